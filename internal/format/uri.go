@@ -1,0 +1,74 @@
+package format
+
+import "strings"
+
+const (
+	unreservedChars = letterChars + digitChars + "-._~"
+	subDelimChars   = "!$&'()*+,;="
+)
+
+var (
+	schemeChars   = newCharset(letterChars + digitChars + "+-.")
+	regNameChars  = newCharset(unreservedChars + subDelimChars)
+	userinfoChars = newCharset(unreservedChars + subDelimChars + ":")
+	// The query and the fragment allow the same; the first "?" merely ends the path.
+	pathChars = newCharset(unreservedChars + subDelimChars + ":@/?")
+)
+
+// validURI follows the URI rule of RFC 3986, so a scheme is required. net/url
+// takes much that the rule does not, such as spaces and non-ASCII text in a path.
+func validURI(s string) bool {
+	scheme, rest, ok := strings.Cut(s, ":")
+	if !ok || !schemeChars.spells(scheme) || !letters[scheme[0]] {
+		return false
+	}
+	rest, fragment, _ := strings.Cut(rest, "#")
+	if rest, ok = strings.CutPrefix(rest, "//"); ok {
+		end := strings.IndexAny(rest, "/?")
+		if end < 0 {
+			end = len(rest)
+		}
+		if !validAuthority(rest[:end]) {
+			return false
+		}
+		rest = rest[end:]
+	}
+	return validEscaped(rest, pathChars) && validEscaped(fragment, pathChars)
+}
+
+func validAuthority(s string) bool {
+	if userinfo, rest, ok := strings.Cut(s, "@"); ok {
+		if !validEscaped(userinfo, userinfoChars) {
+			return false
+		}
+		s = rest
+	}
+	if colon := strings.LastIndexByte(s, ':'); colon >= 0 && digits.covers(s[colon+1:]) {
+		s = s[:colon]
+	}
+	if literal, ok := cutBrackets(s); ok {
+		return validIPvFuture(literal) || validIPv6(literal)
+	}
+	// Every IPv4 address is a registered name too, as far as syntax goes.
+	return validEscaped(s, regNameChars)
+}
+
+func validIPvFuture(s string) bool {
+	version, addr, _ := strings.Cut(s, ".")
+	return version != "" && (version[0] == 'v' || version[0] == 'V') &&
+		hexDigits.spells(version[1:]) && userinfoChars.spells(addr)
+}
+
+// validEscaped reports whether s has only allowed characters and percent escapes.
+func validEscaped(s string, allowed *charset) bool {
+	for {
+		s = s[allowed.span(s):]
+		if s == "" {
+			return true
+		}
+		if len(s) < 3 || s[0] != '%' || !hexDigits.covers(s[1:3]) {
+			return false
+		}
+		s = s[3:]
+	}
+}
