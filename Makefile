@@ -1,0 +1,50 @@
+# Every target needs only Go and make. `make test RACE=1` adds the race detector, which needs a C compiler.
+
+GO_MODS := $(sort $(shell find . \( -name testdata -o -name '.?*' \) -prune -o -name go.mod -print))
+MODULES := $(dir $(GO_MODS))
+TOOLGEN_MODULES := $(dir $(shell grep -l '/cmd/toolgen' $(GO_MODS)))
+
+# $(call each,MODULES,COMMAND) runs COMMAND in all of MODULES, and fails if it failed in any.
+each = @status=0; for module in $(1); do \
+	echo "== $@ $$module"; (cd "$$module" && $(2)) || status=1; \
+	done; exit $$status
+
+# $(call tool,NAME) builds a program that .ci/tools pins, and gives its path.
+tool = $(or $(shell go -C .ci/tools tool -n $(1)),$(error cannot build $(1)))
+
+.PHONY: test demo bench generate check build vet lint tidy-check deadcode
+
+test:
+	@test -n "$$TOOLGEN_TEST_REDIS" || command -v redis-server >/dev/null || \
+		echo "redis-server is not on PATH: the Redis tests are skipped"
+	@command -v chromium >/dev/null || echo "chromium is not on PATH: the browser tests are skipped"
+	$(call each,$(MODULES),go test $(if $(filter-out 0,$(RACE)),-race) ./...)
+
+demo:
+	go run ./examples/quickstart
+
+# For example: make bench BENCHFLAGS='-workload small -time 50ms'
+bench:
+	cd examples/bench && go run . $(BENCHFLAGS)
+
+generate:
+	$(call each,$(TOOLGEN_MODULES),go tool toolgen ./...)
+
+check:
+	$(call each,$(TOOLGEN_MODULES),go tool toolgen check ./...)
+
+build:
+	$(call each,$(MODULES),go build -o /dev/null ./...)
+
+vet:
+	$(call each,$(MODULES),go vet ./...)
+
+lint:
+	$(call each,$(MODULES),"$(call tool,golangci-lint)" run --allow-serial-runners ./...)
+
+tidy-check:
+	$(call each,$(MODULES) .ci/tools/,go mod tidy -diff)
+
+# Lists the functions that no program or test of their module reaches.
+deadcode:
+	$(call each,$(MODULES),"$(call tool,deadcode)" -test ./...)
