@@ -1,0 +1,115 @@
+package docparse
+
+import "strings"
+
+type sectionKind int
+
+const (
+	paramSection sectionKind = iota
+	returnSection
+	errorSection
+	noteSection
+	exampleSection
+)
+
+// isProse reports whether the section stays in the description.
+func (k sectionKind) isProse() bool { return k == noteSection || k == exampleSection }
+
+func sectionNamed(name string) (sectionKind, bool) {
+	switch strings.ToLower(strings.Trim(name, "* \t")) {
+	case "args", "arg", "arguments", "argument", "parameters", "parameter", "params",
+		"keyword args", "keyword arguments", "other parameters":
+		return paramSection, true
+	case "returns", "return", "yields", "return value", "return values":
+		return returnSection, true
+	case "raises", "errors", "throws":
+		return errorSection, true
+	case "note", "notes", "warning", "warnings", "caution", "attention", "important", "danger",
+		"tip", "hint", "todo", "deprecated", "see also", "references":
+		return noteSection, true
+	case "example", "examples", "usage", "example usage":
+		return exampleSection, true
+	}
+	return 0, false
+}
+
+// A heading is a line that has the form of a section's first.
+type heading struct {
+	kind   sectionKind
+	name   string
+	colon  bool
+	inline string // the text after the colon
+}
+
+func parseHeading(l line) (heading, bool) {
+	if l.fenced || isItem(l.text) {
+		return heading{}, false
+	}
+	text := strings.TrimLeft(l.text, "#")
+	name, inline, colon := strings.Cut(text, ":")
+	kind, ok := sectionNamed(name)
+	if strings.HasPrefix(name, "**") {
+		inline = strings.TrimPrefix(inline, "**")
+	}
+	h := heading{kind: kind, name: strings.Trim(name, "* \t"), colon: colon, inline: strings.TrimSpace(inline)}
+	return h, ok
+}
+
+func isRule(text string) bool { return len(text) >= 3 && strings.Trim(text, "-=") == "" }
+
+// underlined reports whether lines[i] has a rule under it, as NumPy's headings do.
+func underlined(lines []line, i int) bool {
+	return i+1 < len(lines) && !lines[i+1].gap && isRule(lines[i+1].text)
+}
+
+// headingAt tells a heading from wrapped prose that happens to look like one.
+func headingAt(lines []line, i int) (heading, bool) {
+	l := lines[i]
+	h, ok := parseHeading(l)
+	if !ok || !l.flush() {
+		return h, false
+	}
+	if !h.colon {
+		alone := l.gap && i+1 < len(lines) && (lines[i+1].gap || !lines[i+1].flush())
+		return h, l.title || alone || underlined(lines, i) || l.text[0] == '#'
+	}
+	if i == 0 || l.gap || startsUpper(h.name) || endsSentence(lines[i-1].text) {
+		return h, true
+	}
+	return h, h.inline == "" && (h.kind == paramSection || h.kind == returnSection)
+}
+
+// liftSections moves to the margin each code block that is really an indented
+// run of sections or Sphinx fields.
+func liftSections(lines []line) []line {
+	for i := 0; i < len(lines); {
+		end := i
+		for end < len(lines) && lines[end].code {
+			end++
+		}
+		if end > i && startsSections(lines, i) {
+			margin := lines[i].indent
+			for j := i; j < end; j++ {
+				if l := &lines[j]; !l.deeperThan(line{indent: margin}) {
+					l.indent, l.code = "", false
+				}
+			}
+		}
+		i = max(end, i+1)
+	}
+	return lines
+}
+
+func startsSections(lines []line, i int) bool {
+	var above heading
+	var underHeading, introduced bool
+	if i > 0 {
+		above, underHeading = headingAt(lines, i-1)
+		introduced = strings.HasSuffix(lines[i-1].text, ":")
+	}
+	if isField(lines[i]) {
+		return !underHeading || above.kind != exampleSection
+	}
+	h, ok := parseHeading(lines[i])
+	return ok && h.colon && h.inline == "" && !h.kind.isProse() && startsUpper(h.name) && !underHeading && !introduced
+}

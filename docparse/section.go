@@ -1,0 +1,145 @@
+package docparse
+
+import (
+	"slices"
+	"strings"
+)
+
+// startsSection reports whether a field or a heading starts at i.
+func (p *parser) startsSection(i int) bool {
+	_, ok := headingAt(p.lines, i)
+	return ok || p.lines[i].flush() && isField(p.lines[i])
+}
+
+// section reads the section whose heading is at i.
+func (p *parser) section(i int, h heading) int {
+	if h.kind.isProse() {
+		return p.proseSection(i, h)
+	}
+	start := i + 1
+	numpy := underlined(p.lines, i)
+	if numpy {
+		start++
+	}
+	end := p.sectionEnd(start, h)
+	first := p.lines[i]
+	first.text = h.inline
+	body := withInline(first, p.lines[start:end])
+
+	switch h.kind {
+	case returnSection:
+		p.addReturns(body)
+	case errorSection:
+		for _, e := range splitEntries(body, nil) {
+			p.addError(&e)
+		}
+	default:
+		if len(body) == 0 || len(body) == 1 && isNone(body[0].text) {
+			break
+		}
+		// "Parameters: see below", or a chapter of ordinary documentation.
+		if e := newEntry(body[0]); !e.named() && !e.item && body[0].flush() && (!h.colon || h.inline != "") {
+			return p.keep(i, p.lines[i:start])
+		}
+		p.paramSection(h, body, numpy)
+	}
+	return end
+}
+
+func isNone(text string) bool { return strings.EqualFold(strings.Trim(text, "-(). "), "none") }
+
+// withInline puts the text from a heading's own line, if any, before the body.
+func withInline(first line, body []line) []line {
+	if first.text == "" {
+		return body
+	}
+	if len(body) > 0 && body[0].code {
+		if a, b := newEntry(first), newEntry(body[0]); a.named() && b.named() {
+			// The entries that follow are aligned with the first.
+			first.indent, first.code = body[0].indent, true
+			body = slices.Clone(body)
+			body[0].gap = false
+		}
+	}
+	return slices.Concat([]line{first}, body)
+}
+
+func (p *parser) paramSection(h heading, body []line, numpy bool) {
+	for _, e := range splitEntries(body, p.params) {
+		if !e.named() {
+			p.reject(e.lines, excerpt(e.lines[0].text)+" under "+h.name+` is not an entry: want "name: text"`)
+			continue
+		}
+		if numpy && e.typ == "" && strings.HasSuffix(e.lines[0].text, " : "+e.text) {
+			e.typ, e.optional = parseType(e.text)
+			e.text = ""
+		}
+		p.addParams(e.params())
+	}
+}
+
+// sectionEnd finds the end of the body that starts at start. Indented lines
+// always belong to it, so the question is which lines at the margin do.
+func (p *parser) sectionEnd(start int, h heading) int {
+	if start == len(p.lines) {
+		return start
+	}
+	first := newEntry(p.lines[start])
+	atMargin := p.lines[start].flush()
+	if h.inline != "" {
+		first, atMargin = newEntry(line{text: h.inline}), true
+	}
+	for i := start; i < len(p.lines); i++ {
+		l := p.lines[i]
+		if !l.flush() {
+			continue
+		}
+		e := newEntry(l)
+		if p.startsSection(i) && (!atMargin || h.kind != paramSection || !p.isHeadingWordEntry(&e)) {
+			return i
+		}
+		switch {
+		case !l.gap, i == start && h.inline == "":
+		case l.title || l.fenced:
+			return i
+		case first.item && e.item && e.named():
+		case atMargin && first.named() && e.named() &&
+			(!startsUpper(l.text) || !p.lines[i-1].flush() || p.params.hasAny(e.names...)):
+		default:
+			return i
+		}
+	}
+	return len(p.lines)
+}
+
+// isHeadingWordEntry tells a parameter called "note" or "args" from a heading.
+func (p *parser) isHeadingWordEntry(e *entry) bool {
+	if !e.named() || startsUpper(e.names[0]) {
+		return false
+	}
+	if p.params != nil {
+		return p.params.hasAny(e.names...)
+	}
+	kind, _ := sectionNamed(e.names[0])
+	return e.text != "" && kind != returnSection && kind != errorSection
+}
+
+// proseSection keeps a note or an example in the description.
+func (p *parser) proseSection(i int, h heading) int {
+	end := i + 1
+	if h.kind == exampleSection && h.inline == "" {
+		// An example typed at the margin keeps its line breaks too.
+		for end < len(p.lines) && p.lines[end].flush() && !p.lines[end].gap && !p.startsSection(end) {
+			p.lines[end].apart = true
+			end++
+		}
+	}
+	for end < len(p.lines) && !p.lines[end].flush() {
+		end++
+	}
+	lines := p.lines[i:end]
+	if h.kind == noteSection && h.colon {
+		lines = hang(lines[0], lines[1:])
+	}
+	return p.keep(i, lines)
+}

@@ -1,0 +1,143 @@
+package docparse
+
+import (
+	"regexp"
+	"strings"
+)
+
+type fieldKind int
+
+const (
+	unknownField fieldKind = iota
+	paramField
+	typeField
+	returnField
+	returnTypeField
+	errorField
+	proseField
+)
+
+var (
+	fieldKey = regexp.MustCompile(`^:([A-Za-z]+)(?:[\s:]|$)`)
+	// namedField has the form of ":param x:", whatever its key.
+	namedField = regexp.MustCompile(`^:[A-Za-z]+ [^:]*\w:(?:\s|$)`)
+)
+
+func fieldNamed(key string) fieldKind {
+	switch strings.ToLower(key) {
+	case "param", "parameter", "arg", "argument", "key", "keyword":
+		return paramField
+	case "type":
+		return typeField
+	case "returns", "return", "yields", "yield":
+		return returnField
+	case "rtype":
+		return returnTypeField
+	case "raises", "raise", "except", "exception", "throws":
+		return errorField
+	case "var", "ivar", "cvar", "vartype", "meta":
+		return proseField
+	}
+	return unknownField
+}
+
+// isField reports whether l starts a Sphinx field, sound or not, that does not
+// belong in the description.
+func isField(l line) bool {
+	m := fieldKey.FindStringSubmatch(l.text)
+	if m == nil || l.fenced {
+		return false
+	}
+	kind := fieldNamed(m[1])
+	return kind != proseField && (kind != unknownField || namedField.MatchString(l.text))
+}
+
+// field reads the Sphinx field at i, and returns where it ends.
+func (p *parser) field(i int) int {
+	end := i + 1
+	for end < len(p.lines) {
+		l := p.lines[end]
+		if l.flush() && (l.gap || p.startsSection(end) || fieldKey.MatchString(l.text) && !strings.Contains(l.text, ":`")) {
+			break
+		}
+		end++
+	}
+	if problem := p.addField(p.lines[i:end]); problem != "" {
+		p.reject(p.lines[i:end], problem)
+	}
+	return end
+}
+
+func (p *parser) addField(lines []line) (problem string) {
+	text := lines[0].text
+	key := fieldKey.FindStringSubmatch(text)[1]
+	kind, rest := fieldNamed(key), text[1+len(key):]
+	if kind == unknownField {
+		return "unknown Sphinx field " + excerpt(text) + ": want :param, :type, :returns, :rtype or :raises"
+	}
+	malformed := "malformed Sphinx field " + excerpt(text) + `: want ":` + key + `: text"`
+	if kind == paramField || kind == typeField || kind == errorField {
+		malformed = strings.TrimSuffix(malformed, `: text"`) + ` name: text"`
+	}
+	colon := topLevel(rest, ':')
+	if colon < 0 {
+		return malformed
+	}
+	argument := strings.TrimSpace(rest[:colon])
+	lab, named := parseFieldLabel(argument)
+	if !named && (argument != "" || kind == paramField || kind == typeField) {
+		return malformed
+	}
+	e := entry{label: lab, text: strings.TrimSpace(rest[colon+1:]), lines: lines}
+	switch kind {
+	case paramField:
+		p.addParams(e.params())
+	case typeField:
+		p.types = append(p.types, e.params()...)
+	case errorField:
+		p.addError(&e)
+	case returnTypeField:
+		p.returnTypes = append(p.returnTypes, e.description())
+	default:
+		first := lines[0]
+		first.text = e.text
+		if named {
+			first.text = strings.TrimSpace(argument + ": " + e.text)
+		}
+		p.addReturns(withInline(first, lines[1:]))
+	}
+	return ""
+}
+
+// parseFieldLabel also takes a type before the name: "int x".
+func parseFieldLabel(s string) (label, bool) {
+	if l, ok := parseLabel(s); ok {
+		return l, true
+	}
+	space := strings.LastIndexAny(s, " \t")
+	name, ok := bareName(s[space+1:])
+	if !ok {
+		return label{}, false
+	}
+	l := label{names: []string{name}}
+	l.typ, l.optional = parseType(s[:space+1])
+	return l, true
+}
+
+// applyTypes runs last, since a ":type" field may come before its ":param".
+func (p *parser) applyTypes() {
+	for _, t := range p.types {
+		if _, documented := p.seen[t.Name]; !documented {
+			p.addParams([]Param{{Name: t.Name, Line: t.Line}})
+		}
+		param := &p.doc.Params[p.seen[t.Name]]
+		typ, optional := parseType(t.Description)
+		param.Optional = param.Optional || optional
+		switch {
+		case param.Type == "":
+			param.Type = typ
+		case typ != "" && typ != param.Type:
+			p.problem(t.Line, "parameter "+excerpt(t.Name)+" has two types, "+excerpt(param.Type)+" and "+excerpt(typ))
+		}
+	}
+}
