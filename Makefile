@@ -5,7 +5,7 @@ MODULES := $(dir $(GO_MODS))
 TOOLGEN_MODULES := $(dir $(shell grep -l '/cmd/toolgen' $(GO_MODS)))
 
 # $(call each,MODULES,COMMAND) runs COMMAND in all of MODULES, and fails if it failed in any.
-each = @status=0; for module in $(1); do \
+each = @status=0; for module in $(or $(1),$(error no module to run $@ in)); do \
 	echo "== $@ $$module"; (cd "$$module" && $(2)) || status=1; \
 	done; exit $$status
 
