@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// A cell is one side on one workload.
+type cell struct {
+	workload workload
+	side     side
+	// One entry for each sample, per call.
+	ns, allocs, bytes []float64
+}
+
+func (c *cell) measured() bool { return len(c.ns) > 0 }
+
+// measure samples every cell once in each round, so that a slow spell of the machine
+// falls on all sides alike. Odd rounds run backwards, so that none always follows the same one.
+func measure(ctx context.Context, cells []*cell, rounds int, perSample time.Duration) error {
+	timers := make([]*timer, len(cells))
+	for i, c := range cells {
+		timers[i] = &timer{cell: c, call: c.side.bind([]byte(c.workload.args))}
+		if err := timers[i].calibrate(ctx, perSample); err != nil {
+			return err
+		}
+	}
+	for range rounds {
+		for _, t := range timers {
+			if err := t.sample(ctx); err != nil {
+				return err
+			}
+		}
+		slices.Reverse(timers)
+	}
+	return nil
+}
+
+type timer struct {
+	cell  *cell
+	call  call
+	calls int // in one sample
+}
+
+// calibrate warms the side up and finds how many calls fill a sample.
+func (t *timer) calibrate(ctx context.Context, perSample time.Duration) error {
+	// A first call may compile a decoder, and says nothing of the later ones.
+	if _, err := t.run(ctx, 1); err != nil {
+		return err
+	}
+	for n := 1; ; n *= 2 {
+		elapsed, err := t.run(ctx, n)
+		if err != nil {
+			return err
+		}
+		if elapsed > perSample/4 {
+			t.calls = max(1, int(float64(n)*float64(perSample)/float64(elapsed)))
+			return nil
+		}
+	}
+}
+
+func (t *timer) sample(ctx context.Context) error {
+	var before, after runtime.MemStats
+	runtime.GC() // no side pays for the garbage of the one before
+	runtime.ReadMemStats(&before)
+	elapsed, err := t.run(ctx, t.calls)
+	if err != nil {
+		return err
+	}
+	runtime.ReadMemStats(&after)
+	c, calls := t.cell, float64(t.calls)
+	c.ns = append(c.ns, float64(elapsed)/calls)
+	c.allocs = append(c.allocs, float64(after.Mallocs-before.Mallocs)/calls)
+	c.bytes = append(c.bytes, float64(after.TotalAlloc-before.TotalAlloc)/calls)
+	return nil
+}
+
+func (t *timer) run(ctx context.Context, calls int) (time.Duration, error) {
+	refused := t.cell.workload.refused
+	start := time.Now()
+	for range calls {
+		if _, err := t.call(ctx); err != nil && !refused {
+			return 0, fmt.Errorf("%s: %s failed: %w", t.cell.workload.name, t.cell.side.name, err)
+		}
+	}
+	return time.Since(start), nil
+}
+
+func median(samples []float64) float64 {
+	sorted := slices.Sorted(slices.Values(samples))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// spread is the median distance from the median, as a fraction of it.
+func spread(samples []float64) float64 {
+	middle := median(samples)
+	distances := make([]float64, len(samples))
+	for i, s := range samples {
+		distances[i] = max(s-middle, middle-s)
+	}
+	return median(distances) / middle
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/bytedance/sonic"
+	goccy "github.com/goccy/go-json"
+)
+
+// A side is one way from JSON arguments, through the function, to a JSON result.
+type side struct {
+	name string
+	kind kind
+	bind binder
+}
+
+// A binder puts arguments into the form that a side takes. It is not timed; the call is.
+type binder func(args []byte) call
+
+type call func(context.Context) (result []byte, err error)
+
+// A kind groups the sides of which a ratio takes the fastest.
+type kind string
+
+const (
+	validatingPeer kind = "validating peer"
+	uncheckedPeer  kind = "unchecked peer"
+	bareDecoder    kind = "bare decoder"
+)
+
+func (k kind) validates() bool { return k != uncheckedPeer && k != bareDecoder }
+
+func sides[In, Out any](t tool[In, Out]) []side {
+	return []side{
+		{"go-sdk steps", validatingPeer, goSDKSteps(t)},
+		{"mcp-go", validatingPeer, mcpGo(t)},
+		{"genkit", validatingPeer, genkit(t)},
+		{"sonic+santhosh", validatingPeer, sonicSanthosh(t)},
+		{"eino", uncheckedPeer, eino(t)},
+		{"goccy", bareDecoder, direct(t, goccy.Unmarshal, goccy.Marshal)},
+		{"sonic", bareDecoder, direct(t, sonic.Unmarshal, sonic.Marshal)},
+		{"encoding/json", bareDecoder, direct(t, json.Unmarshal, json.Marshal)},
+	}
+}
+
+// direct decodes into the struct, calls the function and encodes its result.
+func direct[In, Out any](t tool[In, Out], decode func([]byte, any) error, encode func(any) ([]byte, error)) binder {
+	return func(args []byte) call {
+		return func(ctx context.Context) ([]byte, error) {
+			var in In
+			if err := decode(args, &in); err != nil {
+				return nil, err
+			}
+			out, err := t.fn(ctx, in)
+			if err != nil {
+				return nil, err
+			}
+			return encode(out)
+		}
+	}
+}
