@@ -8,7 +8,7 @@ import (
 var (
 	// In lower case it must open a clause: "if unset it defaults to 10" has a condition.
 	defaultsTo = regexp.MustCompile(`(?:\bDefaults|(?:^|[.,;(\n])\s*(?i:defaults))\s+(?i:to):?\s+`)
-	quotedText = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`[^`]*`|\\B'[^']*'")
+	quotedText = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"?|\B'[^']*'|` + "`[^`]*`")
 	// sentenceBreak shows that more follows the value.
 	sentenceBreak = regexp.MustCompile(`[.!?]\s|\n`)
 )

@@ -79,37 +79,45 @@ func headingAt(lines []line, i int) (heading, bool) {
 	return h, h.inline == "" && (h.kind == paramSection || h.kind == returnSection)
 }
 
-// liftSections moves to the margin each code block that is really an indented
-// run of sections or Sphinx fields.
+// liftSections moves to the margin the sections and Sphinx fields that were
+// typed indented, or that gofmt indented since their line ends in "{" or a backslash.
 func liftSections(lines []line) []line {
 	for i := 0; i < len(lines); {
 		end := i
-		for end < len(lines) && lines[end].code {
+		for end < len(lines) && !lines[end].flush() {
 			end++
 		}
-		if end > i && startsSections(lines, i) {
-			margin := lines[i].indent
-			for j := i; j < end; j++ {
-				if l := &lines[j]; !l.deeperThan(line{indent: margin}) {
+		if start := firstSection(lines[:end], i); start < end {
+			margin := lines[start]
+			for j := start; j < end; j++ {
+				if l := &lines[j]; !l.deeperThan(margin) || isField(*l) {
 					l.indent, l.code = "", false
 				}
 			}
 		}
-		i = max(end, i+1)
+		i = end + 1
 	}
 	return lines
 }
 
-func startsSections(lines []line, i int) bool {
-	var above heading
-	var underHeading, introduced bool
+// firstSection finds where sections start in the indented lines[i:], or else
+// returns len(lines).
+func firstSection(lines []line, i int) int {
+	introduced := false
 	if i > 0 {
-		above, underHeading = headingAt(lines, i-1)
-		introduced = strings.HasSuffix(lines[i-1].text, ":")
+		above, ok := headingAt(lines, i-1)
+		if ok && above.kind == exampleSection {
+			return len(lines)
+		}
+		introduced = ok || strings.HasSuffix(lines[i-1].text, ":")
 	}
-	if isField(lines[i]) {
-		return !underHeading || above.kind != exampleSection
+	if i < len(lines) && !introduced {
+		if h, ok := parseHeading(lines[i]); ok && h.colon && h.inline == "" && !h.kind.isProse() && startsUpper(h.name) {
+			return i
+		}
 	}
-	h, ok := parseHeading(lines[i])
-	return ok && h.colon && h.inline == "" && !h.kind.isProse() && startsUpper(h.name) && !underHeading && !introduced
+	for i < len(lines) && !isField(lines[i]) {
+		i++
+	}
+	return i
 }

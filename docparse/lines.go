@@ -9,7 +9,7 @@ import (
 )
 
 // Lines gives the lines of a comment group in the form that [Parse] takes, and
-// where each starts. Directives and build constraints are left out, and so is
+// a position in each. Directives and build constraints are left out, and so is
 // the " * " gutter of a block comment. g may be nil.
 func Lines(g *ast.CommentGroup) (lines []string, positions []token.Pos) {
 	if g == nil {
@@ -55,17 +55,16 @@ func blockLines(text string) []string {
 	return lines
 }
 
+// blockPositions gives the end of each line after the first. In a CRLF file the
+// scanner has dropped the carriage returns from the text without a trace, which
+// would move the start of a line into the line above.
 func blockPositions(c *ast.Comment) []token.Pos {
-	// The scanner drops carriage returns from Text but counts them in End.
-	crlf := int(c.End()-c.Pos()) >= len(c.Text)+strings.Count(c.Text, "\n")
 	var positions []token.Pos
-	pos := c.Slash
+	end := c.Slash
 	for s := range strings.Lines(c.Text) {
-		positions = append(positions, pos)
-		pos += token.Pos(len(s))
-		if crlf {
-			pos++
-		}
+		end += token.Pos(len(s))
+		positions = append(positions, end-1)
 	}
+	positions[0] = c.Slash
 	return positions
 }

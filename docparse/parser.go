@@ -18,7 +18,7 @@ type parser struct {
 	proseEnd    int // where the last run of prose ended
 	returns     []string
 	returnTypes []string
-	types       []Param        // ":type" fields, with the type as Description
+	types       []Param        // ":type" fields
 	seen        map[string]int // index into doc.Params by name
 }
 

@@ -21,6 +21,9 @@ func (p *parser) section(i int, h heading) int {
 	if numpy {
 		start++
 	}
+	if h.kind == paramSection && p.onlyTalksOfParams(h, start) {
+		return p.keep(i, p.lines[i:start])
+	}
 	end := p.sectionEnd(start, h)
 	first := p.lines[i]
 	first.text = h.inline
@@ -34,16 +37,25 @@ func (p *parser) section(i int, h heading) int {
 			p.addError(&e)
 		}
 	default:
-		if len(body) == 0 || len(body) == 1 && isNone(body[0].text) {
-			break
+		if len(body) != 1 || !isNone(body[0].text) {
+			p.paramSection(h, body, numpy)
 		}
-		// "Parameters: see below", or a chapter of ordinary documentation.
-		if e := newEntry(body[0]); !e.named() && !e.item && body[0].flush() && (!h.colon || h.inline != "") {
-			return p.keep(i, p.lines[i:start])
-		}
-		p.paramSection(h, body, numpy)
 	}
 	return end
+}
+
+// onlyTalksOfParams recognises "Parameters: see below", and a "# Parameters"
+// chapter of ordinary documentation.
+func (p *parser) onlyTalksOfParams(h heading, start int) bool {
+	first := line{text: h.inline}
+	if h.inline == "" {
+		if h.colon || start == len(p.lines) || p.startsSection(start) {
+			return false
+		}
+		first = p.lines[start]
+	}
+	e := newEntry(first)
+	return first.flush() && !e.named() && !e.item && !isNone(first.text)
 }
 
 func isNone(text string) bool { return strings.EqualFold(strings.Trim(text, "-(). "), "none") }

@@ -85,7 +85,17 @@ func (p *parser) addField(lines []line) (problem string) {
 	}
 	argument := strings.TrimSpace(rest[:colon])
 	lab, named := parseFieldLabel(argument)
-	if !named && (argument != "" || kind == paramField || kind == typeField) {
+	sound := named || argument == ""
+	switch kind {
+	case paramField:
+		sound = named
+	case typeField:
+		sound = named && lab.typ == "" && !lab.optional
+	case returnTypeField:
+		sound = argument == ""
+	default:
+	}
+	if !sound {
 		return malformed
 	}
 	e := entry{label: lab, text: strings.TrimSpace(rest[colon+1:]), lines: lines}
@@ -93,6 +103,7 @@ func (p *parser) addField(lines []line) (problem string) {
 	case paramField:
 		p.addParams(e.params())
 	case typeField:
+		e.typ, e.optional = parseType(e.description())
 		p.types = append(p.types, e.params()...)
 	case errorField:
 		p.addError(&e)
@@ -131,13 +142,12 @@ func (p *parser) applyTypes() {
 			p.addParams([]Param{{Name: t.Name, Line: t.Line}})
 		}
 		param := &p.doc.Params[p.seen[t.Name]]
-		typ, optional := parseType(t.Description)
-		param.Optional = param.Optional || optional
+		param.Optional = param.Optional || t.Optional
 		switch {
 		case param.Type == "":
-			param.Type = typ
-		case typ != "" && typ != param.Type:
-			p.problem(t.Line, "parameter "+excerpt(t.Name)+" has two types, "+excerpt(param.Type)+" and "+excerpt(typ))
+			param.Type = t.Type
+		case t.Type != "" && t.Type != param.Type:
+			p.problem(t.Line, "parameter "+excerpt(t.Name)+" has two types, "+excerpt(param.Type)+" and "+excerpt(t.Type))
 		}
 	}
 }

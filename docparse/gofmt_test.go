@@ -1,0 +1,125 @@
+package docparse_test
+
+import (
+	"fmt"
+	"go/format"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/toolgen/toolgen/docparse"
+)
+
+var ignoreLines = cmp.Options{
+	cmpopts.IgnoreFields(docparse.Param{}, "Line"),
+	cmpopts.IgnoreFields(docparse.Problem{}, "Line"),
+}
+
+// checkGofmt fails if gofmt, run once or twice, changes what comment means.
+func checkGofmt(t *testing.T, comment string) {
+	t.Helper()
+	src := source(comment)
+	typed := docLines(t, src)
+	for range 2 {
+		formatted, err := format.Source([]byte(src))
+		if err != nil {
+			t.Fatal(err)
+		}
+		src = string(formatted)
+		lines := docLines(t, src)
+		for _, names := range []func(string) bool{nil, isParam} {
+			want, got := docparse.ParseFor(typed, names), docparse.ParseFor(lines, names)
+			if diff := cmp.Diff(want, got, ignoreLines); diff != "" {
+				t.Fatalf("typed %q\nformatted %q\n(-typed +formatted):\n%s", comment, src, diff)
+			}
+		}
+		if want, got := docparse.Prose(typed), docparse.Prose(lines); got != want {
+			t.Fatalf("Prose of %q is %q, and after gofmt %q", comment, want, got)
+		}
+	}
+}
+
+// FuzzParse takes text that starts with "/*" for a block comment, and other
+// text for line comments, with or without their "//".
+func FuzzParse(f *testing.F) {
+	_, comments, _ := goldenCases(f)
+	for _, c := range comments {
+		f.Add(string(c.Data))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\ufeff") {
+			t.Skip("not Go source")
+		}
+		var comment string
+		if inside, ok := strings.CutPrefix(text, "/*"); ok {
+			inside, _, _ = strings.Cut(inside, "*/")
+			comment = "/*" + inside + "*/"
+		} else {
+			for s := range strings.Lines(text) {
+				comment += "//" + strings.TrimPrefix(s, "//")
+			}
+		}
+		if strings.Contains(comment, "/line ") || strings.Contains(comment, "/*line ") {
+			t.Skip("a line directive has its own syntax")
+		}
+		checkGofmt(t, comment)
+	})
+}
+
+// Each "W" becomes a word that occurs once.
+var (
+	randomIndents = []string{" ", " ", " ", " ", "", "  ", "   ", "     ", "\t", "\t\t", " \t"}
+	randomLines   = []string{
+		"", "", "", "", "W W.", "W W", "Then W", "# Then W", "W {", "}", `W \`, "W:", "W: W", "W: W:", "W (W, optional): W",
+		"W, W: W", "W - W", "W : W", "- W", "- W: W", "* a: W", "1. W", "2) W: W", "a: W.", "b W", "note: W",
+		"Args:", "args:", "Args", "# Args", "Args: W", "Args: W: W", "Parameters:", "---",
+		"Returns:", "Returns", "Returns: W", "Returns: W: W", "Raises:", "Errors: W", "Note:", "Note: W", "Examples:",
+		":param W: W", ":param W W: W", ":param W W", ":type W: W", ":type W (W): W", ":returns: W", ":returns W: W", ":rtype: W",
+		":rtype W: W", ":raises W: W", ":raises W W: W", ":other W: W",
+		"[W]: https://example.com/W", "[x]: https://example.com", "W [x]", "W '' ``W``", "```", ">>> W",
+	}
+	uniqueWord = regexp.MustCompile(`w\d+x`)
+)
+
+func randomComment(r *rand.Rand) string {
+	var out strings.Builder
+	for range 1 + r.IntN(12) {
+		out.WriteString("//" + randomIndents[r.IntN(len(randomIndents))] + randomLines[r.IntN(len(randomLines))] + "\n")
+	}
+	n := 0
+	return regexp.MustCompile("W").ReplaceAllStringFunc(out.String(), func(string) string {
+		n++
+		return fmt.Sprintf("w%dx", n)
+	})
+}
+
+func TestRandomComments(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		comment := randomComment(r)
+		checkGofmt(t, comment)
+
+		lines := docLines(t, source(comment))
+		doc := docparse.ParseFor(lines, isParam)
+		for _, p := range slices.Concat(doc.Params, doc.Results, doc.Errors) {
+			if !strings.Contains(lines[p.Line], p.Name) {
+				t.Fatalf("%s\n%q is not on line %d", comment, p.Name, p.Line)
+			}
+		}
+		kept := dump(doc)
+		if strings.Contains(kept, "documented twice") {
+			continue
+		}
+		for _, word := range uniqueWord.FindAllString(strings.Join(lines, "\n"), -1) {
+			if !strings.Contains(kept, word) {
+				t.Fatalf("%s\n%s is lost from\n%s", comment, word, kept)
+			}
+		}
+	}
+}
