@@ -66,5 +66,9 @@ func ParseFor(lines []string, isParam func(name string) bool) *Doc {
 // Prose renders a comment as plain text, with no regard for sections: wrapped
 // lines are joined, and paragraphs, lists and code blocks are kept.
 func Prose(lines []string) string {
-	return render(canonical(lines))
+	text := canonical(lines)
+	if hasHangingIndent(text) {
+		text = hang(text[0], text[1:])
+	}
+	return render(text)
 }

@@ -45,6 +45,24 @@ func checkGofmt(t *testing.T, comment string) {
 	}
 }
 
+func TestCRLFBlock(t *testing.T) {
+	for _, comment := range []string{
+		"/*\nF works.\n\nArgs:\n  a: One,\n    two.\n*/",
+		"/*\n\tF works.\n\n\tArgs:\n\t  a: One,\n\t    two.\n*/",
+		"/**\n * F works.\n *\n * Args:\n *   a: One.\n */",
+	} {
+		checkGofmt(t, strings.ReplaceAll(comment, "\n", "\r\n"))
+	}
+}
+
+var (
+	notDocText       = regexp.MustCompile(`/[/*]line |//go:build|\+build`)
+	spaceAfterOpener = regexp.MustCompile(`[{\\][\t\v\f\x{85}\pZ]+\n`)
+	// In a block comment go/format takes these for indentation, and strips them.
+	// TestCRLFBlock covers carriage returns.
+	controls = regexp.MustCompile(`[\x01-\x08\x0b-\x1f]`)
+)
+
 // FuzzParse takes text that starts with "/*" for a block comment, and other
 // text for line comments, with or without their "//".
 func FuzzParse(f *testing.F) {
@@ -52,21 +70,25 @@ func FuzzParse(f *testing.F) {
 	for _, c := range comments {
 		f.Add(string(c.Data))
 	}
+	f.Add("/*\n* a\n* b\n\n*/")
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\ufeff") {
 			t.Skip("not Go source")
 		}
 		var comment string
 		if inside, ok := strings.CutPrefix(text, "/*"); ok {
-			inside, _, _ = strings.Cut(inside, "*/")
+			inside, _, _ = strings.Cut(controls.ReplaceAllString(inside, ""), "*/")
 			comment = "/*" + inside + "*/"
 		} else {
 			for s := range strings.Lines(text) {
 				comment += "//" + strings.TrimPrefix(s, "//")
 			}
 		}
-		if strings.Contains(comment, "/line ") || strings.Contains(comment, "/*line ") {
-			t.Skip("a line directive has its own syntax")
+		if notDocText.MatchString(strings.ReplaceAll(comment, "\r", "")) {
+			t.Skip("line directives and build constraints have their own syntax")
+		}
+		if strings.Contains(comment, "\r") && spaceAfterOpener.MatchString(strings.ReplaceAll(comment, "\r", "")) {
+			t.Skip("gofmt reads this one way with LF and another with CRLF, and go/ast hides which it was")
 		}
 		checkGofmt(t, comment)
 	})

@@ -23,8 +23,8 @@ func Lines(g *ast.CommentGroup) (lines []string, positions []token.Pos) {
 			}
 			continue
 		}
-		lines = append(lines, blockLines(c.Text)...)
-		positions = append(positions, blockPositions(c)...)
+		texts, at := blockLines(c)
+		lines, positions = append(lines, texts...), append(positions, at...)
 	}
 	return lines, positions
 }
@@ -35,24 +35,44 @@ func isDirective(c *ast.Comment) bool {
 	return alone.Text() == "" && strings.TrimSpace(c.Text) != "//" || constraint.IsPlusBuild(c.Text)
 }
 
-func blockLines(text string) []string {
-	lines := strings.Split(strings.TrimPrefix(text, "/*"), "\n")
-	gutter := len(lines) > 1 && !slices.ContainsFunc(lines[1:], func(s string) bool {
-		return !strings.HasPrefix(strings.TrimLeft(s, " \t"), "*")
-	})
+func blockLines(c *ast.Comment) ([]string, []token.Pos) {
+	positions := blockPositions(c)
+	lines := strings.Split(strings.TrimPrefix(c.Text, "/*"), "\n")
+	gutter := allStarred(lines[1:])
 	lines[len(lines)-1] = strings.TrimSuffix(lines[len(lines)-1], "*/")
+	if gutter {
+		cutGutter(lines)
+		lines[0] = " " + strings.TrimSpace(lines[0])
+		return lines, positions
+	}
+	// By dropping blank lines, gofmt can leave what is then a gutter.
+	if formatted := reformat(lines); len(lines) > 1 && allStarred(formatted) {
+		locate := locator(lines)
+		moved := make([]token.Pos, len(formatted))
+		for i, s := range formatted {
+			moved[i] = positions[locate(s)]
+		}
+		cutGutter(formatted)
+		return formatted, moved
+	}
 	for i, s := range lines {
-		if gutter {
-			lines[i] = strings.TrimPrefix(strings.TrimLeft(s, " \t"), "*")
-			if i == 0 {
-				lines[i] = " " + strings.TrimSpace(lines[i])
-			}
-		} else if s != "" {
-			// Stands for the space after "//", which is not indentation.
-			lines[i] = " " + s
+		if s != "" {
+			lines[i] = " " + s // stands for the space after "//", which is not indentation
 		}
 	}
-	return lines
+	return lines, positions
+}
+
+func allStarred(lines []string) bool {
+	return len(lines) > 0 && !slices.ContainsFunc(lines, func(s string) bool {
+		return !strings.HasPrefix(strings.TrimLeft(s, " \t"), "*")
+	})
+}
+
+func cutGutter(lines []string) {
+	for i, s := range lines {
+		lines[i] = strings.TrimPrefix(strings.TrimLeft(s, " \t"), "*")
+	}
 }
 
 // blockPositions gives the end of each line after the first. In a CRLF file the

@@ -51,6 +51,16 @@ func wraps(prev, next line) bool {
 	return !ok || !h.kind.isProse() || !startsUpper(next.text)
 }
 
+// hasHangingIndent reports whether all of lines is one text whose later lines
+// are indented, as they are in a block comment that starts on its opening line.
+func hasHangingIndent(lines []line) bool {
+	if len(lines) < 2 || slices.ContainsFunc(lines[1:], func(l line) bool { return !l.code }) {
+		return false
+	}
+	first := lines[0]
+	return first.code || !endsSentence(first.text) && !strings.HasSuffix(first.text, ":")
+}
+
 // hang turns the indented lines under first, which gofmt takes for code, back
 // into the rest of its text. Only what a blank line and further indentation set
 // off stays code.
