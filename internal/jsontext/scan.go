@@ -1,0 +1,97 @@
+// Package jsontext holds the lexical layer of JSON: white space, strings and
+// exact decimal numbers. Its functions take a position and return the next, so
+// that callers keep their own state and nothing is allocated.
+package jsontext
+
+import "math/bits"
+
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+// Word returns the eight bytes of s at i, first byte lowest.
+func Word(s string, i int) uint64 {
+	s = s[i : i+8]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// special flags the quotes, backslashes and control characters in w. Borrows
+// can flag more bytes, but only after the first true one.
+func special(w uint64) uint64 {
+	// Flipping bit 1 moves the quote to 0x20, just above the control characters.
+	return (((w ^ 0x02*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits
+}
+
+func isSpecial(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+// firstFlagged returns the index of the lowest flagged byte.
+func firstFlagged(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
+
+// PlainEnd returns the end of the run from i of ASCII that a string holds
+// without escapes.
+func PlainEnd(s string, i int) int {
+	for ; i+8 <= len(s); i += 8 {
+		w := Word(s, i)
+		if flags := special(w) | w&highBits; flags != 0 {
+			return i + firstFlagged(flags)
+		}
+	}
+	for i < len(s) && s[i] < 0x80 && !isSpecial(s[i]) {
+		i++
+	}
+	return i
+}
+
+// SkipSpace returns the first position from i that is not white space.
+func SkipSpace(s string, i int) int {
+	const spaces = 1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r'
+	for uint(i) < uint(len(s)) && s[i] <= ' ' && uint64(spaces)>>s[i]&1 != 0 {
+		i++
+	}
+	return i
+}
+
+// NumberEnd returns the end of the number at i. Where there is none, end is
+// the place that breaks the grammar.
+func NumberEnd(s string, i int) (end int, ok bool) {
+	if i < len(s) && s[i] == '-' {
+		i++
+	}
+	if i < len(s) && s[i] == '0' {
+		if i++; i < len(s) && isDigit(s[i]) {
+			return i, false
+		}
+	} else if i, ok = digitsEnd(s, i); !ok {
+		return i, false
+	}
+	if i < len(s) && s[i] == '.' {
+		if i, ok = digitsEnd(s, i+1); !ok {
+			return i, false
+		}
+	}
+	if i < len(s) && s[i]|0x20 == 'e' {
+		if i++; i < len(s) && (s[i] == '+' || s[i] == '-') {
+			i++
+		}
+		return digitsEnd(s, i)
+	}
+	return i, true
+}
+
+// IsNumber reports whether s is one JSON number and nothing else.
+func IsNumber(s string) bool {
+	end, ok := NumberEnd(s, 0)
+	return ok && end == len(s)
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func digitsEnd(s string, start int) (end int, ok bool) {
+	end = start
+	for end < len(s) && isDigit(s[end]) {
+		end++
+	}
+	return end, end > start
+}

@@ -1,0 +1,192 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/suggest"
+)
+
+// Narrow adds k to node without letting in a value that node ruled out: of two
+// bounds the tighter holds. An annotation replaces the one before it.
+func Narrow(node *jsontree.Value, k *Keyword, operand *jsontree.Value) error {
+	if err := k.Check(operand); err != nil {
+		return err
+	}
+	if types := TypesOf(node); types&k.On == 0 && types != 0 {
+		return fmt.Errorf("%s applies to %s, and this is %s", k.Name, k.On, types)
+	}
+	old := node.Get(k.Name)
+	if old == nil || !k.Constrains() {
+		node.Set(k.Name, operand)
+		return nil
+	}
+	if k.Check(old) == nil {
+		if both := k.both(operand, old); both != nil {
+			node.Set(k.Name, both)
+			return nil
+		}
+	}
+	also, second := node.Get("allOf").Elements(), jsontree.NewObject().Set(k.Name, operand)
+	if !slices.ContainsFunc(also, second.Equal) {
+		node.Set("allOf", jsontree.NewArray(append(also, second)...))
+	}
+	return nil
+}
+
+// A PlacedError is a mistake at an offset in a schema's text.
+type PlacedError struct {
+	Offset int
+	Err    error
+}
+
+func (e *PlacedError) Error() string { return e.Err.Error() }
+
+// Merge narrows node by all that the schema other says. other may hold the
+// table's keywords, type, items, properties, required and additionalProperties.
+// References in node are resolved in root. The error is a *PlacedError.
+func Merge(root, node, other *jsontree.Value) error {
+	if !other.Is(jsontree.Object) {
+		return &PlacedError{other.Offset, fmt.Errorf("a schema must be an object, got %s", Show(other))}
+	}
+	node = Unroll(root, node)
+	// The type decides which keywords apply, and added properties start from
+	// additionalProperties as it was.
+	rank := map[string]int{"type": -2, "properties": -1}
+	members := slices.SortedStableFunc(slices.Values(other.Members), func(a, b jsontree.Member) int { return rank[a.Key] - rank[b.Key] })
+	for _, m := range members {
+		if err := mergeKeyword(root, node, m.Key, m.Value.Clone()); err != nil {
+			if _, placed := errors.AsType[*PlacedError](err); !placed {
+				err = &PlacedError{m.Offset, err}
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func mergeKeyword(root, node *jsontree.Value, key string, operand *jsontree.Value) error {
+	if k := Lookup(key); k != nil {
+		return Narrow(node, k, operand)
+	}
+	on, known := map[string]Types{"type": Any, "items": Array, "properties": Object, "required": Object, "additionalProperties": Object}[key]
+	switch types := TypesOf(node); {
+	case !known:
+		return fmt.Errorf("the keyword %q cannot be used here%s", key, suggest.Hint(key, append(Names(), "type", "items", "properties", "required")))
+	case types&on == 0:
+		return fmt.Errorf("%s applies to %s, and this is %s", key, on, types)
+	case key == "type":
+		return mergeType(node, operand)
+	case key == "properties":
+		return mergeProperties(root, node, operand)
+	case key == "required":
+		if !operand.Is(jsontree.Array) || len(operand.Strings()) != len(operand.Items) {
+			return fmt.Errorf("required takes a list of names, got %s", Show(operand))
+		}
+		for _, name := range operand.Strings() {
+			if node.Get("properties").Get(name) == nil {
+				return fmt.Errorf("required names %q, which is no property", name)
+			}
+			Require(node, name)
+		}
+		return nil
+	case operand.IsTrue() || node.Get(key).IsFalse():
+		return nil
+	case operand.IsFalse() && key == "additionalProperties":
+		node.Set(key, operand)
+		return nil
+	}
+	return Merge(root, Child(node, key), operand)
+}
+
+func mergeType(node, operand *jsontree.Value) error {
+	names := append(operand.Strings(), operand.Str())
+	if unknown := slices.IndexFunc(names, func(name string) bool { return TypeNamed(name) == 0 && name != "" }); unknown >= 0 || typesIn(operand) == 0 {
+		all, _ := Any.list()
+		return fmt.Errorf("%s is not a JSON Schema type%s", Show(operand), suggest.Hint(names[max(unknown, 0)], append(all, "integer")))
+	}
+	both := TypesOf(node) & typesIn(operand)
+	if both == 0 {
+		return fmt.Errorf("the type cannot be %s, since the function takes %s here", Show(operand), TypesOf(node))
+	}
+	node.Set("type", both.Value())
+	if TypesOf(node)&Array != 0 {
+		Child(node, "items") // providers refuse an array without
+	}
+	return nil
+}
+
+func mergeProperties(root, node, properties *jsontree.Value) error {
+	if !properties.Is(jsontree.Object) {
+		return fmt.Errorf("properties takes an object, got %s", Show(properties))
+	}
+	for _, m := range properties.Members {
+		if node.Get("properties").Get(m.Key) == nil {
+			if _, err := AddProperty(node, m.Key); err != nil {
+				return &PlacedError{m.Offset, err}
+			}
+		}
+		if err := Merge(root, Child(node.Get("properties"), m.Key), m.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AddProperty declares one of the extra keys that an open object takes, and
+// returns its schema: a copy of what such keys must meet.
+func AddProperty(object *jsontree.Value, name string) (*jsontree.Value, error) {
+	extra, names := object.Get("additionalProperties"), object.Get("propertyNames")
+	if TypesOf(object)&Object == 0 || extra.IsFalse() || Branches(object) != nil ||
+		object.Get("unevaluatedProperties") != nil || object.Get("patternProperties") != nil {
+		return nil, fmt.Errorf("%q cannot be added, since there is no open map to take it", name)
+	}
+	if names != nil {
+		if problem := Compile(names).CheckText(name); problem != "" {
+			return nil, fmt.Errorf("%q cannot be added: a key %s", name, problem)
+		}
+	}
+	node := jsontree.NewObject()
+	if extra.Is(jsontree.Object) {
+		node = extra.Clone()
+	}
+	Child(object, "properties").Set(name, node)
+	return node, nil
+}
+
+// Child returns the object under key, in place of one that is absent or true.
+func Child(node *jsontree.Value, key string) *jsontree.Value {
+	switch child := node.Get(key); {
+	case child == nil || child.IsTrue():
+		node.Set(key, jsontree.NewObject())
+	case child.IsFalse():
+		node.Set(key, jsontree.NewObject().Set("enum", jsontree.NewArray()))
+	}
+	return node.Get(key)
+}
+
+// Unroll replaces a reference by a copy of its target, so that an edit stays
+// at this one place, and returns node.
+func Unroll(root, node *jsontree.Value) *jsontree.Value {
+	for hops := 0; hops < 32 && Target(root, node).Is(jsontree.Object); hops++ {
+		target := Target(root, node).Clone()
+		target.Delete("$defs")
+		target.Delete("$schema")
+		node.Delete("$ref")
+		beside := jsontree.NewObject()
+		for _, m := range node.Members {
+			if target.Get(m.Key) != nil && assertions(jsontree.NewObject().Set(m.Key, m.Value)) > 0 {
+				beside.Set(m.Key, m.Value)
+			} else {
+				target.Set(m.Key, m.Value)
+			}
+		}
+		if len(beside.Members) > 0 {
+			target.Set("allOf", jsontree.NewArray(append(target.Get("allOf").Elements(), beside)...))
+		}
+		node.Members = target.Members
+	}
+	return node
+}

@@ -1,0 +1,32 @@
+package schema
+
+import (
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+)
+
+// Patterns that state how Go values are spelled inside strings.
+const (
+	DurationPattern = `^[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`
+	IntegerPattern  = `^(0|-?[1-9][0-9]*)$`
+	UnsignedPattern = `^(0|[1-9][0-9]*)$`
+	NumberPattern   = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`
+)
+
+// knownPatterns are worded for a reader, and matched without a regexp where that is short.
+var knownPatterns = map[string]struct {
+	phrase string
+	match  func(string) bool
+}{
+	DurationPattern: {`be a duration in units of h, m, s, ms, us or ns, such as "1h30m"`, nil},
+	IntegerPattern:  {`be an integer written as a string, such as "-12"`, isInteger},
+	UnsignedPattern: {`be a whole number written as a string, such as "12"`, isUnsigned},
+	NumberPattern:   {`be a number written as a string, such as "1.5"`, jsontext.IsNumber},
+}
+
+func isUnsigned(s string) bool {
+	return s == "0" || s != "" && s[0] != '0' && strings.TrimLeft(s, "0123456789") == ""
+}
+
+func isInteger(s string) bool { return s != "-0" && isUnsigned(strings.TrimPrefix(s, "-")) }

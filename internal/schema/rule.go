@@ -1,0 +1,147 @@
+package schema
+
+import (
+	"math"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// A Range holds the values from Min to Max, both included.
+type Range[T int | int64 | float64] struct{ Min, Max T }
+
+// Has reports whether n is in the range.
+func (r Range[T]) Has(n T) bool { return r.Min <= n && n <= r.Max }
+
+func (r *Range[T]) clear() { r.Min, r.Max = 1, 0 }
+
+// A Rule is a compiled schema. It is never changed once compiled.
+//
+// Its ranges are shortcuts: a value inside one is sure to pass every check, and
+// any other goes to the Check methods, which have the last word.
+type Rule struct {
+	Types  Types
+	Free   bool // nothing here or below needs more than the shape of a Go type
+	Base64 bool
+	Unique bool
+	Whole  bool // an array or object must be looked at whole, for Unique or CheckValue
+
+	Ints       Range[int64]
+	Floats     Range[float64]
+	Length     Range[int] // of an ASCII string
+	ItemCount  Range[int]
+	KeyCount   Range[int]
+	Choices    []string // the strings of an enum that pass every check
+	Properties []Property
+	Needed     []uint64 // a bit for each property that is required or has a default
+	Extra      *Rule    // for keys that are no property; nil where there may be none
+	Names      *Rule    // for those keys themselves, or nil
+	Items      *Rule
+	Union      *Union
+
+	byName  map[string]int
+	chosen  map[string]string // Choices, where they are many
+	enum    []*jsontree.Value
+	edges   []edge
+	steps   []jsontext.Decimal
+	sizes   []sizeCheck
+	texts   []check[string]
+	numbers []check[jsontext.Decimal]
+	values  []check[string] // of the canonical JSON of any other value
+}
+
+// A Property is a named key of an object.
+type Property struct {
+	Name     string
+	Quoted   string // as compact JSON has it, with the colon
+	Rule     *Rule
+	Default  string // JSON, or ""
+	Required bool
+	Removed  bool // a caller may not send it, but its default holds
+}
+
+// A Union is a choice of objects that one key tells apart.
+type Union struct {
+	Probe    *Rule // for an object with that key and any others
+	Variants map[string]*Rule
+}
+
+// Anything accepts every JSON value.
+var Anything = func() *Rule {
+	r := newRule()
+	r.Free, r.Extra, r.Items = true, r, r
+	return r
+}()
+
+func newRule() *Rule {
+	all := Range[int]{0, math.MaxInt}
+	return &Rule{
+		Types: Any, Length: all, ItemCount: all, KeyCount: all,
+		Ints:   Range[int64]{math.MinInt64, math.MaxInt64},
+		Floats: Range[float64]{-math.MaxFloat64, math.MaxFloat64},
+	}
+}
+
+// Up to this many strings, comparing each is quicker than hashing one.
+const fewStrings = 8
+
+// Index returns the place of the property called name, or -1.
+func (r *Rule) Index(name string) int {
+	if r.byName == nil {
+		for i := range r.Properties {
+			if r.Properties[i].Name == name {
+				return i
+			}
+		}
+	} else if i, ok := r.byName[name]; ok {
+		return i
+	}
+	return -1
+}
+
+// Choice returns the rule's own copy of s, if s is among Choices.
+func (r *Rule) Choice(s string) (choice string, ok bool) {
+	if r.chosen != nil {
+		choice, ok = r.chosen[s]
+		return choice, ok
+	}
+	for _, choice := range r.Choices {
+		if choice == s {
+			return choice, true
+		}
+	}
+	return "", false
+}
+
+// ChoiceInOtherCase returns the one choice that is s in another letter case.
+func (r *Rule) ChoiceInOtherCase(s string) (match string, ok bool) {
+	for _, choice := range r.Choices {
+		if strings.EqualFold(choice, s) {
+			if ok && choice != match {
+				return "", false
+			}
+			match, ok = choice, true
+		}
+	}
+	return match, ok
+}
+
+// Keys returns the names of the properties that a caller may send.
+func (r *Rule) Keys() []string {
+	var names []string
+	for _, p := range r.Properties {
+		if !p.Removed {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+// Wanted words the values that r takes, as in "an integer".
+func (r *Rule) Wanted(types Types) string {
+	if len(r.enum) > 0 {
+		return "one of " + List(r.enum)
+	}
+	return types.String()
+}

@@ -1,0 +1,158 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// A Request is one call that a model asks for.
+type Request struct {
+	// ID is the model's name for the call, if it gave one. Only middleware reads it.
+	ID        string
+	Name      string
+	Arguments json.RawMessage
+}
+
+// A Result is what a call returned. It is the caller's to keep or change.
+type Result struct {
+	// JSON is the value's own JSON, or null where there is none.
+	JSON []byte
+	// Cached is set if the function did not run for this call.
+	Cached bool
+}
+
+// An Outcome is how one call of [Registry.CallAll] ended.
+type Outcome struct {
+	Result
+	Err error
+}
+
+// Call runs the tool called name with args, a JSON object. args is not kept.
+func (r *Registry) Call(ctx context.Context, name string, args []byte) (Result, error) {
+	if r.handler != nil {
+		return r.Do(ctx, Request{Name: name, Arguments: args})
+	}
+	return r.call(ctx, name, args)
+}
+
+// Do is [Registry.Call] for a request, whose ID middleware can then see.
+func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) {
+	if r.handler == nil {
+		return r.call(ctx, req.Name, req.Arguments)
+	}
+	defer func() {
+		if v := recover(); v != nil {
+			res, err = Result{}, r.panicked(ctx, req.Name, v)
+		}
+	}()
+	if res, err = r.handler(ctx, req); err != nil {
+		err = redactError(ctx, err)
+	}
+	return res, err
+}
+
+// CallAll makes a model's parallel calls, at most [Limits.Parallel] at once.
+// The outcomes are in the order of the requests, and one failure spoils no other.
+func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
+	outcomes := make([]Outcome, len(requests))
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(requests)); i = next.Add(1) - 1 {
+			outcomes[i].Result, outcomes[i].Err = r.Do(ctx, requests[i])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(len(requests), r.limits.Parallel) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	return outcomes
+}
+
+func (r *Registry) call(ctx context.Context, name string, args []byte) (res Result, err error) {
+	e := r.find(name)
+	if e == nil {
+		return res, redactError(ctx, unknownTool(name))
+	}
+	if err := ctx.Err(); err != nil {
+		return res, err
+	}
+	v := e.viewFor(ctx, e.Confirm)
+	switch {
+	case v == nil:
+		return res, redactError(ctx, unknownTool(name))
+	case len(args) > r.limits.ArgumentBytes:
+		return res, e.refuse(ctx, []Problem{{Message: fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)}})
+	case e.direct:
+		res.JSON, err = e.run(ctx, v, args, false)
+	default:
+		res, err = e.callInSteps(ctx, v, args)
+	}
+	if err == nil && v.checksResult {
+		err = v.checkResult(ctx, res.JSON)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return res, nil
+}
+
+// run decodes the arguments and, unless dry, runs the function and encodes its
+// result. Where the author wrote the input schema, args must be normalized.
+func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (result []byte, err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			result, err = nil, e.owner.panicked(ctx, e.Name, v)
+		}
+	}()
+	options := &e.owner.reading
+	if dry || e.binding.OwnInput {
+		options = &codec.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems, Repair: options.Repair && !e.binding.OwnInput, Defaults: true, DryRun: dry}
+	}
+	s := codec.Open()
+	result, problems, err := s.Run(ctx, e.binding, args, v.decoding, v.encoding, options)
+	if result != nil {
+		result = append(make([]byte, 0, len(result)), result...)
+	}
+	s.Close()
+	if problems != nil {
+		return nil, e.refuse(ctx, problems)
+	}
+	if err != nil {
+		return nil, e.failure(ctx, err)
+	}
+	return result, nil
+}
+
+func (e *entry) refuse(ctx context.Context, problems []Problem) error {
+	for i, p := range problems {
+		problems[i] = Problem{Path: Redact(ctx, p.Path), Message: Redact(ctx, p.Message)}
+	}
+	return &ArgumentError{e.Name, problems, len(problems) >= e.owner.limits.Problems}
+}
+
+func (e *entry) failure(ctx context.Context, err error) error {
+	if invalid, ok := errors.AsType[*codec.ResultError](err); ok {
+		return e.invalidResult(ctx, invalid.Problems)
+	}
+	return &ToolError{e.Name, err, Redact(ctx, err.Error())}
+}
+
+func (e *entry) invalidResult(ctx context.Context, problems []Problem) error {
+	why := Redact(ctx, codec.Describe(problems, "; "))
+	e.owner.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
+	return fmt.Errorf("%w: %s", ErrInvalidResult, why)
+}
+
+func (s *shared) panicked(ctx context.Context, tool string, value any) error {
+	s.log().ErrorContext(ctx, "tool panicked", "tool", tool, "panic", Redact(ctx, fmt.Sprint(value)), "stack", string(debug.Stack()))
+	return ErrPanic
+}

@@ -1,0 +1,89 @@
+package codec
+
+import (
+	"fmt"
+
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// Array starts an array. The caller loops on [Decoder.Element].
+func (d *Decoder) Array() { d.open(schema.Array, '[') }
+
+// Element moves to the next element, and reports false once the array is over.
+func (d *Decoder) Element() bool {
+	f := d.top
+	if i := d.pos; f.state == reading && i != f.valueAt && i >= 0 && i+1 < len(d.src) && f.count < f.rule.ItemCount.Max {
+		if c := d.src[i+1]; d.src[i] == f.lead && c > ' ' && c != ']' {
+			f.lead, f.inValue, f.count, f.valueAt = ',', true, f.count+1, i+1
+			d.pos, d.rule = i+1, f.rule.Items
+			return true
+		}
+	}
+	for d.top.state == reading && !d.halted && d.separator(d.top) {
+		f = d.top
+		f.inValue, f.count, f.valueAt, d.rule = true, f.count+1, d.pos, f.rule.Items
+		// Elements past maxItems are counted and checked, but not stored.
+		if f.count <= f.rule.ItemCount.Max {
+			return true
+		}
+	}
+	d.close()
+	return false
+}
+
+// Slice starts an array that is read into v with [Append].
+func Slice[S ~[]E, E any](d *Decoder, v *S) {
+	if d.Array(); d.top.state == reading {
+		*v = S{}
+	}
+}
+
+// Append returns the place in v for the current element.
+func Append[S ~[]E, E any](d *Decoder, v *S) *E {
+	s := *v
+	switch {
+	case len(s) < cap(s):
+		s = s[:len(s)+1]
+	case len(d.problems) > 0 && len(s) > 0:
+		// The call is refused, so one place serves for all that follow.
+	default:
+		s = append(make(S, 0, d.capacity(len(s))), s...)[:len(s)+1]
+	}
+	*v = s
+	return &s[len(s)-1]
+}
+
+// capacity guesses how many elements the top array has, from the room that the
+// first n took.
+func (d *Decoder) capacity(n int) int {
+	if n == 0 {
+		return 4
+	}
+	each := max((d.pos-d.top.start)/n, 1)
+	return min(max(n+1+(len(d.src)-d.pos)/each, n+n/2), 16*n)
+}
+
+// Index returns the place in a fixed array for the current element.
+func Index[E any](d *Decoder, array []E) *E {
+	if i := d.top.count - 1; i < len(array) {
+		return &array[i]
+	}
+	d.problem(fmt.Sprintf("is one item too many; the array holds %d", len(array)))
+	return new(E)
+}
+
+// Pointer points v at a new value, unless the value is a null that is allowed.
+func Pointer[P ~*T, T any](d *Decoder, v *P) bool {
+	if d.peek() == 'n' && d.null() {
+		return false
+	}
+	*v = new(T)
+	return true
+}
+
+// Ensure points v, an embedded pointer, at a new value if it is nil.
+func Ensure[T any](v **T) {
+	if *v == nil {
+		*v = new(T)
+	}
+}

@@ -1,0 +1,63 @@
+// Package codec is what generated code calls. It is not meant to be used by
+// hand, and may change in any release along with [Version].
+//
+// A [Decoder] reads arguments, repairs them, fills in defaults and validates
+// them in one pass, straight into typed variables. It follows rules compiled
+// from the very schema that the caller is shown, so generated code says only
+// where each value goes. An [Encoder] writes and checks results in the same way.
+package codec
+
+import (
+	"context"
+	"unsafe"
+
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// Version numbers the contract between generated code and this package.
+// Generated code states the one it was written for, and stops compiling when
+// they differ.
+const Version = 1
+
+// A Binding ties a tool to its Go function.
+type Binding struct {
+	// Call decodes the arguments, runs the function if [Decoder.Done] allows,
+	// and encodes its result. It returns the function's own error.
+	Call func(ctx context.Context, d *Decoder, e *Encoder) error
+	// Injected finds each injected value, or says which is missing.
+	Injected []func(ctx context.Context) (identity any, err error)
+
+	Method      bool // the function has a receiver
+	SeesCaller  bool // it takes a context, a Run or an injected value
+	KeepsDigits bool // it can tell 1.50 from 1.5
+	// OwnInput says that the author wrote the input schema, which may then say
+	// more than the types do.
+	OwnInput bool
+	// OpaqueOutput says that the output schema says more than the encoder can see.
+	OpaqueOutput bool
+}
+
+// A Problem is one thing wrong with a value.
+type Problem = schema.Problem
+
+// Buffers larger than this are not kept for reuse.
+const maxPooledBytes = 1 << 20
+
+// view returns b as a string without copying. The string must not outlive b's
+// next change.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// readOnly returns s as bytes without copying. They must not be written to.
+func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+func reusable(b []byte) []byte {
+	if cap(b) > maxPooledBytes {
+		return nil
+	}
+	return b[:0]
+}
+
+// asSlice converts between slices of bytes under different names.
+func asSlice[S ~[]E, E, F ~uint8](s []F) S {
+	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
+}

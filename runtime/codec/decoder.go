@@ -1,0 +1,109 @@
+package codec
+
+import (
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// A Decoder reads one call's arguments. Each read takes the value at the
+// decoder's position, checks it by the rule in force there, and on a problem
+// records it and moves on.
+type Decoder struct {
+	source
+	rule *schema.Rule // of the value at pos
+	top  *frame       // of the innermost open array or object
+	opts Options
+
+	frames     []frame
+	depth      int  // how many of frames are open
+	used       int  // how many have been, and need clearing
+	unwraps    int  // how many JSON strings the position is inside
+	equating   bool // values are being normalized only to be compared
+	halted     bool // the input cannot or need not be read on
+	problems   []Problem
+	quotedFrom source // where to go on after a value of the ",string" option
+
+	arena   []byte // strings that are handed out
+	scratch []byte // the latest unescaped string
+	out     []byte
+	spans   []span
+}
+
+// A source is a JSON text and a position in it. Reading moves to another text
+// for a default, or for JSON that came inside a string.
+type source struct {
+	src string
+	pos int
+}
+
+func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
+	d.src, d.pos, d.rule, d.opts = data, jsontext.SkipSpace(data, 0), r, *o
+	d.depth, d.unwraps, d.halted, d.equating, d.problems = 0, 0, false, false, nil
+	if o.Repair && (d.peek() != '{') && isBlank(data) {
+		d.source = source{"{}", 0}
+	}
+}
+
+// isBlank reports whether data is one of the ways that models say "no arguments".
+func isBlank(data string) bool {
+	data = strings.Trim(data, " \t\r\n")
+	return data == "" || data == "null" || data == `""`
+}
+
+// release drops all that refers to the call.
+func (d *Decoder) release() {
+	for i := range d.frames[:d.used] {
+		f := &d.frames[i]
+		f.key, f.outer.src, f.resume.src, f.extras = "", "", "", nil
+		clear(f.extraKeys)
+	}
+	d.src, d.used, d.problems, d.arena = "", 0, nil, nil
+	d.scratch, d.out = reusable(d.scratch), reusable(d.out)
+	if cap(d.spans) > maxPooledBytes/32 {
+		d.spans = nil
+	}
+}
+
+// Done ends the arguments, and reports whether the function may run.
+func (d *Decoder) Done() bool {
+	if d.pos < len(d.src) {
+		if d.pos = jsontext.SkipSpace(d.src, d.pos); d.pos < len(d.src) {
+			d.problem("text follows the end of the JSON value: " + schema.ShowText(d.src[d.pos:]))
+		}
+	}
+	return len(d.problems) == 0 && !d.opts.DryRun
+}
+
+// peek returns the byte at the position, or 0 at the end.
+func (d *Decoder) peek() byte {
+	if uint(d.pos) < uint(len(d.src)) {
+		return d.src[d.pos]
+	}
+	return 0
+}
+
+// next skips white space and returns the byte after it.
+func (d *Decoder) next() byte {
+	d.pos = jsontext.SkipSpace(d.src, d.pos)
+	return d.peek()
+}
+
+func (d *Decoder) at(literal string) bool { return strings.HasPrefix(d.src[d.pos:], literal) }
+
+// arenaBytes bounds what one short string can keep alive.
+const arenaBytes = 2048
+
+// keep copies s out of the caller's buffer. Short strings share allocations.
+func (d *Decoder) keep(s string) string {
+	if len(s) > cap(d.arena)-len(d.arena) {
+		if len(s) > arenaBytes/8 {
+			return strings.Clone(s)
+		}
+		d.arena = make([]byte, 0, min(len(s)+(len(d.src)-d.pos)/2, arenaBytes))
+	}
+	start := len(d.arena)
+	d.arena = append(d.arena, s...)
+	return view(d.arena[start:])
+}

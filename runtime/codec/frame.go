@@ -1,0 +1,171 @@
+package codec
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// A frame is the state of one open array or object.
+type frame struct {
+	rule    *schema.Rule
+	state   state
+	lead    byte // what comes before the next entry: the opener, then a comma
+	closer  byte
+	inValue bool // an entry is being read, and so is part of the path
+	wrapped bool // it came inside a string; outer is where that ended
+	goMap   bool // its keys go into a Go map, which finds repeats by itself
+	count   int
+	start   int // the position of the opener
+	valueAt int // the position of the current entry's value
+	before  int // how many problems there were at the opener
+
+	key      string
+	slot     int    // the current property's index, or -1 for an extra key
+	guess    int    // the property that most likely comes next
+	seen     uint64 // a bit for each of the first 64 properties
+	seenMore []uint64
+
+	extraKeys []string
+	extras    map[string]struct{} // takes over from extraKeys when those are many
+
+	outer, resume source
+}
+
+type state uint8
+
+const (
+	reading    state = iota
+	standingIn       // the current value is a default in place of a null; resume is after it
+	completing       // the closer is read; what is absent is being reported or filled in
+	refused          // the value was not an array or object after all
+)
+
+// maxUnwraps bounds JSON in a string in a string, which is read once per level.
+const maxUnwraps = 4
+
+// open starts an array or object, leaving the position on its opener.
+func (d *Decoder) open(kind schema.Types, opener byte) *frame {
+	r, wrapped, outer := d.rule, false, source{}
+	ok := d.peek() == opener && r.Types&kind != 0
+	if !ok {
+		outer, wrapped = d.unwrap(kind, opener)
+		ok = wrapped
+	}
+	if ok && d.depth >= d.opts.MaxDepth {
+		d.fatal(fmt.Sprintf("is nested deeper than %d levels", d.opts.MaxDepth))
+		ok = false
+	}
+	if d.depth == d.used {
+		if d.used++; d.depth == len(d.frames) {
+			d.frames = append(d.frames, frame{})
+		}
+	}
+	f := &d.frames[d.depth]
+	d.top, d.depth = f, d.depth+1
+	f.rule, f.state, f.lead, f.closer = r, reading, opener, opener+2
+	f.inValue, f.wrapped, f.goMap = false, wrapped, false
+	f.count, f.start, f.valueAt, f.before = 0, d.pos, -1, len(d.problems)
+	if wrapped {
+		f.outer = outer
+	} else if !ok {
+		f.state = refused
+	}
+	return f
+}
+
+// unwrap moves into a string that holds the array or object wanted. Any other
+// value it consumes, reporting it unless it is a null that the rule allows.
+func (d *Decoder) unwrap(kind schema.Types, opener byte) (outer source, ok bool) {
+	r, start := d.rule, d.pos
+	if d.null() {
+		return outer, false
+	}
+	if d.peek() != '"' || !d.opts.Repair || r.Types&kind == 0 || r.Types&schema.String != 0 || d.unwraps == maxUnwraps {
+		d.mismatch(narrowest(r, kind))
+		return outer, false
+	}
+	text, ok := d.rawString()
+	if !ok {
+		return outer, false
+	}
+	if at := jsontext.SkipSpace(text, 0); at < len(text) && text[at] == opener && json.Valid(readOnly(text)) {
+		outer, d.source = d.source, source{strings.Clone(text), at}
+		d.unwraps++
+		return outer, true
+	}
+	d.wrongType(r, narrowest(r, kind), d.src[start:d.pos])
+	return outer, false
+}
+
+// narrowest returns the types to name in a message: the rule's, unless it
+// leaves the choice to the Go type.
+func narrowest(r *schema.Rule, kind schema.Types) schema.Types {
+	if r.Types == schema.Any {
+		return kind
+	}
+	return r.Types
+}
+
+// null consumes a null that the rule allows.
+func (d *Decoder) null() bool {
+	if d.rule.Types&schema.Null == 0 || !d.at("null") {
+		return false
+	}
+	d.pos += len("null")
+	d.problem(d.rule.CheckValue("null"))
+	return true
+}
+
+// separator moves past the opener or comma before the next entry. It reports
+// false after the closer, or on a fault.
+func (d *Decoder) separator(f *frame) bool {
+	if d.pos == f.valueAt {
+		d.skip() // the caller had no place for the last value
+		f = d.top
+	}
+	f.inValue = false
+	switch c := d.next(); {
+	case c == f.lead:
+		d.pos++
+		if first := c != ','; d.next() == f.closer && first {
+			d.pos++
+			return false
+		}
+		f.lead = ','
+		return true
+	case c == f.closer:
+		d.pos++
+	default:
+		d.malformed("a comma or " + string(f.closer))
+	}
+	return false
+}
+
+// close ends the innermost frame and checks the value as a whole.
+func (d *Decoder) close() {
+	f := d.top
+	if d.depth--; d.depth > 0 {
+		d.top = &d.frames[d.depth-1]
+	}
+	if f.state == refused || d.halted {
+		return
+	}
+	kind, sure := schema.Object, f.rule.KeyCount
+	if f.closer == ']' {
+		kind, sure = schema.Array, f.rule.ItemCount
+	}
+	if !sure.Has(f.count) {
+		d.problem(f.rule.CheckSize(kind, f.count))
+	}
+	if f.rule.Whole && !d.equating && len(d.problems) == f.before {
+		d.checkWhole(f.rule, d.src[f.start:d.pos])
+	}
+	if f.wrapped && !d.halted {
+		d.source = f.outer
+		d.unwraps--
+	}
+}

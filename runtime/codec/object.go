@@ -1,0 +1,213 @@
+package codec
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// Object starts an object. The caller loops on [Decoder.Member].
+func (d *Decoder) Object() {
+	f := d.open(schema.Object, '{')
+	f.seen, f.guess = 0, 0
+	if len(f.extraKeys) > 0 {
+		clear(f.extraKeys)
+		f.extraKeys, f.extras = f.extraKeys[:0], nil
+	}
+	if more := len(f.rule.Needed) - 1; more > 0 {
+		f.seenMore = append(f.seenMore[:0], make([]uint64, more)...)
+	}
+}
+
+// Key returns the current member's key. It is valid until the next member.
+func (d *Decoder) Key() string { return d.top.key }
+
+// Member moves to the next value that the caller should read, a default
+// included, and reports false once the object is over. A value left unread is
+// checked and dropped.
+func (d *Decoder) Member() bool {
+	f := d.top
+	src, i := d.src, d.pos
+	if f.state != reading || i == f.valueAt || uint(i) >= uint(len(src)) {
+		return d.member()
+	}
+	// Most calls are compact and keep the schema's order.
+	if properties := f.rule.Properties; src[i] == f.lead && uint(f.guess) < uint(min(len(properties), 64)) {
+		p, bit := &properties[f.guess], uint64(1)<<(f.guess&63)
+		if i++; i < len(src) && src[i] <= ' ' {
+			i = jsontext.SkipSpace(src, i)
+		}
+		if end := i + len(p.Quoted); end+1 < len(src) && src[i:end] == p.Quoted && f.seen&bit == 0 && !p.Removed {
+			if src[end] == ' ' {
+				end++
+			}
+			if c := src[end]; c > ' ' && c != 'n' {
+				f.lead, f.inValue, f.key, f.slot, f.valueAt = ',', true, p.Name, f.guess, end
+				f.seen, f.guess, f.count = f.seen|bit, f.guess+1, f.count+1
+				d.pos, d.rule = end, p.Rule
+				return true
+			}
+		}
+	} else if src[i] == '}' && len(f.rule.Needed) == 1 && f.rule.Needed[0]&^f.seen == 0 {
+		d.pos++
+		d.close()
+		return false
+	}
+	return d.member()
+}
+
+func (d *Decoder) member() bool {
+	if f := d.top; f.state == standingIn || f.state == completing {
+		if !d.halted {
+			d.source = f.resume
+		}
+		if f.state == standingIn {
+			f.state, f.valueAt = reading, -1
+		}
+	}
+	// Skipping a value can move the frames, so the top one is looked up anew each time.
+	for d.top.state == reading && !d.halted {
+		if !d.separator(d.top) {
+			d.top.state, d.top.guess, d.top.resume = completing, 0, d.source
+		} else if d.readKey() && d.admit(d.top) {
+			return true
+		}
+	}
+	if d.top.state == completing && d.complete(d.top) {
+		return true
+	}
+	d.close()
+	return false
+}
+
+// readKey reads a key and its colon into the top frame.
+func (d *Decoder) readKey() bool {
+	f := d.top
+	if d.peek() != '"' {
+		d.malformed("a key in double quotes")
+		return false
+	}
+	start := d.pos
+	key, ok := d.rawString()
+	if len(key) != d.pos-start-2 && ok {
+		key = d.keep(key) // the scratch buffer is about to be reused
+	} else if ok {
+		key = d.src[start+1 : d.pos-1]
+	}
+	f.key, f.inValue = key, ok
+	if d.next() != ':' {
+		d.malformed("a colon")
+		return false
+	}
+	d.pos++
+	d.next()
+	if f.valueAt = -1; !ok {
+		d.ignore()
+	}
+	return ok
+}
+
+// admit decides on the key just read. It reports true if the caller should
+// read the value, and otherwise consumes it.
+func (d *Decoder) admit(f *frame) bool {
+	r := f.rule
+	if f.slot = r.Index(f.key); f.slot < 0 || r.Properties[f.slot].Removed {
+		return d.admitExtra(f)
+	}
+	p := &r.Properties[f.slot]
+	word, bit := f.seenWord(f.slot/64), uint64(1)<<(f.slot%64)
+	if *word&bit != 0 {
+		d.problem(repeatedKey)
+		d.ignore()
+		return false
+	}
+	*word |= bit
+	f.key, f.guess = p.Name, f.slot+1
+	if d.opts.Repair && !p.Required && p.Rule.Types&schema.Null == 0 && d.at("null") {
+		d.pos += len("null")
+		if p.Default == "" || !d.opts.Defaults {
+			return false
+		}
+		f.state, f.resume = standingIn, d.source
+		d.source, d.rule = source{p.Default, 0}, p.Rule
+		return true
+	}
+	f.count, f.valueAt, d.rule = f.count+1, d.pos, p.Rule
+	return true
+}
+
+func (d *Decoder) admitExtra(f *frame) bool {
+	r := f.rule
+	switch {
+	case r.Extra == nil || f.slot >= 0 || d.opts.FoldKeys && foldsToProperty(r, f.key):
+		d.unknownKey(r, f.key)
+	case r.Names != nil && d.badName(r.Names, f.key):
+	case !f.goMap && f.repeats():
+		d.problem(repeatedKey)
+	default:
+		f.count, f.valueAt, d.rule = f.count+1, d.pos, r.Extra
+		return true
+	}
+	d.ignore()
+	return false
+}
+
+func foldsToProperty(r *schema.Rule, key string) bool {
+	return slices.ContainsFunc(r.Properties, func(p schema.Property) bool { return strings.EqualFold(p.Name, key) })
+}
+
+func (d *Decoder) badName(names *schema.Rule, key string) bool {
+	if names.Types&schema.String == 0 {
+		return d.problem("unknown key")
+	}
+	problem := names.CheckText(key)
+	return problem != "" && d.problem("the key "+problem)
+}
+
+// repeats notes the current extra key, and reports whether it came before.
+func (f *frame) repeats() bool {
+	const few = 16
+	if slices.Contains(f.extraKeys, f.key) {
+		return true
+	}
+	if len(f.extraKeys) < few {
+		f.extraKeys = append(f.extraKeys, f.key)
+		return false
+	}
+	if f.extras == nil {
+		f.extras = map[string]struct{}{}
+	}
+	before := len(f.extras)
+	f.extras[f.key] = struct{}{}
+	return len(f.extras) == before
+}
+
+func (f *frame) seenWord(i int) *uint64 {
+	if i == 0 {
+		return &f.seen
+	}
+	return &f.seenMore[i-1]
+}
+
+// complete reports absent required keys, and stops at each default to fill in.
+func (d *Decoder) complete(f *frame) bool {
+	for ; f.guess < len(f.rule.Needed) && !d.halted; f.guess++ {
+		seen := f.seenWord(f.guess)
+		for absent := f.rule.Needed[f.guess] &^ *seen; absent != 0; absent &= absent - 1 {
+			*seen |= absent & -absent
+			f.slot = f.guess*64 + bits.TrailingZeros64(absent)
+			p := &f.rule.Properties[f.slot]
+			f.key, f.inValue = p.Name, true
+			if p.Required {
+				d.missing(p.Rule)
+			} else if d.opts.Defaults && !d.halted {
+				d.source, d.rule = source{p.Default, 0}, p.Rule
+				return true
+			}
+		}
+	}
+	return false
+}

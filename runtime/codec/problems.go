@@ -1,0 +1,116 @@
+package codec
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/suggest"
+)
+
+// maxKeyBytes is how much of a key a path repeats.
+const maxKeyBytes = 256
+
+func (d *Decoder) path() string {
+	var path strings.Builder
+	for i := range d.frames[:d.depth] {
+		switch f := &d.frames[i]; {
+		case !f.inValue:
+		case f.closer == ']':
+			path.WriteString("/" + strconv.Itoa(f.count-1))
+		default:
+			path.WriteString(jsontree.Step(strings.ToValidUTF8(jsontext.Shorten(f.key, maxKeyBytes), "\uFFFD")))
+		}
+	}
+	return path.String()
+}
+
+// problem records what is wrong with the current value, unless message is "".
+// It reports whether there was anything.
+func (d *Decoder) problem(message string) bool {
+	if message == "" {
+		return false
+	}
+	if !d.halted {
+		if d.problems = append(d.problems, Problem{Path: d.path(), Message: message}); len(d.problems) >= d.opts.MaxProblems {
+			d.halt()
+		}
+	}
+	return true
+}
+
+// found returns the problems, or nil if there are none.
+func (d *Decoder) found() []Problem {
+	if len(d.problems) == 0 {
+		return nil
+	}
+	return d.problems
+}
+
+// halt empties the input, so that every read from here on fails at once.
+func (d *Decoder) halt() { d.halted, d.source = true, source{} }
+
+func (d *Decoder) fatal(message string) {
+	d.problem(message)
+	d.halt()
+}
+
+// malformed ends the reading at text that is not JSON.
+func (d *Decoder) malformed(expected string) {
+	switch rest := d.src[d.pos:]; {
+	case d.halted:
+	case d.depth == 0 && strings.TrimSpace(d.src) == "":
+		d.fatal("must be " + d.rule.Types.String() + ", got nothing")
+	case rest == "":
+		d.fatal("the JSON is cut off here, before its end; send the whole call again, shorter if it was too long")
+	default:
+		d.fatal(fmt.Sprintf("not valid JSON at byte %d: expected %s, got %s", d.pos, expected, schema.ShowText(jsontext.Shorten(rest, 16))))
+	}
+}
+
+// mismatch skips a value that is not of the types wanted, and says so.
+func (d *Decoder) mismatch(types schema.Types) {
+	r, start, before := d.rule, d.pos, len(d.problems)
+	d.ignore()
+	if len(d.problems) == before && !d.halted {
+		d.wrongType(r, types, d.src[start:d.pos])
+	}
+}
+
+func (d *Decoder) wrongType(r *schema.Rule, types schema.Types, literal string) {
+	got := schema.ShowLiteral(literal)
+	switch literal[0] {
+	case '{':
+		got = "an object: " + got
+	case '[':
+		got = "an array: " + got
+	case '"':
+		got = "the string " + got
+	}
+	if types == 0 {
+		d.problem("is not allowed, got " + got)
+		return
+	}
+	d.problem("must be " + r.Wanted(types) + ", got " + got)
+}
+
+func (d *Decoder) unknownKey(r *schema.Rule, key string) {
+	keys := r.Keys()
+	switch hint := suggest.Hint(key, keys); {
+	case hint != "":
+		d.problem("unknown key" + hint)
+	case len(keys) == 0:
+		d.problem("unknown key; this object takes none")
+	default:
+		d.problem("unknown key; the keys are " + schema.List(jsontree.NewStrings(keys...).Items))
+	}
+}
+
+func (d *Decoder) missing(r *schema.Rule) {
+	d.problem("is required but missing; send " + r.Wanted(r.Types))
+}
+
+const repeatedKey = "the key is repeated; send it once"

@@ -1,0 +1,72 @@
+package codec
+
+import (
+	"context"
+	"sync"
+
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// Options say how a value is read.
+type Options struct {
+	MaxDepth    int
+	MaxProblems int
+	Repair      bool // make the lossless repairs
+	Defaults    bool // fill in defaults
+	// KeepDigits makes Normalize leave a number of type "number" as it is spelled.
+	KeepDigits bool
+	// FoldKeys refuses an extra key that is a property's name in another letter
+	// case, which encoding/json would take for that property.
+	FoldKeys bool
+	// DryRun makes Done report false, so that the function does not run.
+	DryRun bool
+}
+
+// A Session holds the buffers of one call. It is for the registry.
+type Session struct {
+	d Decoder
+	e Encoder
+}
+
+var sessions = sync.Pool{New: func() any { return new(Session) }}
+
+// Open returns a session, to be closed after use.
+func Open() *Session { return sessions.Get().(*Session) }
+
+// Close ends the session. What it returned as valid until then is not any more.
+func (s *Session) Close() {
+	s.d.release()
+	s.e.buf = reusable(s.e.buf)
+	sessions.Put(s)
+}
+
+// Run calls a binding. result is valid until the session's next use. err is the
+// function's own, or a *ResultError.
+func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *schema.Rule, o *Options) (result []byte, problems []Problem, err error) {
+	s.d.start(view(args), in, o)
+	s.e.start(out)
+	if err := b.Call(ctx, &s.d, &s.e); err != nil || len(s.d.problems) > 0 || o.DryRun {
+		return nil, s.d.found(), err
+	}
+	result, err = s.e.finish(out)
+	return result, nil, err
+}
+
+// Normalize validates JSON and returns it repaired, in one spelling for all
+// texts that mean the same. normal is valid until the session's next use.
+func (s *Session) Normalize(data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
+	s.d.start(view(data), r, o)
+	s.d.out = s.d.normalize(s.d.out[:0])
+	s.d.Done()
+	return s.d.out, s.d.found()
+}
+
+// Check validates JSON.
+func Check(data string, r *schema.Rule, o *Options) []Problem {
+	s := Open()
+	defer s.Close()
+	s.d.start(data, r, o)
+	s.d.skip()
+	s.d.Done()
+	return s.d.found()
+}

@@ -1,0 +1,100 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+)
+
+// Credentials are a Run's secrets, by name. Printing, logging or marshaling
+// them shows the names only. The registry also takes each value of six or more
+// bytes out of errors, logs and what hooks write into schemas.
+type Credentials map[string]string
+
+const (
+	redacted = "[redacted]"
+	// A shorter value, such as a user name "admin", turns up in ordinary text.
+	shortestSecret = 6
+	// Messages cut long values short, so the start of a secret counts as the secret.
+	secretPrefix = 12
+)
+
+func (c Credentials) masked() map[string]string {
+	names := make(map[string]string, len(c))
+	for name := range c {
+		names[name] = redacted
+	}
+	return names
+}
+
+// Format implements fmt.Formatter.
+func (c Credentials) Format(f fmt.State, _ rune) { _, _ = fmt.Fprint(f, c.masked()) }
+
+// MarshalJSON implements json.Marshaler.
+func (c Credentials) MarshalJSON() ([]byte, error) { return json.Marshal(c.masked()) }
+
+// LogValue implements slog.LogValuer.
+func (c Credentials) LogValue() slog.Value { return slog.AnyValue(c.masked()) }
+
+// Redact returns text without the credentials of the context's Run.
+func Redact(ctx context.Context, text string) string {
+	if run := RunFrom(ctx); run != nil {
+		return run.Credentials.redact(text)
+	}
+	return text
+}
+
+func (c Credentials) redact(text string) string {
+	var spellings []string
+	for _, secret := range c {
+		if len(secret) >= shortestSecret {
+			inJSON, inGo := jsontext.Quote(secret), strconv.Quote(secret)
+			spellings = append(spellings, secret, url.QueryEscape(secret), url.PathEscape(secret), inJSON[1:len(inJSON)-1], inGo[1:len(inGo)-1])
+		}
+	}
+	// One secret may hold another, so the longer goes first.
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, secret := range slices.Compact(spellings) {
+		text = redactOne(text, secret)
+	}
+	return text
+}
+
+// redactOne replaces secret, and any start of it that an ellipsis follows.
+func redactOne(text, secret string) string {
+	text = strings.ReplaceAll(text, secret, redacted)
+	if len(secret) <= secretPrefix || !strings.Contains(text, secret[:secretPrefix]) {
+		return text
+	}
+	parts := strings.Split(text, "…")
+	for i, part := range parts[:len(parts)-1] {
+		if at := strings.LastIndex(part, secret[:secretPrefix]); at >= 0 && strings.HasPrefix(secret, part[at:]) {
+			parts[i] = part[:at] + redacted
+		}
+	}
+	return strings.Join(parts, "…")
+}
+
+// A redactedError is an error whose text held a credential.
+type redactedError struct {
+	text string
+	err  error
+}
+
+func (e *redactedError) Error() string { return e.text }
+func (e *redactedError) Unwrap() error { return e.err }
+
+func redactError(ctx context.Context, err error) error {
+	if text := err.Error(); Redact(ctx, text) != text {
+		return &redactedError{Redact(ctx, text), err}
+	}
+	return err
+}

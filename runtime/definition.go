@@ -1,0 +1,90 @@
+package runtime
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+)
+
+// A Definition is what a model is told of a tool. It marshals with MCP's field
+// names, and is the caller's to keep or change.
+type Definition struct {
+	Name         string          `json:"name"`
+	Title        string          `json:"title,omitempty"`
+	Description  string          `json:"description"`
+	InputSchema  json.RawMessage `json:"inputSchema"`
+	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
+	Annotations  Annotations     `json:"annotations,omitzero"`
+
+	// Confirm is set if a call needs approval.
+	Confirm bool `json:"-"`
+	// The top-level properties that hooks or the operator added.
+	DynamicInputs, DynamicOutputs []string `json:"-"`
+}
+
+// Annotations are MCP's hints on how a tool behaves.
+type Annotations struct {
+	ReadOnly   bool `json:"readOnlyHint,omitempty"`
+	Idempotent bool `json:"idempotentHint,omitempty"`
+}
+
+// Definitions returns the tools that this caller may see, as their hooks leave
+// them, in the order in which they were registered.
+func (r *Registry) Definitions(ctx context.Context) ([]Definition, error) {
+	entries := r.current().ordered
+	views, size := make([]*settled, 0, len(entries)), 0
+	for _, e := range entries {
+		if e.Native == nil && r.has(e.Name) {
+			if v := e.listedView(ctx); v != nil {
+				views, size = append(views, v), size+len(v.inputText)+len(v.outputText)
+			}
+		}
+	}
+	// A hook that was cut short may have hidden a tool that the caller should see.
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	defs, room := make([]Definition, len(views)), make([]byte, size)
+	for i, v := range views {
+		room = v.define(&defs[i], room)
+	}
+	return defs, nil
+}
+
+// Definition returns one tool of [Registry.Definitions], or [ErrUnknownTool].
+func (r *Registry) Definition(ctx context.Context, name string) (def Definition, err error) {
+	if e := r.find(name); e != nil {
+		if v := e.listedView(ctx); v != nil {
+			v.define(&def, make([]byte, len(v.inputText)+len(v.outputText)))
+			return def, nil
+		}
+	}
+	return def, unknownTool(name)
+}
+
+// define fills def, copying its schemas into room, and returns the room left.
+func (v *settled) define(def *Definition, room []byte) []byte {
+	e := v.entry
+	def.Name, def.Title, def.Description, def.Confirm = e.Name, e.Title, v.description, e.Confirm
+	def.Annotations = Annotations{e.ReadOnly, e.Idempotent != NotIdempotent}
+	def.DynamicInputs, def.DynamicOutputs = slices.Clone(v.dynamicInputs), slices.Clone(v.dynamicOutputs)
+	n := copy(room, v.inputText)
+	def.InputSchema, room = room[:n:n], room[n:]
+	if n = copy(room, v.outputText); n > 0 {
+		def.OutputSchema = room[:n:n]
+	}
+	return room[n:]
+}
+
+// NativeTools returns the definitions of one provider's own tools that this
+// caller may see.
+func (r *Registry) NativeTools(ctx context.Context, provider string) []json.RawMessage {
+	var defs []json.RawMessage
+	for _, e := range r.current().ordered {
+		if e.Native != nil && e.Native.Provider == provider && r.has(e.Name) && e.listedView(ctx) != nil {
+			defs = append(defs, bytes.Clone(e.Native.Definition))
+		}
+	}
+	return defs
+}

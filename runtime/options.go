@@ -1,0 +1,79 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+)
+
+// An Option configures a [Registry].
+type Option func(*config)
+
+type config struct {
+	exact               bool
+	limits              Limits
+	store               Store
+	approver            Approver
+	logger              *slog.Logger
+	middleware          []Middleware
+	overrides, prepares []Hook
+}
+
+// Limits bound what a registry takes on. A field that is not positive keeps its default.
+type Limits struct {
+	ArgumentBytes int // of one call; 32 MiB
+	Depth         int // of nested arrays and objects in arguments; 128
+	Problems      int // in one ArgumentError; 20
+	CacheBytes    int // of stored results and their keys; 64 MiB
+	Parallel      int // calls that one CallAll runs at once; 8
+}
+
+func (l Limits) orDefaults() Limits {
+	or := func(n, otherwise int) int { return cmp.Or(max(n, 0), otherwise) }
+	return Limits{or(l.ArgumentBytes, 32<<20), or(l.Depth, 128), or(l.Problems, 20), or(l.CacheBytes, 64<<20), or(l.Parallel, 8)}
+}
+
+// Exact turns the repairs off: arguments must fit the schema as they are sent.
+func Exact() Option { return func(c *config) { c.exact = true } }
+
+// WithLimits sets the limits.
+func WithLimits(l Limits) Option { return func(c *config) { c.limits = l } }
+
+// WithStore keeps the results of idempotent tools in s, to share them between processes.
+func WithStore(s Store) Option { return func(c *config) { c.store = s } }
+
+// WithLogger sets where panics and failed hooks are logged. The default is slog.Default.
+func WithLogger(l *slog.Logger) Option { return func(c *config) { c.logger = l } }
+
+// WithApprover sets who decides on calls of confirm tools. Without one they are refused.
+func WithApprover(a Approver) Option { return func(c *config) { c.approver = a } }
+
+// WithMiddleware wraps every call, refused ones too. The first is the outermost.
+func WithMiddleware(m ...Middleware) Option {
+	return func(c *config) { c.middleware = append(c.middleware, m...) }
+}
+
+// WithOverride adds an override hook for every tool, after the tool's own.
+func WithOverride(h Hook) Option { return func(c *config) { c.overrides = append(c.overrides, h) } }
+
+// WithPrepare adds a prepare hook for every tool, after the tool's own.
+func WithPrepare(h Hook) Option { return func(c *config) { c.prepares = append(c.prepares, h) } }
+
+// An Approver decides whether a call of a confirm tool may run. An error denies it.
+type Approver func(ctx context.Context, a Approval) (approved bool, err error)
+
+// An Approval is a call that waits for a decision.
+type Approval struct {
+	Tool        string
+	Title       string
+	Description string
+	// Arguments are what the function will get: repaired, with defaults, and valid.
+	Arguments json.RawMessage
+}
+
+// A Handler makes a call.
+type Handler func(ctx context.Context, req Request) (Result, error)
+
+// Middleware wraps a Handler. It sees arguments as they were sent, unchecked.
+type Middleware func(next Handler) Handler

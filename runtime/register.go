@@ -1,0 +1,159 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+var errSubset = errors.New("a subset cannot be changed; change the registry that it came from")
+
+// Register adds tools. If one is invalid, repeats a name or fails to
+// initialize, none is added.
+func (r *Registry) Register(tools ...Tool) error {
+	return r.RegisterContext(context.Background(), tools...)
+}
+
+// RegisterContext is [Registry.Register] with a context for [Tool.Initialize].
+func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
+	if r.allows != nil {
+		return errSubset
+	}
+	entries, errs := make([]*entry, len(tools)), make([]error, len(tools))
+	for i, t := range tools {
+		entries[i], errs[i] = r.newEntry(t)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	// Names are checked before Initialize, which may be costly, and again after, since it runs unlocked.
+	if err := r.locked(func() error { return r.admit(entries) }); err != nil {
+		return err
+	}
+	for i, e := range entries {
+		if e.Initialize != nil {
+			if err := e.Initialize(ctx); err != nil {
+				return errors.Join(fmt.Errorf("initializing %s: %w", e.Name, err), retire(entries[:i]))
+			}
+		}
+	}
+	err := r.change(func() error {
+		if err := r.admit(entries); err != nil {
+			return err
+		}
+		for _, e := range entries {
+			r.added++
+			e.place, r.entries[e.Name] = r.added, e
+		}
+		return nil
+	})
+	if err != nil {
+		return errors.Join(err, retire(entries))
+	}
+	return nil
+}
+
+// admit checks that entries can join, and gives them the operator's fields.
+func (s *shared) admit(entries []*entry) error {
+	var errs []error
+	batch := make(map[string]bool, len(entries))
+	for _, e := range entries {
+		if batch[e.Name] || s.entries[e.Name] != nil {
+			errs = append(errs, fmt.Errorf("a tool named %s is already registered", e.Name))
+		}
+		batch[e.Name] = true
+		start, err := s.fields.viewOf(e)
+		e.start.Store(start)
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// Remove takes the named tools away; calls in flight go on. If a name is
+// unknown, none is removed. A tool's Close runs once its last call has ended:
+// here if there is none, and otherwise later, with an error going to the log.
+func (r *Registry) Remove(names ...string) error {
+	if r.allows != nil {
+		return errSubset
+	}
+	var removed []*entry
+	err := r.change(func() error {
+		for _, name := range names {
+			if r.entries[name] == nil {
+				return unknownTool(name)
+			}
+		}
+		for _, name := range names {
+			if e := r.entries[name]; e != nil {
+				removed = append(removed, e)
+				delete(r.entries, name)
+			}
+		}
+		return nil
+	})
+	return errors.Join(err, retire(removed))
+}
+
+// Close removes every tool, and waits until those with a Close have had it.
+func (r *Registry) Close() error {
+	if r.allows != nil {
+		return errSubset
+	}
+	var removed []*entry
+	_ = r.change(func() error {
+		removed = r.inOrder()
+		clear(r.entries)
+		return nil
+	})
+	err := retire(removed)
+	for _, e := range removed {
+		e.life.wait()
+	}
+	return err
+}
+
+// OnChange calls notify after each change to the tools or the operator's
+// fields, and after [Registry.Changed], until stop is called.
+func (r *Registry) OnChange(notify func()) (stop func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.listeners[&notify] = struct{}{}
+	return func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.listeners, &notify)
+	}
+}
+
+// Changed tells listeners, such as MCP clients, to list the tools again. Call
+// it when something that a hook reads has changed.
+func (r *Registry) Changed() { r.notify() }
+
+func (s *shared) notify() {
+	s.mu.Lock()
+	listeners := slices.Collect(maps.Keys(s.listeners))
+	s.mu.Unlock()
+	for _, notify := range listeners {
+		(*notify)()
+	}
+}
+
+func (s *shared) locked(do func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return do()
+}
+
+// change makes a change under the lock, and announces it unless it fails.
+func (s *shared) change(do func() error) error {
+	err := s.locked(func() error {
+		defer s.snapshot.Store(nil)
+		return do()
+	})
+	if err == nil {
+		s.notify()
+	}
+	return err
+}

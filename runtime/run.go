@@ -1,0 +1,46 @@
+package runtime
+
+import (
+	"context"
+	"weak"
+)
+
+// A Run is one user's conversation or job. Hooks and tools read it, and it
+// keeps cached results apart. Do not change one that is in use.
+type Run struct {
+	// ID may be left out; the Run is then itself alone, however like another.
+	ID   string
+	User string
+	// Vars are the application's own, for its hooks and tools.
+	Vars        map[string]any
+	Credentials Credentials
+}
+
+type runKey struct{}
+
+// WithRun returns a context whose calls belong to run.
+func WithRun(ctx context.Context, run *Run) context.Context {
+	return context.WithValue(ctx, runKey{}, run)
+}
+
+// RunFrom returns the context's Run, or nil where there is none.
+func RunFrom(ctx context.Context) *Run {
+	run, _ := ctx.Value(runKey{}).(*Run)
+	return run
+}
+
+// Var returns the variable called name, or nil. The Run may be nil.
+func (r *Run) Var(name string) any {
+	if r == nil {
+		return nil
+	}
+	return r.Vars[name]
+}
+
+// identity tells r from other Runs without keeping it, or its credentials, alive.
+func (r *Run) identity() scopeKey {
+	if r.ID == "" {
+		return scopeKey{user: r.User, value: weak.Make(r)}
+	}
+	return scopeKey{user: r.User, run: r.ID}
+}

@@ -1,0 +1,113 @@
+package runtime
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// callInSteps makes a call that needs more than one pass: one with an
+// injection, an approval, a cached result, a timeout or the author's own schema.
+func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte) (Result, error) {
+	var injected []any
+	for _, find := range e.binding.Injected {
+		identity, err := find(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		injected = append(injected, identity)
+	}
+	run := RunFrom(ctx)
+	cached := e.Idempotent == IdempotentShared || e.Idempotent == Idempotent && (run != nil || !e.binding.SeesCaller)
+
+	var normal []byte
+	if cached || e.Confirm || e.binding.OwnInput {
+		s := codec.Open()
+		defer s.Close()
+		var problems []Problem
+		if normal, problems = v.normalize(s, args); problems != nil {
+			return Result{}, e.refuseInFull(ctx, v, args, problems)
+		}
+		if e.binding.OwnInput {
+			args = normal
+		}
+	}
+	if e.Confirm {
+		if err := e.approve(ctx, v, args, normal); err != nil {
+			return Result{}, err
+		}
+	}
+	if cached {
+		return e.callCached(ctx, v, args, normal, run, injected)
+	}
+	result, err := e.runInTime(ctx, v, args)
+	return Result{JSON: result}, err
+}
+
+// refuseInFull refuses a call with the problems that its Go types find too, so
+// that a cached or confirmed tool answers as any other does.
+func (e *entry) refuseInFull(ctx context.Context, v *settled, args []byte, problems []Problem) error {
+	if !e.binding.OwnInput {
+		if _, err := e.run(ctx, v, args, true); err != nil {
+			return err
+		}
+	}
+	return e.refuse(ctx, problems)
+}
+
+func (e *entry) approve(ctx context.Context, v *settled, args, normal []byte) (err error) {
+	// Nobody is asked about a call that the Go types would refuse.
+	if _, err := e.run(ctx, v, args, true); err != nil {
+		return err
+	}
+	if e.owner.approver == nil {
+		return fmt.Errorf("%w: %s needs approval, and the application has no approver", ErrDenied, e.Name)
+	}
+	defer func() {
+		if v := recover(); v != nil {
+			err = fmt.Errorf("%w: %w", ErrDenied, e.owner.panicked(ctx, e.Name, v))
+		}
+	}()
+	switch approved, err := e.owner.approver(ctx, Approval{e.Name, e.Title, v.description, bytes.Clone(normal)}); {
+	case err != nil:
+		return redactError(ctx, fmt.Errorf("%w: %w", ErrDenied, err))
+	case !approved:
+		return ErrDenied
+	}
+	return ctx.Err()
+}
+
+// runInTime runs the function within its timeout. One that ignores its context
+// is left to end by itself.
+func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) ([]byte, error) {
+	if !e.life.enter() {
+		return nil, unknownTool(e.Name)
+	}
+	if e.Timeout == 0 {
+		defer e.leave()
+		return e.run(ctx, v, args, false)
+	}
+	timed, cancel := context.WithTimeout(ctx, e.Timeout)
+	defer cancel()
+	done := make(chan Outcome, 1)
+	go func(args []byte) {
+		outcome := Outcome{Err: ErrPanic} // which stands if the function ends its goroutine
+		defer func() { done <- outcome }()
+		defer e.leave()
+		outcome.JSON, outcome.Err = e.run(timed, v, args, false)
+	}(bytes.Clone(args))
+	select {
+	case outcome := <-done:
+		if timed.Err() == nil || !errors.Is(outcome.Err, timed.Err()) {
+			return outcome.JSON, outcome.Err
+		}
+	case <-timed.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%w after %v: %w", ErrTimeout, e.Timeout, context.DeadlineExceeded)
+}

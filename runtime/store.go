@@ -1,0 +1,48 @@
+package runtime
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"time"
+)
+
+// A Store keeps the results of idempotent tools where several processes can
+// share them. It must be safe for concurrent use.
+type Store interface {
+	// Do returns the result stored at key, with cached set. If there is none it
+	// calls run, as nearly once among all processes as it can, and stores the
+	// result for ttl: but never after an error, and never if the key's tool or
+	// Run was forgotten meanwhile. When the store itself fails, Do calls run and
+	// returns what that returns.
+	Do(ctx context.Context, key Key, ttl time.Duration, run func(context.Context) ([]byte, error)) (result []byte, cached bool, err error)
+	// ForgetTool drops the results of all keys with this Tool and Instance.
+	ForgetTool(ctx context.Context, tool, instance string) error
+	// ForgetRun drops the results of all keys with this Run.
+	ForgetRun(ctx context.Context, run string) error
+}
+
+// A Key names a result. It holds no argument, user name or credential.
+type Key struct {
+	Tool      string
+	Instance  string // see [Tool.Instance]
+	Version   string // a digest of the tool's description and schemas
+	Run       string // a digest of the user and the Run's ID; "" for all callers
+	Arguments string // a digest of the arguments, after repair and defaults
+}
+
+func (r *Run) storeName() string {
+	if r == nil {
+		return ""
+	}
+	return digest(r.User, r.ID)
+}
+
+func digest(parts ...string) string {
+	h := sha256.New()
+	for _, part := range parts {
+		_, _ = fmt.Fprintf(h, "%d:%s", len(part), part)
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}

@@ -1,0 +1,121 @@
+package runtime
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// A view is a tool after some edits, or none. It never changes, and is shared by
+// all requests whose hooks make the same edits.
+type view struct {
+	entry       *entry
+	description string
+	// A tool's base view has the texts, and parses them when they are first needed.
+	inputText, outputText string
+	input, output         *jsontree.Value
+	parse                 sync.Once
+
+	usual    atomic.Pointer[derived] // the latest view built from this one
+	settling sync.Once
+	settled  *settled
+}
+
+// A settled view is the outcome of the edits: what is shown, and the rules
+// compiled from just that.
+type settled struct {
+	entry                         *entry
+	description                   string
+	inputText, outputText         string
+	dynamicInputs, dynamicOutputs []string
+
+	input, output      *schema.Rule
+	decoding, encoding *schema.Rule // what the binding itself follows
+	// Where rules are partial, the library checks the author's schema as well.
+	partialInput, partialOutput bool
+	hasDefaults                 bool
+	checksResult                bool // the encoder alone cannot vouch for a result
+}
+
+func (v *view) trees() (input, output *jsontree.Value) {
+	v.parse.Do(func() {
+		if v.input == nil {
+			v.input, _ = jsontree.Parse(v.inputText) // both were checked when the tool was registered
+			v.output, _ = jsontree.Parse(v.outputText)
+		}
+	})
+	return v.input, v.output
+}
+
+// settle returns the outcome of v's edits, or nil if they leave no possible call.
+func (v *view) settle() *settled {
+	v.settling.Do(v.settleOnce)
+	return v.settled
+}
+
+func (v *view) settleOnce() {
+	e := v.entry
+	input, output := v.trees()
+	s := &settled{entry: e, description: v.description, inputText: v.inputText, outputText: v.outputText}
+	if v != e.base {
+		if input, output = input.Clone(), output.Clone(); !prune(input) {
+			return
+		}
+		s.dynamicInputs, s.dynamicOutputs = dynamicKeys(input), dynamicKeys(output)
+		s.inputText, s.outputText = shown(input), shown(output)
+	}
+	in, out := schema.NewCompiler(input), schema.NewCompiler(output)
+	s.input, s.output = in.Rule(input), out.Rule(output)
+	s.partialInput, s.partialOutput, s.hasDefaults = in.Partial, out.Partial, in.HasDefaults
+	s.decoding, s.encoding = s.input, s.output
+	if e.binding.OwnInput {
+		s.decoding = schema.Anything
+	}
+	if s.checksResult = output != nil && (e.binding.OpaqueOutput || s.outputText != e.base.outputText); s.checksResult {
+		s.encoding = schema.Anything
+	}
+	v.settled = s
+}
+
+// normalize validates args and returns them repaired, with their defaults. The
+// result is valid until the session's next use.
+func (v *settled) normalize(s *codec.Session, args []byte) (normal []byte, problems []Problem) {
+	e := v.entry
+	options := e.owner.reading
+	options.KeepDigits, options.FoldKeys = e.binding.KeepsDigits, e.Generated == nil
+	if v.partialInput && e.binding.OwnInput {
+		// The schema speaks of what was sent, so the library sees no defaults.
+		options.Defaults = false
+		if normal, problems = s.Normalize(args, v.input, &options); problems == nil {
+			problems = validate(e.fullInput, normal, options.MaxProblems)
+		}
+		if problems != nil || !v.hasDefaults {
+			return normal, problems
+		}
+		options.Defaults = true
+	}
+	return s.Normalize(args, v.input, &options)
+}
+
+func (v *settled) checkResult(ctx context.Context, result []byte) error {
+	problems := codec.Check(string(result), v.output, codec.ResultOptions)
+	if problems == nil && v.partialOutput {
+		problems = validate(v.entry.fullOutput, result, codec.ResultOptions.MaxProblems)
+	}
+	if problems != nil {
+		return v.entry.invalidResult(ctx, problems)
+	}
+	return nil
+}
+
+func validate(validator func() (*schema.Validator, error), data []byte, limit int) []Problem {
+	v, err := validator()
+	if err != nil {
+		return []Problem{{Message: "the tool's schema cannot be used: " + err.Error()}}
+	}
+	return v.Validate(data, limit)
+}
