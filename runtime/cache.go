@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"math"
@@ -55,6 +54,8 @@ func newCache(maxBytes int) *cache {
 	return &cache{
 		results: otter.Must(&otter.Options[resultKey, stored]{
 			MaximumWeight: uint64(maxBytes),
+			Clock:         ticklessClock{time.Now()},
+			Executor:      atOnce,
 			Weigher: func(k resultKey, v stored) uint32 {
 				return uint32(min(uint64(len(k.args)+len(v.json)+entryOverhead), math.MaxUint32))
 			},
@@ -62,10 +63,21 @@ func newCache(maxBytes int) *cache {
 		}),
 		scopes: otter.Must(&otter.Options[scopeKey, uint64]{
 			MaximumSize:      maxScopes,
+			Clock:            ticklessClock{time.Now()},
+			Executor:         atOnce,
 			ExpiryCalculator: otter.ExpiryAccessing[scopeKey, uint64](scopeIdle),
 		}),
 	}
 }
+
+// With these two a cache has no goroutines: the calls that use it tidy it, and
+// cannot outrun its bound.
+type ticklessClock struct{ start time.Time }
+
+func (c ticklessClock) NowNano() int64                    { return int64(time.Since(c.start)) }
+func (ticklessClock) Tick(time.Duration) <-chan time.Time { return nil }
+
+func atOnce(upkeep func()) { upkeep() }
 
 func (c *cache) epoch(key scopeKey) uint64 {
 	epoch, ok := c.scopes.GetIfPresent(key)
@@ -77,7 +89,7 @@ func (c *cache) epoch(key scopeKey) uint64 {
 
 // callCached answers a call of an idempotent tool. normal is valid only until it returns.
 func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, run *Run, injected []any) (Result, error) {
-	c, store := e.owner.cache(), e.owner.store
+	c := e.owner.cache()
 	key := resultKey{tool: e.epoch.Load(), args: unsafe.String(unsafe.SliceData(normal), len(normal))}
 	if len(normal) > longestKey {
 		sum := sha256.Sum256(normal)
@@ -90,49 +102,18 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 		// One Run can be given other injected values, such as another tenant.
 		key.scope = c.epoch(run.identity())
 		for _, value := range injected {
-			key.scope = c.epoch(scopeKey{parent: key.scope, value: value})
-		}
-		if run.ID == "" || injected != nil {
-			store = nil // no other process can name this scope
+			key.scope = c.epoch(scopeKey{parent: key.scope, value: weakened(value)})
 		}
 	}
 	if hit, ok := c.results.GetIfPresent(key); ok {
 		return Result{bytes.Clone(hit.json), true}, nil
 	}
-	return e.fill(ctx, v, bytes.Clone(args), key, run, store)
-}
-
-// fill runs a call that missed, once for all who ask meanwhile.
-func (e *entry) fill(ctx context.Context, v *settled, args []byte, key resultKey, run *Run, store Store) (Result, error) {
-	c := e.owner.cache()
 	key.args = strings.Clone(key.args)
-	compute := func(ctx context.Context) ([]byte, error) {
-		result, err := e.runInTime(ctx, v, args)
-		if err == nil && v.checksResult {
-			err = v.checkResult(ctx, result)
-		}
-		// A function that was told to stop may have returned half an answer.
-		return result, cmp.Or(err, ctx.Err())
+	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key}
+	if e.owner.store != nil {
+		m.storeKey = e.storeKey(key, run, run != nil && (run.ID == "" || injected != nil))
 	}
-	return c.flights.do(ctx, key, func(ctx context.Context) (res Result, err error) {
-		defer func() {
-			if v := recover(); v != nil {
-				res, err = Result{}, e.owner.panicked(ctx, e.Name, v)
-			}
-		}()
-		if store != nil {
-			// Nothing is kept here, or a Forget in another process would not reach it.
-			res.JSON, res.Cached, err = store.Do(ctx, Key{e.Name, e.Instance, e.version(), run.storeName(), digest(key.args)}, e.TTL, compute)
-			return res, err
-		}
-		if hit, ok := c.results.GetIfPresent(key); ok {
-			return Result{hit.json, true}, nil // another flight ended since the miss
-		}
-		if res.JSON, err = compute(ctx); err == nil {
-			c.results.Set(key, stored{res.JSON, e.TTL})
-		}
-		return res, err
-	})
+	return m.answer(ctx)
 }
 
 // Forget drops the named tool's cached results, for every caller. A call in

@@ -52,7 +52,7 @@ func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) 
 			res, err = Result{}, r.panicked(ctx, req.Name, v)
 		}
 	}()
-	if res, err = r.handler(ctx, req); err != nil {
+	if res, err = r.handler(context.WithValue(ctx, registryKey{}, r), req); err != nil {
 		err = redactError(ctx, err)
 	}
 	return res, err
@@ -62,6 +62,9 @@ func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) 
 // The outcomes are in the order of the requests, and one failure spoils no other.
 func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
 	outcomes := make([]Outcome, len(requests))
+	for i := range outcomes {
+		outcomes[i].Err = ErrPanic // which stands if a function ends its goroutine
+	}
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(len(requests)); i = next.Add(1) - 1 {
@@ -78,12 +81,13 @@ func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
 }
 
 func (r *Registry) call(ctx context.Context, name string, args []byte) (res Result, err error) {
+	// This comes first, or an ended context would tell a hidden tool from an unknown one.
+	if err := ctx.Err(); err != nil {
+		return res, err
+	}
 	e := r.find(name)
 	if e == nil {
 		return res, redactError(ctx, unknownTool(name))
-	}
-	if err := ctx.Err(); err != nil {
-		return res, err
 	}
 	v := e.viewFor(ctx, e.Confirm)
 	switch {
@@ -91,7 +95,7 @@ func (r *Registry) call(ctx context.Context, name string, args []byte) (res Resu
 		return res, redactError(ctx, unknownTool(name))
 	case len(args) > r.limits.ArgumentBytes:
 		return res, e.refuse(ctx, []Problem{{Message: fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)}})
-	case e.direct:
+	case e.direct && v.fullInput == nil:
 		res.JSON, err = e.run(ctx, v, args, false)
 	default:
 		res, err = e.callInSteps(ctx, v, args)

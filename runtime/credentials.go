@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // Credentials are a Run's secrets, by name. Printing, logging or marshaling
@@ -55,9 +57,9 @@ func Redact(ctx context.Context, text string) string {
 func (c Credentials) redact(text string) string {
 	var spellings []string
 	for _, secret := range c {
-		if len(secret) >= shortestSecret {
+		if len(secret) >= shortestSecret && strings.Contains(text, plainStart(secret)) {
 			inJSON, inGo := jsontext.Quote(secret), strconv.Quote(secret)
-			spellings = append(spellings, secret, url.QueryEscape(secret), url.PathEscape(secret), inJSON[1:len(inJSON)-1], inGo[1:len(inGo)-1])
+			spellings = append(spellings, secret, url.QueryEscape(secret), url.PathEscape(secret), inJSON[1:len(inJSON)-1], inGo[1:len(inGo)-1], jsontree.Step(secret)[1:])
 		}
 	}
 	// One secret may hold another, so the longer goes first.
@@ -66,6 +68,17 @@ func (c Credentials) redact(text string) string {
 		text = redactOne(text, secret)
 	}
 	return text
+}
+
+// plainStart returns a start of secret that all of its spellings share.
+func plainStart(secret string) string {
+	start := secret[:min(len(secret), secretPrefix)]
+	if i := strings.IndexFunc(start, func(c rune) bool {
+		return c > 'z' || !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '-' && c != '_'
+	}); i >= 0 {
+		return start[:i]
+	}
+	return start
 }
 
 // redactOne replaces secret, and any start of it that an ellipsis follows.

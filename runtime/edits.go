@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -160,6 +161,10 @@ func (p place) add(e *entry, name string, given *jsontree.Value) (place, error) 
 		if old := object.Get("properties").Get(name); old != nil && old.Get(dynamic) == nil {
 			return p, fmt.Errorf("%q is one of the tool's own fields, which cannot be retyped", name)
 		}
+		// A hand-built function that uses encoding/json would take one for the other.
+		if e.Generated == nil && slices.ContainsFunc(object.Get("properties").Entries(), func(m jsontree.Member) bool { return m.Key != name && strings.EqualFold(m.Key, name) }) {
+			return p, fmt.Errorf("%q cannot be added, since it is another field's name in another letter case", name)
+		}
 		// A struct under an author's schema would drop the key, however open the schema is.
 		if e.Generated != nil && object.Get("additionalProperties") == nil && len(object.Get("properties").Entries()) > len(dynamicKeys(object)) {
 			return p, fmt.Errorf("%q cannot be added, since there is no open map to take it", name)
@@ -229,5 +234,15 @@ func (p place) narrow(s spot, keyword, value string) error {
 	if err != nil || given.Is(jsontree.Object) && len(given.Members) == 0 {
 		return err
 	}
-	return schema.Merge(p.root, p.value(s), given)
+	node := p.value(s)
+	// Keywords beside a union would stop its rule from being one, so each variant takes them.
+	if _, tags := schema.Discriminator(p.root, schema.Branches(node)); tags != nil && node.Get("properties") == nil {
+		for _, variant := range schema.Branches(node) {
+			if err := schema.Merge(p.root, variant, given); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return schema.Merge(p.root, node, given)
 }

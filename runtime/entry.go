@@ -33,7 +33,7 @@ type entry struct {
 	direct bool
 
 	// The library's validators, where the author's own schema says more than rules do.
-	fullInput, fullOutput func() (*schema.Validator, error)
+	fullInput, fullOutput lazyValidator
 	version               func() string
 }
 
@@ -62,8 +62,7 @@ func (s *shared) newEntry(t Tool) (*entry, error) {
 		return nil, fmt.Errorf("tool %q: %w", t.Name, err)
 	}
 	e.listed = &settled{entry: e, description: t.Description, inputText: e.base.inputText, outputText: e.base.outputText}
-	e.fullInput = sync.OnceValues(func() (*schema.Validator, error) { return schema.NewValidator(e.base.inputText) })
-	e.fullOutput = sync.OnceValues(func() (*schema.Validator, error) { return schema.NewValidator(e.base.outputText) })
+	e.fullInput, e.fullOutput = validatorOf(e.base.inputText), validatorOf(e.base.outputText)
 	e.version = sync.OnceValue(func() string { return digest(e.Description, e.base.inputText, e.base.outputText) })
 	return e, nil
 }

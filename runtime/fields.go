@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -20,6 +22,8 @@ import (
 const (
 	fieldsVersion  = "1"
 	maxFieldsBytes = 4 << 20
+	maxFields      = 1000 // of one object
+	maxMistakes    = 20
 	noFields       = `{"version": 1, "tools": {}}`
 	watchInterval  = time.Second
 )
@@ -50,7 +54,7 @@ func (r *Registry) SetFields(data []byte) error {
 	return r.change(func() error {
 		var errs []error
 		for _, m := range file.tools.Entries() {
-			if r.entries[m.Key] == nil {
+			if r.entries[m.Key] == nil && len(errs) < maxMistakes {
 				errs = append(errs, file.at(m.Offset, fmt.Errorf("%w%s", unknownTool(m.Key), suggest.Hint(m.Key, slices.Sorted(maps.Keys(r.entries))))))
 			}
 		}
@@ -84,12 +88,12 @@ func (r *Registry) Fields() []byte {
 func (r *Registry) WatchFields(ctx context.Context, path string) error {
 	var last []byte
 	load := func() error {
-		data, err := os.ReadFile(path)
+		data, err := readFields(path)
 		if err != nil || last != nil && bytes.Equal(data, last) {
 			return err
 		}
 		if err = r.SetFields(data); err != nil {
-			return fmt.Errorf("%s:%w", path, err)
+			return errors.New(path + ":" + strings.ReplaceAll(err.Error(), "\n", "\n"+path+":"))
 		}
 		last = data
 		return nil
@@ -118,9 +122,18 @@ func (r *Registry) WatchFields(ctx context.Context, path string) error {
 	return nil
 }
 
+func readFields(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxFieldsBytes+1))
+}
+
 func parseFields(data []byte) (f fieldsFile, err error) {
 	if len(data) > maxFieldsBytes {
-		return f, f.at(0, fmt.Errorf("the file takes %d bytes, and the limit is %d", len(data), maxFieldsBytes))
+		return f, f.at(0, fmt.Errorf("the file is over the limit of %d bytes", maxFieldsBytes))
 	}
 	if f.text, err = jsontree.FileText(data); err != nil {
 		return f, f.at(0, err)
@@ -167,10 +180,17 @@ func (f fieldsFile) viewOf(e *entry) (*view, error) {
 	}
 	input, output := e.base.trees()
 	v := &view{entry: e, description: e.base.description, input: input.Clone(), output: output.Clone()}
-	return v, errors.Join(f.object(fields, "input", "output"), f.add(e, v.input, fields.Get("input")), f.add(e, v.output, fields.Get("output")))
+	err := errors.Join(f.object(fields, "input", "output"), f.add(e, v.input, fields.Get("input")), f.add(e, v.output, fields.Get("output")))
+	if err == nil && v.settle() == nil {
+		err = f.at(fields.Offset, fmt.Errorf("%s: with these fields no call could be valid", e.Name))
+	}
+	return v, err
 }
 
 func (f fieldsFile) add(e *entry, root, fields *jsontree.Value) error {
+	if crowded := overfull(fields); crowded != nil {
+		return f.at(crowded.Offset, fmt.Errorf("an object can have at most %d fields", maxFields))
+	}
 	properties, required := fields.Get("properties"), fields.Get("required")
 	errs := []error{f.object(fields, "properties", "required"), f.object(properties)}
 	if required != nil && (required.Kind != jsontree.Array || len(required.Strings()) != len(required.Items)) {
@@ -187,13 +207,24 @@ func (f fieldsFile) add(e *entry, root, fields *jsontree.Value) error {
 			err = usable(added)
 		}
 		if err == nil && schema.IsRequired(fields, m.Key) {
-			err = added.edit(require, "", "")
+			if err = added.edit(require, "", ""); m.Value.Get("default") != nil {
+				err = errors.New("it is required, so its default would never be used")
+			}
 		}
 		if err != nil {
 			errs = append(errs, f.at(m.Offset, fmt.Errorf("%s: %s: %w", e.Name, m.Key, err)))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func overfull(fields *jsontree.Value) (found *jsontree.Value) {
+	schema.Walk(fields, func(_ string, node *jsontree.Value) {
+		if max(len(node.Get("properties").Entries()), len(node.Get("required").Elements())) > maxFields {
+			found = node
+		}
+	})
+	return found
 }
 
 // usable finds what would make a field, or its default, vanish unnoticed.

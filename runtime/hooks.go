@@ -110,6 +110,7 @@ const maxViewBytes = 2 << 20
 func newViewCache() *otter.Cache[derivation, *derived] {
 	return otter.Must(&otter.Options[derivation, *derived]{
 		MaximumWeight: maxViewBytes,
+		Executor:      atOnce,
 		Weigher: func(k derivation, _ *derived) uint32 {
 			base := k.from.entry.base
 			return uint32(min(len(k.edits)+len(base.inputText)+len(base.outputText), maxViewBytes/4))
@@ -130,4 +131,22 @@ func (s *shared) derive(from *view, edits []byte) (*view, error) {
 		}
 	}
 	return d.view, d.err
+}
+
+// dropViews lets go of the views that would keep removed tools, and their state, alive.
+func (s *shared) dropViews(removed []*entry) {
+	hooked := map[*entry]bool{}
+	for _, e := range removed {
+		if len(e.hooks) > 0 {
+			hooked[e] = true
+		}
+	}
+	if len(hooked) == 0 {
+		return
+	}
+	for key := range s.views().Keys() {
+		if hooked[key.from.entry] {
+			s.views().Invalidate(key)
+		}
+	}
 }

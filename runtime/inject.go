@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"weak"
 )
 
 // A provision is one provided value, ahead of those provided before it.
@@ -52,9 +53,23 @@ func Injection[T any](param string) func(context.Context) (identity any, err err
 		if p == nil {
 			return nil, fmt.Errorf("%w: call runtime.Provide with a %v for the parameter %s", ErrNotProvided, reflect.TypeFor[T](), param)
 		}
-		if p.value == nil || reflect.ValueOf(p.value).Comparable() {
+		// A value that holds NaN does not equal itself.
+		if v := reflect.ValueOf(p.value); p.value == nil || v.Comparable() && v.Equal(v) {
 			return p.value, nil
 		}
 		return p, nil
 	}
+}
+
+type weakIdentity struct {
+	of      reflect.Type
+	pointer weak.Pointer[byte]
+}
+
+// weakened keeps a cache key from holding on to what an injected pointer points at.
+func weakened(identity any) any {
+	if v := reflect.ValueOf(identity); v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
+		return weakIdentity{v.Type(), weak.Make((*byte)(v.UnsafePointer()))}
+	}
+	return identity
 }

@@ -77,3 +77,12 @@ type Handler func(ctx context.Context, req Request) (Result, error)
 
 // Middleware wraps a Handler. It sees arguments as they were sent, unchecked.
 type Middleware func(next Handler) Handler
+
+type registryKey struct{}
+
+// RegistryFrom gives middleware the registry or subset that was called, so that
+// it can tell a tool's name from one that a model made up. Elsewhere it may be nil.
+func RegistryFrom(ctx context.Context) *Registry {
+	r, _ := ctx.Value(registryKey{}).(*Registry)
+	return r
+}

@@ -24,3 +24,11 @@ func ReportProgress(ctx context.Context, p Progress) {
 		report(p)
 	}
 }
+
+// progressUntilDone keeps work that outlives its caller from reporting to that caller.
+func progressUntilDone(caller context.Context) context.Context {
+	if caller.Value(progressKey{}) == nil {
+		return caller
+	}
+	return WithProgress(caller, func(p Progress) { ReportProgress(caller, p) })
+}

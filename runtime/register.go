@@ -93,6 +93,7 @@ func (r *Registry) Remove(names ...string) error {
 		}
 		return nil
 	})
+	r.dropViews(removed)
 	return errors.Join(err, retire(removed))
 }
 
@@ -107,6 +108,7 @@ func (r *Registry) Close() error {
 		clear(r.entries)
 		return nil
 	})
+	r.dropViews(removed)
 	err := retire(removed)
 	for _, e := range removed {
 		e.life.wait()

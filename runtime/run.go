@@ -39,6 +39,9 @@ func (r *Run) Var(name string) any {
 
 // identity tells r from other Runs without keeping it, or its credentials, alive.
 func (r *Run) identity() scopeKey {
+	if r == nil {
+		return scopeKey{}
+	}
 	if r.ID == "" {
 		return scopeKey{user: r.User, value: weak.Make(r)}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 )
 
 // A Spec is a tool as one [Hook] may edit it. Edits narrow and never widen, and
@@ -39,7 +40,9 @@ func (s *Spec) Params() []string {
 	var names []string
 	input, _ := s.view.trees()
 	for _, m := range input.Get("properties").Entries() {
-		names = append(names, m.Key)
+		if m.Value.Get(schema.Removed) == nil {
+			names = append(names, m.Key)
+		}
 	}
 	return names
 }

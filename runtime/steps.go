@@ -3,7 +3,6 @@ package runtime
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/toolgen/toolgen/runtime/codec"
@@ -24,7 +23,7 @@ func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte) (Resul
 	cached := e.Idempotent == IdempotentShared || e.Idempotent == Idempotent && (run != nil || !e.binding.SeesCaller)
 
 	var normal []byte
-	if cached || e.Confirm || e.binding.OwnInput {
+	if cached || e.Confirm || e.binding.OwnInput || v.fullInput != nil {
 		s := codec.Open()
 		defer s.Close()
 		var problems []Problem
@@ -98,16 +97,22 @@ func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) ([]byte,
 		defer func() { done <- outcome }()
 		defer e.leave()
 		outcome.JSON, outcome.Err = e.run(timed, v, args, false)
+		if timed.Err() != nil {
+			outcome = Outcome{Err: e.stopped(ctx)} // what it returned may be half an answer
+		}
 	}(bytes.Clone(args))
 	select {
 	case outcome := <-done:
-		if timed.Err() == nil || !errors.Is(outcome.Err, timed.Err()) {
-			return outcome.JSON, outcome.Err
-		}
+		return outcome.JSON, outcome.Err
 	case <-timed.Done():
+		return nil, e.stopped(ctx)
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
+}
+
+// stopped says why a function with a timeout was told to stop.
+func (e *entry) stopped(caller context.Context) error {
+	if err := caller.Err(); err != nil {
+		return err
 	}
-	return nil, fmt.Errorf("%w after %v: %w", ErrTimeout, e.Timeout, context.DeadlineExceeded)
+	return fmt.Errorf("%w after %v: %w", ErrTimeout, e.Timeout, context.DeadlineExceeded)
 }

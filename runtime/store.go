@@ -2,9 +2,12 @@ package runtime
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"strconv"
+	"sync"
 	"time"
 )
 
@@ -25,11 +28,26 @@ type Store interface {
 
 // A Key names a result. It holds no argument, user name or credential.
 type Key struct {
-	Tool      string
-	Instance  string // see [Tool.Instance]
-	Version   string // a digest of the tool's description and schemas
-	Run       string // a digest of the user and the Run's ID; "" for all callers
-	Arguments string // a digest of the arguments, after repair and defaults
+	Tool     string
+	Instance string // see [Tool.Instance]
+	Version  string // a digest of the tool's description and schemas
+	Run      string // a digest of the user and the Run's ID; "" for all callers
+	// Arguments is a digest of the arguments, after repair and defaults, and of
+	// what only this process can name: injected values, or a Run with no ID.
+	Arguments string
+}
+
+// process tells this process's epochs from another's.
+var process = sync.OnceValue(rand.Text)
+
+// storeKey names a result in a store. One that is private goes there too, so
+// that a Forget in another process reaches it.
+func (e *entry) storeKey(key resultKey, run *Run, private bool) Key {
+	arguments := []string{key.args}
+	if private {
+		arguments = append(arguments, process(), strconv.FormatUint(key.scope, 10))
+	}
+	return Key{e.Name, e.Instance, e.version(), run.storeName(), digest(arguments...)}
 }
 
 func (r *Run) storeName() string {

@@ -35,10 +35,10 @@ type settled struct {
 
 	input, output      *schema.Rule
 	decoding, encoding *schema.Rule // what the binding itself follows
-	// Where rules are partial, the library checks the author's schema as well.
-	partialInput, partialOutput bool
-	hasDefaults                 bool
-	checksResult                bool // the encoder alone cannot vouch for a result
+	// Where rules say less than a schema does, the library checks it as well.
+	fullInput, fullOutput []lazyValidator
+	hasDefaults           bool
+	checksResult          bool // the encoder alone cannot vouch for a result
 }
 
 func (v *view) trees() (input, output *jsontree.Value) {
@@ -70,7 +70,13 @@ func (v *view) settleOnce() {
 	}
 	in, out := schema.NewCompiler(input), schema.NewCompiler(output)
 	s.input, s.output = in.Rule(input), out.Rule(output)
-	s.partialInput, s.partialOutput, s.hasDefaults = in.Partial, out.Partial, in.HasDefaults
+	s.hasDefaults = in.HasDefaults
+	if in.Partial && (e.binding.OwnInput || v != e.base) {
+		s.fullInput = validators(e.fullInput, e.base.inputText, s.inputText)
+	}
+	if out.Partial {
+		s.fullOutput = validators(e.fullOutput, e.base.outputText, s.outputText)
+	}
 	s.decoding, s.encoding = s.input, s.output
 	if e.binding.OwnInput {
 		s.decoding = schema.Anything
@@ -87,11 +93,11 @@ func (v *settled) normalize(s *codec.Session, args []byte) (normal []byte, probl
 	e := v.entry
 	options := e.owner.reading
 	options.KeepDigits, options.FoldKeys = e.binding.KeepsDigits, e.Generated == nil
-	if v.partialInput && e.binding.OwnInput {
+	if v.fullInput != nil {
 		// The schema speaks of what was sent, so the library sees no defaults.
 		options.Defaults = false
 		if normal, problems = s.Normalize(args, v.input, &options); problems == nil {
-			problems = validate(e.fullInput, normal, options.MaxProblems)
+			problems = validate(v.fullInput, normal, options.MaxProblems)
 		}
 		if problems != nil || !v.hasDefaults {
 			return normal, problems
@@ -103,8 +109,8 @@ func (v *settled) normalize(s *codec.Session, args []byte) (normal []byte, probl
 
 func (v *settled) checkResult(ctx context.Context, result []byte) error {
 	problems := codec.Check(string(result), v.output, codec.ResultOptions)
-	if problems == nil && v.partialOutput {
-		problems = validate(v.entry.fullOutput, result, codec.ResultOptions.MaxProblems)
+	if problems == nil {
+		problems = validate(v.fullOutput, result, codec.ResultOptions.MaxProblems)
 	}
 	if problems != nil {
 		return v.entry.invalidResult(ctx, problems)
@@ -112,10 +118,30 @@ func (v *settled) checkResult(ctx context.Context, result []byte) error {
 	return nil
 }
 
-func validate(validator func() (*schema.Validator, error), data []byte, limit int) []Problem {
-	v, err := validator()
-	if err != nil {
-		return []Problem{{Message: "the tool's schema cannot be used: " + err.Error()}}
+type lazyValidator func() (*schema.Validator, error)
+
+func validatorOf(text string) lazyValidator {
+	return sync.OnceValues(func() (*schema.Validator, error) { return schema.NewValidator(text) })
+}
+
+// validators keeps the author's schema in force beside the one shown, since
+// under "oneOf" to narrow one branch can widen the whole.
+func validators(base lazyValidator, baseText, shownText string) []lazyValidator {
+	if shownText == baseText {
+		return []lazyValidator{base}
 	}
-	return v.Validate(data, limit)
+	return []lazyValidator{validatorOf(shownText), base}
+}
+
+func validate(validators []lazyValidator, data []byte, limit int) []Problem {
+	for _, validator := range validators {
+		v, err := validator()
+		if err != nil {
+			return []Problem{{Message: "the tool's schema cannot be used: " + err.Error()}}
+		}
+		if problems := v.Validate(data, limit); problems != nil {
+			return problems
+		}
+	}
+	return nil
 }

@@ -162,7 +162,7 @@ func (c *Compiler) object(r *Rule, node *jsontree.Value) {
 	for _, m := range node.Get("properties").Entries() {
 		p := Property{Name: m.Key, Rule: c.Rule(m.Value), Removed: m.Value.Get(Removed) != nil}
 		// Schemas from other languages write "default": null for "optional".
-		if value := m.Value.Get("default"); value != nil && (value.Kind != jsontree.Null || p.Rule.Types&Null != 0) {
+		if value := m.Value.Get("default"); value != nil && (value.Kind != jsontree.Null || p.Rule.Admits(value)) {
 			p.Default, c.HasDefaults = value.String(), true
 		}
 		add(p)
