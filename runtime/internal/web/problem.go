@@ -1,0 +1,63 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// ProblemType is the media type of a Problem.
+const ProblemType = "application/problem+json"
+
+// A Problem is an error in the form of RFC 9457.
+type Problem struct {
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Detail string `json:"detail"`
+	// Code is a runtime.Failure, or names why a request was refused before any call.
+	Code     string            `json:"code"`
+	Problems []runtime.Problem `json:"problems,omitempty"`
+	Capped   bool              `json:"capped,omitempty"`
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// Refuse returns the Problem of a request that reaches no tool.
+func Refuse(status int, code, format string, args ...any) *Problem {
+	return &Problem{Status: status, Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Any other failure is the server's.
+var statuses = map[runtime.Failure]int{
+	runtime.FailedArguments:   http.StatusBadRequest,
+	runtime.FailedDenied:      http.StatusForbidden,
+	runtime.FailedUnknownTool: http.StatusNotFound,
+	runtime.FailedTool:        http.StatusUnprocessableEntity,
+	runtime.FailedCanceled:    http.StatusServiceUnavailable,
+	runtime.FailedTimeout:     http.StatusGatewayTimeout,
+}
+
+// ProblemOf returns err if it is a Problem, and otherwise words it as a failed call.
+func ProblemOf(err error) *Problem {
+	kind := runtime.FailureOf(err)
+	if p, ok := errors.AsType[*Problem](err); ok && kind == runtime.FailedOther {
+		return p
+	}
+	p := &Problem{Status: http.StatusInternalServerError, Code: string(kind), Detail: err.Error()}
+	if status, ok := statuses[kind]; ok {
+		p.Status = status
+	}
+	if bad, ok := errors.AsType[*runtime.ArgumentError](err); ok && kind == runtime.FailedArguments {
+		p.Problems, p.Capped = bad.Problems, bad.Capped
+	}
+	return p
+}
+
+// Write answers with p.
+func (p *Problem) Write(w http.ResponseWriter) {
+	p.Title = http.StatusText(p.Status)
+	body, _ := marshal(p) // strings and numbers always encode
+	write(w, p.Status, problemType, body)
+}

@@ -1,0 +1,76 @@
+package web
+
+import (
+	"bytes"
+	"errors"
+	"mime"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// A client's word on its body's length is trusted with this much memory.
+const maxReserved = 1 << 20
+
+// ReadJSON returns a body of up to limit bytes. One that is not empty must be
+// labelled as JSON, which no HTML form can do.
+func ReadJSON(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	if label := r.Header.Get("Content-Type"); !isJSON(label) && (label != "" || r.ContentLength != 0) {
+		return nil, Refuse(http.StatusUnsupportedMediaType, "unsupported_media_type", "the body must be JSON in UTF-8: send Content-Type: application/json")
+	}
+	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
+		return nil, Refuse(http.StatusUnsupportedMediaType, "unsupported_media_type", "the body must not be compressed: leave out Content-Encoding")
+	}
+	if r.ContentLength > limit {
+		return nil, tooLarge(limit)
+	}
+	if r.Body == nil {
+		return nil, nil
+	}
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), maxReserved)+bytes.MinRead))
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
+	if err == nil {
+		return body.Bytes(), nil
+	}
+	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, tooLarge(over.Limit)
+	}
+	return nil, Refuse(http.StatusBadRequest, "unreadable_body", "the body could not be read: %v", err)
+}
+
+func tooLarge(limit int64) error {
+	return Refuse(http.StatusRequestEntityTooLarge, "too_large", "the body is over the limit of %d bytes", limit)
+}
+
+func isJSON(label string) bool {
+	if label == "application/json" {
+		return true
+	}
+	mediaType, params, err := mime.ParseMediaType(label)
+	charset := strings.ToLower(params["charset"])
+	return err == nil && mediaType == "application/json" && (charset == "" || charset == "utf-8" || charset == "utf8")
+}
+
+// Hostname returns a Host header or an address without its port.
+func Hostname(hostport string) string { return (&url.URL{Host: hostport}).Hostname() }
+
+// IsLoopback reports whether a Host header or an address can only mean this machine.
+func IsLoopback(hostport string) bool {
+	host := Hostname(hostport)
+	if host != "" && (host[0] == '1' || strings.Contains(host, ":")) {
+		if ip, err := netip.ParseAddr(host); err == nil {
+			return ip.Unmap().IsLoopback()
+		}
+	}
+	host = strings.ToLower(strings.TrimSuffix(host, "."))
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
+
+// SentPath returns the path as the client sent it, before any prefix was stripped.
+func SentPath(r *http.Request) string {
+	if sent, err := url.ParseRequestURI(r.RequestURI); err == nil {
+		return sent.EscapedPath()
+	}
+	return r.URL.EscapedPath()
+}

@@ -1,0 +1,139 @@
+package rest
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// RE2 syntax that ECMA 262, the dialect of a 3.0 pattern, lacks or reads otherwise.
+var onlyRE2 = regexp.MustCompile(`\(\?[^:]|\\[AzpPQC]|\\x\{|\[:\^?[a-z]+:\]`)
+
+// keywords translates the keywords of the one table.
+func (t *translator) keywords(d *draft, node *jsontree.Value) {
+	for _, k := range schema.Keywords {
+		operand := node.Get(k.Name)
+		switch {
+		case operand == nil:
+		case k.Name == "enum" && len(operand.Items) == 0:
+			d.also(nothing())
+		case k.Name == "const":
+			d.Set("enum", jsontree.NewArray(operand))
+		case k.Name == "examples":
+			if len(operand.Items) > 0 {
+				d.Set("example", operand.Items[0])
+			}
+		case k.Name == "default" && operand.Is(jsontree.Null) && d.Get("nullable") == nil:
+		case strings.HasPrefix(k.Name, "exclusive") && operand.Is(jsontree.Number):
+			d.exclude(k, operand)
+		case k.Name == "contentEncoding" && operand.Text == "base64" && d.Get("format") == nil:
+			d.Set("format", jsontree.NewString("byte"))
+		case k.Name == "contentEncoding", k.Name == "pattern" && onlyRE2.MatchString(operand.Text):
+			t.word(d, "Must "+k.Phrase(operand)+".")
+		case k.Takes == schema.TakesCount:
+			d.Set(k.Name, jsontree.NewNumber(operand.Canonical()))
+		default:
+			d.Set(k.Name, operand)
+		}
+	}
+}
+
+// exclude states an exclusive bound as 3.0 does, with a flag on the plain one,
+// unless a plain one is there and tighter.
+func (d *draft) exclude(k *schema.Keyword, bound *jsontree.Value) {
+	plain := schema.Lookup(strings.ToLower(strings.TrimPrefix(k.Name, "exclusive")))
+	if plain.Implies(bound, d.Get(plain.Name)) {
+		d.Set(plain.Name, bound).Set(k.Name, jsontree.NewBool(true))
+	}
+}
+
+// Rules that 3.0 has no way to state, and the table no words for.
+var unspoken = []string{
+	"prefixItems", "additionalItems", "contains", "minContains", "maxContains", "unevaluatedItems",
+	"patternProperties", "unevaluatedProperties", "dependentRequired", "dependentSchemas", "dependencies",
+	"if", "then", "else", "$dynamicRef", "$recursiveRef",
+}
+
+// leftovers words the rules that nothing else has translated.
+func (t *translator) leftovers(d *draft, node *jsontree.Value) {
+	t.keyRules(d, node.Get("propertyNames"))
+	rest := jsontree.NewObject()
+	keep := func(key string) {
+		if rule := node.Get(key); rule != nil {
+			rest.Set(key, rule)
+		}
+	}
+	for _, key := range unspoken {
+		keep(key)
+	}
+	if isTuple(node) {
+		keep("items")
+	}
+	if node.Get("patternProperties") != nil {
+		keep("additionalProperties")
+	}
+	if len(rest.Members) > 0 {
+		t.word(d, "Must also fit the JSON Schema "+rest.String()+".")
+	}
+	if mediaType := node.Get("contentMediaType"); mediaType != nil {
+		d.notes = append(d.notes, "Its media type is "+mediaType.Text+".")
+	}
+}
+
+// keyRules words a propertyNames schema.
+func (t *translator) keyRules(d *draft, names *jsontree.Value) {
+	if names.IsFalse() {
+		t.word(d, "Must have no keys.")
+	}
+	for _, m := range names.Entries() {
+		switch k := schema.Lookup(m.Key); {
+		case k != nil:
+			if phrase := k.Phrase(m.Value); phrase != "" {
+				t.word(d, "Each key must "+phrase+".")
+			}
+		case m.Key == "type":
+		case m.Key == "allOf":
+			for _, part := range m.Value.Items {
+				t.keyRules(d, part)
+			}
+		case m.Key == "not" && len(m.Value.Members) == 1 && m.Value.Get("enum") != nil:
+			t.word(d, "No key may "+schema.Lookup("enum").Phrase(m.Value.Get("enum"))+".")
+		default:
+			t.word(d, "Each key must fit the JSON Schema "+object(m.Key, m.Value).String()+".")
+		}
+	}
+}
+
+var maxInt64 = jsontext.ParseDecimal(strconv.FormatInt(math.MaxInt64, 10))
+
+// finish returns the schema, with the notes in its description.
+func (d *draft) finish() *jsontree.Value {
+	// Client generators take a number without a format for 32 bits.
+	switch most := d.Get("maximum"); {
+	case d.Get("format") != nil:
+	case d.Get("type").Str() == "number":
+		d.Set("format", jsontree.NewString("double"))
+	case d.Get("type").Str() != "integer":
+	case most != nil && most.Decimal().Cmp(maxInt64) > 0:
+		d.Set("format", jsontree.NewString("uint64"))
+	default:
+		d.Set("format", jsontree.NewString("int64"))
+	}
+	if len(d.notes) > 0 {
+		d.Set("description", jsontree.NewString(strings.TrimSpace(d.Get("description").Str()+"\n\n"+strings.Join(d.notes, " "))))
+	}
+	return d.Value
+}
+
+// lastStep returns the name that a reference ends in.
+func lastStep(ref string) string {
+	if ref == "#" {
+		return "top-level value"
+	}
+	return ref[strings.LastIndexByte(ref, '/')+1:]
+}

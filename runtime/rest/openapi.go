@@ -1,0 +1,101 @@
+package rest
+
+import (
+	"cmp"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/web"
+)
+
+const problemSchema = `{
+	"type": "object",
+	"description": "Problem details, as in RFC 9457.",
+	"properties": {
+		"title": {"type": "string"},
+		"status": {"type": "integer"},
+		"detail": {"type": "string", "description": "What went wrong, worded for a model."},
+		"code": {"type": "string", "description": "The kind of failure, such as invalid_arguments."},
+		"problems": {"type": "array", "items": {
+			"type": "object",
+			"properties": {
+				"path": {"type": "string", "description": "A JSON pointer into the arguments."},
+				"message": {"type": "string"}
+			},
+			"required": ["path", "message"]
+		}},
+		"capped": {"type": "boolean", "description": "There may be more problems than these."}
+	},
+	"required": ["title", "status", "detail", "code"]
+}`
+
+// Each status is spelled out, since watsonx cannot read "default" or "4XX".
+var failures = []struct{ status, description string }{
+	{"400", "The arguments are invalid. The tool did not run."},
+	{"401", "The request has no valid credentials."},
+	{"403", "The call is not allowed, or was not approved."},
+	{"404", "There is no such tool for this caller."},
+	{"413", "The body is too large."},
+	{"422", "The tool returned an error."},
+	{"500", "The tool failed unexpectedly."},
+	{"504", "The tool timed out."},
+}
+
+// OpenAPI returns an OpenAPI 3.0 document, in JSON, of the calls that a
+// [Handler] serves for defs. It meets the import rules of watsonx Orchestrate.
+//
+// What 3.0 cannot say is worded in a description, and a call must still meet it.
+// A recursive type is spelled out once, and is any object from there on.
+func OpenAPI(defs []runtime.Definition, info Info) ([]byte, error) {
+	server, err := info.server()
+	if err != nil {
+		return nil, err
+	}
+	ops, err := operations(defs)
+	if err != nil {
+		return nil, err
+	}
+	paths, schemas := jsontree.NewObject(), jsontree.NewObject()
+	for _, op := range ops {
+		add(paths, op.path(), object("post", op.openAPI()))
+		add(schemas, op.id+"_input", op.input)
+		add(schemas, op.id+"_output", op.output)
+	}
+	add(schemas, "Problem", jsontree.MustParse(problemSchema))
+	components := object("schemas", schemas)
+	doc := texts("openapi", "3.0.3").
+		Set("info", texts("title", cmp.Or(info.Title, "Tools"), "version", cmp.Or(info.Version, "1.0.0"), "description", info.Description)).
+		Set("servers", jsontree.NewArray(texts("url", server)))
+	if schemes := info.schemes(); len(schemes.Members) > 0 {
+		choices := jsontree.NewArray()
+		for _, scheme := range schemes.Members {
+			choices.Items = append(choices.Items, object(scheme.Key, jsontree.NewArray()))
+		}
+		doc.Set("security", choices)
+		components.Set("securitySchemes", schemes)
+	}
+	return indented(doc.Set("paths", paths).Set("components", components))
+}
+
+func (op *operation) openAPI() *jsontree.Value {
+	// watsonx takes the output schema's description from the response's.
+	success := texts("description", cmp.Or(op.output.Get("description").Str(), "The tool's result.")).
+		Set("content", content("application/json", op.id+"_output"))
+	responses := object("200", success)
+	for _, f := range failures {
+		add(responses, f.status, texts("description", f.description).Set("content", content(web.ProblemType, "Problem")))
+	}
+	// watsonx lets a tool write only if its action starts with create, update or delete.
+	action := "update"
+	if op.Annotations.ReadOnly {
+		action = "retrieve"
+	}
+	return texts("operationId", op.id, "summary", op.Title, "description", op.Description).
+		Set("x-ibm-operation", texts("action", action)).
+		Set("requestBody", object("required", jsontree.NewBool(true)).Set("content", content("application/json", op.id+"_input"))).
+		Set("responses", responses)
+}
+
+func content(mediaType, component string) *jsontree.Value {
+	return object(mediaType, object("schema", texts("$ref", "#/components/schemas/"+component)))
+}
