@@ -1,0 +1,104 @@
+package provider
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// A conversion is one definition in each form that a provider may get. It never changes.
+type conversion struct {
+	plain, strict form
+	size          size   // of the strict form
+	refusal       string // why there is no strict form
+}
+
+type form struct {
+	entry json.RawMessage
+	// restorer is nil where a call in this form already fits the tool's own schema.
+	restorer *restorer
+}
+
+// content is all that a conversion depends on, so callers whose hooks agree
+// share one, and a changed tool never meets a stale one.
+type content struct {
+	provider                 *Provider
+	name, description, input string
+}
+
+const (
+	cacheBytes = 64 << 20
+	treeFactor = 12 // about how much larger a parsed schema is than its text
+)
+
+var conversions = sync.OnceValue(func() *otter.Cache[content, *conversion] {
+	return otter.Must(&otter.Options[content, *conversion]{
+		MaximumWeight: cacheBytes,
+		Weigher: func(key content, c *conversion) uint32 {
+			return uint32(min(256+len(key.description)+len(key.input)+c.plain.bytes()+c.strict.bytes(), math.MaxInt32))
+		},
+	})
+})
+
+func (f form) bytes() int {
+	if f.restorer != nil {
+		return len(f.entry) * treeFactor
+	}
+	return len(f.entry)
+}
+
+func (p *Provider) convert(def *runtime.Definition) (*conversion, error) {
+	key := content{p, def.Name, def.Description, string(def.InputSchema)}
+	if c, ok := conversions().GetIfPresent(key); ok {
+		return c, nil
+	}
+	c, err := key.convert()
+	if err == nil {
+		conversions().Set(key, c)
+	}
+	return c, err
+}
+
+func (k content) convert() (*conversion, error) {
+	p := k.provider
+	if !p.toolNames.MatchString(k.name) {
+		return nil, fmt.Errorf("the name must match %s", p.toolNames)
+	}
+	root, err := jsontree.Parse(cmp.Or(k.input, `{"additionalProperties":false}`))
+	if err == nil {
+		err = schema.MakeRoot(root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("input schema: %w", err)
+	}
+	c := &conversion{}
+	c.plain = k.form(rewrite(root.Clone(), p.plain))
+	if p.strict == nil {
+		return c, nil
+	}
+	w := rewrite(root, &p.strict.dialect)
+	if c.refusal = w.refusal; c.refusal == "" {
+		c.size = measure(w.root)
+		c.refusal = c.size.exceeds(&p.strict.perTool, "one tool")
+	}
+	if c.refusal == "" {
+		c.strict = k.form(w)
+	}
+	return c, nil
+}
+
+func (k content) form(w *rewriter) form {
+	f := form{entry: k.provider.define(function{k.name, extend(k.description, w.overall), w.root.Append(nil), w.closed})}
+	if len(w.nulled)+len(w.renamed) > 0 {
+		f.restorer = &restorer{w.root, w.nulled, w.renamed}
+	}
+	return f
+}

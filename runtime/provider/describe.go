@@ -1,0 +1,128 @@
+package provider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// moved collects what is taken out of one schema.
+type moved struct {
+	sentences []string
+	// rest has what no sentence says, and is quoted as a schema.
+	rest jsontree.Value
+}
+
+func (m *moved) say(sentence string) { m.sentences = append(m.sentences, sentence) }
+
+// take moves keywords out of node, and reports whether it had any of them.
+func (m *moved) take(node *jsontree.Value, keys ...string) (found bool) {
+	for _, key := range keys {
+		if operand := node.Delete(key); operand != nil {
+			m.add(key, operand)
+			found = true
+		}
+	}
+	return found
+}
+
+// silent are the keywords that tell a model nothing about a value.
+var silent = []string{"$schema", "$id", "$comment", "$anchor", "$vocabulary", "discriminator", "readOnly", "writeOnly"}
+
+func (m *moved) add(key string, operand *jsontree.Value) {
+	switch k := schema.Lookup(key); {
+	case k != nil:
+		if text := sentence("Must ", k, operand); text != "" {
+			m.say(text)
+		}
+	case slices.Contains(silent, key), strings.HasPrefix(key, "x-"):
+	case key == "additionalProperties" && operand.IsFalse() && m.rest.Get("patternProperties") == nil:
+		// The list of properties says as much.
+	case key == "allOf" && each(onlyKeywords)(operand):
+		for _, branch := range operand.Items {
+			for _, member := range branch.Members {
+				m.add(member.Key, member.Value)
+			}
+		}
+	case key == "propertyNames" && onlyKeywords(operand):
+		for _, member := range operand.Members {
+			if text := sentence("Each key must ", schema.Lookup(member.Key), member.Value); text != "" {
+				m.say(text)
+			}
+		}
+	default:
+		m.rest.Kind = jsontree.Object
+		m.rest.Set(key, operand)
+	}
+}
+
+func onlyKeywords(node *jsontree.Value) bool {
+	return node.Is(jsontree.Object) && !slices.ContainsFunc(node.Members, func(m jsontree.Member) bool { return schema.Lookup(m.Key) == nil })
+}
+
+func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
+	switch {
+	case k.Name == "enum": // its phrase is for messages, and cuts a long list short
+		return must + "be one of " + operand.String() + "."
+	case k.Name == "pattern" && strings.HasSuffix(k.Phrase(operand), operand.Text): // a full stop would read as part of it
+		return must + k.Phrase(operand) + " (RE2)."
+	case k.Phrase(operand) != "":
+		return must + k.Phrase(operand) + "."
+	case k.Constrains(), operand.IsFalse() && k.Takes == schema.TakesFlag:
+		return ""
+	case k.Name == "default":
+		return "Defaults to " + operand.String() + "."
+	}
+	label := strings.ToUpper(k.Name[:1]) + k.Name[1:]
+	if k.Takes == schema.TakesFlag {
+		return label + "."
+	}
+	return label + ": " + operand.String() + "."
+}
+
+// describe puts what was moved into node's description, or for the root, into the tool's.
+func (w *rewriter) describe(node *jsontree.Value, m *moved) {
+	if len(m.rest.Members) > 0 {
+		w.useAll(&m.rest)
+		m.say("Must also fit the JSON Schema " + m.rest.String() + ".")
+	}
+	switch {
+	case node != w.root:
+		w.annotate(node, m.sentences...)
+	case len(m.sentences) > 0:
+		w.overall = append([]string{"The arguments as a whole:"}, m.sentences...)
+	}
+	if own := node.Get("description"); node == w.root && own != nil && w.keeps != nil {
+		// Ollama drops a root's description, and the others read it as well there.
+		w.overall = append([]string{node.Delete("description").Str()}, w.overall...)
+	}
+}
+
+func (w *rewriter) annotate(node *jsontree.Value, sentences ...string) {
+	if len(sentences) == 0 {
+		return
+	}
+	if node.Kind != jsontree.Object {
+		spellOut(node)
+	}
+	node.Set("description", jsontree.NewString(extend(node.Get("description").Str(), sentences)))
+	w.isolateRef(node)
+}
+
+// extend adds the sentences that text does not have yet.
+func extend(text string, sentences []string) string {
+	for _, s := range sentences {
+		switch {
+		case strings.Contains(text+" ", s+" "):
+		case text == "":
+			text = s
+		case strings.ContainsAny(text[len(text)-1:], ".:!?"):
+			text += " " + s
+		default:
+			text += "\n" + s
+		}
+	}
+	return text
+}

@@ -1,0 +1,102 @@
+// Package provider speaks the tool formats of LLM services: definitions out, the
+// model's calls in, and result messages back. It reads and writes wire JSON, so
+// it works with any SDK or with none.
+package provider
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// A Provider is one service's wire format. It is safe for concurrent use.
+type Provider struct {
+	name      string
+	toolNames *regexp.Regexp
+	maxTools  int // in one request; 0 if no cap is known
+
+	plain  *dialect
+	strict *strictMode // nil if there is none
+
+	// define returns a tool's entry in the list.
+	define func(function) json.RawMessage
+	// group, if set, makes the array of entries into one element of the list.
+	group func(entries []byte) []byte
+	// read takes a response, or the model's message alone. It returns nil for other JSON.
+	read func(data []byte) (*reply, error)
+	// takes reports whether a file can travel as a part of its own.
+	takes func(runtime.File) bool
+	// respond returns the messages that carry the answers.
+	respond func([]answer) []json.RawMessage
+}
+
+// A function is a tool as one provider is told of it.
+type function struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters"`
+	Strict      bool            `json:"strict,omitempty"`
+}
+
+var providers []*Provider
+
+// add lists p, so that a provider's own file is the only one that names it.
+func add(p *Provider) *Provider {
+	providers = append(providers, p)
+	return p
+}
+
+// All returns every provider, sorted by name.
+func All() []*Provider {
+	return slices.SortedFunc(slices.Values(providers), func(a, b *Provider) int { return strings.Compare(a.name, b.name) })
+}
+
+// Named returns the provider whose [Provider.Name] is name.
+func Named(name string) (*Provider, bool) {
+	for _, p := range providers {
+		if p.name == name {
+			return p, true
+		}
+	}
+	return nil, false
+}
+
+// Name returns the name that [Named] and [runtime.NewNativeTool] take.
+func (p *Provider) Name() string { return p.name }
+
+// An Option changes how tools are listed. Give the same ones when reading calls.
+type Option func(*options)
+
+type options struct {
+	strict   *strictMode
+	maxTools int
+}
+
+// NoStrict sends every tool non-strict, for a model or host without strict mode.
+func NoStrict() Option { return func(o *options) { o.strict = nil } }
+
+// MaxTools replaces the provider's cap on the tools of one request. Zero lifts it.
+func MaxTools(n int) Option { return func(o *options) { o.maxTools = n } }
+
+func (p *Provider) options(given []Option) options {
+	o := options{p.strict, p.maxTools}
+	for _, option := range given {
+		option(&o)
+	}
+	return o
+}
+
+// encode marshals one of this package's wire structs, whose raw parts are known to be JSON.
+func encode(v any) json.RawMessage {
+	var out bytes.Buffer
+	e := json.NewEncoder(&out)
+	e.SetEscapeHTML(false)
+	if err := e.Encode(v); err != nil {
+		panic(err)
+	}
+	return out.Bytes()[:out.Len()-1]
+}
