@@ -28,6 +28,7 @@ var claudeStrict = &strictMode{
 			"format": among("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid"),
 		}.with("type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref", "title", "default"),
 		keys: claudeKeys, closed: true, recursion: noRecursion,
+		singleTypes: true, // an enum beside a list of types is refused
 	},
 	perRequest: size{strictTools: 20, optionalParameters: 24, unionParameters: 16},
 	nativeSchema: func(definition *jsontree.Value) *jsontree.Value {

@@ -66,16 +66,18 @@ func (w *rewriter) close(object *jsontree.Value) {
 	object.Set("additionalProperties", jsontree.NewBool(false))
 }
 
-// needsNull reports whether null is free to stand for an optional's absence.
-// Where null is one of its values, only a default gives the model another way to say that.
-func (w *rewriter) needsNull(optional *jsontree.Value, place string) bool {
-	if !w.takesNull(optional, map[*jsontree.Value]bool{}) {
-		return true
-	}
-	if optional.Get("default") == nil && hasAny(optional, "type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const") {
+// requireOptional rewrites an optional so that null stands for its absence. Where
+// null is one of its values, only a default gives the model another way to say that.
+func (w *rewriter) requireOptional(node *jsontree.Value, place string) {
+	takesNull, hasDefault := w.takesNull(node, map[*jsontree.Value]bool{}), node.Get("default") != nil
+	w.node(node, place)
+	switch {
+	case !takesNull:
+		allowNull(node)
+		w.nulled[node] = true
+	case !hasDefault:
 		w.refuse(place, "is optional and also takes null, which strict mode cannot tell apart")
 	}
-	return false
 }
 
 func (w *rewriter) takesNull(node *jsontree.Value, known map[*jsontree.Value]bool) bool {

@@ -13,6 +13,8 @@ type moved struct {
 	sentences []string
 	// rest has what no sentence says, and is quoted as a schema.
 	rest jsontree.Value
+	// all has every keyword, for the definitions that the quotes refer to.
+	all []jsontree.Member
 }
 
 func (m *moved) say(sentence string) { m.sentences = append(m.sentences, sentence) }
@@ -32,6 +34,7 @@ func (m *moved) take(node *jsontree.Value, keys ...string) (found bool) {
 var silent = []string{"$schema", "$id", "$comment", "$anchor", "$vocabulary", "discriminator", "readOnly", "writeOnly"}
 
 func (m *moved) add(key string, operand *jsontree.Value) {
+	m.all = append(m.all, jsontree.Member{Key: key, Value: operand})
 	switch k := schema.Lookup(key); {
 	case k != nil:
 		if text := sentence("Must ", k, operand); text != "" {
@@ -84,8 +87,8 @@ func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
 
 // describe puts what was moved into node's description, or for the root, into the tool's.
 func (w *rewriter) describe(node *jsontree.Value, m *moved) {
+	w.useAll(&jsontree.Value{Kind: jsontree.Object, Members: m.all})
 	if len(m.rest.Members) > 0 {
-		w.useAll(&m.rest)
 		m.say("Must also fit the JSON Schema " + m.rest.String() + ".")
 	}
 	switch {

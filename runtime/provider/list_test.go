@@ -242,7 +242,11 @@ func TestNoKeywordIsLost(t *testing.T) {
 				want = k.Name
 			}
 		}
-		input := object(1, fmt.Sprintf(`{"type":"integer",%q:%s}`, k.Name, operands[k.Takes]), true)
+		operand, ok := operands[k.Takes]
+		if !ok {
+			operand = `{"const":77}`
+		}
+		input := object(1, fmt.Sprintf(`{"type":"integer",%q:%s}`, k.Name, operand), true)
 		for _, p := range provider.All() {
 			l, err := p.Export([]runtime.Definition{{Name: "f", InputSchema: []byte(input)}})
 			check(t, err)

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/json"
+	"errors"
 	"regexp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -20,9 +21,15 @@ var Ollama = add(&Provider{
 })
 
 func readOllama(data []byte) (*reply, error) {
-	var response struct{ Message json.RawMessage }
+	var response struct {
+		Message json.RawMessage
+		Done    *bool
+	}
 	if err := json.Unmarshal(data, &response); err != nil {
 		return nil, err
+	}
+	if response.Done != nil && !*response.Done {
+		return nil, errors.New(`it is one piece of a stream: send "stream": false`)
 	}
 	if response.Message != nil {
 		data = response.Message

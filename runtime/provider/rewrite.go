@@ -68,8 +68,10 @@ func (w *rewriter) node(node *jsontree.Value, place string) {
 	}
 	w.reference(node, &moved, place)
 	w.alternatives(node, &moved)
-	if w.closed {
+	if w.keeps != nil {
 		inferType(node)
+	}
+	if w.closed {
 		w.checkClosable(node, &moved, place)
 	}
 	w.moveRefused(node, &moved)
@@ -230,11 +232,10 @@ func (w *rewriter) properties(node *jsontree.Value, place string) {
 	members := node.Get("properties").Entries()
 	for _, m := range members {
 		inner, cycles := strings.TrimPrefix(place+"."+m.Key, "."), w.cycles
-		nulled := w.requiresAll && !required[m.Key] && w.needsNull(m.Value, inner)
-		w.node(m.Value, inner)
-		if nulled {
-			allowNull(m.Value)
-			w.nulled[m.Value] = true
+		if w.requiresAll && !required[m.Key] {
+			w.requireOptional(m.Value, inner)
+		} else {
+			w.node(m.Value, inner)
 		}
 		if w.recursion == optionalRecursion && w.insideCycle && w.cycles > cycles && required[m.Key] {
 			schema.Unrequire(node, m.Key)
@@ -251,11 +252,18 @@ func (w *rewriter) properties(node *jsontree.Value, place string) {
 
 // splitTypes spells a list of types as anyOf, with each keyword beside the type that it bears on.
 func splitTypes(node *jsontree.Value) {
-	branches := jsontree.NewArray()
+	branches, values := jsontree.NewArray(), node.Delete("enum")
 	for _, name := range node.Delete("type").Items {
-		branch := jsontree.NewObject().Set("type", name)
+		branch, types := jsontree.NewObject().Set("type", name), schema.TypeNamed(name.Text)
+		own := slices.DeleteFunc(slices.Clone(values.Elements()), func(v *jsontree.Value) bool { return schema.TypeOf(v)&types == 0 })
+		if values != nil && len(own) == 0 {
+			continue
+		}
+		if values != nil && types != schema.Null {
+			branch.Set("enum", jsontree.NewArray(own...))
+		}
 		for _, m := range node.Members {
-			if bearsOn(m.Key)&schema.TypeNamed(name.Text) != 0 {
+			if bearsOn(m.Key)&types != 0 {
 				branch.Set(m.Key, m.Value)
 			}
 		}

@@ -113,7 +113,8 @@ func TestTurnWithoutCalls(t *testing.T) {
 
 func TestWhatIsNoResponseIsAnError(t *testing.T) {
 	for _, p := range provider.All() {
-		for _, body := range []string{``, `null`, `{}`, `{"error":{"message":"overloaded"}}`, `{"choices":[{"delta":{}}]}`, `{"role":"assi`, `{"status":"failed","output":[]}`} {
+		for _, body := range []string{``, `null`, `{}`, `{"error":{"message":"overloaded"}}`, `{"choices":[{"delta":{}}]}`, `{"role":"assi`,
+			`{"done":false,"message":{"role":"assistant","content":"H"}}`, `{"status":"failed","output":[]}`} {
 			if _, err := p.Turn(t.Context(), exact(t), []byte(body)); err == nil || !strings.HasPrefix(err.Error(), p.Name()+": ") {
 				t.Errorf("%s with %s: got %v", p.Name(), body, err)
 			}
