@@ -120,18 +120,23 @@ func (r *Rule) checkNumbers(want string, passes func(jsontext.Decimal) bool) {
 }
 
 func enforceEnum(r *Rule, values *jsontree.Value, want string) error {
-	set, texts := valueSet(values.Items), map[string]bool{}
-	for _, s := range values.Strings() {
+	r.enum = append([]*jsontree.Value{}, values.Items...)
+	r.checkListed(values.Items, true, want)
+	return nil
+}
+
+// checkListed adds the check that a value is among values, or that it is not.
+func (r *Rule) checkListed(values []*jsontree.Value, among bool, want string) {
+	set, texts := valueSet(values), map[string]bool{}
+	for _, s := range jsontree.NewArray(values...).Strings() {
 		texts[s] = true
 	}
-	r.enum = append([]*jsontree.Value{}, values.Items...)
-	r.checkTexts(want, func(s string) bool { return texts[s] })
+	r.checkTexts(want, func(s string) bool { return texts[s] == among })
 	r.checkNumbers(want, func(n jsontext.Decimal) bool {
 		var buf [32]byte
-		return set[string(n.Append(buf[:0]))]
+		return set[string(n.Append(buf[:0]))] == among
 	})
-	r.values = append(r.values, check[string]{want, func(canonical string) bool { return set[canonical] }})
-	return nil
+	r.values = append(r.values, check[string]{want, func(canonical string) bool { return set[canonical] == among }})
 }
 
 type bound struct{ lower, exclusive bool }

@@ -13,7 +13,7 @@ const Removed = "x-toolgen-removed"
 
 // otherAssertions are the standard's keywords, old drafts' too, that a Rule cannot express.
 var otherAssertions = []string{
-	"not", "if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties", "prefixItems",
+	"if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties", "prefixItems",
 	"additionalItems", "contains", "unevaluatedItems", "unevaluatedProperties", "$dynamicRef", "$recursiveRef",
 	"contentMediaType",
 }

@@ -23,6 +23,7 @@ const (
 	TakesFlag              // true or false
 	TakesInstance          // a value of the schema's own type
 	TakesInstances         // a list of such values
+	TakesSchema            // a schema
 )
 
 // A Keyword constrains or annotates a value without changing its shape.
@@ -48,6 +49,7 @@ var Keywords = []*Keyword{
 	{Name: "default", On: Any, Takes: TakesInstance},
 	{"enum", Any, TakesInstances, enumPhrase, enforceEnum, common},
 	{"const", Any, TakesInstance, says("be %s"), enforceConst, same},
+	{"not", Any, TakesSchema, notPhrase, enforceNot, same},
 	{"minimum", Number, TakesNumber, says("be at least %s"), bound{lower: true}.enforce, greater},
 	{"exclusiveMinimum", Number, TakesNumber, says("be greater than %s"), bound{lower: true, exclusive: true}.enforce, greater},
 	{"maximum", Number, TakesNumber, says("be at most %s"), bound{}.enforce, lesser},
@@ -173,6 +175,30 @@ func formatPhrase(name *jsontree.Value) string {
 		return fmt.Sprintf("be a valid %s, such as %q", f.Name, f.Example)
 	}
 	return "be a valid " + name.Text
+}
+
+// excluded returns the values that the operand of "not" lists, if it says nothing else.
+func excluded(operand *jsontree.Value) (values []*jsontree.Value, ok bool) {
+	if value := operand.Get("const"); value != nil {
+		return []*jsontree.Value{value}, len(operand.Members) == 1
+	}
+	return operand.Get("enum").Elements(), operand.Get("enum").Is(jsontree.Array) && len(operand.Members) == 1
+}
+
+func notPhrase(operand *jsontree.Value) string {
+	if values, ok := excluded(operand); ok {
+		return "not be " + List(values)
+	}
+	return "not fit the schema " + operand.String()
+}
+
+func enforceNot(r *Rule, operand *jsontree.Value, want string) error {
+	values, ok := excluded(operand)
+	if !ok {
+		return errors.New(`not takes {"const": VALUE} or {"enum": [VALUES]}`)
+	}
+	r.checkListed(values, false, want)
+	return nil
 }
 
 func uniquePhrase(on *jsontree.Value) string {

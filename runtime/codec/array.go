@@ -82,7 +82,7 @@ func Pointer[P ~*T, T any](d *Decoder, v *P) bool {
 }
 
 // Ensure points v, an embedded pointer, at a new value if it is nil.
-func Ensure[T any](v **T) {
+func Ensure[P ~*T, T any](v *P) {
 	if *v == nil {
 		*v = new(T)
 	}

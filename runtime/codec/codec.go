@@ -1,5 +1,5 @@
 // Package codec is what generated code calls. It is not meant to be used by
-// hand, and may change in any release along with [Version].
+// hand, and may change in any release along with [Version1].
 //
 // A [Decoder] reads arguments, repairs them, fills in defaults and validates
 // them in one pass, straight into typed variables. It follows rules compiled
@@ -14,18 +14,17 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// Version numbers the contract between generated code and this package.
-// Generated code states the one it was written for, and stops compiling when
-// they differ.
-const Version = 1
+// Version1 names the contract between generated code and this package.
+// Generated code refers to the one it was written for, so it stops compiling
+// with a runtime that has another.
+const Version1 = true
 
 // A Binding ties a tool to its Go function.
 type Binding struct {
 	// Call decodes the arguments, runs the function if [Decoder.Done] allows,
 	// and encodes its result. It returns the function's own error.
-	Call func(ctx context.Context, d *Decoder, e *Encoder) error
-	// Injected finds each injected value, or says which is missing.
-	Injected []func(ctx context.Context) (identity any, err error)
+	Call     func(ctx context.Context, d *Decoder, e *Encoder) error
+	Injected []Injection
 
 	Method      bool // the function has a receiver
 	SeesCaller  bool // it takes a context, a Run or an injected value
@@ -36,6 +35,9 @@ type Binding struct {
 	// OpaqueOutput says that the output schema says more than the encoder can see.
 	OpaqueOutput bool
 }
+
+// An Injection finds an injected value's identity, or says that it is missing.
+type Injection = func(ctx context.Context) (identity any, err error)
 
 // A Problem is one thing wrong with a value.
 type Problem = schema.Problem
