@@ -1,0 +1,96 @@
+package playground
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/web"
+)
+
+// An event is one line of a call's answer. The last has an Outcome.
+type event struct {
+	Progress *progress `json:"progress,omitempty"`
+	Question *question `json:"question,omitempty"`
+	Outcome  *outcome  `json:"outcome,omitempty"`
+}
+
+type progress struct {
+	Done    float64 `json:"done"`
+	Total   float64 `json:"total"`
+	Message string  `json:"message"`
+}
+
+type outcome struct {
+	Result       string       `json:"result,omitempty"` // JSON, as text to keep its digits
+	Cached       bool         `json:"cached"`
+	Error        *web.Problem `json:"error,omitempty"`
+	Milliseconds float64      `json:"milliseconds"` // without any wait for the user
+}
+
+// A stream carries one call's events to the page. A tool may use it from any
+// goroutine, and after the call has ended.
+type stream struct {
+	questions *questions
+	gone      <-chan struct{} // closed once the page no longer listens
+
+	mu     sync.Mutex
+	w      http.ResponseWriter // nil after the outcome
+	waited time.Duration
+}
+
+type streamKey struct{}
+
+var errEnded = errors.New("the playground's call has ended")
+
+func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request) error {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("X-Accel-Buffering", "no")
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &stream{questions: &h.questions, gone: ctx.Done(), w: w}
+	ctx = runtime.WithProgress(context.WithValue(ctx, streamKey{}, s), func(p runtime.Progress) {
+		_ = s.send(event{Progress: (*progress)(&p)}) // a tool goes on whether or not it is watched
+	})
+
+	began := time.Now()
+	res, err := h.reg.Call(ctx, req.Tool, []byte(req.Text))
+	took := time.Since(began)
+
+	o := &outcome{Result: string(res.JSON), Cached: res.Cached}
+	if err != nil {
+		o.Error = web.ProblemOf(err)
+	}
+	s.end(o, took)
+	return nil
+}
+
+func (s *stream) send(e event) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.w == nil {
+		return errEnded
+	}
+	if err := json.NewEncoder(s.w).Encode(e); err != nil {
+		return err
+	}
+	return http.NewResponseController(s.w).Flush()
+}
+
+func (s *stream) end(o *outcome, took time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	o.Milliseconds = max(took-s.waited, 0).Seconds() * 1000
+	_ = json.NewEncoder(s.w).Encode(event{Outcome: o}) // it fails only when nobody is left to tell
+	s.w = nil
+}
+
+func (s *stream) waitedSince(began time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waited += time.Since(began)
+}

@@ -1,0 +1,124 @@
+// Package playground serves a web page for trying a registry's tools: a form for
+// each, the definition that each provider gets, and a Run to edit.
+package playground
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/web"
+)
+
+// Options configure a [Handler]. The zero value serves this machine only.
+type Options struct {
+	// Authorize decides on every request, in place of the rule that it must come
+	// straight from this machine. An error answers 403, and its text goes to the log
+	// alone. Whoever it lets in can act as any user and rewrite the dynamic fields.
+	Authorize func(*http.Request) error
+
+	// Context adds to the context of each listing and call, which has its Run
+	// already. It is the place for [runtime.Provide].
+	Context func(ctx context.Context, r *http.Request) context.Context
+
+	// Run is what the page's Run starts as. Its Credentials go with every call,
+	// and are never sent to the page.
+	Run *runtime.Run
+
+	// Title names the application at the top of the page.
+	Title string
+}
+
+//go:embed page
+var page embed.FS
+
+// The page runs only its own files, cannot be framed, and cannot turn text into markup.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+
+// Handler serves the playground for reg at its root. o may be nil. To serve it
+// under a prefix, wrap it in [http.StripPrefix].
+//
+// Unless [Options.Authorize] is set, it answers only a peer on this machine that
+// calls it by a loopback name, with no proxy between them.
+func Handler(reg *runtime.Registry, o *Options) http.Handler {
+	h := &handler{reg: reg}
+	if o != nil {
+		h.Options = *o
+	}
+	h.Run = cmp.Or(h.Run, &runtime.Run{})
+	return h
+}
+
+type handler struct {
+	reg *runtime.Registry
+	Options
+	questions questions
+	editing   sync.Mutex // the dynamic fields
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	web.Private(w.Header())
+	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("Referrer-Policy", "same-origin")
+	if err := h.serve(w, r); err != nil {
+		web.ProblemOf(err).Write(w)
+	}
+}
+
+func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
+	if err := h.admit(r); err != nil {
+		return err
+	}
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	if act, ok := actions[name]; ok {
+		if r.Method != http.MethodPost {
+			return wrongMethod(w, "POST")
+		}
+		return h.perform(w, r, act)
+	}
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return wrongMethod(w, "GET, HEAD")
+	}
+	// The page's URLs are relative, so its own must end in a slash.
+	if sent := web.SentPath(r); name == "" && sent != "" && !strings.HasSuffix(sent, "/") {
+		target := "./" + path.Base(sent) + "/"
+		if r.URL.RawQuery != "" {
+			target += "?" + r.URL.RawQuery
+		}
+		w.Header().Set("Location", target)
+		w.WriteHeader(http.StatusTemporaryRedirect)
+		return nil
+	}
+	return serveFile(w, cmp.Or(name, "index.html"))
+}
+
+func wrongMethod(w http.ResponseWriter, allowed string) error {
+	w.Header().Set("Allow", allowed)
+	return web.Refuse(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s", allowed)
+}
+
+// A browser refuses a module of the wrong type, and a system's own table may have any.
+var mediaTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
+
+func serveFile(w http.ResponseWriter, name string) error {
+	data, err := fs.ReadFile(page, "page/"+name)
+	if err != nil {
+		return web.Refuse(http.StatusNotFound, "not_found", "nothing is at this path; under a prefix, wrap the playground in http.StripPrefix")
+	}
+	w.Header().Set("Content-Type", mediaTypes[path.Ext(name)])
+	_, _ = w.Write(data) // it fails only when nobody is left to tell
+	return nil
+}

@@ -1,0 +1,76 @@
+// Keeps the form and the JSON beside it in step. The JSON is what a call sends.
+
+import { byId, showError } from "./dom.js";
+import { Field } from "./form/field.js";
+import { pointerSteps } from "./form/schema.js";
+import { parse, stringify } from "./json.js";
+
+const raw = byId("raw");
+const holder = byId("form");
+const drafts = new Map();
+let tool, schema, root;
+let marked = [];
+
+export const argumentsText = () => raw.value;
+
+// Shows a tool's form, with what was last typed for it. An unchanged tool keeps its form and the focus in it.
+export function showArguments(next) {
+  if (tool?.name === next.name && tool.inputSchema === next.inputSchema) return;
+  if (tool) drafts.set(tool.name, raw.value);
+  tool = next;
+  schema = parse(tool.inputSchema);
+  reset();
+  if (drafts.has(tool.name)) {
+    raw.value = drafts.get(tool.name);
+    readRaw();
+  }
+}
+
+function build(value) {
+  root = new Field({ root: schema, changed: writeRaw, dynamic: tool.dynamicInputs ?? [] }, schema, value, { required: true });
+  holder.replaceChildren(root.element);
+}
+
+function reset() {
+  build(undefined);
+  writeRaw();
+}
+
+function writeRaw() {
+  raw.value = stringify(root.get() ?? new Map());
+  setRawError("");
+}
+
+function readRaw() {
+  try {
+    build(parse(raw.value.trim() || "{}"));
+    setRawError("");
+  } catch (error) {
+    setRawError(error.message);
+  }
+}
+
+// While the JSON cannot be read the form is locked, since an edit there would overwrite it.
+function setRawError(message) {
+  showError(raw, byId("raw-error"), message);
+  holder.disabled = message !== "";
+}
+
+// Puts each problem at its field, in place of the last call's.
+export function showProblems(problems) {
+  for (const field of marked) field.setProblem("");
+  marked = problems.map(({ path, message }) => {
+    const [field, rest] = root.find(pointerSteps(path));
+    const line = rest.length > 0 ? `${rest.join("/")}: ${message}` : message;
+    field.setProblem(field.problem ? `${field.problem}\n${line}` : line);
+    return field;
+  });
+}
+
+export function focusProblem(path) {
+  if (holder.disabled) raw.focus();
+  else root.find(pointerSteps(path))[0].focus();
+}
+
+raw.addEventListener("input", readRaw);
+byId("reset").addEventListener("click", reset);

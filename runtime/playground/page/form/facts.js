@@ -1,0 +1,35 @@
+// Words a schema's type and bounds in a line.
+
+import { oneLine } from "../json.js";
+import { typeName } from "./schema.js";
+
+function range(schema, lowKey, highKey, unit = "") {
+  const [low, high] = [lowKey, highKey].map((key) => schema.get(key)?.text);
+  if (low && high) return (low === high ? low : `${low} to ${high}`) + unit;
+  return (low && `≥ ${low}${unit}`) || (high && `≤ ${high}${unit}`);
+}
+
+export function facts(schema) {
+  const after = (prefix, key) => schema.has(key) && prefix + oneLine(schema.get(key));
+  return [
+    typeName(schema) + (schema.get("nullable") ? " or null" : ""),
+    range(schema, "minimum", "maximum"),
+    after("> ", "exclusiveMinimum"),
+    after("< ", "exclusiveMaximum"),
+    after("multiple of ", "multipleOf"),
+    range(schema, "minLength", "maxLength", " chars"),
+    schema.has("pattern") && `/${schema.get("pattern")}/`,
+    range(schema, "minItems", "maxItems", " items"),
+    schema.get("uniqueItems") && "unique",
+    range(schema, "minProperties", "maxProperties", " keys"),
+    after("default ", "default"),
+    schema.get("deprecated") && "deprecated",
+  ].filter(Boolean).join(" · ");
+}
+
+// Returns the default, or else an example, to show in an empty input.
+export function placeholder(schema) {
+  const value = schema.has("default") ? schema.get("default") : schema.get("examples")?.[0];
+  if (value === undefined) return undefined;
+  return typeof value === "string" ? value : oneLine(value);
+}

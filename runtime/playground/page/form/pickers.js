@@ -1,0 +1,31 @@
+// Buttons that open the browser's own dialogs for a file or a moment in time.
+
+import { button, element } from "../dom.js";
+
+// picked gets {name, type, data}, with data in base64.
+export function filePicker(picked) {
+  const input = element("input", { type: "file", class: "picker", tabindex: -1 });
+  input.addEventListener("change", () => {
+    const [file] = input.files;
+    if (!file) return;
+    const reader = new FileReader();
+    reader.onload = () => picked({ name: file.name, type: file.type || "application/octet-stream", data: reader.result.split(";base64,")[1] ?? "" });
+    reader.onerror = () => (choose.textContent = "Cannot read it; choose again…");
+    reader.readAsDataURL(file);
+    input.value = "";
+  });
+  const choose = button("Choose file…", { onclick: () => input.click() });
+  return [choose, input];
+}
+
+// picked gets RFC 3339 text, with the browser's offset from UTC on that day.
+export function dateTimePicker(picked) {
+  const input = element("input", { type: "datetime-local", class: "picker", tabindex: -1 });
+  input.addEventListener("input", () => {
+    if (!input.value) return;
+    const minutes = -new Date(input.value).getTimezoneOffset();
+    const clock = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+    picked(`${input.value}:00${minutes === 0 ? "Z" : (minutes > 0 ? "+" : "-") + clock}`);
+  });
+  return [button("Pick…", { onclick: () => input.showPicker() }), input];
+}

@@ -1,0 +1,24 @@
+// Switches among a tool's views.
+
+import { byId, moveFocus } from "./dom.js";
+
+const tabs = [...byId("tabs").children];
+
+// opened runs after each switch.
+export function startTabs(opened) {
+  const open = (chosen) => {
+    for (const tab of tabs) {
+      tab.setAttribute("aria-selected", tab === chosen);
+      tab.tabIndex = tab === chosen ? 0 : -1;
+      byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
+    }
+    opened();
+  };
+  for (const tab of tabs) {
+    tab.addEventListener("click", () => open(tab));
+    tab.addEventListener("keydown", (event) => moveFocus(event, tabs, "ArrowLeft", "ArrowRight")?.click());
+  }
+  open(tabs[0]);
+}
+
+export const isOpen = (view) => !byId(`panel-${view}`).hidden;
