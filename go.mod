@@ -38,3 +38,5 @@ require (
 	golang.org/x/time v0.15.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 )
+
+tool github.com/toolgen/toolgen/cmd/toolgen

@@ -1,0 +1,84 @@
+// Toolgen makes annotated Go functions callable by any LLM.
+//
+// Run toolgen -h for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// A command is one of toolgen's verbs.
+type command struct {
+	name, args, summary string
+	examples            []string
+	// setup declares the command's flags, and returns what runs it on the arguments after them.
+	setup func(fs *flag.FlagSet) runner
+}
+
+type runner func(ctx context.Context, con console, args []string) error
+
+// commands lists the verbs. The first is the one with no name.
+var commands = []command{
+	generateCommand,
+	checkCommand,
+	schemaCommand,
+}
+
+// A console is where a command prints.
+type console struct{ out, err io.Writer }
+
+// errFindings ends a command whose findings have been printed.
+var errFindings = errors.New("there are findings")
+
+// A usageError is a command line that makes no sense.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	code := run(ctx, console{os.Stdout, os.Stderr}, os.Args[1:])
+	stop()
+	os.Exit(code)
+}
+
+// run returns the exit code: 0 if all is fine, 1 for findings, 2 for wrong usage.
+func run(ctx context.Context, con console, args []string) int {
+	cmd := commands[0]
+	for _, c := range commands[1:] {
+		if len(args) > 0 && args[0] == c.name {
+			cmd, args = c, args[1:]
+			break
+		}
+	}
+	fs := flag.NewFlagSet(cmd.title(), flag.ContinueOnError)
+	fs.SetOutput(io.Discard)
+	start := cmd.setup(fs)
+	err := fs.Parse(args)
+	if errors.Is(err, flag.ErrHelp) {
+		cmd.help(con.out, fs)
+		return 0
+	} else if err != nil {
+		err = usageError{err}
+	} else {
+		err = start(ctx, con, fs.Args())
+	}
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		_, _ = fmt.Fprintf(con.err, "toolgen: %v\nRun '%s -h' for usage.\n", err, cmd.title())
+		return 2
+	}
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errFindings) {
+		_, _ = fmt.Fprintln(con.err, "toolgen:", err)
+	}
+	return 1
+}

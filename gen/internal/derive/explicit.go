@@ -1,0 +1,189 @@
+package derive
+
+import (
+	"cmp"
+	"errors"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/suggest"
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// A matcher checks a schema file against the Go types that it stands for.
+type matcher struct {
+	diags *model.Diagnostics
+	file  *model.SchemaFile
+	root  *jsontree.Value
+	input bool
+	seen  map[pairing]bool
+}
+
+type pairing struct {
+	node *jsontree.Value
+	t    *model.Type
+}
+
+// explicit returns the schema in file, checked against v.
+func explicit(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, input bool) *jsontree.Value {
+	m := &matcher{diags: diags, file: file, input: input, seen: map[pairing]bool{}}
+	var err error
+	if m.root, err = codec.ParseSchema(file.Text); err == nil && input {
+		err = schema.MakeRoot(m.root)
+	}
+	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
+		diags.Errorf(m.at(syntax.Offset), "%s", syntax.Reason)
+	} else if placed, ok := errors.AsType[*schema.PlacedError](err); ok {
+		diags.Errorf(m.at(placed.Offset), "%v", placed)
+	} else if err != nil {
+		diags.Errorf(m.at(0), "%v", err)
+	} else {
+		m.noKeywords(v)
+		m.match(m.root, v.Type, "")
+	}
+	return m.root
+}
+
+func (m *matcher) at(offset int) token.Position {
+	line, column := jsontree.LineColumn(m.file.Text, offset)
+	return token.Position{Filename: m.file.Path, Offset: offset, Line: line, Column: column}
+}
+
+// noKeywords reports the function's own directives that the file makes void.
+// Those on a struct's fields serve its other uses.
+func (m *matcher) noKeywords(v *model.Value) {
+	keywords := v.Keywords
+	if v.Type.GoType == nil {
+		for _, f := range v.Type.Fields {
+			keywords = slices.Concat(keywords, f.Keywords)
+		}
+	}
+	for _, k := range keywords {
+		if k.Name != "format" || k.Value == nil || k.Value.Text() != "date" {
+			m.diags.Errorf(k.Pos, "%s has no effect, since %s replaces the derived schema; state it there", k.Name, filepath.Base(m.file.Path))
+		}
+	}
+}
+
+// facets returns node and each schema that may apply to the same value.
+func (m *matcher) facets(node *jsontree.Value) []*jsontree.Value {
+	all := []*jsontree.Value{node}
+	for i := 0; i < len(all); i++ {
+		next := slices.Concat(all[i].Get("allOf").Elements(), all[i].Get("anyOf").Elements(), all[i].Get("oneOf").Elements(),
+			[]*jsontree.Value{schema.Target(m.root, all[i]), all[i].Get("then"), all[i].Get("else")})
+		for _, facet := range next {
+			if facet != nil && !slices.Contains(all, facet) {
+				all = append(all, facet)
+			}
+		}
+	}
+	return all
+}
+
+// types returns the types that node can let through.
+func (m *matcher) types(node *jsontree.Value, depth int) schema.Types {
+	types := schema.TypesOf(node)
+	if depth > 32 {
+		return types
+	}
+	within := func(values []*jsontree.Value, typeOf func(*jsontree.Value) schema.Types) {
+		var some schema.Types
+		for _, v := range values {
+			some |= typeOf(v)
+		}
+		if values != nil {
+			types &= some
+		}
+	}
+	nested := func(v *jsontree.Value) schema.Types { return m.types(v, depth+1) }
+	within(node.Get("enum").Elements(), schema.TypeOf)
+	within(schema.Branches(node), nested)
+	if value := node.Get("const"); value != nil {
+		types &= schema.TypeOf(value)
+	}
+	for _, also := range append(slices.Clip(node.Get("allOf").Elements()), schema.Target(m.root, node)) {
+		if also != nil {
+			types &= nested(also)
+		}
+	}
+	return types
+}
+
+func (m *matcher) match(node *jsontree.Value, t *model.Type, path string) {
+	if t = t.Deref(); t.Kind == model.Invalid || t.Types() == schema.Any || m.seen[pairing{node, t}] {
+		return
+	}
+	m.seen[pairing{node, t}] = true
+	stated, name := m.types(node, 0)&^schema.Null, cmp.Or(path, "the root")
+	if m.input && stated&^t.Types() != 0 || !m.input && t.Types()&^stated != 0 {
+		m.diags.Errorf(m.at(node.Offset), "%s is %s here, but %s in Go", name, cmp.Or(map[schema.Types]string{schema.Any &^ schema.Null: "any value"}[stated], stated.String()), t.Types())
+		return
+	}
+	facets := m.facets(node)
+	keyword := func(key string) *jsontree.Value {
+		for _, facet := range facets {
+			if value := facet.Get(key); value != nil {
+				return value
+			}
+		}
+		return nil
+	}
+	switch t.Kind {
+	case model.Time, model.Date:
+		if want, got := model.Leaves[t.Kind].Operand, keyword("format").Str(); got != want && (m.input || got != "") {
+			m.diags.Errorf(m.at(node.Offset), `%s needs "format": %q to fit its Go type; a time.Time is a date with the keyword format=date`, name, want)
+		}
+	case model.Slice, model.Array:
+		if items := keyword("items"); items.Is(jsontree.Object) {
+			m.match(items, t.Elem, path+"/*")
+		} else if m.input && t.Elem.Types() != schema.Any && keyword("prefixItems") == nil {
+			m.diags.Errorf(m.at(node.Offset), `%s needs "items", as its elements are each %s in Go`, name, t.Elem.Types())
+		}
+	case model.Map:
+		m.object(node, facets, []*model.Field{{Value: model.Value{Type: t}, Open: true}}, path)
+	case model.Struct:
+		m.object(node, facets, t.Fields, path)
+	}
+}
+
+func (m *matcher) object(node *jsontree.Value, facets []*jsontree.Value, fields []*model.Field, path string) {
+	open := (&model.Type{Fields: fields}).OpenField()
+	var names []string
+	byName := map[string]*model.Field{}
+	for _, f := range fields {
+		if !f.Open {
+			names, byName[f.Name] = append(names, f.Name), f
+		}
+	}
+	stated := map[string]bool{}
+	for _, facet := range facets {
+		for _, p := range facet.Get("properties").Entries() {
+			at := path + jsontree.Step(p.Key)
+			// A later facet may only add a rule to a property, without repeating its type.
+			switch f := byName[p.Key]; {
+			case stated[p.Key] && m.types(p.Value, 0) == schema.Any || p.Value.IsFalse():
+			case f != nil:
+				m.match(p.Value, f.Type, at)
+			case open != nil:
+				m.match(p.Value, open.Type.Elem, at)
+			default:
+				m.diags.Errorf(m.at(p.Offset), "the property %s has no parameter or field in Go%s", at, suggest.Hint(p.Key, names))
+			}
+			stated[p.Key] = true
+		}
+		if extra := facet.Get("additionalProperties"); extra.Is(jsontree.Object) && open != nil {
+			m.match(extra, open.Type.Elem, path+"/*")
+		} else if extra.Is(jsontree.Object) && m.input {
+			m.diags.Errorf(m.at(extra.Offset), "%s takes extra keys here, but has no open map for them in Go", cmp.Or(path, "the root"))
+		}
+	}
+	for _, name := range names {
+		if !stated[name] {
+			m.diags.Errorf(m.at(node.Offset), "the property %s is missing, for %s in Go", path+jsontree.Step(name), byName[name].GoName)
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+func (em *emitter) decoder(method string, args ...jen.Code) *jen.Statement {
+	return jen.Id(em.d).Dot(method).Call(args...)
+}
+
+// read calls a function of package codec with the decoder.
+func (em *emitter) read(name string, args ...jen.Code) *jen.Statement {
+	return em.codec(name).Call(append([]jen.Code{jen.Id(em.d)}, args...)...)
+}
+
+// decode writes the reading of a t into p.
+func (em *emitter) decode(g *jen.Group, s scope, t *model.Type, p place) {
+	if call := em.decodeCall(t, p.address()); call != nil {
+		g.Add(call)
+	} else {
+		em.inline(t, func() { em.decodeInPlace(g, s, t, p) })
+	}
+}
+
+// decodeCall returns the one call that reads a t into an address, or nil if it takes more.
+func (em *emitter) decodeCall(t *model.Type, address jen.Code) jen.Code {
+	if leaf, ok := model.Leaves[t.Kind]; ok {
+		return em.read(leaf.Codec, address)
+	}
+	if !shared(t) {
+		return nil
+	}
+	return jen.Id(em.helper(function{t: t, verb: "Decode"}, func(name string) {
+		em.file.Func().Id(name).Params(jen.Id(em.d).Op("*").Add(em.codec("Decoder")), jen.Id(em.v).Op("*").Add(em.goType(t.GoType))).BlockFunc(func(g *jen.Group) {
+			em.decodeInPlace(g, scope{}, t, place{em.v, true})
+		}).Line()
+	})).Call(jen.Id(em.d), address)
+}
+
+func (em *emitter) decodeInPlace(g *jen.Group, s scope, t *model.Type, p place) {
+	switch t.Kind {
+	case model.Pointer:
+		g.If(em.read("Pointer", p.address())).BlockFunc(func(g *jen.Group) { em.decode(g, s, t.Elem, p.target()) })
+	case model.Slice:
+		em.decodeElements(g, s, t, em.read("Slice", p.address()), em.read("Append", p.address()))
+	case model.Array:
+		em.decodeElements(g, s, t, em.decoder("Array"), em.read("Index", jen.Id(p.operand()+"[:]")))
+	case model.Map:
+		g.For(em.read("Map", p.address()), em.decoder("Member"), jen.Empty()).BlockFunc(func(g *jen.Group) { em.decodeEntry(g, s, t, p) })
+	case model.Struct:
+		em.decodeStruct(g, s, t, p)
+	case model.Union:
+		em.decodeUnion(g, s, t, p)
+	case model.Quoted:
+		g.If(em.decoder("Quoted")).BlockFunc(func(g *jen.Group) {
+			em.decode(g, s, t.Elem, p)
+			g.Add(em.decoder("Unquote"))
+		})
+	}
+}
+
+func (em *emitter) decodeElements(g *jen.Group, s scope, t *model.Type, start, address jen.Code) {
+	g.For(start, em.decoder("Element"), jen.Empty()).BlockFunc(func(g *jen.Group) {
+		if call := em.decodeCall(t.Elem, address); call != nil {
+			g.Add(call)
+			return
+		}
+		item := em.name(s, "item")
+		g.Id(item).Op(":=").Add(address)
+		em.decode(g, s, t.Elem, place{item, true})
+	})
+}
+
+// keyFunctions has the start of the names of codec's functions for each kind of key.
+var keyFunctions = map[model.Kind]string{model.Int: "Int", model.Text: "Text"}
+
+// decodeEntry writes the reading of the current member into the map at p.
+func (em *emitter) decodeEntry(g *jen.Group, s scope, t *model.Type, p place) {
+	value := place{text: em.name(s, "value")}
+	g.Add(value.value()).Op(":=").Add(em.codec("Zero")).Call(p.value())
+	em.decode(g, s, t.Elem, value)
+	g.Add(em.read("Put"+keyFunctions[t.Key.Kind], p.address(), value.value()))
+}
+
+func (em *emitter) decodeStruct(g *jen.Group, s scope, t *model.Type, p place) {
+	em.decodeFields(g, s, t, func(g *jen.Group, f *model.Field) place {
+		return fieldOf(p, f, func(pointer place) { g.Add(em.codec("Ensure")).Call(pointer.address()) })
+	})
+}
+
+// decodeFields writes the loop over an object. reach returns a field's place.
+func (em *emitter) decodeFields(g *jen.Group, s scope, t *model.Type, reach func(*jen.Group, *model.Field) place) {
+	open := t.OpenField()
+	var cases []jen.Code
+	for _, f := range t.Fields {
+		if f != open {
+			cases = append(cases, jen.Case(jen.Lit(f.Name)).BlockFunc(func(g *jen.Group) { em.decode(g, s, f.Type, reach(g, f)) }))
+		}
+	}
+	g.For(em.decoder("Object"), em.decoder("Member"), jen.Empty()).BlockFunc(func(g *jen.Group) {
+		extra := func(g *jen.Group) { em.decodeEntry(g, s, open.Type, reach(g, open)) }
+		switch {
+		case cases != nil && open != nil:
+			g.Switch(em.decoder("Key")).Block(append(cases, jen.Default().BlockFunc(extra))...)
+		case cases != nil:
+			g.Switch(em.decoder("Key")).Block(cases...)
+		case open != nil:
+			extra(g)
+		}
+	})
+}
+
+// decodeFlattened writes the reading of the arguments into the lone struct parameter at p.
+func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Tool, p place) {
+	declared := t.Flattened.Type
+	for ; declared.Kind == model.Pointer; declared = declared.Elem {
+		g.Add(em.codec("Ensure")).Call(p.address())
+		p = p.target()
+	}
+	if t.Input.Type.Name == "" {
+		declared = t.Input.Type
+	}
+	em.decode(g, s, declared, p)
+}
+
+func (em *emitter) decodeUnion(g *jen.Group, s scope, t *model.Type, p place) {
+	args := []jen.Code{jen.Lit(t.Discriminator)}
+	var cases []jen.Code
+	variant := place{text: em.name(s, "variant")}
+	for _, v := range t.Variants {
+		args = append(args, jen.Lit(v.Tag))
+		cases = append(cases, jen.Case(jen.Lit(v.Tag)).BlockFunc(func(g *jen.Group) {
+			g.Var().Add(variant.value()).Add(em.goType(v.Type.GoType))
+			em.decode(g, s, v.Type, variant)
+			if v.Pointer {
+				g.Add(p.value()).Op("=").Add(variant.address())
+			} else {
+				g.Add(p.value()).Op("=").Add(variant.value())
+			}
+		}))
+	}
+	g.Switch(em.decoder("Variant", args...)).Block(cases...)
+}

@@ -1,0 +1,197 @@
+package emit
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontext"
+)
+
+func (em *emitter) encoder(method string, args ...jen.Code) *jen.Statement {
+	return jen.Id(em.e).Dot(method).Call(args...)
+}
+
+// encode writes the writing of the t at p.
+func (em *emitter) encode(g *jen.Group, s scope, t *model.Type, p place) {
+	leaf, isLeaf := model.Leaves[t.Kind]
+	switch {
+	case isLeaf && leaf.ByAddress:
+		g.Add(em.codec("Write"+leaf.Writer)).Call(jen.Id(em.e), p.address())
+	case isLeaf:
+		g.Add(em.codec("Write"+leaf.Writer)).Call(jen.Id(em.e), p.value())
+	case shared(t):
+		g.Add(em.encodeHelper(function{t: t, verb: "Encode"}, p, func(g *jen.Group, p place) { em.encodeInPlace(g, scope{}, t, p) }))
+	default:
+		em.inline(t, func() { em.encodeInPlace(g, s, t, p) })
+	}
+}
+
+// encodeHelper returns the call of a helper for the value at p.
+func (em *emitter) encodeHelper(f function, p place, body func(*jen.Group, place)) jen.Code {
+	return jen.Id(em.helper(f, func(name string) {
+		em.file.Func().Id(name).Params(jen.Id(em.e).Op("*").Add(em.codec("Encoder")), jen.Id(em.v).Op("*").Add(em.goType(f.t.GoType))).BlockFunc(func(g *jen.Group) {
+			body(g, place{em.v, true})
+		}).Line()
+	})).Call(jen.Id(em.e), p.address())
+}
+
+func (em *emitter) encodeInPlace(g *jen.Group, s scope, t *model.Type, p place) {
+	switch t.Kind {
+	case model.Pointer:
+		em.unlessNil(g, p, func(g *jen.Group) { em.encode(g, s, t.Elem, p.target()) })
+	case model.Slice, model.Array:
+		g.If(em.encoder("Array")).BlockFunc(func(g *jen.Group) {
+			i := em.name(s, "i")
+			g.For(jen.Id(i).Op(":=").Range().Add(p.value())).BlockFunc(func(g *jen.Group) {
+				g.Add(em.encoder("Item"))
+				em.encode(g, s, t.Elem, place{text: p.operand() + "[" + i + "]"})
+			})
+			g.Add(em.encoder("EndArray"))
+		})
+	case model.Map:
+		g.If(em.encoder("Object")).BlockFunc(func(g *jen.Group) {
+			em.encodeEntries(g, s, t, p)
+			g.Add(em.encoder("EndObject"))
+		})
+	case model.Struct:
+		em.encodeFields(g, s, em.encoder("Object"), t.Fields, "", within(p))
+	case model.Union:
+		em.encodeUnion(g, s, t, p)
+	case model.Quoted:
+		mark := em.name(s, "mark")
+		g.Id(mark).Op(":=").Add(em.encoder("Quote"))
+		em.encode(g, s, t.Elem, p)
+		g.Add(em.encoder("Unquote", jen.Id(mark)))
+	}
+}
+
+func (em *emitter) unlessNil(g *jen.Group, p place, write func(*jen.Group)) {
+	g.If(p.value().Op("==").Nil()).Block(em.encoder("Null")).Else().BlockFunc(write)
+}
+
+// A locator returns a field's place, calling through for each embedded pointer on the way.
+type locator func(f *model.Field, through func(pointer place)) place
+
+func within(p place) locator {
+	return func(f *model.Field, through func(place)) place { return fieldOf(p, f, through) }
+}
+
+func (em *emitter) encodeEntries(g *jen.Group, s scope, t *model.Type, p place, taken ...jen.Code) {
+	value := place{text: em.name(s, "value")}
+	entries := em.codec(keyFunctions[t.Key.Kind] + "Entries").Call(append([]jen.Code{jen.Id(em.e), p.value()}, taken...)...)
+	g.For(value.value().Op(":=").Range().Add(entries)).BlockFunc(func(g *jen.Group) { em.encode(g, s, t.Elem, value) })
+}
+
+func keyLiteral(name string) jen.Code {
+	key := jsontext.Quote(name) + ":"
+	if strconv.CanBackquote(key) {
+		return jen.Op("`" + key + "`")
+	}
+	return jen.Lit(key)
+}
+
+// encodeFields writes an object that start opens, having written the key tag if that is set.
+func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []*model.Field, tag string, locate locator) {
+	var taken []jen.Code
+	if tag != "" {
+		taken = append(taken, jen.Lit(tag))
+	}
+	g.If(start).BlockFunc(func(g *jen.Group) {
+		for _, f := range fields {
+			if f.Open || tag != "" && f.Name == tag {
+				continue
+			}
+			taken = append(taken, jen.Lit(f.Name))
+			em.ifWritten(g, f, locate, func(g *jen.Group, p place) {
+				g.Add(em.encoder("Key", keyLiteral(f.Name)))
+				if f.Type.Kind == model.Pointer && len(f.Written) > 0 {
+					em.encode(g, s, f.Type.Elem, p.target()) // it is not nil
+				} else {
+					em.encode(g, s, f.Type, p)
+				}
+			})
+		}
+		if f := (&model.Type{Fields: fields}).OpenField(); f != nil {
+			em.ifWritten(g, f, locate, func(g *jen.Group, p place) { em.encodeEntries(g, s, f.Type, p, taken...) })
+		}
+		g.Add(em.encoder("EndObject"))
+	})
+}
+
+// ifWritten puts write under the conditions on which a result has the field.
+func (em *emitter) ifWritten(g *jen.Group, f *model.Field, locate locator, write func(*jen.Group, place)) {
+	var conditions []jen.Code
+	p := locate(f, func(pointer place) { conditions = append(conditions, pointer.value().Op("!=").Nil()) })
+	for _, tests := range f.Written {
+		var either []jen.Code
+		for _, test := range tests {
+			either = append(either, em.test(test.Kind, place{text: p.text + strings.Join(test.Path, "")}))
+		}
+		switch len(either) {
+		case 0:
+			return // it is always zero
+		case 1:
+			conditions = append(conditions, either[0])
+		default:
+			conditions = append(conditions, jen.Parens(joined("||", either)))
+		}
+	}
+	if conditions == nil {
+		write(g, p)
+		return
+	}
+	g.If(joined("&&", conditions)).BlockFunc(func(g *jen.Group) { write(g, p) })
+}
+
+func joined(operator string, operands []jen.Code) jen.Code {
+	all := jen.Add(operands[0])
+	for _, operand := range operands[1:] {
+		all.Op(operator).Add(operand)
+	}
+	return all
+}
+
+func (em *emitter) test(kind model.TestKind, p place) jen.Code {
+	switch kind {
+	case model.IsTrue:
+		return p.value()
+	case model.NotZeroNumber:
+		return p.value().Op("!=").Lit(0)
+	case model.NotEmptyString:
+		return p.value().Op("!=").Lit("")
+	case model.HasLength:
+		return jen.Len(p.value()).Op(">").Lit(0)
+	case model.NotZeroValue:
+		return jen.Op("!").Add(em.codec("IsZero")).Call(p.value())
+	case model.NotZeroMemory:
+		return jen.Op("!").Add(em.codec("IsUntouched")).Call(p.address())
+	case model.NotZeroByMethod:
+		return jen.Op("!").Add(p.value()).Dot("IsZero").Call()
+	}
+	return p.value().Op("!=").Nil()
+}
+
+func (em *emitter) encodeUnion(g *jen.Group, s scope, t *model.Type, p place) {
+	variant := place{text: em.name(s, "variant")}
+	g.Switch(variant.value().Op(":=").Id(p.operand()).Assert(jen.Type())).BlockFunc(func(g *jen.Group) {
+		for _, v := range t.Variants {
+			write := func(p place) jen.Code {
+				return em.encodeHelper(function{t: v.Type, union: t, verb: "Encode"}, p, func(g *jen.Group, p place) {
+					start := em.encoder("Variant", keyLiteral(t.Discriminator), jen.Lit(v.Tag))
+					em.encodeFields(g, scope{}, start, v.Type.Fields, t.Discriminator, within(p))
+				})
+			}
+			if !v.Pointer {
+				g.Case(em.goType(v.Type.GoType)).Block(write(variant))
+			}
+			g.Case(jen.Op("*").Add(em.goType(v.Type.GoType))).BlockFunc(func(g *jen.Group) {
+				em.unlessNil(g, variant, func(g *jen.Group) { g.Add(write(variant.target())) })
+			})
+		}
+		g.Case(jen.Nil()).Block(em.encoder("Null"))
+		g.Default().Block(em.encoder("Fail", jen.Lit("is none of its union's variants")))
+	})
+}

@@ -1,0 +1,88 @@
+package loader
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/docparse"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// document gives a tool, its parameters and its results what the doc comment says.
+func (l *loader) document(fn *function) {
+	lines, starts := docparse.Lines(fn.decl.Doc)
+	subjects := fn.subjects()
+	doc := docparse.ParseFor(lines, func(name string) bool { return slices.Contains(subjects, name) })
+	// at returns where word stands in a line, or else where the line starts.
+	at := func(line int, word string) token.Position {
+		pos := l.position(starts[line])
+		offset := max(strings.Index(lines[line], word), 0)
+		pos.Offset, pos.Column = pos.Offset+offset, pos.Column+offset
+		return pos
+	}
+	for _, p := range doc.Problems {
+		l.diags.Errorf(at(p.Line, ""), "%s", p.Message)
+	}
+	if fn.Description = cmp.Or(fn.Description, asKnown(doc.Description, fn)); fn.Description == "" {
+		l.diags.Errorf(fn.Pos, "%s has no description; write a doc comment that tells a model what it does", fn.Func)
+	}
+
+	documented := map[*model.Field]bool{}
+	for _, entry := range doc.Params {
+		pos := at(entry.Line, entry.Name)
+		switch f := findField(fn.Input.Type.Fields, entry.Name); {
+		case fn.Flattened != nil && entry.Name == fn.Flattened.Name && (f == nil || documentsOthers(doc, f, entry)):
+			fn.Input.Doc = entry.Description
+		case f != nil && documented[f]:
+			l.diags.Errorf(pos, "%s is documented twice", f.GoName)
+		case f != nil:
+			documented[f], f.DocOptional, f.DocPos = true, entry.Optional, pos
+			describe(f, entry.Description)
+		case !slices.Contains(subjects, entry.Name):
+			l.diags.Misspelt(pos, fmt.Sprintf("the comment documents %q, which is no parameter of %s", entry.Name, fn.Func), entry.Name, subjects)
+		}
+	}
+
+	if fn.Output != nil {
+		fn.Output.Doc = doc.Returns
+	}
+	if len(fn.Results) > 1 {
+		for _, entry := range doc.Results {
+			if f := findField(fn.Output.Type.Fields, entry.Name); f != nil {
+				f.Doc = entry.Description
+			}
+		}
+	}
+}
+
+// documentsOthers reports whether f has an entry besides this one, which then
+// means the struct that shares f's name.
+func documentsOthers(doc *docparse.Doc, f *model.Field, entry docparse.Param) bool {
+	return slices.ContainsFunc(doc.Params, func(p docparse.Param) bool { return p.Name != entry.Name && (p.Name == f.GoName || p.Name == f.Name) })
+}
+
+// findField finds a field by its Go name, or else by its wire name.
+func findField(fields []*model.Field, name string) *model.Field {
+	for _, matches := range []func(*model.Field) bool{
+		func(f *model.Field) bool { return f.GoName == name },
+		func(f *model.Field) bool { return f.Name == name },
+	} {
+		if i := slices.IndexFunc(fields, matches); i >= 0 {
+			return fields[i]
+		}
+	}
+	return nil
+}
+
+// describe gives a field its description, if there is one, and the default that it states.
+func describe(f *model.Field, text string) {
+	if text != "" {
+		f.Doc = text
+		if literal, ok := docparse.StatedDefault(text); ok {
+			f.StatedDefault = literal
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package loader
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+var (
+	errorType = types.Universe.Lookup("error").Type()
+	bytesType = types.NewSlice(types.Typ[types.Byte])
+
+	marshaler   = signature(nil, []types.Type{bytesType, errorType})
+	unmarshaler = signature([]types.Type{bytesType}, []types.Type{errorType})
+	predicate   = signature(nil, []types.Type{types.Typ[types.Bool]})
+)
+
+func signature(params, results []types.Type) *types.Signature {
+	tuple := func(list []types.Type) *types.Tuple {
+		vars := make([]*types.Var, len(list))
+		for i, t := range list {
+			vars[i] = types.NewParam(token.NoPos, nil, "", t)
+		}
+		return types.NewTuple(vars...)
+	}
+	return types.NewSignatureType(nil, nil, nil, tuple(params), tuple(results), false)
+}
+
+func hasMethod(t types.Type, name string, sig *types.Signature) bool {
+	obj, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
+	method, ok := obj.(*types.Func)
+	return ok && types.Identical(method.Signature(), sig)
+}
+
+// hasCodec reports whether a variable of type t has the method for the form,
+// "JSON" or "Text", in one direction.
+func hasCodec(t types.Type, dir direction, form string) bool {
+	if dir == inward {
+		return hasMethod(types.NewPointer(t), "Unmarshal"+form, unmarshaler)
+	}
+	return hasMethod(types.NewPointer(t), "Marshal"+form, marshaler)
+}
+
+// qualifiedName returns path.Name for a named type, and "" for any other.
+func qualifiedName(t types.Type) string {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+	}
+	return ""
+}
+
+func isContext(t types.Type) bool { return qualifiedName(t) == "context.Context" }
+
+func isRuntimePointer(t types.Type, name string) bool {
+	p, ok := types.Unalias(t).(*types.Pointer)
+	return ok && qualifiedName(p.Elem()) == model.RuntimePath+"."+name
+}
+
+// isFailure reports whether a last result of type t says that the function failed.
+func isFailure(t types.Type) bool {
+	// An invalid type counts as implementing everything.
+	return (isPointer(t) || types.IsInterface(t)) && hasMethod(t, "Error", signature(nil, []types.Type{types.Typ[types.String]}))
+}
+
+// describe returns t as the package's own source would name it.
+func (l *loader) describe(t types.Type) string {
+	return types.TypeString(t, func(p *types.Package) string {
+		if p == l.Types {
+			return ""
+		}
+		return p.Name()
+	})
+}
+
+var qualifiers = regexp.MustCompile(`[\pL\pN_]+\.`)
+
+// identifier returns a named type's name with its type arguments, as in PagePoint.
+func identifier(t *types.Named) string {
+	text := qualifiers.ReplaceAllString(types.TypeString(t, func(*types.Package) string { return "p" }), "")
+	var name strings.Builder
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		first, size := utf8.DecodeRuneInString(word)
+		name.WriteString(string(unicode.ToUpper(first)) + word[size:])
+	}
+	return cmp.Or(name.String(), "Type")
+}
+
+// A qualified name is marked in a type's text as NUL path NUL name NUL . identifier.
+var marked = regexp.MustCompile(`\x00([^\x00]*)\x00([^\x00]*)\x00\.([\pL\pN_]+)`)
+
+// spell returns t as the generated file can write it, or nil if it cannot.
+func (l *loader) spell(t types.Type) (spelling model.Spelling) {
+	if !l.canName(t) {
+		return nil
+	}
+	text := types.TypeString(t, func(p *types.Package) string {
+		if p == l.Types {
+			return ""
+		}
+		return "\x00" + p.Path() + "\x00" + p.Name() + "\x00"
+	})
+	end := 0
+	for _, m := range marked.FindAllStringSubmatchIndex(text, -1) {
+		spelling = append(spelling, model.Piece{Text: text[end:m[0]]}, model.Piece{Path: text[m[2]:m[3]], PackageName: text[m[4]:m[5]], Text: text[m[6]:m[7]]})
+		end = m[1]
+	}
+	return append(spelling, model.Piece{Text: text[end:]})
+}
+
+func (l *loader) canName(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Basic:
+		return t.Kind() != types.Invalid
+	case interface {
+		Obj() *types.TypeName
+		TypeArgs() *types.TypeList
+	}:
+		for arg := range t.TypeArgs().Types() {
+			if !l.canName(arg) {
+				return false
+			}
+		}
+		l.uses(t.Obj())
+		return l.canSee(t.Obj()) && l.canImport(t.Obj().Pkg())
+	case *types.Map:
+		return l.canName(t.Key()) && l.canName(t.Elem())
+	case interface{ Elem() types.Type }:
+		return l.canName(t.Elem())
+	case *types.Struct:
+		for f := range t.Fields() {
+			if !l.canSee(f) || !l.canName(f.Type()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l *loader) canSee(obj types.Object) bool {
+	return obj.Exported() || obj.Pkg() == nil || obj.Pkg() == l.Types
+}
+
+func (l *loader) canImport(p *types.Package) bool {
+	if p == nil {
+		return true
+	}
+	path := "/" + p.Path() + "/"
+	at := strings.LastIndex(path, "/internal/")
+	return at < 0 || at > 0 && strings.HasPrefix("/"+strings.TrimSuffix(l.Types.Path(), "_test")+"/", path[:at+1]) || p == l.Types
+}

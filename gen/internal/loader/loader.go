@@ -1,0 +1,120 @@
+// Package loader builds the model of a type-checked package. It is the only
+// part of the generator that sees go/types.
+package loader
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// Input is a package, as go/packages or go/analysis gives it.
+type Input struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Types *types.Package
+	// Errors are the type checker's. They matter only where they spoil a tool's types.
+	Errors []types.Error
+	// Locate returns the path of an imported package's file, given the name that
+	// its positions have, or "" for the standard library, whose comments change
+	// with the Go release.
+	Locate func(pkg *types.Package, file string) string
+	// Func is the name of the function and the methods to be generated.
+	Func string
+}
+
+type loader struct {
+	Input
+	pkg   *model.Package
+	diags model.Diagnostics
+
+	sources map[string]*source // by package path and file name
+	parsed  map[*ast.Comment]line
+	named   [2]typeutil.Map // by direction
+	indexes map[*types.Package]*index
+	depth   int
+}
+
+// Load returns the package's tools and all that is wrong with them. The model
+// is complete enough to derive schemas from even when there are mistakes.
+func Load(in Input) (*model.Package, model.Diagnostics) {
+	l := &loader{Input: in, sources: map[string]*source{}, parsed: map[*ast.Comment]line{}, indexes: map[*types.Package]*index{}}
+	l.pkg = &model.Package{Name: in.Types.Name(), Path: in.Types.Path(), Declared: map[string]bool{}, Sources: map[string]bool{}}
+	for _, name := range in.Types.Scope().Names() {
+		l.pkg.Declared[name] = true
+	}
+	files := slices.SortedFunc(slices.Values(in.Files), func(a, b *ast.File) int {
+		return strings.Compare(filepath.Base(l.position(a.Package).Filename), filepath.Base(l.position(b.Package).Filename))
+	})
+	for _, file := range files {
+		l.sources[sourceKey(in.Types, l.position(file.Package).Filename)] = &source{file: file}
+	}
+	for _, file := range files {
+		l.checkPlacement(file)
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok {
+				l.function(fn)
+			}
+		}
+	}
+	l.checkNames()
+	return l.pkg, l.diags
+}
+
+func (l *loader) position(pos token.Pos) token.Position { return l.Fset.Position(pos) }
+
+// uses notes that the generated code depends on where obj is declared.
+func (l *loader) uses(obj types.Object) {
+	if obj.Pkg() == l.Types {
+		l.pkg.Sources[l.position(obj.Pos()).Filename] = true
+	}
+}
+
+// add puts a tool in its receiver's set.
+func (l *loader) add(t *model.Tool, recv *model.Receiver) {
+	at := slices.IndexFunc(l.pkg.Sets, func(s *model.Set) bool {
+		return s.Receiver == recv || s.Receiver != nil && recv != nil && s.Receiver.Type == recv.Type
+	})
+	if at < 0 {
+		if at = len(l.pkg.Sets); recv == nil {
+			at = 0
+		}
+		l.pkg.Sets = slices.Insert(l.pkg.Sets, at, &model.Set{Receiver: recv})
+	}
+	set := l.pkg.Sets[at]
+	if set.Tools = append(set.Tools, t); recv != nil && recv.Pointer {
+		set.Receiver.Pointer = true
+	}
+}
+
+// checkNames finds tools of one set that share a name, and what already has the
+// name of the function to be generated.
+func (l *loader) checkNames() {
+	for _, set := range l.pkg.Sets {
+		first := map[string]*model.Tool{}
+		for _, t := range set.Tools {
+			if other := first[t.Name]; other != nil {
+				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with name=", t.Func, t.Name, other.Func)
+			} else {
+				first[t.Name] = t
+			}
+		}
+		taken := l.Types.Scope().Lookup(l.Func)
+		if set.Receiver != nil {
+			obj, path, _ := types.LookupFieldOrMethod(l.Types.Scope().Lookup(set.Receiver.Type).Type(), true, l.Types, l.Func)
+			if taken = nil; len(path) == 1 {
+				taken = obj
+			}
+		}
+		if taken != nil {
+			l.diags.Errorf(l.position(taken.Pos()), "%s is also the name of what toolgen generates; rename it, or choose another name with -func", l.Func)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package loader
+
+import (
+	"go/token"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/format"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// A tagReader turns the struct tags of other libraries into keywords.
+type tagReader struct {
+	field   *model.Field
+	pos     token.Position
+	refused []string
+}
+
+// readTags gives f what its jsonschema and validate tags say, and returns the
+// rules that cannot be enforced.
+func readTags(f *model.Field, tag reflect.StructTag, pos token.Position) (refused []string) {
+	r := &tagReader{field: f, pos: pos}
+	// google/jsonschema-go takes the whole tag as a description; invopop/jsonschema has a list.
+	if text := tag.Get("jsonschema"); isRuleList(text) {
+		r.invopop(text)
+	} else {
+		describe(f, text)
+	}
+	r.invopop(tag.Get("jsonschema_extras"))
+	describe(f, tag.Get("jsonschema_description"))
+	r.validate(tag.Get("validate"))
+	return r.refused
+}
+
+func (r *tagReader) add(within []string, name string, value *directive.Value) {
+	r.field.Keywords = append(r.field.Keywords, model.Keyword{Within: within, Name: name, Value: value, Pos: r.pos})
+}
+
+var (
+	invopopFlags = []string{"required", "nullable", "uniqueItems", "deprecated"}
+	assignment   = regexp.MustCompile(`^\w+=`)
+	// A comma ends a rule unless a backslash comes before it.
+	invopopRule = regexp.MustCompile(`(?:\\,|[^,])+`)
+)
+
+func isRuleList(text string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(text, ","), ",")
+	rest := strings.TrimPrefix(text, first)
+	return assignment.MatchString(first) || slices.Contains(invopopFlags, first) && !strings.HasPrefix(rest, ", ") ||
+		slices.Contains(invopopFlags, first) && strings.Contains(rest, "=")
+}
+
+// invopopRules splits a tag. Text after a comma that is no rule belongs to the
+// description or pattern before it, where its author meant it to be.
+func invopopRules(text string) (rules []string) {
+	for _, rule := range invopopRule.FindAllString(text, -1) {
+		rule = strings.ReplaceAll(rule, `\,`, ",")
+		trimmed, last := strings.TrimSpace(rule), len(rules)-1
+		key, _, assigns := strings.Cut(trimmed, "=")
+		isRule := slices.Contains(invopopFlags, trimmed) || assignment.MatchString(rule) || assigns && schema.Lookup(key) != nil
+		if !isRule && last >= 0 && (strings.HasPrefix(rules[last], "description=") || strings.HasPrefix(rules[last], "title=") || strings.HasPrefix(rules[last], "pattern=")) {
+			rules[last] += "," + rule
+		} else {
+			rules = append(rules, strings.TrimLeft(rule, " "))
+		}
+	}
+	return rules
+}
+
+func (r *tagReader) invopop(text string) {
+	f, types := r.field, r.field.Type.Types()
+	lists := map[string]*directive.Value{}
+	for _, rule := range invopopRules(text) {
+		key, operand, assigns := strings.Cut(rule, "=")
+		if key == "example" {
+			key = "examples"
+		}
+		k := schema.Lookup(key)
+		_, knownFormat := format.Lookup(operand)
+		// On a list, what does not fit a list is said of its elements.
+		var within []string
+		if k != nil && types == schema.Array && (k.On&schema.Array == 0 || key == "enum") {
+			within = []string{"items"}
+		}
+		switch {
+		case key == "required" && (!assigns || operand == "true"):
+			f.MarkedRequired = true
+		case key == "required" && operand == "false" || rule == "nullable":
+			f.MarkedOptional = true
+		case key == "description":
+			describe(f, operand)
+		case key == "type" && schema.TypeNamed(operand)&types != 0:
+			if types == schema.Any {
+				r.add(nil, key, directive.Bare(operand))
+			}
+		case k == nil || key == "format" && !knownFormat:
+			r.refused = append(r.refused, rule)
+		case !assigns:
+			r.add(within, key, nil)
+		case k.Takes == schema.TakesInstances || key == "default" && types == schema.Array:
+			if lists[key] == nil {
+				lists[key] = &directive.Value{Raw: operand}
+				r.add(within, key, lists[key])
+			}
+			lists[key].Parts = append(lists[key].Parts, directive.Part{Text: operand})
+		default:
+			r.add(within, key, directive.Bare(operand))
+		}
+	}
+}

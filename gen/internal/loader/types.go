@@ -1,0 +1,181 @@
+package loader
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// A direction is the way that a value travels.
+type direction uint8
+
+const (
+	inward direction = iota
+	outward
+)
+
+// maxNesting stops a generic type that grows with each instance.
+const maxNesting = 500
+
+// knownFormats has the formats of text types that are widely used.
+var knownFormats = map[string]string{
+	"uuid.UUID":                      "uuid",
+	"github.com/google/uuid.UUID":    "uuid",
+	"github.com/gofrs/uuid.UUID":     "uuid",
+	"github.com/gofrs/uuid/v5.UUID":  "uuid",
+	"cloud.google.com/go/civil.Date": "date",
+}
+
+// typeOf returns the model of t. use is where it is written.
+func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type {
+	named, isNamed := types.Unalias(t).(*types.Named)
+	if isNamed {
+		if known, ok := l.named[dir].At(named).(*model.Type); ok {
+			return known
+		}
+	}
+	out := &model.Type{}
+	if l.depth++; l.depth > maxNesting {
+		out.Why = "is nested without end"
+	} else if isNamed {
+		out.Name, out.GoType = identifier(named), l.spell(named)
+		if out.GoType == nil {
+			out.GoType = l.spell(t) // an alias can name what is not exported
+		}
+		l.named[dir].Set(named, out)
+		l.fill(out, named, dir, use)
+		l.annotate(out, named, dir)
+	} else {
+		l.fill(out, types.Unalias(t), dir, use)
+	}
+	if alias, ok := t.(*types.Alias); ok {
+		l.uses(alias.Obj())
+	}
+	l.depth--
+	return out
+}
+
+func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Pos) {
+	if out.Kind = ownKind(t, dir); out.Kind != model.Invalid {
+		// A URL in a result may be relative or empty.
+		if out.Format = knownFormats[qualifiedName(t)]; out.Kind == model.URL && dir == inward {
+			out.Format = "uri"
+		}
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		l.basic(out, u, use)
+	case *types.Pointer:
+		out.Elem = l.typeOf(u.Elem(), dir, use)
+		if end := out.Elem.Deref(); end == out {
+			out.Elem, out.Why = nil, "points only at itself"
+			return
+		}
+		out.Kind = model.Pointer
+	case *types.Slice:
+		if out.Kind = model.Bytes; !isByte(u.Elem()) {
+			out.Kind = model.Slice
+			out.Elem = l.typeOf(u.Elem(), dir, use)
+		}
+	case *types.Array:
+		out.Kind, out.Len = model.Array, u.Len()
+		out.Elem = l.typeOf(u.Elem(), dir, use)
+	case *types.Map:
+		if out.Key = l.keyOf(u.Key(), dir, use); out.Key == nil {
+			out.Why = fmt.Sprintf("has keys of type %s; a key must be a string, an integer or have text methods", l.describe(u.Key()))
+			return
+		}
+		out.Kind = model.Map
+		out.Elem = l.typeOf(u.Elem(), dir, use)
+	case *types.Struct:
+		out.Kind = model.Struct
+		l.fields(out, t, dir)
+	case *types.Interface:
+		if u.Empty() {
+			out.Kind = model.Any
+		} else {
+			out.Why = fmt.Sprintf("has the interface type %s, which JSON cannot carry; mark the interface //toolgen:union, or a parameter inject", l.describe(t))
+		}
+	}
+	if out.Kind == model.Invalid && out.Why == "" {
+		out.Why = fmt.Sprintf("has the type %s, which JSON cannot carry", l.describe(t))
+	}
+}
+
+// ownKind returns the kind of a type that is not taken by its structure.
+func ownKind(t types.Type, dir direction) model.Kind {
+	if name := qualifiedName(t); name != "" {
+		for kind, leaf := range model.Leaves {
+			if slices.Contains(leaf.GoTypes, name) {
+				return kind
+			}
+		}
+	}
+	switch {
+	case hasCodec(t, dir, "JSON"):
+		return model.JSON
+	case hasCodec(t, dir, "Text"):
+		return model.Text
+	}
+	return model.Invalid
+}
+
+func (l *loader) basic(out *model.Type, b *types.Basic, use token.Pos) {
+	switch info := b.Info(); {
+	case b.Kind() == types.Invalid:
+		out.Why = l.broken(use)
+	case info&types.IsString != 0:
+		out.Kind = model.String
+	case info&types.IsBoolean != 0:
+		out.Kind = model.Bool
+	case info&types.IsInteger != 0:
+		out.Kind, out.Bits, out.Unsigned = model.Int, bitsOf(b), info&types.IsUnsigned != 0
+	case info&types.IsFloat != 0:
+		out.Kind, out.Bits = model.Float, bitsOf(b)
+	}
+}
+
+// bitsOf takes int as 64 bits, so that output is the same from any machine.
+func bitsOf(b *types.Basic) int { return 8 * int(types.SizesFor("gc", "amd64").Sizeof(b)) }
+
+// broken words the compile error that spoiled the type written at use.
+func (l *loader) broken(use token.Pos) string {
+	at, why := l.position(use), ""
+	for _, err := range l.Errors {
+		pos := l.position(err.Pos)
+		if pos.Filename == at.Filename && (pos.Line == at.Line || why == "" && strings.HasPrefix(err.Msg, "could not import")) {
+			why = ": " + err.Msg
+		}
+	}
+	return "has a type that does not compile" + why
+}
+
+// keyOf returns the model of a map's key, or nil if encoding/json has none for it.
+func (l *loader) keyOf(t types.Type, dir direction, use token.Pos) *model.Type {
+	key := &model.Type{}
+	if b, ok := t.Underlying().(*types.Basic); ok {
+		l.basic(key, b, use)
+	}
+	hasText := hasCodec(t, dir, "Text") && (dir == inward || hasMethod(t, "MarshalText", marshaler))
+	switch {
+	case hasText && (dir == inward || key.Kind != model.String):
+		return &model.Type{Kind: model.Text, Format: knownFormats[qualifiedName(t)]}
+	case key.Kind != model.String && key.Kind != model.Int:
+		return nil
+	}
+	if full := l.typeOf(t, dir, use); full.Kind == key.Kind {
+		return full
+	}
+	return key
+}
+
+// isByte reports whether a slice of t travels as base64.
+func isByte(t types.Type) bool {
+	b, ok := t.Underlying().(*types.Basic)
+	return ok && b.Kind() == types.Uint8 && ownKind(t, inward) == model.Invalid && ownKind(t, outward) == model.Invalid
+}

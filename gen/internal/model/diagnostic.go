@@ -1,0 +1,68 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/toolgen/toolgen/internal/suggest"
+)
+
+// A Diagnostic is a mistake in the source, or with Warning set, advice.
+type Diagnostic struct {
+	Pos     token.Position
+	Message string
+	Warning bool
+	// Fix, if there is one, mends it.
+	Fix *Fix
+}
+
+// A Fix replaces the text Old, which starts at the diagnostic's position, by New.
+type Fix struct{ Old, New string }
+
+func (d Diagnostic) String() string {
+	text := d.Message
+	if d.Warning {
+		text = "warning: " + text
+	}
+	if d.Pos.Filename == "" {
+		return text
+	}
+	return d.Pos.String() + ": " + text
+}
+
+// Diagnostics gathers all that one run finds.
+type Diagnostics []Diagnostic
+
+// Errorf adds a mistake.
+func (ds *Diagnostics) Errorf(pos token.Position, format string, args ...any) {
+	*ds = append(*ds, Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+// Warnf adds advice.
+func (ds *Diagnostics) Warnf(pos token.Position, format string, args ...any) {
+	*ds = append(*ds, Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: true})
+}
+
+// Misspelt adds a mistake about the word at pos, with the nearest choice as its fix.
+func (ds *Diagnostics) Misspelt(pos token.Position, message, word string, choices []string) {
+	d := Diagnostic{Pos: pos, Message: message + suggest.Hint(word, choices)}
+	if nearest, ok := suggest.Nearest(word, choices); ok {
+		d.Fix = &Fix{word, nearest}
+	}
+	*ds = append(*ds, d)
+}
+
+// Failed reports whether any is a mistake.
+func (ds Diagnostics) Failed() bool {
+	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return !d.Warning })
+}
+
+// Sorted returns ds by position, each once: a type's mistake is found at each use.
+func (ds Diagnostics) Sorted() Diagnostics {
+	order := func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Pos.Filename, b.Pos.Filename), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column, cmp.Compare(a.Message, b.Message))
+	}
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(ds), order), func(a, b Diagnostic) bool { return order(a, b) == 0 })
+}

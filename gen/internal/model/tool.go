@@ -1,0 +1,116 @@
+// Package model is the typed description of a package's tools. The loader
+// builds it; schemas and code are both derived from it, and nothing in it
+// refers to go/types.
+package model
+
+import (
+	"go/token"
+	"time"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// RuntimePath is the import path of the runtime.
+const RuntimePath = "github.com/toolgen/toolgen/runtime"
+
+// A Package is the tools of one Go package.
+type Package struct {
+	Name, Path string
+	// Sets has the functions first, if there are any, and then each receiver's methods.
+	Sets []*Set
+	// Declared has each name in the package's scope.
+	Declared map[string]bool
+	// Sources has the package's files that the tools and their types are declared in.
+	Sources map[string]bool
+}
+
+// A Set is the tools that one generated function or method returns.
+type Set struct {
+	Receiver *Receiver // nil for functions
+	Tools    []*Tool
+}
+
+// A Receiver is a type with annotated methods.
+type Receiver struct {
+	Type    string
+	Name    string // as its methods call it
+	Pointer bool
+}
+
+// A Tool is an annotated function or method.
+type Tool struct {
+	Func string
+	Pos  token.Position
+
+	Name, Title, Description string
+	ReadOnly, Confirm        bool
+	Idempotent, Shared       bool
+	TTL, Timeout             time.Duration
+	Override, Prepare        *Hook
+
+	Params   []*Param
+	Variadic bool
+	// Input is the arguments object: a struct of the parameters, or the one that is flattened.
+	Input *Value
+	// Flattened is the parameter whose fields Input has, if there is one.
+	Flattened *Param
+
+	// Output is the result, or a struct of the named results. It is nil where there is none.
+	Output       *Value
+	Results      []string // names for the results, less a final error
+	ReturnsError bool
+
+	InputFile, OutputFile *SchemaFile
+
+	// What derive makes of all the above.
+	InputSchema, OutputSchema *jsontree.Value
+}
+
+// A Hook is the function or method that override= or prepare= names.
+type Hook struct {
+	Func   string
+	Method bool
+}
+
+// A SchemaFile is a schema that the author wrote.
+type SchemaFile struct {
+	Path, Text string
+}
+
+// A Source says where a parameter's value comes from.
+type Source uint8
+
+// The sources.
+const (
+	FromModel Source = iota
+	FromContext
+	FromRun
+	FromInjection
+)
+
+// A Param is a parameter of a tool's function.
+type Param struct {
+	Name   string
+	Source Source
+	GoType Spelling
+	Type   *Type // nil unless it is FromModel
+}
+
+// A Value is a type as it is used in one place, with what was said of it there.
+type Value struct {
+	Type     *Type
+	Label    string // how messages name the place
+	Pos      token.Position
+	Doc      string
+	Keywords []Keyword
+}
+
+// A Keyword is a schema keyword from a directive or a struct tag.
+type Keyword struct {
+	// Within leads from the value to the one that is meant: "items" or "values" for each level.
+	Within []string
+	Name   string
+	Value  *directive.Value // nil for a bare flag
+	Pos    token.Position
+}
