@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"math"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 
 // A conversion is one definition in each form that a provider may get. It never changes.
 type conversion struct {
+	from          content
 	plain, strict form
 	size          size   // of the strict form
 	refusal       string // why there is no strict form
@@ -39,11 +41,14 @@ const (
 	treeFactor = 12 // about how much larger a parsed schema is than its text
 )
 
-var conversions = sync.OnceValue(func() *otter.Cache[content, *conversion] {
-	return otter.Must(&otter.Options[content, *conversion]{
+var seed = maphash.MakeSeed()
+
+// conversions are found by a hash of their content, so that a lookup copies no schema.
+var conversions = sync.OnceValue(func() *otter.Cache[uint64, *conversion] {
+	return otter.Must(&otter.Options[uint64, *conversion]{
 		MaximumWeight: cacheBytes,
-		Weigher: func(key content, c *conversion) uint32 {
-			return uint32(min(256+len(key.description)+len(key.input)+c.plain.bytes()+c.strict.bytes(), math.MaxInt32))
+		Weigher: func(_ uint64, c *conversion) uint32 {
+			return uint32(min(256+len(c.from.description)+len(c.from.input)+c.plain.bytes()+c.strict.bytes(), math.MaxInt32))
 		},
 	})
 })
@@ -56,11 +61,13 @@ func (f form) bytes() int {
 }
 
 func (p *Provider) convert(def *runtime.Definition) (*conversion, error) {
-	key := content{p, def.Name, def.Description, string(def.InputSchema)}
-	if c, ok := conversions().GetIfPresent(key); ok {
+	from := content{p, def.Name, def.Description, ""}
+	key := maphash.Comparable(seed, from) ^ maphash.Bytes(seed, def.InputSchema)
+	if c, ok := conversions().GetIfPresent(key); ok && c.from.input == string(def.InputSchema) && c.from == (content{p, def.Name, def.Description, c.from.input}) {
 		return c, nil
 	}
-	c, err := key.convert()
+	from.input = string(def.InputSchema)
+	c, err := from.convert()
 	if err == nil {
 		conversions().Set(key, c)
 	}
@@ -79,7 +86,7 @@ func (k content) convert() (*conversion, error) {
 	if err != nil {
 		return nil, fmt.Errorf("input schema: %w", err)
 	}
-	c := &conversion{}
+	c := &conversion{from: k}
 	c.plain = k.form(rewrite(root.Clone(), p.plain))
 	if p.strict == nil {
 		return c, nil
@@ -87,7 +94,9 @@ func (k content) convert() (*conversion, error) {
 	w := rewrite(root, &p.strict.dialect)
 	if c.refusal = w.refusal; c.refusal == "" {
 		c.size = measure(w.root)
-		c.refusal = c.size.exceeds(&p.strict.perTool, "one tool")
+		if q, over := c.size.exceeds(&p.strict.perTool); over {
+			c.refusal = fmt.Sprintf("it has %d %s, and strict mode takes %d", c.size[q], quantityNames[q], p.strict.perTool[q])
+		}
 	}
 	if c.refusal == "" {
 		c.strict = k.form(w)

@@ -48,3 +48,24 @@ func ExampleProvider_Export() {
 	fmt.Println(list.Notes)
 	// Output: [{label tags takes keys that are not listed, as a map does}]
 }
+
+func ExampleRefuseRounded() {
+	reg := runtime.NewRegistry(runtime.WithMiddleware(provider.RefuseRounded))
+	err := reg.Register(runtime.NewTool("echo", "Returns its arguments.", json.RawMessage(`{"properties":{"id":{"type":"integer"}}}`),
+		func(_ context.Context, args json.RawMessage) (any, error) { return args, nil }))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, args := range []string{`{"id":9007199254740991}`, `{"id":9007199254740992}`, `{"id":"9007199254740993"}`} {
+		if result, err := reg.Call(context.Background(), "echo", []byte(args)); err != nil {
+			fmt.Println(err)
+		} else {
+			fmt.Printf("%s\n", result.JSON)
+		}
+	}
+	// Output:
+	// {"id":9007199254740991}
+	// invalid arguments for echo:
+	// - the number near 9.0072e+15 may have lost digits on its way here: send it as a string
+	// {"id":9007199254740993}
+}

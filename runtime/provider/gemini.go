@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
-	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
@@ -21,9 +20,7 @@ var Gemini = add(&Provider{
 		singleTypes: true, loneRefs: true, recursion: optionalRecursion,
 	},
 	define: defineGemini, read: readGemini, respond: respondGemini,
-	group: func(entries []byte) []byte {
-		return slices.Concat([]byte(`{"functionDeclarations":`), entries, []byte("}"))
-	},
+	group: "functionDeclarations",
 	takes: func(f runtime.File) bool {
 		return isImage(f) && f.MediaType != "image/gif" || f.MediaType == pdf || isText(f)
 	},

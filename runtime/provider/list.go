@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -31,7 +32,7 @@ func (p *Provider) Tools(ctx context.Context, reg *runtime.Registry, opts ...Opt
 		return List{}, err
 	}
 	o, count := p.options(opts), len(defs)
-	if p.group == nil {
+	if p.group == "" {
 		count += len(native)
 	}
 	if o.maxTools > 0 && count > o.maxTools {
@@ -54,7 +55,7 @@ func (p *Provider) Export(defs []runtime.Definition, opts ...Option) (List, erro
 
 func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, strict *strictMode) (List, error) {
 	var list List
-	entries := make([]json.RawMessage, len(defs), len(defs)+len(native))
+	entries := make([]json.RawMessage, len(defs))
 	spent := strict.spentOn(native)
 	for i := range defs {
 		c, err := p.convert(&defs[i])
@@ -66,29 +67,36 @@ func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, str
 			continue
 		}
 		if reason := strict.admit(c, &spent); reason != "" {
-			list.Notes = append(list.Notes, Note{defs[i].Name, reason})
+			list.Notes = append(slices.Grow(list.Notes, len(defs)-i), Note{defs[i].Name, reason})
 		} else {
 			entries[i] = c.strict.entry
 		}
 	}
-	if p.group != nil && len(entries) > 0 {
-		entries = append(entries[:0], p.group(array(entries)))
-	}
-	list.JSON = array(append(entries, native...))
+	list.JSON = p.join(entries, native)
 	return list, nil
 }
 
-func array(items []json.RawMessage) []byte {
-	size := len("[]")
-	for _, item := range items {
-		size += len(item) + len(",")
+func (p *Provider) join(entries, native []json.RawMessage) []byte {
+	opening, closing := "[", ""
+	if p.group != "" && len(entries) > 0 {
+		opening, closing = `[{"`+p.group+`":[`, "]}"
 	}
-	out := append(make([]byte, 0, size), '[')
-	for i, item := range items {
-		if i > 0 {
+	size := len(opening) + len(closing) + len("]")
+	for _, items := range [][]json.RawMessage{entries, native} {
+		for _, item := range items {
+			size += len(",") + len(item)
+		}
+	}
+	out := appendItems(append(make([]byte, 0, size), opening...), entries)
+	return append(appendItems(append(out, closing...), native), ']')
+}
+
+func appendItems(out []byte, items []json.RawMessage) []byte {
+	for _, item := range items {
+		if out[len(out)-1] != '[' {
 			out = append(out, ',')
 		}
 		out = append(out, item...)
 	}
-	return append(out, ']')
+	return out
 }

@@ -133,16 +133,16 @@ func TestStrictCaps(t *testing.T) {
 		strict int
 		reason string
 	}{
-		"tools":            {provider.Anthropic, many(21, object(1, text, true)), 20, "as many strict tools"},
-		"optionals":        {provider.Bedrock, many(3, object(12, text, false)), 2, "at most 24 optional parameters"},
-		"a later one fits": {provider.Anthropic, append(many(2, object(13, text, false)), echo("small", object(11, text, false))), 2, "would make 26"},
-		"unions":           {provider.Anthropic, many(3, object(8, `{"type":["string","null"]}`, true)), 2, "at most 16 parameters of a union type"},
-		"native":           {provider.Anthropic, append(many(2, object(4, text, false)), native), 2, "would make 28"},
-		"depth":            {provider.OpenAI, []runtime.Tool{echo("a", nested(10)), echo("b", nested(11))}, 1, "10 levels"},
-		"enum values":      {provider.OpenAI, []runtime.Tool{echo("a", enum(1000, 4)), echo("b", enum(1001, 4))}, 1, "1000 enum values"},
-		"long enum":        {provider.OpenAI, []runtime.Tool{echo("a", enum(250, 61)), echo("b", enum(251, 61))}, 1, "15000 characters"},
-		"characters":       {provider.OpenAI, []runtime.Tool{echo("a", enum(200, 601))}, 0, "120000 characters"},
-		"properties":       {provider.OpenAIResponses, []runtime.Tool{echo("a", object(71, object(70, text, true), true))}, 0, "5000 properties"},
+		"tools":            {provider.Anthropic, many(21, object(1, text, true)), 20, "more strict tools"},
+		"optionals":        {provider.Bedrock, many(3, object(12, text, false)), 2, "more optional parameters"},
+		"a later one fits": {provider.Anthropic, append(many(2, object(13, text, false)), echo("small", object(11, text, false))), 2, "more optional"},
+		"unions":           {provider.Anthropic, many(3, object(8, `{"type":["string","null"]}`, true)), 2, "more parameters of a union type"},
+		"native":           {provider.Anthropic, append(many(2, object(4, text, false)), native), 2, "more optional"},
+		"depth":            {provider.OpenAI, []runtime.Tool{echo("a", nested(10)), echo("b", nested(11))}, 1, "11 levels"},
+		"enum values":      {provider.OpenAI, []runtime.Tool{echo("a", enum(1000, 4)), echo("b", enum(1001, 4))}, 1, "1001 enum values"},
+		"long enum":        {provider.OpenAI, []runtime.Tool{echo("a", enum(250, 61)), echo("b", enum(251, 61))}, 1, "takes 15000"},
+		"characters":       {provider.OpenAI, []runtime.Tool{echo("a", enum(200, 601))}, 0, "takes 120000"},
+		"properties":       {provider.OpenAIResponses, []runtime.Tool{echo("a", object(71, object(70, text, true), true))}, 0, "5041 properties"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := list(t, c.p, exact(t, c.tools...))

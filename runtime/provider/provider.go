@@ -24,8 +24,8 @@ type Provider struct {
 
 	// define returns a tool's entry in the list.
 	define func(function) json.RawMessage
-	// group, if set, makes the array of entries into one element of the list.
-	group func(entries []byte) []byte
+	// group, if set, is the key of an object that holds all the entries, as one element of the list.
+	group string
 	// read takes a response, or the model's message alone. It returns nil for other JSON.
 	read func(data []byte) (*reply, error)
 	// takes reports whether a file can travel as a part of its own.

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"unicode/utf8"
 
@@ -42,15 +41,23 @@ var quantityNames = [quantities]string{
 
 const longEnum = 250
 
-// exceeds words the first cap that s is over, or is "".
-func (s *size) exceeds(caps *size, scope string) string {
+// exceeds returns the first quantity that is over its cap.
+func (s *size) exceeds(caps *size) (quantity int, over bool) {
 	for q, most := range caps {
 		if most > 0 && s[q] > most {
-			return fmt.Sprintf("strict mode takes at most %d %s in %s, and this would make %d", most, quantityNames[q], scope, s[q])
+			return q, true
 		}
 	}
-	return ""
+	return 0, false
 }
+
+// requestIsFull is worded once, since it is the note on most tools of a long list.
+var requestIsFull = func() (reasons [quantities]string) {
+	for q, name := range quantityNames {
+		reasons[q] = "the request would have more " + name + " than strict mode takes"
+	}
+	return reasons
+}()
 
 func (s *size) add(other size) {
 	for q, n := range other {
@@ -67,15 +74,13 @@ func (m *strictMode) admit(c *conversion, spent *size) (refusal string) {
 	if c.refusal != "" {
 		return c.refusal
 	}
-	if most := m.perRequest[strictTools]; most > 0 && spent[strictTools] >= most {
-		return "the request already has as many strict tools as it may"
-	}
 	total := *spent
 	total.add(c.size)
-	if refusal = total.exceeds(&m.perRequest, "one request"); refusal == "" {
-		*spent = total
+	if q, over := total.exceeds(&m.perRequest); over {
+		return requestIsFull[q]
 	}
-	return refusal
+	*spent = total
+	return ""
 }
 
 func (m *strictMode) spentOn(native []json.RawMessage) (spent size) {
