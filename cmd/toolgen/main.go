@@ -29,6 +29,8 @@ var commands = []command{
 	generateCommand,
 	checkCommand,
 	schemaCommand,
+	callCommand,
+	serveCommand,
 }
 
 // A console is where a command prints.

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/launch"
+	"github.com/toolgen/toolgen/runtime/serve"
+)
+
+const tokenVariable = "TOOLGEN_TOKEN"
+
+var serveCommand = command{
+	name:    "serve",
+	args:    "[flags] [packages]",
+	summary: "Serves the tools over MCP, REST and a playground, and reloads them when the source changes.",
+	examples: []string{
+		"toolgen serve ./...",
+		"toolgen serve -stdio ./internal/tools",
+		tokenVariable + "=secret toolgen serve -addr :8080 -allow-host tools.example.com",
+	},
+	setup: func(fs *flag.FlagSet) runner {
+		configure := launchFlags(fs)
+		var options serve.Options
+		stdio := fs.Bool("stdio", false, "serve MCP on standard input and output, in place of HTTP")
+		name := fs.String("name", "toolgen", "`name` of the server, as clients are told it")
+		fs.StringVar(&options.Addr, "addr", "", "`host:port` to listen on (default "+serve.DefaultAddr+")")
+		fs.StringVar(&options.Token, "token", "", "`secret` that every request must carry; needed for an address that is not loopback (default $"+tokenVariable+")")
+		fs.Func("allow-host", "another `name` that clients may know the server by; may be repeated", appendTo(&options.AllowedHosts))
+		return func(ctx context.Context, con console, patterns []string) error {
+			config, err := configure(con, patterns)
+			if err != nil {
+				return err
+			}
+			if config.Name = *name; !*stdio {
+				return serveHTTP(ctx, config, options)
+			}
+			if options.Addr != "" || options.Token != "" || options.AllowedHosts != nil {
+				return usagef("-addr, -token and -allow-host are for HTTP, which -stdio does not serve")
+			}
+			return launch.ServeStdio(ctx, config, os.Stdin, con.out)
+		}
+	},
+}
+
+func serveHTTP(ctx context.Context, config launch.Config, options serve.Options) error {
+	options.Token = cmp.Or(options.Token, os.Getenv(tokenVariable))
+	err := launch.Serve(ctx, config, options)
+	if errors.Is(err, serve.ErrTokenNeeded) {
+		return usagef("%w: set %s or -token, or listen on %s", err, tokenVariable, serve.DefaultAddr)
+	}
+	if _, malformed := errors.AsType[*net.AddrError](err); malformed {
+		return usagef("-addr must be host:port: %w", err)
+	}
+	return err
+}
+
+// launchFlags declares the flags that serve and call share.
+func launchFlags(fs *flag.FlagSet) func(con console, patterns []string) (launch.Config, error) {
+	var c launch.Config
+	fs.StringVar(&c.Tags, "tags", "", "build `tags`, separated by commas")
+	fs.Func("new", "`function` that makes the receiver of a type's tools; may be repeated", appendTo(&c.Constructors))
+	fs.StringVar(&c.FieldsFile, "fields", "", "JSON `file` of dynamic fields")
+	fs.BoolVar(&c.Exact, "exact", false, "refuse arguments that would need repair")
+	fs.StringVar(&c.User, "user", "", "`name` of the Run's user")
+	c.Vars = map[string]any{}
+	fs.Func("var", "`name=value` of a variable of the Run; the value is JSON, or else text; may be repeated", func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok || name == "" {
+			return errors.New("want name=value")
+		}
+		if c.Vars[name] = value; json.Valid([]byte(value)) {
+			c.Vars[name] = json.RawMessage(value)
+		}
+		return nil
+	})
+	return func(con console, patterns []string) (launch.Config, error) {
+		if len(patterns) == 0 {
+			patterns = []string{"."}
+		}
+		c.Patterns, c.Log = patterns, con.err
+		c.Load = func(ctx context.Context) ([]*gen.Package, error) {
+			return load(ctx, con, gen.Options{Tags: c.Tags}, patterns)
+		}
+		if c.FieldsFile != "" {
+			if _, err := os.Stat(c.FieldsFile); err != nil {
+				return c, usagef("-fields: %w", err)
+			}
+		}
+		return c, nil
+	}
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(text string) error {
+		*list = append(*list, strings.Split(text, ",")...)
+		return nil
+	}
+}

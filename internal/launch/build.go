@@ -1,0 +1,136 @@
+package launch
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/suggest"
+)
+
+// A builder compiles programs in a temporary directory.
+type builder struct {
+	*Config
+	tool   string // if set, the only tool that is wanted
+	dir    string
+	builds int
+}
+
+type binary struct {
+	path   string
+	digest [sha256.Size]byte
+}
+
+func (b binary) remove() { _ = os.Remove(b.path) } // its directory goes in the end
+
+func newBuilder(c *Config, tool string) (*builder, error) {
+	dir, err := os.MkdirTemp("", "toolgen-")
+	return &builder{Config: c, tool: tool, dir: dir}, err
+}
+
+func (b *builder) close() {
+	if err := os.RemoveAll(b.dir); err != nil {
+		b.logf("%v", err)
+	}
+}
+
+func (b *builder) build(ctx context.Context) (binary, error) {
+	packages, err := b.Load(ctx)
+	if err != nil {
+		return binary{}, err
+	}
+	if err := b.findTool(packages); err != nil {
+		return binary{}, err
+	}
+	tags := b.Tags
+	for _, p := range packages {
+		if !slices.Contains(strings.Split(tags, ","), p.Options.Tags) {
+			tags = strings.Trim(tags+","+p.Options.Tags, ",")
+		}
+	}
+	files, main, err := b.assemble(ctx, packages, tags)
+	if err != nil {
+		return binary{}, err
+	}
+	overlayFile, err := files.write(b.dir)
+	if err != nil {
+		return binary{}, err
+	}
+	b.builds++
+	path := filepath.Join(b.dir, "tools"+strconv.Itoa(b.builds)+".exe")
+	// Without debugging information it links in half the time, and panics still name lines.
+	if _, err := goCommand(ctx, "build", tags, "-overlay", overlayFile, "-ldflags=-s -w", "-o", path, main); err != nil {
+		return binary{}, errors.New(files.unmask(err.Error(), b.dir))
+	}
+	content, err := os.ReadFile(path)
+	return binary{path, sha256.Sum256(content)}, err
+}
+
+// findTool returns an error unless the packages have the tool that is wanted, or any.
+func (b *builder) findTool(packages []*gen.Package) error {
+	var names []string
+	for _, p := range packages {
+		for _, tool := range p.Tools {
+			names = append(names, tool.Name)
+		}
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("no function in %q is marked //toolgen:tool", strings.Join(b.Patterns, " "))
+	}
+	if b.tool == "" || slices.Contains(names, b.tool) {
+		return nil
+	}
+	if hint := suggest.Hint(b.tool, names); hint != "" {
+		return fmt.Errorf("unknown tool %q%s", b.tool, hint)
+	}
+	return fmt.Errorf("unknown tool %q; the tools are %s", b.tool, strings.Join(names, ", "))
+}
+
+// An overlay holds the files that the go command is to see in place of those on
+// the disk. A nil content hides a file.
+type overlay map[string][]byte
+
+// standIn is where the content for path is written.
+func standIn(dir, path string) string {
+	return filepath.Join(dir, fmt.Sprintf("%.8x.go", sha256.Sum256([]byte(path))))
+}
+
+// write returns the name of a file for go build's -overlay.
+func (o overlay) write(dir string) (string, error) {
+	replace := map[string]string{}
+	for path, content := range o {
+		if replace[path] = ""; content != nil {
+			replace[path] = standIn(dir, path)
+			if err := os.WriteFile(replace[path], content, 0o600); err != nil {
+				return "", err
+			}
+		}
+	}
+	text, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(dir, "overlay.json")
+	return name, os.WriteFile(name, text, 0o600)
+}
+
+// unmask makes the compiler's messages name the user's files, not their stand-ins.
+func (o overlay) unmask(messages, dir string) string {
+	lines := strings.Split(messages, "\n")
+	for path := range o {
+		for i, line := range lines {
+			if before, after, found := strings.Cut(line, filepath.Base(standIn(dir, path))); found {
+				lines[i] = before[:len(before)-len(strings.TrimLeft(before, "\t "))] + path + after
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}

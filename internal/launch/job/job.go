@@ -1,0 +1,51 @@
+// Package job is what the toolgen command and the program that it builds say to
+// each other.
+//
+// The program finds a Job in its environment, registers its tools, and then
+// connects to the command. That connection says that it is ready, carries MCP or
+// a call, and tells it to stop by ending. Its standard output is free for tools.
+package job
+
+import "github.com/toolgen/toolgen/runtime/serve"
+
+// Variable names the environment variable that holds the Job, as JSON.
+const Variable = "TOOLGEN_JOB"
+
+// InheritedListener is the descriptor of the socket that the command listens on.
+// Clients wait in its queue while one program gives way to the next.
+const InheritedListener = 3
+
+// A Job is what the program is to do: serve HTTP, make one call, or else serve
+// MCP on the connection.
+type Job struct {
+	// Address is where the command waits, and Secret is the first thing to send it.
+	Address, Secret string
+
+	Settings
+	HTTP *serve.Options
+	// Inherits is set if the program has an InheritedListener.
+	Inherits bool
+	Call     *Call
+}
+
+// Settings set up the registry and the Run.
+type Settings struct {
+	Name       string
+	Exact      bool
+	FieldsFile string
+	User       string
+	Vars       map[string]any
+}
+
+// A Call's arguments come over the connection, and its Outcome goes back.
+type Call struct {
+	Tool     string
+	Approved bool
+}
+
+// An Outcome is a Call's result, or why there is none.
+type Outcome struct {
+	Result []byte
+	Failed bool
+	Error  string
+}

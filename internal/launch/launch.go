@@ -1,0 +1,125 @@
+// Package launch builds a user's tools into a program and runs it, without
+// writing in the user's tree.
+package launch
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"runtime"
+
+	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/launch/job"
+	"github.com/toolgen/toolgen/runtime/serve"
+)
+
+// maxLine is longer than any message that a program takes.
+const maxLine = 64 << 20
+
+// Config says which tools to run, and how.
+type Config struct {
+	Patterns []string
+	Tags     string
+	// Load reads the packages, anew for each build, and reports their mistakes.
+	Load func(context.Context) ([]*gen.Package, error)
+	// Constructors name functions that make receivers, besides those found by name.
+	Constructors []string
+	job.Settings
+	// Log gets the command's messages and all that the tools print. It must be
+	// safe for concurrent use.
+	Log io.Writer
+}
+
+func (c *Config) logf(format string, args ...any) {
+	fmt.Fprintf(c.Log, "toolgen: "+format+"\n", args...)
+}
+
+// Call runs one tool and returns its result.
+func Call(ctx context.Context, c Config, call job.Call, arguments []byte) ([]byte, error) {
+	b, err := newBuilder(&c, call.Tool)
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	built, err := b.build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := start(ctx, built.path, job.Job{Settings: c.Settings, Call: &call}, nil, c.Log)
+	if err != nil {
+		return nil, err
+	}
+	defer p.conn.Close()
+	defer context.AfterFunc(ctx, p.stop)()
+
+	var outcome job.Outcome
+	if err = json.NewEncoder(p.conn).Encode(arguments); err == nil {
+		err = json.NewDecoder(p.conn).Decode(&outcome)
+	}
+	p.stop()
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s ended its program without a result (%v)", call.Tool, p.cmd.ProcessState)
+	case outcome.Failed:
+		return nil, errors.New(outcome.Error)
+	}
+	return bytes.TrimSpace(outcome.Result), nil
+}
+
+// Serve serves the tools over HTTP until ctx ends, and reloads them when their source changes.
+func Serve(ctx context.Context, c Config, o serve.Options) error {
+	listener, err := serve.Listen(ctx, &o)
+	if err != nil {
+		return err
+	}
+	o.Addr = listener.Addr().String()
+	var socket *os.File
+	if runtime.GOOS != "windows" { // where each program listens by itself
+		if socket, err = listener.(*net.TCPListener).File(); err == nil {
+			defer socket.Close()
+		}
+	}
+	if err = errors.Join(err, listener.Close()); err != nil {
+		return err
+	}
+	announced := false
+	s := supervisor{Config: &c, job: job.Job{Settings: c.Settings, HTTP: &o}, socket: socket, detach: (*process).stop}
+	s.attach = func(*process) {
+		if !announced {
+			c.logf("serving at %s (MCP at /mcp, REST at /tools)", urlOf(listener.Addr().(*net.TCPAddr)))
+		}
+		announced = true
+	}
+	return s.run(ctx)
+}
+
+func urlOf(addr *net.TCPAddr) string {
+	if addr.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d and on every other address", addr.Port)
+	}
+	return "http://" + addr.String()
+}
+
+// ServeStdio serves the tools to one MCP client until in or ctx ends, and
+// reloads them when their source changes.
+func ServeStdio(ctx context.Context, c Config, in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r := newRelay(out)
+	go func() {
+		defer cancel()
+		eachLine(in, maxLine, r.fromClient)
+	}()
+	s := supervisor{
+		Config: &c,
+		job:    job.Job{Settings: c.Settings},
+		attach: func(p *process) { r.attach(p.conn) },
+		detach: func(p *process) { r.detach(p.stop) },
+	}
+	return s.run(ctx)
+}

@@ -1,0 +1,95 @@
+package launch
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/toolgen/toolgen/internal/launch/job"
+)
+
+// patience is how long a program that was told to stop may take; more than a server's grace.
+const patience = 15 * time.Second
+
+// A process is a built program that has registered its tools.
+type process struct {
+	cmd    *exec.Cmd
+	conn   *net.TCPConn
+	exited chan struct{}
+}
+
+// start runs binary on j, and waits until it is ready. All that it prints goes to log.
+func start(ctx context.Context, binary string, j job.Job, socket *os.File, log io.Writer) (*process, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, err
+	}
+	defer listener.Close()
+	j.Address, j.Secret, j.Inherits = listener.Addr().String(), rand.Text(), socket != nil
+	text, err := json.Marshal(j)
+	if err != nil {
+		return nil, err
+	}
+	p := &process{cmd: exec.Command(binary), exited: make(chan struct{})}
+	p.cmd.Env = append(os.Environ(), job.Variable+"="+string(text))
+	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = log, log, time.Second
+	if j.Inherits {
+		p.cmd.ExtraFiles = []*os.File{socket}
+	}
+	if err := p.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		_ = p.cmd.Wait() // ProcessState says how it ended
+		close(p.exited)
+		_ = listener.Close()
+	}()
+	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+
+	if p.conn, err = accept(listener, j.Secret); err == nil {
+		return p, nil
+	}
+	p.kill()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return nil, fmt.Errorf("the tools did not start (%v)", p.cmd.ProcessState)
+}
+
+// accept returns the first connection that sends secret.
+func accept(listener *net.TCPListener, secret string) (*net.TCPConn, error) {
+	for {
+		conn, err := listener.AcceptTCP()
+		if err != nil {
+			return nil, err
+		}
+		sent := make([]byte, len(secret))
+		_ = conn.SetReadDeadline(time.Now().Add(5 * time.Second))
+		if _, err := io.ReadFull(conn, sent); err == nil && subtle.ConstantTimeCompare(sent, []byte(secret)) == 1 {
+			return conn, conn.SetReadDeadline(time.Time{})
+		}
+		_ = conn.Close()
+	}
+}
+
+// stop lets the process finish its calls. What it has sent can still be read from conn.
+func (p *process) stop() {
+	_ = p.conn.CloseWrite() // fails if it has gone already
+	select {
+	case <-p.exited:
+	case <-time.After(patience):
+		p.kill()
+	}
+}
+
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill() // fails if it has gone already
+	<-p.exited
+}

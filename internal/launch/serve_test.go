@@ -1,0 +1,153 @@
+//go:build unix
+
+package launch_test
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+func (a app) equal(what, got, want string) {
+	a.Helper()
+	if got != want {
+		a.Errorf("%s = %s, want %s", what, got, want)
+	}
+}
+
+func (a app) post(url string) string {
+	a.Helper()
+	r, err := http.NewRequestWithContext(a.Context(), "POST", url, nil)
+	a.check(err)
+	r.Close = true
+	res, err := http.DefaultClient.Do(r)
+	a.check(err)
+	defer res.Body.Close()
+	body, err := io.ReadAll(res.Body)
+	a.check(err)
+	return strings.TrimSpace(string(body))
+}
+
+func (a app) callOver(session *mcp.ClientSession, tool string) string {
+	a.Helper()
+	result, err := session.CallTool(a.Context(), &mcp.CallToolParams{Name: tool})
+	if err != nil {
+		return err.Error()
+	}
+	return result.Content[0].(*mcp.TextContent).Text
+}
+
+func TestServeEveryPackage(t *testing.T) {
+	a := newApp(t)
+	a.leavesNothing()
+	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0", "./...")
+	a.check(cmd.Start())
+	stderr.await(`leaving tools out: .*cash`)
+	url := stderr.await(`http://127\.0\.0\.1:\d+`)
+
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}, // which keeps a stream open
+	}).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: url + "/mcp", MaxRetries: -1}, nil)
+	a.check(err)
+	defer session.Close()
+	var names []string
+	for tool, err := range session.Tools(t.Context(), nil) {
+		a.check(err)
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	a.equal("tools", strings.Join(names, " "), "echo_id erase greet hour other quit stock submit")
+	a.equal("over MCP", a.callOver(session, "other"), "other")
+	a.equal("over REST", a.post(url+"/tools/stock"), "5")
+	page, err := http.Get(url)
+	a.check(err)
+	a.check(page.Body.Close())
+	a.equal("the playground", page.Status, "200 OK")
+
+	a.check(cmd.Process.Signal(syscall.SIGTERM))
+	if err := cmd.Wait(); err != nil || strings.Contains(stderr.String(), "cut short") {
+		t.Errorf("%v\n%s", err, stderr)
+	}
+	if conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://")); err == nil {
+		conn.Close()
+		t.Error("something still listens")
+	}
+}
+
+func TestReloadKeepsTheLastGoodBuild(t *testing.T) {
+	a := newApp(t)
+	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0")
+	a.check(cmd.Start())
+	greet := stderr.await(`http://127\.0\.0\.1:\d+`) + "/tools/greet"
+
+	a.write("greeting.txt", "Howdy")
+	stderr.await(`reloaded`)
+	a.equal("with a new embedded file", a.post(greet), `"Howdy, stranger"`)
+
+	a.edit("internal/words/words.go", `", "`, `undeclared`)
+	stderr.await(`last good build serves`)
+	a.equal("with source that does not compile", a.post(greet), `"Howdy, stranger"`)
+
+	a.edit("internal/words/words.go", `undeclared + b }`, "\"! \" + b }\nfunc init() { panic(1) }")
+	stderr.await(`did not start.*last good build serves`)
+	a.equal("with a build that does not start", a.post(greet), `"Howdy, stranger"`)
+
+	a.edit("internal/words/words.go", `panic(1)`, ``)
+	stderr.await(`reloaded`)
+	a.equal("once it is mended", a.post(greet), `"Howdy! stranger"`)
+
+	a.check(cmd.Process.Signal(os.Interrupt))
+	a.check(cmd.Wait())
+}
+
+func TestTheProgramEndsWithTheCommand(t *testing.T) {
+	a := newApp(t)
+	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0")
+	a.check(cmd.Start())
+	address := stderr.await(`127\.0\.0\.1:\d+`)
+	a.check(cmd.Process.Kill())
+	_ = cmd.Wait() // returns once the program too has let go of standard error
+	if conn, err := net.Dial("tcp", address); err == nil {
+		conn.Close()
+		t.Error("something still listens")
+	}
+}
+
+func TestAStdioSessionOutlivesReloadsAndCrashes(t *testing.T) {
+	for _, version := range []string{"2025-11-25", "2026-07-28"} {
+		t.Run(version, func(t *testing.T) {
+			a := newApp(t)
+			cmd, stderr := a.command("serve", "-stdio")
+			changes := &transcript{t: t}
+			session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+				ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { _, _ = io.WriteString(changes, "changed") },
+				ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+					return &mcp.ElicitResult{Action: "accept"}, nil
+				},
+			}).Connect(t.Context(), &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Minute}, &mcp.ClientSessionOptions{ProtocolVersion: version})
+			if err != nil {
+				t.Fatalf("%v\n%s", err, stderr)
+			}
+			a.equal("protocol", session.InitializeResult().ProtocolVersion, version)
+			a.equal("at first", a.callOver(session, "greet"), "Hello, stranger")
+			stderr.await(`printed by init\nprinted by a tool`)
+
+			a.edit("main.go", "func Greet", "func Welcome")
+			changes.await("changed")
+			a.equal("after a reload", a.callOver(session, "welcome"), "Hello, stranger")
+			a.equal("an approval", a.callOver(session, "erase"), `{"result":true}`)
+			a.equal("a crash", a.callOver(session, "quit"), `calling "tools/call": the tools' program ended before it answered`)
+			a.equal("after a crash", a.callOver(session, "welcome"), "Hello, stranger")
+			a.check(session.Close())
+		})
+	}
+}

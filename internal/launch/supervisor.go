@@ -1,0 +1,121 @@
+package launch
+
+import (
+	"context"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/toolgen/toolgen/internal/launch/job"
+)
+
+// A supervisor keeps the latest good build running. It runs one at a time, since
+// tools may hold a lock or a port.
+type supervisor struct {
+	*Config
+	job    job.Job
+	socket *os.File
+	// attach is told of a process that is ready, and detach must stop it.
+	attach, detach func(*process)
+}
+
+// run returns an error if the first build fails, or if no build will start.
+func (s *supervisor) run(ctx context.Context) error {
+	b, err := newBuilder(s.Config, "")
+	if err != nil {
+		return err
+	}
+	defer b.close()
+	err = s.supervise(ctx, b)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (s *supervisor) supervise(ctx context.Context, b *builder) error {
+	w := newWatcher(ctx, s.Config)
+	good, err := b.build(ctx)
+	if err != nil {
+		return err
+	}
+	var rebuilding sync.WaitGroup
+	defer rebuilding.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	builds := make(chan binary)
+	latest := good
+	rebuilding.Go(func() { s.rebuild(ctx, b, w, latest, builds) })
+
+	p, err := s.start(ctx, good)
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			s.stop(p)
+			return nil
+		case <-p.exited:
+			s.stop(p)
+			s.logf("the tools' program ended (%v); starting it again", p.cmd.ProcessState)
+			pause(ctx, time.Second)
+			p, err = s.start(ctx, good)
+		case next := <-builds:
+			s.stop(p)
+			if p, err = s.start(ctx, next); err == nil {
+				s.logf("reloaded")
+				good, next = next, good
+			} else if ctx.Err() == nil {
+				s.logf("%v; the last good build serves", err)
+				p, err = s.start(ctx, good)
+			}
+			next.remove()
+		}
+	}
+	return err
+}
+
+// rebuild sends a build for each change to the source that makes a difference.
+func (s *supervisor) rebuild(ctx context.Context, b *builder, w *watcher, latest binary, builds chan<- binary) {
+	for failed := false; w.wait(ctx); {
+		next, err := b.build(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			s.logf("the last good build serves, since the new one failed: %v", err)
+		case next.digest == latest.digest:
+			if next.remove(); failed {
+				s.logf("the source builds again")
+			}
+		default:
+			select {
+			case builds <- next:
+				latest = next
+			case <-ctx.Done():
+			}
+		}
+		failed = err != nil
+	}
+}
+
+func (s *supervisor) start(ctx context.Context, b binary) (*process, error) {
+	p, err := start(ctx, b.path, s.job, s.socket, s.Log)
+	if err == nil {
+		s.attach(p)
+	}
+	return p, err
+}
+
+func (s *supervisor) stop(p *process) {
+	s.detach(p)
+	_ = p.conn.Close() // all has been read
+}
+
+// pause reports whether d passed before ctx ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

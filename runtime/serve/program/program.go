@@ -1,0 +1,149 @@
+// Package program is the main function of what `toolgen serve` and
+// `toolgen call` build. It is public only because that code lies in the user's
+// module; a program of your own wants package serve.
+package program
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/toolgen/toolgen/internal/launch/job"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/mcpserver"
+	"github.com/toolgen/toolgen/runtime/serve"
+)
+
+// A Source gives the tools of a package's functions, or of one receiver.
+type Source func(context.Context) ([]runtime.Tool, error)
+
+var sources []Source
+
+// Add is called by each package as it is initialized, since the main package
+// may not be allowed to import it by name.
+func Add(source Source) { sources = append(sources, source) }
+
+// ConstructorError says which function failed to make a receiver.
+func ConstructorError(name string, err error) error { return fmt.Errorf("%s: %w", name, err) }
+
+// Main does the job that the command gave it, and exits.
+func Main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "toolgen:", err)
+		os.Exit(1)
+	}
+}
+
+func run() (err error) {
+	var j job.Job
+	if err := json.Unmarshal([]byte(os.Getenv(job.Variable)), &j); err != nil {
+		return fmt.Errorf("this program is for the toolgen command to start: %w", err)
+	}
+	_ = os.Unsetenv(job.Variable) // it holds the token, which is not for a tool's own children
+	// The command gets a terminal's signals too, and says when to stop.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
+
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	if j.User != "" || len(j.Vars) > 0 {
+		ctx = runtime.WithRun(ctx, &runtime.Run{User: j.User, Vars: j.Vars})
+	}
+	var listener net.Listener
+	if j.HTTP != nil {
+		if listener, err = listen(ctx, &j); err != nil {
+			return err
+		}
+	}
+	reg, err := newRegistry(ctx, &j)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, reg.Close()) }()
+
+	command, err := new(net.Dialer).DialContext(ctx, "tcp", j.Address)
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(command, j.Secret); err != nil {
+		return err
+	}
+	switch {
+	case j.HTTP != nil:
+		j.HTTP.Name, j.HTTP.Run = j.Name, runtime.RunFrom(ctx)
+		return serve.Serve(untilEnd(ctx, command), listener, reg, j.HTTP)
+	case j.Call != nil:
+		return call(ctx, reg, j.Call.Tool, command)
+	}
+	return mcpserver.ServeStream(ctx, reg, command, command, &mcpserver.Options{Name: j.Name})
+}
+
+func listen(ctx context.Context, j *job.Job) (net.Listener, error) {
+	if !j.Inherits {
+		return serve.Listen(ctx, j.HTTP)
+	}
+	file := os.NewFile(job.InheritedListener, "listener")
+	defer file.Close()
+	return net.FileListener(file)
+}
+
+func newRegistry(ctx context.Context, j *job.Job) (*runtime.Registry, error) {
+	options := []runtime.Option{runtime.WithApprover(approver(j))}
+	if j.Exact {
+		options = append(options, runtime.Exact())
+	}
+	reg := runtime.NewRegistry(options...)
+	for _, source := range sources {
+		tools, err := source(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := reg.RegisterContext(ctx, tools...); err != nil {
+			return nil, err
+		}
+	}
+	if j.FieldsFile != "" {
+		return reg, reg.WatchFields(ctx, j.FieldsFile)
+	}
+	return reg, nil
+}
+
+func approver(j *job.Job) runtime.Approver {
+	if j.Call == nil {
+		return serve.Approver
+	}
+	return func(_ context.Context, a runtime.Approval) (bool, error) {
+		if !j.Call.Approved {
+			return false, fmt.Errorf("%s is a confirm tool: pass -yes to run it", a.Tool)
+		}
+		return true, nil
+	}
+}
+
+// untilEnd returns a context that ends when r does.
+func untilEnd(ctx context.Context, r io.Reader) context.Context {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		_, _ = io.Copy(io.Discard, r) // an error is an end too
+	}()
+	return ctx
+}
+
+func call(ctx context.Context, reg *runtime.Registry, tool string, command io.ReadWriter) error {
+	var arguments []byte
+	if err := json.NewDecoder(command).Decode(&arguments); err != nil {
+		return err
+	}
+	res, err := reg.Call(untilEnd(ctx, command), tool, arguments)
+	outcome := job.Outcome{Result: res.JSON}
+	if err != nil {
+		outcome.Failed, outcome.Error = true, err.Error()
+	}
+	return json.NewEncoder(command).Encode(&outcome)
+}

@@ -1,0 +1,100 @@
+// Package serve puts MCP, REST and the playground on one address, as
+// `toolgen serve` does.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// DefaultAddr is where a server listens unless told otherwise.
+const DefaultAddr = "127.0.0.1:8080"
+
+// ErrTokenNeeded refuses to serve other machines without [Options.Token].
+var ErrTokenNeeded = errors.New("an address that is not loopback needs a token")
+
+// Options configure a server. A nil *Options means the defaults.
+type Options struct {
+	// Addr is where [Listen] listens; [DefaultAddr] unless set.
+	Addr string
+	// Token, if set, must come with every request: as a bearer token or, from a
+	// browser, as the password of basic authentication.
+	Token string
+	// AllowedHosts are the names, with or without a port, that clients may know
+	// the server by, besides loopback ones and its own IP address.
+	AllowedHosts []string
+	// Name is what clients are told that the server is called.
+	Name string
+	// Run, if set, is the Run of each call over MCP and REST, and the playground's first.
+	Run *runtime.Run
+	// Grace is how long calls may go on once the server is told to stop; ten seconds unless set.
+	Grace time.Duration
+}
+
+// ListenAndServe is [Listen], then [Serve].
+func ListenAndServe(ctx context.Context, reg *runtime.Registry, o *Options) error {
+	listener, err := Listen(ctx, o)
+	if err != nil {
+		return err
+	}
+	return Serve(ctx, listener, reg, o)
+}
+
+// Listen listens on o.Addr, which must be a loopback address unless there is a token.
+func Listen(ctx context.Context, o *Options) (net.Listener, error) {
+	o = cmp.Or(o, &Options{})
+	addr, err := net.ResolveTCPAddr("tcp", cmp.Or(o.Addr, DefaultAddr))
+	if err != nil {
+		return nil, err
+	}
+	if err := o.admits(addr); err != nil {
+		return nil, err
+	}
+	return new(net.ListenConfig).Listen(ctx, "tcp", addr.String())
+}
+
+func (o *Options) admits(addr net.Addr) error {
+	if tcp, ok := addr.(*net.TCPAddr); ok && !tcp.IP.IsLoopback() && o.Token == "" {
+		return fmt.Errorf("%s: %w", addr, ErrTokenNeeded)
+	}
+	return nil
+}
+
+// Serve serves [Handler] on listener until ctx ends, then closes it and lets the
+// calls in flight finish. Requests have ctx's values, such as those of [runtime.Provide].
+func Serve(ctx context.Context, listener net.Listener, reg *runtime.Registry, o *Options) error {
+	o = cmp.Or(o, &Options{})
+	if err := o.admits(listener.Addr()); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler:           Handler(reg, o),
+		BaseContext:       func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(reg.Logger().Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), cmp.Or(o.Grace, 10*time.Second))
+	defer cancel()
+	err := server.Shutdown(grace)
+	<-failed
+	if err != nil {
+		return errors.Join(fmt.Errorf("requests were cut short: %w", err), server.Close())
+	}
+	return nil
+}
