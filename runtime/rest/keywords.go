@@ -19,7 +19,7 @@ func (t *translator) keywords(d *draft, node *jsontree.Value) {
 	for _, k := range schema.Keywords {
 		operand := node.Get(k.Name)
 		switch {
-		case operand == nil:
+		case operand == nil, k.Name == "not": // which holds a schema, and is among the combinators
 		case k.Name == "enum" && len(operand.Items) == 0:
 			d.also(nothing())
 		case k.Name == "const":
@@ -92,17 +92,13 @@ func (t *translator) keyRules(d *draft, names *jsontree.Value) {
 	}
 	for _, m := range names.Entries() {
 		switch k := schema.Lookup(m.Key); {
-		case k != nil:
-			if phrase := k.Phrase(m.Value); phrase != "" {
-				t.word(d, "Each key must "+phrase+".")
-			}
-		case m.Key == "type":
+		case m.Key == "type", k != nil && !k.Constrains():
+		case k != nil && k.Check(m.Value) == nil:
+			t.word(d, "Each key must "+k.Phrase(m.Value)+".")
 		case m.Key == "allOf":
 			for _, part := range m.Value.Items {
 				t.keyRules(d, part)
 			}
-		case m.Key == "not" && len(m.Value.Members) == 1 && m.Value.Get("enum") != nil:
-			t.word(d, "No key may "+schema.Lookup("enum").Phrase(m.Value.Get("enum"))+".")
 		default:
 			t.word(d, "Each key must fit the JSON Schema "+object(m.Key, m.Value).String()+".")
 		}
