@@ -17,6 +17,7 @@ func (w workload) entrants() []side {
 
 // agree checks that the sides do the same job, without which their times do not compare.
 func (w workload) agree(ctx context.Context) error {
+	ctx = context.WithValue(ctx, checkingKey{}, true)
 	var err error
 	if w.refused {
 		err = w.allRefuse(ctx, w.args, "the arguments")

@@ -22,13 +22,14 @@ import (
 )
 
 const (
-	fullRun       = 2 * time.Minute
+	fullRun       = 3 * time.Minute
 	longestSample = 250 * time.Millisecond
 )
 
 type options struct {
 	workload, side regexp.Regexp
 	rounds         int
+	chart          string
 	perSample      time.Duration
 }
 
@@ -40,6 +41,7 @@ func main() {
 	flag.IntVar(&opts.rounds, "count", 11, "samples of each side on each workload")
 	flag.DurationVar(&opts.perSample, "time", 0,
 		fmt.Sprintf("length of one sample (default %v, or less to fit the run into %v)", longestSample, fullRun))
+	flag.StringVar(&opts.chart, "chart", "", "draw the four basic workloads in this SVG `file`")
 	flag.Parse()
 	if flag.NArg() > 0 || opts.rounds < 1 || opts.perSample < 0 {
 		fmt.Fprintln(os.Stderr, "bench: want flags only, a -count of at least 1 and a -time that is not negative")
@@ -75,8 +77,16 @@ func run(ctx context.Context, out io.Writer, workloads []workload, opts *options
 	}
 	fmt.Fprintf(out, "%s %s/%s, %d CPUs: medians of %d samples of %v, about %v in all\n\n", runtime.Version(),
 		runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), opts.rounds, perSample, (samples * perSample).Round(time.Second))
-	if err := measure(ctx, selected, opts.rounds, perSample); err != nil {
-		return err
+	// One workload at a time, so that the heap of one does not set the pace of another's collector.
+	for _, w := range workloads {
+		if err := measure(ctx, filter(selected, func(c *cell) bool { return c.workload.name == w.name }), opts.rounds, perSample); err != nil {
+			return err
+		}
+	}
+	if opts.chart != "" {
+		if err := os.WriteFile(opts.chart, chart(cells), 0o644); err != nil {
+			return err
+		}
 	}
 	return report(out, cells, ratios)
 }

@@ -66,15 +66,20 @@ func goSDKDecode(data []byte, into any) error {
 	return decoder.Decode(into)
 }
 
-// mcpGo validates only calls that come as JSON-RPC messages, so reading the
-// envelope is part of its time. Encoding the response's envelope is not.
-func mcpGo[In, Out any](t tool[In, Out]) binder {
+func mcpGoServer[In, Out any](t tool[In, Out]) *server.MCPServer {
 	definition := mcp.NewToolWithRawSchema(t.name, t.name, t.inputSchema)
 	definition.RawOutputSchema = t.outputSchema
 	srv := server.NewMCPServer("bench", "1", server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
 	srv.AddTool(definition, mcp.NewStructuredToolHandler(func(ctx context.Context, _ mcp.CallToolRequest, in In) (Out, error) {
 		return t.fn(ctx, in)
 	}))
+	return srv
+}
+
+// mcpGo validates only calls that come as JSON-RPC messages, so reading the
+// envelope is part of its time. Encoding the response's envelope is not.
+func mcpGo[In, Out any](t tool[In, Out]) binder {
+	srv := mcpGoServer(t)
 	return func(args []byte) call {
 		message := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, t.name, args)
 		return func(ctx context.Context) ([]byte, error) {

@@ -38,13 +38,22 @@ func (wanted choice) pick(cells []*cell) *cell {
 
 // timeRatio divides the time of one side by that of another.
 func timeRatio(dividend, divisor choice) figure {
+	return quotient(dividend, divisor, func(c *cell) []float64 { return c.ns })
+}
+
+func quotient(dividend, divisor choice, samples func(*cell) []float64) figure {
 	return func(cells []*cell) (float64, string, bool) {
 		a, b := dividend.pick(cells), divisor.pick(cells)
 		if a == nil || b == nil {
 			return 0, "", false
 		}
-		return median(a.ns) / median(b.ns), a.side.name + " / " + b.side.name, true
+		return median(samples(a)) / median(samples(b)), a.side.name + " / " + b.side.name, true
 	}
+}
+
+// memoryRatio divides the bytes that one side allocates by those of another.
+func memoryRatio(dividend, divisor choice) figure {
+	return quotient(dividend, divisor, func(c *cell) []float64 { return c.bytes })
 }
 
 // allocations is a side's allocations per call, to the nearest whole one.

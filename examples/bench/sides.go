@@ -24,6 +24,7 @@ type call func(context.Context) (result []byte, err error)
 type kind string
 
 const (
+	ours           kind = "toolgen"
 	validatingPeer kind = "validating peer"
 	uncheckedPeer  kind = "unchecked peer"
 	bareDecoder    kind = "bare decoder"
@@ -33,6 +34,7 @@ func (k kind) validates() bool { return k != uncheckedPeer && k != bareDecoder }
 
 func sides[In, Out any](t tool[In, Out]) []side {
 	return []side{
+		{"toolgen", ours, viaRegistry(t.generated)},
 		{"go-sdk steps", validatingPeer, goSDKSteps(t)},
 		{"mcp-go", validatingPeer, mcpGo(t)},
 		{"genkit", validatingPeer, genkit(t)},

@@ -3,8 +3,9 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
-	"github.com/invopop/jsonschema"
+	"github.com/toolgen/toolgen/runtime"
 )
 
 // A tool is a function and its rules, as every side is given them.
@@ -12,17 +13,24 @@ type tool[In, Out any] struct {
 	name                      string
 	fn                        func(context.Context, In) (Out, error)
 	inputSchema, outputSchema json.RawMessage
+	generated                 runtime.Tool
 }
 
-// newTool takes the rules from the struct tags of In and Out, which must not be recursive.
+// newTool pairs fn with what toolgen generated for it.
 func newTool[In, Out any](name string, fn func(context.Context, In) (Out, error)) tool[In, Out] {
-	return tool[In, Out]{name: name, fn: fn, inputSchema: schemaOf[In](), outputSchema: schemaOf[Out]()}
+	t := generated(name)
+	return tool[In, Out]{name, fn, t.InputSchema, t.OutputSchema, t}
 }
 
-// schemaOf inlines all types, as genkit does, so that no validator spends time on references.
-func schemaOf[T any]() json.RawMessage {
-	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
-	return must(json.Marshal(reflector.Reflect(new(T))))
+func generated(name string) runtime.Tool {
+	tools := Tools()
+	return tools[slices.IndexFunc(tools, func(t runtime.Tool) bool { return t.Name == name })]
+}
+
+func registry(tools ...runtime.Tool) *runtime.Registry {
+	reg := runtime.NewRegistry()
+	check(reg.Register(tools...))
+	return reg
 }
 
 // must is for set-up from the program's own constants, where an error is a bug.

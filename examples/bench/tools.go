@@ -2,8 +2,10 @@ package main
 
 import "context"
 
-// The functions that every side calls. Their rules are in the struct tags, from
-// which all sides get one schema. Each does next to nothing, so that the call is
+//go:generate go tool toolgen
+
+// The functions that every side calls. Their rules are in the struct tags, which
+// toolgen and genkit read; the other sides get toolgen's schema. Each does next to nothing, so that the call is
 // what is timed, yet reads every argument, so that a wrong decoding shows.
 
 // SearchArgs is a small, flat set of arguments.
@@ -21,6 +23,8 @@ type SearchResult struct {
 }
 
 // Search finds documents.
+//
+//toolgen:tool
 func Search(_ context.Context, args SearchArgs) (SearchResult, error) {
 	return SearchResult{Query: args.Query, Hits: args.Limit, Exact: args.Exact}, nil
 }
@@ -57,6 +61,8 @@ type Receipt struct {
 }
 
 // PlaceOrder places an order.
+//
+//toolgen:tool
 func PlaceOrder(_ context.Context, order Order) (Receipt, error) {
 	to := order.ShipTo
 	receipt := Receipt{
@@ -88,6 +94,13 @@ type Written struct {
 }
 
 // WriteFile takes the content of a file.
+//
+//toolgen:tool
 func WriteFile(_ context.Context, file FileArgs) (Written, error) {
 	return Written{Path: file.Path, Bytes: len(file.Content)}, nil
 }
+
+// Nothing does nothing, to time a call and a cache hit against.
+//
+//toolgen:tool
+func Nothing(SearchArgs) {}

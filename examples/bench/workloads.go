@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
 )
 
 // A workload is one set of arguments and the sides that are timed on it.
@@ -22,17 +25,84 @@ type workload struct {
 // An edit replaces the last occurrence of old, so that a side must read far to see it.
 type edit struct{ old, new string }
 
+// The four workloads that everything is timed on.
+var basics = []string{"small", "medium", "large", "text"}
+
 func workloads() []workload {
-	search := sides(newTool("search", Search))
-	order := sides(newTool("place_order", PlaceOrder))
-	write := sides(newTool("write_file", WriteFile))
+	search, order, write := newTool("search", Search), newTool("place_order", PlaceOrder), newTool("write_file", WriteFile)
+	embed, choose, upload, list := newTool("embed", Embed), newTool("select", Select), newTool("upload", Upload), newTool("list_items", ListItems)
+	limit := func(s *runtime.Spec) { s.Param("limit").Maximum(100).Describe("At most 100 now.") }
+	path := func(s *runtime.Spec) { s.Param("path").MaxLength(200) }
+	nothing, sloppy := generated("nothing"), strings.NewReplacer(`"limit":25`, `"limit":"25"`, `"high"`, `"High"`, `:true`, `:"true"`, `"Leave it at the side door."`, "null")
+	return slices.Concat(
+		basic("small", search, limit, searchArgs, searchBreaks),
+		basic("medium", order, limit, orderArgs(3), orderBreaks),
+		basic("large", order, limit, orderArgs(500), orderBreaks),
+		basic("text", write, path, fileArgs(64<<10), fileBreaks),
+		[]workload{
+			{name: "100 options", sides: sides(newTool("configure", Configure)), args: settingsArgs(), breaks: []edit{{"120", "-1"}}},
+			{name: "deep", sides: sides(newTool("descend", Descend)), args: nestArgs(), breaks: []edit{{"7", "[]"}}},
+			{name: "floats", sides: sides(embed), args: vectorArgs(1536), breaks: []edit{{"]", ",{}]"}}},
+			{name: "non-Latin", sides: sides(write), args: proseArgs()},
+			{name: "\\u escapes", sides: sides(write), args: asciiOnly(proseArgs())},
+			{name: "indented", sides: sides(order), args: indented(orderArgs(50))},
+			{name: "any key order", sides: sides(order), args: shuffled(orderArgs(50), seeded())},
+			{name: "patterns", sides: sides(newTool("open_account", OpenAccount)), args: accountArgs, breaks: []edit{{"OSL", "Oslo"}}},
+			{name: "unique", sides: sides(choose), args: selectionArgs(10_000), breaks: []edit{{"]", ",100000]"}}},
+			{name: "upload", sides: sides(upload), args: blobArgs(10 << 20)},
+			{name: "large result", sides: sides(list), args: `{"size":2000}`},
+			{name: "refused", sides: sides(order), args: strings.NewReplacer(`"high"`, `"urgent"`, `"GB"`, `"GBR"`).Replace(orderArgs(3)), refused: true},
+			{name: "repaired", args: sloppy.Replace(orderArgs(3)), sides: []side{
+				{"toolgen", ours, viaRegistry(order.generated)},
+				{"unrepaired", ours, with(strings.Replace(orderArgs(3), `"note":"Leave it at the side door.",`, "", 1), viaRegistry(order.generated))},
+			}},
+			{name: "empty tool", args: searchArgs, sides: []side{
+				{"toolgen", ours, viaRegistry(nothing)},
+				{"cached", ours, viaRegistry(cached(nothing))},
+				{"among 10,000", ours, viaRegistry(copies(nothing, 10_000)...)},
+			}},
+			{name: "20,000 calls", args: searchArgs, sides: []side{
+				{"one core", ours, inBatches(search.generated, 1)},
+				{"two cores", ours, inBatches(search.generated, 2)},
+			}},
+			{name: "list 1,000", sides: listings(copies(search.generated, 1000))},
+			tenfold("items", order.generated, 500, orderArgs),
+			tenfold("text", write.generated, 64<<10, fileArgs),
+			tenfold("floats", embed.generated, 1536, vectorArgs),
+			tenfold("unique", choose.generated, 10_000, selectionArgs),
+			tenfold("upload", upload.generated, 1<<20, blobArgs),
+			tenfold("result", list.generated, 2000, func(n int) string { return fmt.Sprintf(`{"size":%d}`, n) }),
+		},
+	)
+}
+
+// basic times one of the basics directly, through each other interface, and over each transport.
+func basic[In, Out any](name string, t tool[In, Out], hook func(*runtime.Spec), args string, breaks []edit) []workload {
+	// Arguments that are not JSON would break the message around them.
+	whole := filter(breaks, func(e edit) bool { return e.new != "" || !strings.HasSuffix(e.old, "}") })
 	return []workload{
-		{name: "small", sides: search, args: `{"query":"go parser","limit":25,"exact":true}`, breaks: searchBreaks},
-		{name: "medium", sides: order, args: orderArgs(3), breaks: orderBreaks},
-		{name: "large", sides: order, args: orderArgs(500), breaks: orderBreaks},
-		{name: "text", sides: write, args: fileArgs(64 << 10), breaks: fileBreaks},
+		{name: name, sides: append(sides(t), interfaces(t, hook)...), args: args, breaks: breaks},
+		{name: "stdio " + name, sides: overStdio(t), args: args, breaks: whole},
+		{name: "HTTP " + name, sides: overHTTP(t), args: args, breaks: whole},
 	}
 }
+
+// tenfold times a tool on arguments of a usual size, and of ten times that.
+func tenfold(name string, t runtime.Tool, size int, args func(size int) string) workload {
+	at := func(size int) binder {
+		return func([]byte) call {
+			run := viaRegistry(t)([]byte(args(size)))
+			return func(ctx context.Context) ([]byte, error) {
+				_, err := run(ctx)
+				return []byte("null"), err // the results differ, as the arguments do
+			}
+		}
+	}
+	return workload{name: "tenfold " + name, sides: []side{{"1x", ours, at(size)}, {"10x", ours, at(10 * size)}}}
+}
+
+// with gives a side arguments of its own.
+func with(args string, bind binder) binder { return func([]byte) call { return bind([]byte(args)) } }
 
 var searchBreaks = []edit{
 	{`"query":"go parser",`, ``},
@@ -44,17 +114,6 @@ var searchBreaks = []edit{
 	{`true`, `"perhaps"`},
 	{`"exact"`, `"fuzzy"`},
 	{`}`, ``},
-}
-
-func orderArgs(items int) string {
-	lines := make([]string, items)
-	for i := range lines {
-		lines[i] = fmt.Sprintf(`{"sku":"SKU-%05d","quantity":%d,"unit_price":%d.%02d,"gift":%t}`,
-			i*37, 1+i%9, 4+i*13%200, (99+i*25)%100, i%3 == 0)
-	}
-	return `{"customer":"Example Trading Ltd","priority":"high","note":"Leave it at the side door.","limit":25,` +
-		`"ship_to":{"street":"12 Harbour Road","city":"Bristol","country":"GB"},` +
-		`"items":[` + strings.Join(lines, ",") + `]}`
 }
 
 var orderBreaks = []edit{
@@ -69,24 +128,6 @@ var orderBreaks = []edit{
 	{`"quantity":`, `"quantity":-`},
 	{`"unit_price":`, `"unit_price":-`},
 	{`"gift"`, `"wrapped"`},
-}
-
-// fileArgs holds size bytes of source code, dense with characters that JSON escapes.
-func fileArgs(size int) string {
-	const function = `func load%[1]d(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", fmt.Errorf("step %[1]d: cannot read %%q: %%w", path, err)
-	}
-	return strings.TrimSuffix(string(data), "\n"), nil
-}
-
-`
-	var source strings.Builder
-	for i := 0; source.Len() < size; i++ {
-		fmt.Fprintf(&source, function, i)
-	}
-	return `{"path":"config/load.go","content":` + strconv.Quote(source.String()[:size]) + `}`
 }
 
 var fileBreaks = []edit{
