@@ -20,7 +20,7 @@ import (
 // still in flight included, and they age out.
 type cache struct {
 	results *otter.Cache[resultKey, stored]
-	scopes  *otter.Cache[scopeKey, uint64]
+	scopes  *scopes
 	flights flights
 }
 
@@ -31,13 +31,6 @@ type resultKey struct {
 	args        string // normalized, or their digest
 }
 
-// A scopeKey is a Run, or a value injected within the scope parent.
-type scopeKey struct {
-	user, run string
-	parent    uint64
-	value     any
-}
-
 type stored struct {
 	json []byte
 	ttl  time.Duration
@@ -46,8 +39,6 @@ type stored struct {
 const (
 	entryOverhead = 160 // what the cache itself spends on a result, in bytes
 	longestKey    = 256
-	// A scope that is dropped only loses its results.
-	maxScopes, scopeIdle = 1 << 16, time.Hour
 )
 
 func newCache(maxBytes int) *cache {
@@ -61,12 +52,7 @@ func newCache(maxBytes int) *cache {
 			},
 			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[resultKey, stored]) time.Duration { return e.Value.ttl }),
 		}),
-		scopes: otter.Must(&otter.Options[scopeKey, uint64]{
-			MaximumSize:      maxScopes,
-			Clock:            ticklessClock{time.Now()},
-			Executor:         atOnce,
-			ExpiryCalculator: otter.ExpiryAccessing[scopeKey, uint64](scopeIdle),
-		}),
+		scopes: newScopes(),
 	}
 }
 
@@ -78,14 +64,6 @@ func (c ticklessClock) NowNano() int64                    { return int64(time.Si
 func (ticklessClock) Tick(time.Duration) <-chan time.Time { return nil }
 
 func atOnce(upkeep func()) { upkeep() }
-
-func (c *cache) epoch(key scopeKey) uint64 {
-	epoch, ok := c.scopes.GetIfPresent(key)
-	if !ok {
-		epoch, _ = c.scopes.SetIfAbsent(key, epochs.Add(1))
-	}
-	return epoch
-}
 
 // callCached answers a call of an idempotent tool. normal is valid only until it returns.
 func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, run *Run, injected []any) (Result, error) {
@@ -100,9 +78,9 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 	}
 	if run != nil {
 		// One Run can be given other injected values, such as another tenant.
-		key.scope = c.epoch(run.identity())
+		key.scope = c.scopes.ofRun(run)
 		for _, value := range injected {
-			key.scope = c.epoch(scopeKey{parent: key.scope, value: weakened(value)})
+			key.scope = c.scopes.epoch(scopeKey{parent: key.scope, value: weakened(value)})
 		}
 	}
 	if hit, ok := c.results.GetIfPresent(key); ok {
@@ -137,7 +115,7 @@ func (r *Registry) ForgetRun(ctx context.Context, run *Run) error {
 	if run == nil {
 		return nil
 	}
-	defer r.cache().scopes.Invalidate(run.identity())
+	defer r.cache().scopes.forget(run)
 	if r.store == nil || run.ID == "" {
 		return nil
 	}

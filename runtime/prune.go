@@ -53,10 +53,11 @@ func possible(rules *schema.Compiler, node *jsontree.Value) bool {
 	if enum := node.Get("enum"); enum != nil {
 		enum.Items = slices.DeleteFunc(enum.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, r) != "" })
 	}
-	if r.Union != nil {
-		branches := cmp.Or(node.Get("anyOf"), node.Get("oneOf"))
+	if branches := cmp.Or(node.Get("anyOf"), node.Get("oneOf")); branches != nil {
 		branches.Items = slices.DeleteFunc(branches.Items, func(branch *jsontree.Value) bool { return !possible(rules, branch) })
-		return len(branches.Items) > 0
+		if len(branches.Items) == 0 {
+			return false
+		}
 	}
 	if items := node.Get("items"); !possible(rules, items) {
 		node.Set("items", typeOnly(items)).Set("maxItems", jsontree.NewInt(0))

@@ -71,7 +71,7 @@ func Discriminator(root *jsontree.Value, branches []*jsontree.Value) (key string
 }
 
 func fixedValue(node *jsontree.Value) *jsontree.Value {
-	if values := node.Get("enum").Elements(); len(values) == 1 {
+	if values := node.Get("enum").Elements(); len(values) == 1 && node.Get("const") == nil {
 		return values[0]
 	}
 	return node.Get("const")

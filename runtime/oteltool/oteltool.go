@@ -1,0 +1,134 @@
+// Package oteltool traces and measures tool calls with OpenTelemetry, on the
+// GenAI semantic conventions.
+//
+// Each call is an "execute_tool NAME" span and a point of the histogram
+// gen_ai.execute_tool.duration. Arguments, results and the text of errors are
+// left out unless [WithContent] is given; a Run's credentials always are.
+package oteltool
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/metric"
+	semconv "go.opentelemetry.io/otel/semconv/v1.41.0"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/runtime"
+)
+
+const (
+	scope     = "github.com/toolgen/toolgen/runtime/oteltool"
+	cachedKey = attribute.Key("toolgen.cached")
+	// otherTool stands for every name that is not registered, since a model can make up any number.
+	otherTool = "_OTHER"
+
+	maxIDBytes, maxContentBytes = 256, 16 << 10
+)
+
+// An Option configures [Middleware].
+type Option func(*config)
+
+type config struct {
+	traces  trace.TracerProvider
+	metrics metric.MeterProvider
+	content bool
+}
+
+// WithTracerProvider sets where spans go. The default is the global provider.
+func WithTracerProvider(p trace.TracerProvider) Option { return func(c *config) { c.traces = p } }
+
+// WithMeterProvider sets where metrics go. The default is the global provider.
+func WithMeterProvider(p metric.MeterProvider) Option { return func(c *config) { c.metrics = p } }
+
+// WithContent adds to spans the first 16 KiB of the arguments, the result and an
+// error's text. These may hold users' data.
+func WithContent() Option { return func(c *config) { c.content = true } }
+
+type observer struct {
+	tracer   trace.Tracer
+	duration metric.Float64Histogram
+	content  bool
+}
+
+// Middleware returns middleware for [runtime.WithMiddleware]. Given first, it
+// also sees the calls that other middleware refuses.
+func Middleware(options ...Option) runtime.Middleware {
+	c := config{traces: otel.GetTracerProvider(), metrics: otel.GetMeterProvider()}
+	for _, option := range options {
+		option(&c)
+	}
+	duration, err := c.metrics.Meter(scope).Float64Histogram("gen_ai.execute_tool.duration",
+		metric.WithUnit("s"), metric.WithDescription("How long tool calls take."),
+		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
+	if err != nil {
+		otel.Handle(err) // the instrument is usable all the same
+	}
+	o := observer{c.traces.Tracer(scope), duration, c.content}
+	return func(next runtime.Handler) runtime.Handler {
+		return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
+			return o.observe(ctx, req, next)
+		}
+	}
+}
+
+func (o observer) observe(ctx context.Context, req runtime.Request, next runtime.Handler) (res runtime.Result, err error) {
+	name := otherTool
+	if reg := runtime.RegistryFrom(ctx); reg != nil && reg.Has(req.Name) {
+		name = req.Name
+	}
+	common := []attribute.KeyValue{semconv.GenAIToolNameKey.String(name), semconv.GenAIToolTypeKey.String("function")}
+	start := time.Now()
+	ctx, span := o.tracer.Start(ctx, "execute_tool "+name, trace.WithTimestamp(start), trace.WithSpanKind(trace.SpanKindInternal),
+		trace.WithAttributes(semconv.GenAIOperationNameExecuteTool), trace.WithAttributes(common...))
+	if span.IsRecording() {
+		o.describeRequest(ctx, span, req)
+	}
+	err = runtime.ErrPanic // which stands if other middleware panics
+	defer func() {
+		outcome, end := cachedKey.Bool(res.Cached), time.Now()
+		if err != nil {
+			outcome = semconv.ErrorTypeKey.String(string(runtime.FailureOf(err)))
+		}
+		o.duration.Record(ctx, end.Sub(start).Seconds(), metric.WithAttributes(append(common, outcome)...))
+		if span.IsRecording() {
+			span.SetAttributes(outcome)
+			o.describeOutcome(ctx, span, res, err)
+		}
+		span.End(trace.WithTimestamp(end))
+	}()
+	return next(ctx, req)
+}
+
+func (o observer) describeRequest(ctx context.Context, span trace.Span, req runtime.Request) {
+	if req.ID != "" {
+		span.SetAttributes(semconv.GenAIToolCallIDKey.String(safe(ctx, req.ID, maxIDBytes)))
+	}
+	if run := runtime.RunFrom(ctx); run != nil && run.ID != "" {
+		span.SetAttributes(semconv.GenAIConversationIDKey.String(safe(ctx, run.ID, maxIDBytes)))
+	}
+	if o.content {
+		span.SetAttributes(semconv.GenAIToolCallArgumentsKey.String(safe(ctx, string(req.Arguments), maxContentBytes)))
+	}
+}
+
+func (o observer) describeOutcome(ctx context.Context, span trace.Span, res runtime.Result, err error) {
+	switch {
+	case err != nil && o.content:
+		span.SetStatus(codes.Error, safe(ctx, err.Error(), maxContentBytes))
+	case err != nil:
+		span.SetStatus(codes.Error, string(runtime.FailureOf(err))) // the text may quote arguments
+	case o.content:
+		span.SetAttributes(semconv.GenAIToolCallResultKey.String(safe(ctx, string(res.JSON), maxContentBytes)))
+	}
+}
+
+// safe makes text fit to export. Invalid UTF-8 would lose a whole batch of spans.
+func safe(ctx context.Context, text string, limit int) string {
+	return strings.ToValidUTF8(jsontext.Shorten(runtime.Redact(ctx, text), limit), "\uFFFD")
+}
