@@ -1,0 +1,51 @@
+// Package eino gives a registry's tools to the eino framework.
+package eino
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/cloudwego/eino/components/tool"
+	"github.com/cloudwego/eino/compose"
+	"github.com/cloudwego/eino/schema"
+	"github.com/eino-contrib/jsonschema"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// Tools returns the tools that the caller in ctx may see. Each call runs the
+// hooks again, with the context that eino gives it.
+func Tools(ctx context.Context, reg *runtime.Registry) ([]tool.BaseTool, error) {
+	defs, err := reg.Definitions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tools := make([]tool.BaseTool, len(defs))
+	for i, def := range defs {
+		tools[i] = adapter{reg, def}
+	}
+	return tools, nil
+}
+
+type adapter struct {
+	reg *runtime.Registry
+	def runtime.Definition
+}
+
+func (a adapter) Info(context.Context) (*schema.ToolInfo, error) {
+	var input jsonschema.Schema
+	if err := json.Unmarshal(a.def.InputSchema, &input); err != nil {
+		return nil, fmt.Errorf("tool %s: %w", a.def.Name, err)
+	}
+	return &schema.ToolInfo{Name: a.def.Name, Desc: a.def.Description, ParamsOneOf: schema.NewParamsOneOfByJSONSchema(&input)}, nil
+}
+
+// InvokableRun tells the model of a failure, since an error would end eino's run.
+func (a adapter) InvokableRun(ctx context.Context, arguments string, _ ...tool.Option) (string, error) {
+	result, err := a.reg.Do(ctx, runtime.Request{ID: compose.GetToolCallID(ctx), Name: a.def.Name, Arguments: []byte(arguments)})
+	if err != nil {
+		return "Error: " + err.Error(), ctx.Err()
+	}
+	return string(result.JSON), nil
+}

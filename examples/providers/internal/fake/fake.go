@@ -1,0 +1,197 @@
+// Package fake stands in for the providers' services on loopback. It refuses what
+// their documents, or reports of their errors, say that they refuse. It shares no
+// code with runtime/provider, so that a mistake there is not repeated here.
+package fake
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Call is one that the fake's model makes.
+type Call struct {
+	Tool string
+	// Arguments are JSON. Where strict mode requires it, the model adds a null for each optional.
+	Arguments string
+}
+
+// A Result is what the fake was told of one call.
+type Result struct {
+	Text    string
+	IsError bool // by the service's own flag, if it has one
+	Images  int
+	id      string
+}
+
+// Answer is what the model says once it has its results.
+const Answer = "All done."
+
+// A Tool is a function as the service read it.
+type Tool struct {
+	Name   string
+	Schema map[string]any
+	Strict bool
+}
+
+type object = map[string]any
+
+type service struct {
+	path, credential string // how a request's path ends, and the header that it needs
+	nullsOptionals   bool
+	tools            func(request object) []Tool
+	// results checks the conversation, and returns the results in it.
+	results func(request object) []Result
+	calls   func(ids []string, calls []Call) object
+	answer  object
+}
+
+var services = map[string]service{
+	"openai": chat, "openai-responses": responses, "anthropic": anthropic, "gemini": gemini, "bedrock": bedrock, "ollama": ollama,
+}
+
+// A Server makes its calls in reply to a question, and gives [Answer] in reply to their results.
+type Server struct {
+	*httptest.Server
+	service service
+	calls   []Call
+
+	mu      sync.Mutex
+	tools   []Tool
+	results []Result
+}
+
+// Start starts the fake of the named provider.
+func Start(provider string, calls ...Call) *Server {
+	s := &Server{service: services[provider], calls: calls}
+	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
+	return s
+}
+
+// Seen returns the tools and the results in the latest request.
+func (s *Server) Seen() ([]Tool, []Result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.tools, s.results
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var response object
+	err := refusals(func() {
+		require(strings.HasSuffix(r.URL.Path, s.service.path), "no such path: %s", r.URL.Path)
+		require(s.service.credential == "" || r.Header.Get(s.service.credential) != "", "no credentials")
+		body, err := io.ReadAll(r.Body)
+		require(err == nil, "%v", err)
+		response = s.reply(as[object](decode(body)))
+	})
+	w.Header().Set("Content-Type", "application/json")
+	if err != nil {
+		w.WriteHeader(http.StatusBadRequest)
+		response = object{"message": err.Error(), "error": object{"message": err.Error()}}
+	}
+	_ = json.NewEncoder(w).Encode(response) // a client that left has its own error
+}
+
+func (s *Server) reply(request object) object {
+	s.tools, s.results = s.service.tools(request), s.service.results(request)
+	ids, calls := make([]string, len(s.calls)), slices.Clone(s.calls)
+	for i, call := range calls {
+		ids[i] = fmt.Sprint("call_", i)
+		for _, tool := range s.tools {
+			if tool.Name == call.Tool && tool.Strict && s.service.nullsOptionals {
+				calls[i].Arguments = string(encode(withNulls(tool.Schema, tool.Schema, decode([]byte(call.Arguments)))))
+			}
+		}
+	}
+	if s.results == nil {
+		return s.service.calls(ids, calls)
+	}
+	require(slices.EqualFunc(s.results, ids, func(r Result, id string) bool { return r.id == id }), "each call needs one result, in order")
+	return s.service.answer
+}
+
+// A refusal unwinds the checks of a request, so that they read as a list of rules.
+type refusal string
+
+func require(ok bool, format string, args ...any) {
+	if !ok {
+		panic(refusal(fmt.Sprintf(format, args...)))
+	}
+}
+
+func refusals(check func()) (err error) {
+	defer func() {
+		switch v := recover().(type) {
+		case nil:
+		case refusal:
+			err = errors.New(string(v))
+		default:
+			panic(v)
+		}
+	}()
+	check()
+	return nil
+}
+
+func decode(text []byte) (v any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(&v)
+	require(err == nil, "not JSON: %v", err)
+	return v
+}
+
+func encode(v any) []byte {
+	text, err := json.Marshal(v)
+	require(err == nil, "%v", err)
+	return text
+}
+
+// as reads a value that may be absent, but not of another type.
+func as[T any](v any) T {
+	typed, ok := v.(T)
+	require(ok || v == nil, "expected %T, got %v", typed, v)
+	return typed
+}
+
+func objects(v any) (list []object) {
+	for _, item := range as[[]any](v) {
+		list = append(list, as[object](item))
+	}
+	return list
+}
+
+// only refuses a field that is not among the space-separated names.
+func only(v any, names string) object {
+	for key := range as[object](v) {
+		require(slices.Contains(strings.Fields(names), key), "%q is not permitted beside %s", key, names)
+	}
+	return as[object](v)
+}
+
+func matching(v any, pattern string) string {
+	require(regexp.MustCompile(pattern).MatchString(as[string](v)), "%.80q does not match %s", v, pattern)
+	return as[string](v)
+}
+
+const base64Text = `[A-Za-z0-9+/]+=*$`
+
+func distinct(tools []Tool) []Tool {
+	seen := map[string]bool{}
+	for _, tool := range tools {
+		require(!seen[tool.Name], "the name %s is repeated", tool.Name)
+		require(tool.Schema["type"] == "object" && tool.Schema["properties"] != nil, "%s: the root must be an object with properties", tool.Name)
+		seen[tool.Name] = true
+	}
+	return tools
+}

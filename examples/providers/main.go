@@ -1,0 +1,98 @@
+// Providers runs an agent loop on a provider's official SDK, which reads its
+// key and URL from the environment as usual:
+//
+//	OPENAI_API_KEY=… go run . -provider openai -model MODEL "Where is order 7?"
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
+	"github.com/ollama/ollama/api"
+	"github.com/openai/openai-go/v3"
+	"google.golang.org/genai"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/provider"
+)
+
+// An agent answers a question with one model and the registry's tools.
+type agent struct {
+	reg     *runtime.Registry
+	model   string
+	options []provider.Option
+}
+
+const maxTurns = 10
+
+var errNoAnswer = errors.New("the model gave no answer within the limit on turns")
+
+func main() {
+	log.SetFlags(0)
+	name := flag.String("provider", "openai", "openai, openai-responses, anthropic, gemini, bedrock or ollama")
+	model := flag.String("model", "", "the provider's name for a model that can call tools")
+	noStrict := flag.Bool("no-strict", false, "for a model or host without strict mode")
+	flag.Parse()
+	if *model == "" || flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "usage: providers [-provider NAME] [-no-strict] -model MODEL QUESTION")
+		os.Exit(2)
+	}
+	reg, err := newRegistry(*name)
+	if err != nil {
+		log.Fatal(err)
+	}
+	a := agent{reg: reg, model: *model}
+	if *noStrict {
+		a.options = append(a.options, provider.NoStrict())
+	}
+	answer, err := a.ask(context.Background(), *name, flag.Arg(0))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(answer)
+}
+
+func newRegistry(name string, options ...runtime.Option) (*runtime.Registry, error) {
+	if name == "gemini" || name == "ollama" { // their SDKs read numbers as float64
+		options = append(options, runtime.WithMiddleware(provider.RefuseRounded))
+	}
+	reg := runtime.NewRegistry(options...)
+	return reg, reg.Register(Tools()...)
+}
+
+func (a agent) ask(ctx context.Context, name, question string) (string, error) {
+	switch name {
+	case "openai":
+		return a.askOpenAI(ctx, openai.NewClient(), question)
+	case "openai-responses":
+		return a.askResponses(ctx, openai.NewClient(), question)
+	case "anthropic":
+		return a.askAnthropic(ctx, anthropic.NewClient(), question)
+	case "gemini":
+		client, err := genai.NewClient(ctx, nil)
+		if err != nil {
+			return "", err
+		}
+		return a.askGemini(ctx, client, question)
+	case "bedrock":
+		settings, err := config.LoadDefaultConfig(ctx)
+		if err != nil {
+			return "", err
+		}
+		return a.askBedrock(ctx, bedrockruntime.NewFromConfig(settings), question)
+	case "ollama":
+		client, err := api.ClientFromEnvironment()
+		if err != nil {
+			return "", err
+		}
+		return a.askOllama(ctx, client, question)
+	}
+	return "", fmt.Errorf("unknown provider %q", name)
+}
