@@ -138,7 +138,7 @@ func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (res
 
 func (e *entry) refuse(ctx context.Context, problems []Problem) error {
 	for i, p := range problems {
-		problems[i] = Problem{Path: Redact(ctx, p.Path), Message: Redact(ctx, p.Message)}
+		problems[i] = Problem{Path: redactValues(ctx, p.Path), Message: redactValues(ctx, p.Message)}
 	}
 	return &ArgumentError{e.Name, problems, len(problems) >= e.owner.limits.Problems}
 }

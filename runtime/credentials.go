@@ -11,20 +11,22 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // Credentials are a Run's secrets, by name. Printing, logging or marshaling
-// them shows the names only. The registry also takes each value of six or more
-// bytes out of errors, logs and what hooks write into schemas.
+// them shows the names only. The registry also takes the values out of errors,
+// logs and what hooks write into schemas; see [Redact].
 type Credentials map[string]string
 
 const (
 	redacted = "[redacted]"
 	// A shorter value, such as a user name "admin", turns up in ordinary text.
 	shortestSecret = 6
+	shortestWord   = 4
 	// Messages cut long values short, so the start of a secret counts as the secret.
 	secretPrefix = 12
 )
@@ -46,8 +48,41 @@ func (c Credentials) MarshalJSON() ([]byte, error) { return json.Marshal(c.maske
 // LogValue implements slog.LogValuer.
 func (c Credentials) LogValue() slog.Value { return slog.AnyValue(c.masked()) }
 
-// Redact returns text without the credentials of the context's Run.
+// Redact returns text without the credentials of the context's Run. One of four
+// or five bytes, such as a PIN, is found only as a whole word, and a shorter one
+// not at all.
 func Redact(ctx context.Context, text string) string {
+	if run := RunFrom(ctx); run != nil {
+		text = run.Credentials.redact(text)
+		for _, secret := range run.Credentials {
+			if shortestWord <= len(secret) && len(secret) < shortestSecret && strings.Contains(text, secret) {
+				text = redactWord(text, secret)
+			}
+		}
+	}
+	return text
+}
+
+func redactWord(text, word string) string {
+	parts := strings.Split(text, word)
+	var out strings.Builder
+	for i, before := range parts[:len(parts)-1] {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(parts[i+1])
+		if out.WriteString(before); inWord(last) || inWord(next) {
+			out.WriteString(word)
+		} else {
+			out.WriteString(redacted)
+		}
+	}
+	return out.String() + parts[len(parts)-1]
+}
+
+func inWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
+
+// redactValues is Redact for the values in a schema or a problem. It leaves
+// short words, which may be choices that a call needs.
+func redactValues(ctx context.Context, text string) string {
 	if run := RunFrom(ctx); run != nil {
 		return run.Credentials.redact(text)
 	}
@@ -74,7 +109,7 @@ func (c Credentials) redact(text string) string {
 func plainStart(secret string) string {
 	start := secret[:min(len(secret), secretPrefix)]
 	if i := strings.IndexFunc(start, func(c rune) bool {
-		return c > 'z' || !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '-' && c != '_'
+		return c > 'z' || !inWord(c) && c != '-' && c != '_'
 	}); i >= 0 {
 		return start[:i]
 	}

@@ -64,3 +64,11 @@ func TestCredentialsNeverShow(t *testing.T) {
 		}
 	}
 }
+
+func TestShortCredentials(t *testing.T) {
+	r := newRig(t).as(&runtime.Run{Credentials: runtime.Credentials{"pin": "1234", "user": "admin", "none": ""}}).with(
+		doing("fails", func(context.Context) (any, error) { return nil, errors.New("admin:1234 is no administrator of 12345") }),
+		echo("grant", `{"properties":{"role":{"type":"string"}}}`).WithPrepare(edit(func(s *runtime.Spec) { s.Param("role").Enum("admin") })))
+	says(t, r.fails("fails", `{}`, runtime.FailedTool), "[redacted]:[redacted] is no administrator of 12345")
+	r.gives("grant", `{"role":"admin"}`, `{"role":"admin"}`)
+}

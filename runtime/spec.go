@@ -95,12 +95,12 @@ func (p Param) Values() Param { return p.reach(reachValues, "", "") }
 // that was declared this way. schema is a JSON Schema, such as
 // `{"type":"string"}`; the map's own element type holds too.
 func (p Param) AddField(name, schema string) Param {
-	return p.reach(addField, Redact(p.spec.ctx, name), Redact(p.spec.ctx, schema))
+	return p.reach(addField, redactValues(p.spec.ctx, name), redactValues(p.spec.ctx, schema))
 }
 
 // Narrow adds all that a JSON Schema says, for keywords with no method here or
 // numbers that a float64 cannot hold.
-func (p Param) Narrow(schema string) Param { return p.edit(merge, "", Redact(p.spec.ctx, schema)) }
+func (p Param) Narrow(schema string) Param { return p.edit(merge, "", redactValues(p.spec.ctx, schema)) }
 
 // Require makes an optional value required.
 func (p Param) Require() Param { return p.edit(require, "", "") }
@@ -114,7 +114,7 @@ func (p Param) Describe(text string) Param {
 	if !p.spec.worded {
 		return p
 	}
-	return p.text("description", text)
+	return p.text("description", Redact(p.spec.ctx, text))
 }
 
 // Default replaces an optional value's default with value's JSON. A required
@@ -127,7 +127,7 @@ func (p Param) Default(value any) Param {
 	if err != nil {
 		p.spec.err = fmt.Errorf("default: %w", err)
 	}
-	return p.edit(narrow, "default", Redact(p.spec.ctx, string(text)))
+	return p.edit(narrow, "default", redactValues(p.spec.ctx, string(text)))
 }
 
 // Enum allows only those of the strings that were allowed before. A value left
@@ -149,7 +149,7 @@ func enum[T any](p Param, values []T, add func([]byte, T) []byte) Param {
 		}
 		list = add(list, v)
 	}
-	return p.edit(narrow, "enum", Redact(p.spec.ctx, string(append(list, ']'))))
+	return p.edit(narrow, "enum", redactValues(p.spec.ctx, string(append(list, ']'))))
 }
 
 // Minimum allows only numbers from n up.
@@ -189,7 +189,7 @@ func (p Param) Pattern(re string) Param { return p.text("pattern", re) }
 func (p Param) Format(name string) Param { return p.text("format", name) }
 
 func (p Param) text(keyword, text string) Param {
-	return p.edit(narrow, keyword, jsontree.NewString(Redact(p.spec.ctx, text)).String())
+	return p.edit(narrow, keyword, jsontree.NewString(redactValues(p.spec.ctx, text)).String())
 }
 
 func (p Param) number(keyword string, n float64) Param {
