@@ -2,6 +2,7 @@
 
 import { byId, showError } from "./dom.js";
 import { Field } from "./form/field.js";
+import { withHeldFiles } from "./form/held.js";
 import { pointerSteps } from "./form/schema.js";
 import { parse, stringify } from "./json.js";
 
@@ -11,7 +12,7 @@ const drafts = new Map();
 let tool, schema, root;
 let marked = [];
 
-export const argumentsText = () => raw.value;
+export const argumentsText = () => withHeldFiles(raw.value);
 
 // Shows a tool's form, with what was last typed for it. An unchanged tool keeps its form and the focus in it.
 export function showArguments(next) {

@@ -35,9 +35,17 @@ async function follow(stream) {
   for await (const { progress, question, outcome } of stream) {
     if (outcome) return outcome;
     if (progress) showProgress(progress);
-    if (question) await ask("answer", { question: question.id, approved: await confirmCall(question) });
+    if (question) await answer(question);
   }
   throw new Error("The server ended the call without a result.");
+}
+
+async function answer(question) {
+  try {
+    await ask("answer", { question: question.id, approved: await confirmCall(question) });
+  } catch (error) {
+    if (error.code !== "not_found") throw error; // the call has ended meanwhile, and its outcome says why
+  }
 }
 
 function stop() {

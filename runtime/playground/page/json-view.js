@@ -3,14 +3,22 @@
 import { button, element } from "./dom.js";
 import { print, stringify } from "./json.js";
 
-// Past this, an element for each token would stall the page.
-const mostColoured = 200_000;
+// Past this many tokens, an element for each would stall the page.
+const mostColoured = 40_000;
+
+// Nobody reads a file's base64, and Copy still gives all of it.
+function shortened(quoted) {
+  if (quoted.length < 4096 || /[^A-Za-z0-9+/=]/.test(quoted.slice(1, -1))) return quoted;
+  return `${quoted.slice(0, 65)}… (${quoted.length - 2} characters of base64)"`;
+}
 
 export function jsonView(value) {
   const text = stringify(value);
   const pre = element("pre", { tabindex: 0 });
-  if (text.length > mostColoured) pre.textContent = text;
-  else print(value, (piece, kind) => pre.append(kind ? element("span", { class: `json-${kind}` }, piece) : piece));
+  const pieces = [];
+  print(value, (piece, kind) => pieces.push([kind === "string" ? shortened(piece) : piece, kind]));
+  if (pieces.length > mostColoured) pre.textContent = pieces.map(([piece]) => piece).join("");
+  else for (const [piece, kind] of pieces) pre.append(kind ? element("span", { class: `json-${kind}` }, piece) : piece);
   return element("div", { class: "json" }, pre, navigator.clipboard && copyButton(text));
 }
 

@@ -28,7 +28,7 @@ async function refresh() {
 
 function render() {
   if (!tools) return;
-  const name = location.hash.slice(1) || selected || tools[0]?.name;
+  const name = location.hash.slice("#/".length) || selected || tools[0]?.name;
   if (name !== selected) forgetCall();
   selected = name;
   showTools(tools, name);
@@ -65,7 +65,7 @@ async function start() {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || byId("tool").hidden || byId("approval").open) return;
     event.preventDefault();
     if (isOpen("call")) byId("panel-call").requestSubmit();
-    if (isOpen("fields")) byId("fields-apply").click();
+    if (byId("panel-fields").contains(event.target)) byId("fields-apply").click();
   });
   byId("refresh").addEventListener("click", refresh);
   addEventListener("focus", refresh); // the program may have been rebuilt meanwhile

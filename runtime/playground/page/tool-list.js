@@ -1,4 +1,4 @@
-// The list of tools, and its search. Each entry links to #name.
+// The list of tools, and its search. Each entry links to #/name, which is no element's id.
 
 import { byId, element, moveFocus } from "./dom.js";
 
@@ -13,6 +13,9 @@ export function showTools(all, name) {
   render();
 }
 
+// A description often starts with the name, which the entry has already.
+const summary = ({ name, title, description }) => title || (description.startsWith(`${name} `) ? description.slice(name.length + 1) : description);
+
 function render() {
   const words = search.value.toLowerCase().split(/\s+/);
   const has = (text) => words.every((word) => text.toLowerCase().includes(word));
@@ -23,9 +26,9 @@ function render() {
   const entry = (tool) =>
     element(
       "a",
-      { href: `#${tool.name}`, "aria-current": tool.name === selected && "page", tabindex: tool === stop ? 0 : -1 },
+      { href: `#/${tool.name}`, "aria-current": tool.name === selected && "page", tabindex: tool === stop ? 0 : -1 },
       element("code", {}, tool.name),
-      element("span", { class: "muted" }, tool.title || tool.description),
+      element("span", { class: "muted" }, summary(tool)),
     );
   list.replaceChildren(...found.map(entry));
   if (found.length === 0 && tools.length > 0) list.append(element("p", { class: "empty" }, "No tool matches."));

@@ -36,7 +36,7 @@ export class Field {
   // form is {root, changed, dynamic}. Of the options, label is a string or an input for
   // a key; kept marks an item, which cannot be left out; remove takes the field away.
   constructor(form, node, value, { parent, label, required = false, kept = false, remove } = {}) {
-    Object.assign(this, { form, required, kept, remove, id: `field-${++count}` });
+    Object.assign(this, { form, parent, required, kept, remove, id: `field-${++count}` });
     this.schema = resolve(form.root, node);
     this.depth = parent ? parent.depth + 1 : 0;
     this.name = typeof label === "string" ? label : "entry";

@@ -1,15 +1,19 @@
 // Buttons that open the browser's own dialogs for a file or a moment in time.
 
 import { button, element } from "../dom.js";
+import { hold } from "./held.js";
 
-// picked gets {name, type, data}, with data in base64.
+// picked gets {name, type, data}, with data in base64 or a stand-in for it.
 export function filePicker(picked) {
   const input = element("input", { type: "file", class: "picker", tabindex: -1 });
   input.addEventListener("change", () => {
     const [file] = input.files;
     if (!file) return;
     const reader = new FileReader();
-    reader.onload = () => picked({ name: file.name, type: file.type || "application/octet-stream", data: reader.result.split(";base64,")[1] ?? "" });
+    reader.onload = () => {
+      const data = hold(reader.result.split(";base64,")[1] ?? "");
+      picked({ name: file.name, type: file.type || "application/octet-stream", data });
+    };
     reader.onerror = () => (choose.textContent = "Cannot read it; choose again…");
     reader.readAsDataURL(file);
     input.value = "";

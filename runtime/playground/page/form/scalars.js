@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { isNumber, Num, oneLine, parse, same, stringify } from "../json.js";
 import { placeholder } from "./facts.js";
 import { dateTimePicker, filePicker } from "./pickers.js";
-import { choicesOf, kindOf } from "./schema.js";
+import { choicesOf, isFile, kindOf } from "./schema.js";
 
 // Returns a control whose input shows text, and whose value is read(text) after an edit.
 function typed(field, value, { tag = "input", attributes, text, read }) {
@@ -37,8 +37,8 @@ export function stringControl(field, value = field.kept ? "" : undefined) {
   // A one-line input would drop line breaks, so this is a text area in which Shift+Enter makes one.
   const control = typed(field, value, { ...common, tag: "textarea", attributes: { rows: 1, onkeydown: submitOnEnter } });
   if (format === "date-time") return beside(control, dateTimePicker(control.type));
-  if (field.schema.get("contentEncoding") === "base64") return beside(control, filePicker((file) => control.type(file.data)));
-  return control;
+  const isBytes = field.schema.get("contentEncoding") === "base64" && !isFile(field.parent.schema);
+  return isBytes ? beside(control, filePicker((file) => control.type(file.data))) : control;
 }
 
 function submitOnEnter(event) {

@@ -1,0 +1,3 @@
+// Package e2e tests the REST handler and the playground from outside: with
+// kin-openapi, with a client that oapi-codegen generates, and in Chromium.
+package e2e

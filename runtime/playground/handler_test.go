@@ -1,0 +1,196 @@
+package playground_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/playground"
+	"github.com/toolgen/toolgen/runtime/provider"
+)
+
+type body = map[string]any
+
+func newRegistry(t *testing.T, tools ...runtime.Tool) *runtime.Registry {
+	t.Helper()
+	reg := runtime.NewRegistry(runtime.WithApprover(playground.Approver), runtime.WithLogger(slog.New(slog.DiscardHandler)))
+	if err := reg.Register(tools...); err != nil {
+		t.Fatal(err)
+	}
+	return reg
+}
+
+func echo(name, schema string) runtime.Tool {
+	return runtime.NewTool(name, "Echoes.", json.RawMessage(schema), func(_ context.Context, args json.RawMessage) (any, error) { return args, nil })
+}
+
+// local returns a request as a browser on this machine makes it.
+func local(method, path string, b body) *http.Request {
+	text, _ := json.Marshal(b)
+	r := httptest.NewRequest(method, "http://localhost:8080"+path, strings.NewReader(string(text)))
+	r.RemoteAddr = "127.0.0.1:5000"
+	r.Header.Set("Content-Type", "application/json")
+	return r
+}
+
+func serve(h http.Handler, r *http.Request) *httptest.ResponseRecorder {
+	w := httptest.NewRecorder()
+	h.ServeHTTP(w, r)
+	return w
+}
+
+func expect(t *testing.T, w *httptest.ResponseRecorder, status int, text string) {
+	t.Helper()
+	if w.Code != status || !strings.Contains(w.Body.String(), text) {
+		t.Errorf("got %d %.400s, want %d with %q", w.Code, w.Body, status, text)
+	}
+}
+
+func header(name, value string) func(*http.Request) {
+	return func(r *http.Request) { r.Header.Set(name, value) }
+}
+
+func TestServesOnlyThisMachine(t *testing.T) {
+	h := playground.Handler(newRegistry(t), nil)
+	for name, c := range map[string]struct {
+		edit   func(*http.Request)
+		status int
+	}{
+		"own origin":    {header("Origin", "http://localhost:8080"), 200},
+		"IPv6":          {func(r *http.Request) { r.RemoteAddr, r.Host = "[::1]:5000", "[::1]:8080" }, 200},
+		"upper case":    {func(r *http.Request) { r.Host = "LOCALHOST" }, 200},
+		"remote peer":   {func(r *http.Request) { r.RemoteAddr = "192.0.2.1:5000" }, 403},
+		"unix socket":   {func(r *http.Request) { r.RemoteAddr = "@" }, 403},
+		"foreign host":  {func(r *http.Request) { r.Host = "localhost.example.com" }, 403},
+		"no host":       {func(r *http.Request) { r.Host = "" }, 403},
+		"bare nginx":    {func(r *http.Request) { r.ProtoMinor = 0 }, 403},
+		"other site":    {header("Origin", "https://example.com"), 403},
+		"other port":    {header("Origin", "http://localhost:3000"), 403},
+		"opaque origin": {header("Origin", "null"), 403},
+		"forwarded":     {header("Forwarded", "for=192.0.2.1"), 403},
+		"forwarded for": {header("X-Forwarded-For", "127.0.0.1"), 403},
+		"real IP":       {header("X-Real-IP", "192.0.2.1"), 403},
+	} {
+		for _, r := range []*http.Request{local("GET", "/", nil), local("GET", "/main.js", nil), local("POST", "/api/tools", nil)} {
+			c.edit(r)
+			if w := serve(h, r); w.Code != c.status {
+				t.Errorf("%s: %s got %d, want %d", name, r.URL.Path, w.Code, c.status)
+			}
+		}
+	}
+}
+
+func TestAuthorize(t *testing.T) {
+	h := playground.Handler(newRegistry(t), &playground.Options{Authorize: func(r *http.Request) error {
+		if r.Header.Get("Cookie") != "admin" {
+			return errors.New("private reason")
+		}
+		return nil
+	}})
+	r := local("POST", "/api/tools", nil)
+	expect(t, serve(h, r), 403, `"detail":"the request is not authorized"`)
+	r.RemoteAddr, r.Host = "192.0.2.1:5000", "example.com"
+	r.Header.Set("Cookie", "admin")
+	expect(t, serve(h, r), 200, "[]")
+	r.Header.Set("Sec-Fetch-Site", "cross-site")
+	expect(t, serve(h, r), 403, "cross_origin")
+}
+
+func TestMountsAnywhere(t *testing.T) {
+	inner := playground.Handler(newRegistry(t), nil)
+	for _, prefix := range []string{"/a/b", "/a/b/"} {
+		h := http.StripPrefix(prefix, inner)
+		w := serve(h, local("GET", "/a/b/", nil))
+		expect(t, w, 200, `src="main.js"`)
+		if policy := w.Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+			t.Errorf("policy = %q", policy)
+		}
+		expect(t, serve(h, local("GET", "/a/b/form/field.js", nil)), 200, "export")
+		expect(t, serve(h, local("GET", "/a/b/form", nil)), 404, "not_found")
+		expect(t, serve(h, local("GET", "/a/b/api/call", nil)), 405, "POST")
+	}
+	r := local("GET", "/a/b?token=1", nil)
+	target, err := url.Parse(serve(http.StripPrefix("/a/b", inner), r).Header().Get("Location"))
+	if err != nil || r.URL.ResolveReference(target).RequestURI() != "/a/b/?token=1" {
+		t.Errorf("redirected to %v (%v)", target, err)
+	}
+}
+
+func TestRun(t *testing.T) {
+	type plan string
+	var seen *runtime.Run
+	look := runtime.NewTool("look", "Looks.", nil, func(ctx context.Context, _ json.RawMessage) (any, error) {
+		seen = runtime.RunFrom(ctx)
+		provided, _ := runtime.Provided[plan](ctx)
+		return provided, nil
+	})
+	h := playground.Handler(newRegistry(t, look), &playground.Options{
+		Run: &runtime.Run{
+			User: "ann", Credentials: runtime.Credentials{"key": "hunter2"},
+			Vars: map[string]any{"kept": plan("pro"), "edited": plan("pro"), "removed": 1, "unshown": 2i},
+		},
+		Context: func(ctx context.Context, _ *http.Request) context.Context { return runtime.Provide(ctx, plan("given")) },
+	})
+	w := serve(h, local("POST", "/api/start", nil))
+	expect(t, w, 200, `"run":{"id":"playground","user":"ann","vars":"{\"edited\":\"pro\",\"kept\":\"pro\",\"removed\":1}"}`)
+
+	call := func(vars string) *httptest.ResponseRecorder {
+		return serve(h, local("POST", "/api/call", body{"tool": "look", "run": body{"user": "bob", "id": "r", "vars": vars}}))
+	}
+	expect(t, call(`{"kept":"pro","edited":"free","list":[4,4.0,99999999999999999999]}`), 200, `"result":"\"given\""`)
+	list := seen.Vars["list"].([]any)
+	got := fmt.Sprintf("%s %s %s %T %T %v %v %T %T %#v", seen.User, seen.ID, seen.Credentials["key"],
+		seen.Var("kept"), seen.Var("edited"), seen.Var("removed"), seen.Var("unshown"), list[0], list[1], list[2])
+	if want := `bob r hunter2 playground_test.plan string <nil> (0+2i) int float64 "99999999999999999999"`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	expect(t, call(`[1]`), 400, "must be a JSON object")
+	expect(t, call("{\n\"a\" 1}"), 400, "2:5: expected a colon")
+}
+
+func TestExport(t *testing.T) {
+	var tools []runtime.Tool
+	for i := range 21 {
+		tools = append(tools, echo(fmt.Sprint("tool", i), `{"type":"object","additionalProperties":false}`))
+	}
+	h := playground.Handler(newRegistry(t, tools...), nil)
+	export := func(tool, format string) *httptest.ResponseRecorder {
+		return serve(h, local("POST", "/api/export", body{"tool": tool, "format": format}))
+	}
+	formats := []string{"plain", "openapi", "watsonx"}
+	for _, p := range provider.All() {
+		formats = append(formats, p.Name())
+	}
+	for _, format := range formats {
+		expect(t, export("tool3", format), 200, `\"tool3\"`)
+	}
+	expect(t, export("tool0", "anthropic"), 200, `\"strict\":true`)
+	// A request may have only 20 strict tools, which this one alone would not show.
+	w := export("tool20", "anthropic")
+	if expect(t, w, 200, "Not strict: "); strings.Contains(w.Body.String(), `\"strict\":true`) {
+		t.Errorf("got %s", w.Body)
+	}
+	expect(t, export("tool0", "nope"), 404, "nope")
+	expect(t, export("nope", "plain"), 404, "nope")
+}
+
+func TestFieldsAreNotOverwrittenUnseen(t *testing.T) {
+	reg := newRegistry(t, echo("form", `{"type":"object"}`))
+	h, first := playground.Handler(reg, nil), string(reg.Fields())
+	const second = `{"version":1,"tools":{"form":{"input":{"properties":{"floor":{"type":"integer"}}}}}}`
+	set := func(text, previous string) *httptest.ResponseRecorder {
+		return serve(h, local("POST", "/api/set-fields", body{"text": text, "previous": previous}))
+	}
+	expect(t, set(second, first), 200, "floor")
+	expect(t, set(first, first), 409, "changed")
+	expect(t, set(`{"version":2}`, second), 400, "1:12")
+	expect(t, serve(h, local("POST", "/api/tools", nil)), 200, `"dynamicInputs":["floor"]`)
+}
