@@ -174,3 +174,29 @@ func TestAStoreNeedsInstances(t *testing.T) {
 	says(t, r.Register(generated(t, "pure")), "runtime.Instance")
 	_ = r.with(runtime.Instance("eu", generated(t, "pure"))...).fails("pure", `{}`, runtime.FailedPanic)
 }
+
+// A mapStore is a store for one goroutine, which never forgets.
+type mapStore struct {
+	runtime.Store
+	results map[runtime.Key][]byte
+}
+
+func (s mapStore) Do(ctx context.Context, key runtime.Key, _ time.Duration, run func(context.Context) ([]byte, error)) (result []byte, cached bool, err error) {
+	if result, cached = s.results[key]; !cached {
+		result, err = run(ctx)
+		s.results[key] = result
+	}
+	return result, cached, err
+}
+
+func TestAStoreKeepsTenantsApart(t *testing.T) {
+	store := mapStore{results: map[runtime.Key][]byte{}}
+	r := newRig(t, runtime.WithStore(store)).with(runtime.Instance("eu", generated(t, "whose"))...).as(&runtime.Run{ID: "1"})
+	for range 2 {
+		r.in(runtime.Provide(r.ctx, tenant[string]{"a"})).gives("whose", `{}`, `"a 1"`)
+		r.in(runtime.Provide(r.ctx, tenant[string]{"b"})).gives("whose", `{}`, `"b 2"`)
+	}
+	if len(store.results) != 2 {
+		t.Error("the store has", store.results)
+	}
+}

@@ -54,7 +54,7 @@ func Injection[T any](param string) func(context.Context) (identity any, err err
 			return nil, fmt.Errorf("%w: call runtime.Provide with a %v for the parameter %s", ErrNotProvided, reflect.TypeFor[T](), param)
 		}
 		// A value that holds NaN does not equal itself.
-		if v := reflect.ValueOf(p.value); p.value == nil || v.Comparable() && v.Equal(v) {
+		if v := reflect.ValueOf(p.value); p.value == nil || v.Comparable() && v.Interface() == p.value {
 			return p.value, nil
 		}
 		return p, nil

@@ -100,7 +100,9 @@ func (p Param) AddField(name, schema string) Param {
 
 // Narrow adds all that a JSON Schema says, for keywords with no method here or
 // numbers that a float64 cannot hold.
-func (p Param) Narrow(schema string) Param { return p.edit(merge, "", redactValues(p.spec.ctx, schema)) }
+func (p Param) Narrow(schema string) Param {
+	return p.edit(merge, "", redactValues(p.spec.ctx, schema))
+}
 
 // Require makes an optional value required.
 func (p Param) Require() Param { return p.edit(require, "", "") }
