@@ -158,20 +158,3 @@ func (d Decimal) Append(dst []byte) []byte {
 	}
 	return dst
 }
-
-// AppendFloat appends the shortest text that reads back as f, which must be
-// finite, in the notation that encoding/json chooses.
-func AppendFloat(dst []byte, f float64, bitSize int) []byte {
-	abs := math.Abs(f)
-	if abs >= 1 && abs < 1<<24 && f == float64(int32(f)) {
-		return strconv.AppendInt(dst, int64(f), 10)
-	}
-	if abs == 0 || abs >= 1e-6 && abs < 1e21 {
-		return strconv.AppendFloat(dst, f, 'f', -1, bitSize)
-	}
-	dst = strconv.AppendFloat(dst, f, 'e', -1, bitSize)
-	if n := len(dst); string(dst[n-4:n-1]) == "e-0" {
-		dst = append(dst[:n-2], dst[n-1])
-	}
-	return dst
-}

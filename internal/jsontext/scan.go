@@ -3,7 +3,10 @@
 // that callers keep their own state and nothing is allocated.
 package jsontext
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 const (
 	lowBits  = 0x0101010101010101
@@ -42,6 +45,47 @@ func PlainEnd(s string, i int) int {
 		i++
 	}
 	return i
+}
+
+// CopyPlain copies to dst the string whose first character is at i, if it is a
+// short run of plain ASCII, and returns its length or else -1. It may write
+// anywhere in dst.
+func CopyPlain(dst []byte, s string, i int) int {
+	for n := 0; n+8 <= len(dst) && i+n+8 <= len(s); n += 8 {
+		w := Word(s, i+n)
+		binary.LittleEndian.PutUint64(dst[n:n+8], w)
+		if flags := special(w) | w&highBits; flags != 0 {
+			if n += firstFlagged(flags); s[i+n] == '"' {
+				return n
+			}
+			break
+		}
+	}
+	return -1
+}
+
+// unescapedEnd returns the end of the run from i that a string holds without escapes.
+func unescapedEnd(s string, i int) int {
+	for ; i+32 <= len(s); i += 32 {
+		if block := s[i : i+32]; special(Word(block, 0))|special(Word(block, 8))|special(Word(block, 16))|special(Word(block, 24)) != 0 {
+			break
+		}
+	}
+	for i < len(s) && !isSpecial(s[i]) {
+		i++
+	}
+	return i
+}
+
+// specialBits has a bit for each of the first 64 bytes of s that is special.
+func specialBits(s string) (mask uint64) {
+	for i := 0; i < 64; i += 8 {
+		w := Word(s[:64], i)
+		low := w &^ highBits // so that no sum carries into the next byte
+		plain := ((low^0x02*lowBits)+0x5f*lowBits)&((low^'\\'*lowBits)+0x7f*lowBits) | w
+		mask |= (^plain & highBits) * 0x0002040810204081 >> 56 << i
+	}
+	return mask
 }
 
 // SkipSpace returns the first position from i that is not white space.

@@ -1,11 +1,14 @@
 package jsontext
 
 import (
-	"encoding/binary"
 	"errors"
+	"math/bits"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
+
+	fastutf8 "github.com/segmentio/asm/utf8"
 )
 
 // The ways in which a string can be malformed.
@@ -19,65 +22,99 @@ var (
 
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
+// VerbatimEnd returns the place of the closing quote if the string, from i on,
+// is valid text with no escape, and otherwise -1.
+func VerbatimEnd(s string, i int) int {
+	if end := unescapedEnd(s, i); end < len(s) && s[end] == '"' && fastutf8.Valid(ReadOnly(s[i:end])) {
+		return end
+	}
+	return -1
+}
+
+// ReadOnly returns s as bytes without copying. They must not be written to.
+func ReadOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// A block is 64 bytes of text, with room to copy 64 more from just past them.
+const block, blockRoom = 64, 2*block + 8
+
+// unquoteBlock decodes up to a block of src into dst, both blockRoom long. It
+// stops early at anything but a one-letter escape.
+func unquoteBlock(dst *[blockRoom]byte, src string) (read, written int) {
+	in := (*[blockRoom]byte)(ReadOnly(src))
+	// Whole blocks are copied before they are looked at: what follows an escape
+	// is overwritten. They go through a variable, which the compiler copies inline.
+	chunk := [block]byte(in[:])
+	*(*[block]byte)(dst[:]) = chunk
+	for mask := specialBits(src); mask != 0; {
+		at := bits.TrailingZeros64(mask) & (block - 1)
+		written = (written + at - read) & (block - 1)
+		c := unescaped[in[at+1]]
+		if in[at] != '\\' || c == 0 {
+			return at, written
+		}
+		dst[written] = c
+		read, written, mask = at+2, written+1, mask&^(3<<at)
+		chunk = [block]byte(in[read:])
+		*(*[block]byte)(dst[written:]) = chunk
+	}
+	rest := max(block-read, 0)
+	return read + rest, written + rest
+}
+
 // Unquote decodes the string whose first character is at i, reusing buf. It
 // returns the position after the closing quote, or that of the fault.
 func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 	buf = buf[:cap(buf)]
 	var n int
-	var seen uint64
 	for {
-		// Whole words are copied before they are looked at: what follows a
-		// special byte is overwritten in the next round.
-		for i+10 <= len(s) && n+10 <= len(buf) {
-			w := Word(s, i)
-			binary.LittleEndian.PutUint64(buf[n:n+8], w)
-			seen |= w
-			flags := special(w)
-			if flags == 0 {
-				i, n = i+8, n+8
+		if n+blockRoom > len(buf) {
+			buf = slices.Grow(buf[:n], max(n, 2*blockRoom))
+			buf = buf[:cap(buf)]
+		}
+		if i+blockRoom <= len(s) {
+			read, written := unquoteBlock((*[blockRoom]byte)(buf[n:]), s[i:])
+			if i, n = i+read, n+written; read >= block {
 				continue
 			}
-			plain := firstFlagged(flags)
+		} else {
+			plain := copy(buf[n:], s[i:unescapedEnd(s, i)])
 			i, n = i+plain, n+plain
-			c := unescaped[s[i+1]]
-			if s[i] != '\\' || c == 0 {
-				break
-			}
-			buf[n] = c
-			i, n = i+2, n+1
-		}
-		if n+16 > len(buf) {
-			buf = slices.Grow(buf[:n], max(n, 64))
-			buf = buf[:cap(buf)]
 		}
 		switch {
 		case i >= len(s) || s[i] == '\\' && i+1 == len(s):
 			return buf[:n], len(s), ErrCutOff
 		case s[i] == '"':
-			if seen&highBits != 0 && !utf8.Valid(buf[:n]) {
+			if !fastutf8.Valid(buf[:n]) {
 				err = ErrUnicode
 			}
 			return buf[:n], i + 1, err
 		case s[i] < ' ':
 			return buf[:n], i, ErrControl
-		case s[i] != '\\':
-			seen |= uint64(s[i])
-			buf[n] = s[i]
-			i, n = i+1, n+1
 		case unescaped[s[i+1]] != 0:
 			buf[n] = unescaped[s[i+1]]
 			i, n = i+2, n+1
 		default:
-			// Text in other scripts has these in runs.
-			for more := true; more; more = n+4 <= len(buf) && startsUnit(s, i) {
-				r, next, fault := escapedRune(s, i)
-				if fault != nil {
-					return buf[:n], next, fault
+			if !startsUnit(s, i) {
+				return buf[:n], i, ErrEscape
+			}
+			// Text in other scripts has these in runs, with a space here and there.
+			for n+5 <= len(buf) && startsUnit(s, i) {
+				r, next := rune(-1), i+6
+				if next <= len(s) {
+					r = hex4(s[i+2 : next])
 				}
-				if utf16.IsSurrogate(r) {
-					err = ErrUnicode
+				if r < 0 || utf16.IsSurrogate(r) {
+					var fault error
+					if r, next, fault = escapedRune(s, i); fault != nil {
+						return buf[:n], next, fault
+					} else if utf16.IsSurrogate(r) {
+						err = ErrUnicode
+					}
 				}
-				i, n = next, n+utf8.EncodeRune(buf[n:], r)
+				if i, n = next, n+len(utf8.AppendRune(buf[n:n], r)); i < len(s) && s[i] == ' ' {
+					buf[n] = ' '
+					i, n = i+1, n+1
+				}
 			}
 		}
 	}
@@ -87,9 +124,6 @@ func startsUnit(s string, i int) bool { return i+1 < len(s) && s[i] == '\\' && s
 
 // escapedRune reads one \uXXXX escape, or two that form a surrogate pair.
 func escapedRune(s string, i int) (r rune, end int, err error) {
-	if !startsUnit(s, i) {
-		return 0, i, ErrEscape
-	}
 	if i+6 > len(s) {
 		for _, c := range []byte(s[i+2:]) {
 			if hexValue[c] < 0 {

@@ -3,7 +3,6 @@ package schema
 import (
 	"slices"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
@@ -151,10 +150,10 @@ func (c *Compiler) object(r *Rule, node *jsontree.Value) {
 	if names := node.Get("propertyNames"); names != nil {
 		r.Names = c.Rule(names)
 	}
-	r.byName = map[string]int{}
+	places := map[string]int{}
 	add := func(p Property) {
-		p.Quoted = jsontext.Quote(p.Name) + ":"
-		r.byName[p.Name] = len(r.Properties)
+		p.setKey()
+		places[p.Name] = len(r.Properties)
 		r.Properties = append(r.Properties, p)
 		// The codec holds only extra keys to Names.
 		c.Partial = c.Partial || r.Names != nil && !r.Names.Admits(jsontree.NewString(p.Name)) && !p.Removed
@@ -168,14 +167,14 @@ func (c *Compiler) object(r *Rule, node *jsontree.Value) {
 		add(p)
 	}
 	for _, name := range node.Get("required").Strings() {
-		if r.Index(name) < 0 {
+		if _, declared := places[name]; !declared {
 			if r.Extra == nil {
 				c.Partial = true
 				continue
 			}
 			add(Property{Name: name, Rule: r.Extra})
 		}
-		r.Properties[r.Index(name)].Required = true
+		r.Properties[places[name]].Required = true
 	}
 	r.Needed = make([]uint64, len(r.Properties)/64+1)
 	for i, p := range r.Properties {
@@ -183,8 +182,8 @@ func (c *Compiler) object(r *Rule, node *jsontree.Value) {
 			r.Needed[i/64] |= 1 << (i % 64)
 		}
 	}
-	if len(r.Properties) <= fewStrings {
-		r.byName = nil
+	if len(r.Properties) > 0 {
+		r.byName = newNameIndex(r.Properties)
 	}
 }
 

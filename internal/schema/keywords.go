@@ -3,12 +3,12 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/format"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/pattern"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
@@ -163,11 +163,11 @@ func List(values []*jsontree.Value) string {
 	return strings.Join(shown, ", ")
 }
 
-func patternPhrase(pattern *jsontree.Value) string {
-	if known, ok := knownPatterns[pattern.Text]; ok {
+func patternPhrase(expr *jsontree.Value) string {
+	if known, ok := knownPatterns[expr.Text]; ok {
 		return known.phrase
 	}
-	return "match the pattern " + pattern.Text
+	return "match the pattern " + expr.Text
 }
 
 func formatPhrase(name *jsontree.Value) string {
@@ -222,16 +222,16 @@ func enforceMultiple(r *Rule, operand *jsontree.Value, want string) error {
 	return nil
 }
 
-func enforcePattern(r *Rule, pattern *jsontree.Value, want string) error {
-	if known := knownPatterns[pattern.Text]; known.match != nil {
+func enforcePattern(r *Rule, expr *jsontree.Value, want string) error {
+	if known := knownPatterns[expr.Text]; known.match != nil {
 		r.checkTexts(want, known.match)
 		return nil
 	}
-	re, err := regexp.Compile(pattern.Text)
+	re, err := pattern.Compile(expr.Text)
 	if err != nil {
 		return fmt.Errorf("pattern is not RE2: %w", err)
 	}
-	r.checkTexts(want, re.MatchString)
+	r.checkTexts(want, re.Match)
 	return nil
 }
 

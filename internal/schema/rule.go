@@ -40,7 +40,7 @@ type Rule struct {
 	Items      *Rule
 	Union      *Union
 
-	byName  map[string]int
+	byName  nameIndex
 	chosen  map[string]string // Choices, where they are many
 	enum    []*jsontree.Value
 	edges   []edge
@@ -53,12 +53,14 @@ type Rule struct {
 
 // A Property is a named key of an object.
 type Property struct {
-	Name     string
-	Quoted   string // as compact JSON has it, with the colon
-	Rule     *Rule
-	Default  string // JSON, or ""
-	Required bool
-	Removed  bool // a caller may not send it, but its default holds
+	Name   string
+	Quoted string // as compact JSON has it, with the colon
+	// Start is the first 16 bytes of Quoted as two words, and Mask says which of their bits count.
+	Start, Mask [2]uint64
+	Rule        *Rule
+	Default     string // JSON, or ""
+	Required    bool
+	Removed     bool // a caller may not send it, but its default holds
 }
 
 // A Union is a choice of objects that one key tells apart.
@@ -87,18 +89,10 @@ func newRule() *Rule {
 const fewStrings = 8
 
 // Index returns the place of the property called name, or -1.
-func (r *Rule) Index(name string) int {
-	if r.byName == nil {
-		for i := range r.Properties {
-			if r.Properties[i].Name == name {
-				return i
-			}
-		}
-	} else if i, ok := r.byName[name]; ok {
-		return i
-	}
-	return -1
-}
+func (r *Rule) Index(name string) int { return r.byName.find(r.Properties, name) }
+
+// Listed reports whether CheckValue has anything to check.
+func (r *Rule) Listed() bool { return len(r.values) > 0 }
 
 // Choice returns the rule's own copy of s, if s is among Choices.
 func (r *Rule) Choice(s string) (choice string, ok bool) {

@@ -3,6 +3,7 @@ package codec
 import (
 	"fmt"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -12,15 +13,20 @@ func (d *Decoder) Array() { d.open(schema.Array, '[') }
 // Element moves to the next element, and reports false once the array is over.
 func (d *Decoder) Element() bool {
 	f := d.top
-	if i := d.pos; f.state == reading && i != f.valueAt && i >= 0 && i+1 < len(d.src) && f.count < f.rule.ItemCount.Max {
-		if c := d.src[i+1]; d.src[i] == f.lead && c > ' ' && c != ']' {
-			f.lead, f.inValue, f.count, f.valueAt = ',', true, f.count+1, i+1
-			d.pos, d.rule = i+1, f.rule.Items
+	if src, i := d.src, d.pos; f.state == reading && i != f.valueAt && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
+		if i = jsontext.SkipSpace(src, i+1); uint(i) < uint(len(src)) && src[i] != ']' {
+			f.lead, f.inValue, f.count, f.valueAt = ',', true, f.count+1, i
+			d.pos, d.rule = i, f.rule.Items
 			return true
 		}
 	}
+	return d.element()
+}
+
+// element is Element for the end of the array, and for all that is unusual.
+func (d *Decoder) element() bool {
 	for d.top.state == reading && !d.halted && d.separator(d.top) {
-		f = d.top
+		f := d.top
 		f.inValue, f.count, f.valueAt, d.rule = true, f.count+1, d.pos, f.rule.Items
 		// Elements past maxItems are counted and checked, but not stored.
 		if f.count <= f.rule.ItemCount.Max {
@@ -59,8 +65,8 @@ func (d *Decoder) capacity(n int) int {
 	if n == 0 {
 		return 4
 	}
-	each := max((d.pos-d.top.start)/n, 1)
-	return min(max(n+1+(len(d.src)-d.pos)/each, n+n/2), 16*n)
+	left := int(float64(len(d.src)-d.pos) * float64(n) / float64(d.pos-d.top.start+1))
+	return min(max(n+2+left+left/16, n+n/2), 16*n)
 }
 
 // Index returns the place in a fixed array for the current element.

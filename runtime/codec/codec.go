@@ -42,18 +42,16 @@ type Injection = func(ctx context.Context) (identity any, err error)
 // A Problem is one thing wrong with a value.
 type Problem = schema.Problem
 
-// Buffers larger than this are not kept for reuse.
-const maxPooledBytes = 1 << 20
+const maxIdleBytes = 1 << 20
 
 // view returns b as a string without copying. The string must not outlive b's
 // next change.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-// readOnly returns s as bytes without copying. They must not be written to.
-func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
-
-func reusable(b []byte) []byte {
-	if cap(b) > maxPooledBytes {
+// reusable empties a buffer for the next call. A large one is kept only for as
+// long as calls fill it.
+func reusable[T any](b []T) []T {
+	if cap(b) > maxIdleBytes/int(unsafe.Sizeof(b[0])) && len(b) < cap(b)/4 {
 		return nil
 	}
 	return b[:0]

@@ -18,17 +18,20 @@ type Decoder struct {
 
 	frames     []frame
 	depth      int  // how many of frames are open
-	used       int  // how many have been, and need clearing
+	soiled     int  // how many may refer to the input
 	unwraps    int  // how many JSON strings the position is inside
 	equating   bool // values are being normalized only to be compared
+	keying     bool // they are being normalized for a generated tool's cache key
 	halted     bool // the input cannot or need not be read on
 	problems   []Problem
 	quotedFrom source // where to go on after a value of the ",string" option
 
-	arena   []byte // strings that are handed out
-	scratch []byte // the latest unescaped string
-	out     []byte
-	spans   []span
+	arena     []byte // strings that are handed out
+	arenaUsed int
+	prints    printSet
+	scratch   []byte // the latest unescaped string
+	out       []byte
+	spans     []span
 }
 
 // A source is a JSON text and a position in it. Reading moves to another text
@@ -54,15 +57,15 @@ func isBlank(data string) bool {
 
 // release drops all that refers to the call.
 func (d *Decoder) release() {
-	for i := range d.frames[:d.used] {
+	// Only the slower paths leave input in a frame.
+	for i := range d.frames[:d.soiled] {
 		f := &d.frames[i]
 		f.key, f.outer.src, f.resume.src, f.extras = "", "", "", nil
 		clear(f.extraKeys)
 	}
-	d.src, d.used, d.problems, d.arena = "", 0, nil, nil
-	d.scratch, d.out = reusable(d.scratch), reusable(d.out)
-	if cap(d.spans) > maxPooledBytes/32 {
-		d.spans = nil
+	d.src, d.soiled, d.problems, d.arena, d.arenaUsed = "", 0, nil, nil, 0
+	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.prints.slots) > maxIdleBytes/32 {
+		d.scratch, d.out, d.spans, d.prints.slots = reusable(d.scratch), reusable(d.out), reusable(d.spans), reusable(d.prints.slots)
 	}
 }
 
@@ -97,13 +100,17 @@ const arenaBytes = 2048
 
 // keep copies s out of the caller's buffer. Short strings share allocations.
 func (d *Decoder) keep(s string) string {
-	if len(s) > cap(d.arena)-len(d.arena) {
+	if len(s) > len(d.arena)-d.arenaUsed {
 		if len(s) > arenaBytes/8 {
 			return strings.Clone(s)
 		}
-		d.arena = make([]byte, 0, min(len(s)+(len(d.src)-d.pos)/2, arenaBytes))
+		d.arena, d.arenaUsed = make([]byte, min(len(s)+(len(d.src)-d.pos)/2, arenaBytes)), 0
 	}
-	start := len(d.arena)
-	d.arena = append(d.arena, s...)
-	return view(d.arena[start:])
+	return d.take(copy(d.arena[d.arenaUsed:], s))
+}
+
+// take hands out the next n bytes of the arena.
+func (d *Decoder) take(n int) string {
+	d.arenaUsed += n
+	return view(d.arena[d.arenaUsed-n : d.arenaUsed])
 }

@@ -11,6 +11,18 @@ import (
 
 // A frame is the state of one open array or object.
 type frame struct {
+	progress
+	key      string
+	seenMore []uint64 // seen, for the properties after the first 64
+
+	extraKeys []string
+	extras    map[string]struct{} // takes over from extraKeys when those are many
+
+	outer, resume source
+}
+
+// progress is the part of a frame that each array or object starts afresh.
+type progress struct {
 	rule    *schema.Rule
 	state   state
 	lead    byte // what comes before the next entry: the opener, then a comma
@@ -18,21 +30,15 @@ type frame struct {
 	inValue bool // an entry is being read, and so is part of the path
 	wrapped bool // it came inside a string; outer is where that ended
 	goMap   bool // its keys go into a Go map, which finds repeats by itself
+	hasKeys bool // extraKeys and extras are this object's
 	count   int
 	start   int // the position of the opener
 	valueAt int // the position of the current entry's value
 	before  int // how many problems there were at the opener
 
-	key      string
-	slot     int    // the current property's index, or -1 for an extra key
-	guess    int    // the property that most likely comes next
-	seen     uint64 // a bit for each of the first 64 properties
-	seenMore []uint64
-
-	extraKeys []string
-	extras    map[string]struct{} // takes over from extraKeys when those are many
-
-	outer, resume source
+	slot  int    // the current property's index, or -1 for an extra key
+	guess int    // the property that most likely comes next
+	seen  uint64 // a bit for each of the first 64 properties
 }
 
 type state uint8
@@ -49,6 +55,20 @@ const maxUnwraps = 4
 
 // open starts an array or object, leaving the position on its opener.
 func (d *Decoder) open(kind schema.Types, opener byte) *frame {
+	if d.peek() == opener && d.rule.Types&kind != 0 && d.depth < min(d.opts.MaxDepth, len(d.frames)) {
+		return d.push(d.rule, opener)
+	}
+	return d.openSlowly(kind, opener)
+}
+
+func (d *Decoder) push(r *schema.Rule, opener byte) *frame {
+	f := &d.frames[d.depth]
+	d.top, d.depth = f, d.depth+1
+	f.progress = progress{rule: r, lead: opener, closer: opener + 2, start: d.pos, valueAt: -1, before: len(d.problems)}
+	return f
+}
+
+func (d *Decoder) openSlowly(kind schema.Types, opener byte) *frame {
 	r, wrapped, outer := d.rule, false, source{}
 	ok := d.peek() == opener && r.Types&kind != 0
 	if !ok {
@@ -59,18 +79,12 @@ func (d *Decoder) open(kind schema.Types, opener byte) *frame {
 		d.fatal(fmt.Sprintf("is nested deeper than %d levels", d.opts.MaxDepth))
 		ok = false
 	}
-	if d.depth == d.used {
-		if d.used++; d.depth == len(d.frames) {
-			d.frames = append(d.frames, frame{})
-		}
+	if d.depth == len(d.frames) {
+		d.frames = append(d.frames, frame{})
 	}
-	f := &d.frames[d.depth]
-	d.top, d.depth = f, d.depth+1
-	f.rule, f.state, f.lead, f.closer = r, reading, opener, opener+2
-	f.inValue, f.wrapped, f.goMap = false, wrapped, false
-	f.count, f.start, f.valueAt, f.before = 0, d.pos, -1, len(d.problems)
+	f := d.push(r, opener)
 	if wrapped {
-		f.outer = outer
+		f.wrapped, f.outer, d.soiled = true, outer, max(d.soiled, d.depth)
 	} else if !ok {
 		f.state = refused
 	}
@@ -92,7 +106,7 @@ func (d *Decoder) unwrap(kind schema.Types, opener byte) (outer source, ok bool)
 	if !ok {
 		return outer, false
 	}
-	if at := jsontext.SkipSpace(text, 0); at < len(text) && text[at] == opener && json.Valid(readOnly(text)) {
+	if at := jsontext.SkipSpace(text, 0); at < len(text) && text[at] == opener && json.Valid(jsontext.ReadOnly(text)) {
 		outer, d.source = d.source, source{strings.Clone(text), at}
 		d.unwraps++
 		return outer, true
@@ -162,7 +176,7 @@ func (d *Decoder) close() {
 		d.problem(f.rule.CheckSize(kind, f.count))
 	}
 	if f.rule.Whole && !d.equating && len(d.problems) == f.before {
-		d.checkWhole(f.rule, d.src[f.start:d.pos])
+		d.checkWhole(f.rule, d.src[f.start:d.pos], f.count)
 	}
 	if f.wrapped && !d.halted {
 		d.source = f.outer

@@ -3,7 +3,7 @@ package codec
 import (
 	"bytes"
 	"cmp"
-	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -37,7 +37,13 @@ func (d *Decoder) normalize(out []byte) []byte {
 		}
 		return jsontext.AppendString(out, s)
 	case schema.Number:
-		return d.appendNumber(out, !d.equating && (d.opts.KeepDigits || d.rule.Types == schema.Any))
+		at, repaired := len(out), d.keying && d.quoted() && d.rule.Types&schema.Fraction != 0
+		out = d.appendNumber(out, !d.equating && (d.opts.KeepDigits || d.rule.Types == schema.Any))
+		if repaired && losesDigits(view(out[at:]), 32) {
+			// Only the Go type can allow this repair, so a space keeps it from sharing the plain number's cached answer.
+			out = append(out, ' ')
+		}
+		return out
 	case schema.Boolean:
 		b, _ := d.boolean()
 		return strconv.AppendBool(out, b)
@@ -59,9 +65,13 @@ func closeWith(out []byte, closer byte) []byte {
 // spelled as one even where digits are kept.
 func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
 	r, start := d.rule, d.pos
-	if n, scale, end := d.short(); end != 0 && scale == 0 && r.Ints.Has(n) {
-		d.pos = end
-		return append(out, d.src[start:end]...)
+	if short, end := jsontext.ScanShort(d.src, start); end != 0 {
+		// A fraction that neither starts nor ends with zeros has no other spelling.
+		n, isInt := short.Int()
+		if isInt && r.Ints.Has(n) || short.Scale > 0 && short.Scale <= 19 && d.src[end-1] != '0' && math.Abs(short.Float()) >= 1e-5 && r.Floats.Has(short.Float()) {
+			d.pos = end
+			return append(out, d.src[start:end]...)
+		}
 	}
 	literal, n, ok := d.number(schema.Number)
 	switch {
@@ -109,43 +119,4 @@ func (d *Decoder) normalizeObject(out []byte) []byte {
 		out = append(out[:first], out[end:]...)
 	}
 	return closeWith(out, '}')
-}
-
-// checkWhole checks what needs a valid array or object as one value. Values are
-// compared after repairs, but as the schema sees them: without defaults.
-func (d *Decoder) checkWhole(r *schema.Rule, text string) {
-	s := Open()
-	defer s.Close()
-	o, again := d.opts, &s.d
-	o.Defaults = false
-	again.start(text, r, &o)
-	again.equating = true
-	if text[0] == '{' {
-		again.out = again.normalize(again.out[:0])
-		d.problem(r.CheckValue(view(again.out)))
-		return
-	}
-	out, ends := append(again.out[:0], '['), []int{1}
-	for again.Array(); again.Element(); {
-		out = append(again.normalize(out), ',')
-		ends = append(ends, len(out))
-	}
-	again.out = closeWith(out, ']')
-	if !d.problem(r.CheckValue(view(again.out))) && r.Unique {
-		d.problem(firstRepeat(view(again.out), ends))
-	}
-}
-
-// firstRepeat words the first item that came before. Item i runs from ends[i]
-// to the separator before ends[i+1].
-func firstRepeat(array string, ends []int) string {
-	places := make(map[string]int, len(ends)-1)
-	for i := range len(ends) - 1 {
-		item := array[ends[i] : ends[i+1]-1]
-		if earlier, ok := places[item]; ok {
-			return fmt.Sprintf("must have no repeated items, but items %d and %d are both %s", earlier, i, schema.ShowLiteral(item))
-		}
-		places[item] = i
-	}
-	return ""
 }

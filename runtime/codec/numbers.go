@@ -20,43 +20,10 @@ type Integer interface {
 // Floating is any floating-point type.
 type Floating interface{ ~float32 | ~float64 }
 
-// short looks at a number of at most 18 digits and no exponent, the kind that
-// nearly all are. Its value is digits / 10^scale. end is 0 for anything else.
-func (d *Decoder) short() (digits int64, scale, end int) {
-	src, i := d.src, d.pos
-	negative := uint(i) < uint(len(src)) && src[i] == '-'
-	if negative {
-		i++
-	}
-	first := i
-	for ; uint(i) < uint(len(src)) && src[i]-'0' <= 9; i++ {
-		digits = digits*10 + int64(src[i]-'0')
-	}
-	whole := i - first
-	if whole == 0 || whole > 1 && src[first] == '0' {
-		return 0, 0, 0
-	}
-	if uint(i) < uint(len(src)) && src[i] == '.' {
-		point := i
-		for i++; uint(i) < uint(len(src)) && src[i]-'0' <= 9; i++ {
-			digits = digits*10 + int64(src[i]-'0')
-		}
-		if scale = i - point - 1; scale == 0 {
-			return 0, 0, 0
-		}
-	}
-	if whole+scale > 18 || uint(i) < uint(len(src)) && src[i]|0x20 == 'e' || negative && digits == 0 {
-		return 0, 0, 0
-	}
-	if negative {
-		digits = -digits
-	}
-	return digits, scale, i
-}
-
 // Int reads an integer of any size.
 func Int[T Integer](d *Decoder, v *T) {
-	if n, scale, end := d.short(); end != 0 && scale == 0 && d.rule.Ints.Has(n) && int64(T(n)) == n && (T(n) < 0) == (n < 0) {
+	short, end := jsontext.ScanShort(d.src, d.pos)
+	if n, ok := short.Int(); end != 0 && ok && d.rule.Ints.Has(n) && int64(T(n)) == n && (T(n) < 0) == (n < 0) {
 		*v, d.pos = T(n), end
 	} else if literal, _, ok := d.number(schema.Integer); ok {
 		*v, _ = toInteger[T](d, literal)
@@ -83,18 +50,16 @@ func toInteger[T Integer](d *Decoder, literal string) (T, bool) {
 	return 0, false
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
-
 // Float reads a floating-point number.
 func Float[T Floating](d *Decoder, v *T) { *v = T(d.float(int(8 * unsafe.Sizeof(*v)))) }
 
 // sureFloat looks at a number that is sure to pass the rule. end is 0 for anything else.
 func (d *Decoder) sureFloat() (f float64, end int) {
-	digits, scale, end := d.short()
-	if end != 0 && digits < 1<<53 && digits > -1<<53 {
-		// Both operands are exact, so the one rounding gives the nearest float.
-		f = float64(digits) / powersOfTen[scale]
-		if d.rule.Floats.Has(f) || scale == 0 && d.rule.Ints.Has(digits) {
+	if short, end := jsontext.ScanShort(d.src, d.pos); end != 0 {
+		if f = short.Float(); d.rule.Floats.Has(f) {
+			return f, end
+		}
+		if n, ok := short.Int(); ok && n < 1<<53 && n > -1<<53 && d.rule.Ints.Has(n) {
 			return f, end
 		}
 		return 0, 0
@@ -115,7 +80,7 @@ func (d *Decoder) float(bitSize int) float64 {
 		}
 	}
 	r, start, quoted := d.rule, d.pos, d.quoted()
-	literal, n, ok := d.number(schema.Number)
+	literal, _, ok := d.number(schema.Number)
 	if !ok {
 		return 0
 	}
@@ -127,12 +92,18 @@ func (d *Decoder) float(bitSize int) float64 {
 			greatest = math.MaxFloat32
 		}
 		d.problem(fmt.Sprintf("must be a number from -%.7g to %.7g, got %s", greatest, greatest, schema.ShowLiteral(literal)))
-	case quoted && jsontext.ParseDecimal(strconv.FormatFloat(f, 'e', -1, bitSize)).Cmp(n) != 0:
+	case quoted && losesDigits(literal, bitSize):
 		d.wrongType(r, r.Types, d.src[start:d.pos]) // the repair would lose digits
 	default:
 		d.problem(r.CheckRounded(f, bitSize))
 	}
 	return f
+}
+
+// losesDigits reports whether a float of the given size would read back as another number.
+func losesDigits(literal string, bitSize int) bool {
+	f, err := strconv.ParseFloat(literal, bitSize)
+	return err != nil || jsontext.ParseDecimal(strconv.FormatFloat(f, 'e', -1, bitSize)).Cmp(jsontext.ParseDecimal(literal)) != 0
 }
 
 // Number reads a number with all its digits.
@@ -156,7 +127,7 @@ func (d *Decoder) Quoted() bool {
 	if !ok {
 		return false
 	}
-	if !json.Valid(readOnly(text)) {
+	if !json.Valid(jsontext.ReadOnly(text)) {
 		d.problem("must be JSON written inside a string, got " + schema.ShowText(text))
 		return false
 	}

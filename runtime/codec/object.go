@@ -12,11 +12,6 @@ import (
 // Object starts an object. The caller loops on [Decoder.Member].
 func (d *Decoder) Object() {
 	f := d.open(schema.Object, '{')
-	f.seen, f.guess = 0, 0
-	if len(f.extraKeys) > 0 {
-		clear(f.extraKeys)
-		f.extraKeys, f.extras = f.extraKeys[:0], nil
-	}
 	if more := len(f.rule.Needed) - 1; more > 0 {
 		f.seenMore = append(f.seenMore[:0], make([]uint64, more)...)
 	}
@@ -34,32 +29,63 @@ func (d *Decoder) Member() bool {
 	if f.state != reading || i == f.valueAt || uint(i) >= uint(len(src)) {
 		return d.member()
 	}
-	// Most calls are compact and keep the schema's order.
-	if properties := f.rule.Properties; src[i] == f.lead && uint(f.guess) < uint(min(len(properties), 64)) {
-		p, bit := &properties[f.guess], uint64(1)<<(f.guess&63)
-		if i++; i < len(src) && src[i] <= ' ' {
-			i = jsontext.SkipSpace(src, i)
+	c := src[i]
+	if c <= ' ' {
+		if i = jsontext.SkipSpace(src, i); i == len(src) {
+			return d.member()
 		}
-		if end := i + len(p.Quoted); end+1 < len(src) && src[i:end] == p.Quoted && f.seen&bit == 0 && !p.Removed {
-			if src[end] == ' ' {
-				end++
-			}
-			if c := src[end]; c > ' ' && c != 'n' {
-				f.lead, f.inValue, f.key, f.slot, f.valueAt = ',', true, p.Name, f.guess, end
-				f.seen, f.guess, f.count = f.seen|bit, f.guess+1, f.count+1
-				d.pos, d.rule = end, p.Rule
-				return true
-			}
+		c = src[i]
+	}
+	if c != f.lead {
+		if c != '}' || len(f.rule.Needed) != 1 || f.rule.Needed[0]&^f.seen != 0 {
+			return d.member()
 		}
-	} else if src[i] == '}' && len(f.rule.Needed) == 1 && f.rule.Needed[0]&^f.seen == 0 {
-		d.pos++
+		d.pos = i + 1
 		d.close()
 		return false
 	}
-	return d.member()
+	if i++; uint(i) < uint(len(src)) && src[i] <= ' ' {
+		i = jsontext.SkipSpace(src, i)
+	}
+	// Most calls keep the schema's order, so the next property is tried first.
+	properties, slot := f.rule.Properties, f.guess
+	if uint(slot) >= uint(len(properties)) || !hasKey(src, i, &properties[slot]) {
+		if slot = f.rule.Index(plainKey(src, i)); slot < 0 || !hasKey(src, i, &properties[slot]) {
+			return d.member()
+		}
+	}
+	p, seen, bit := &properties[slot], f.seenWord(slot>>6), uint64(1)<<(slot&63)
+	if i += len(p.Quoted); uint(i) < uint(len(src)) && src[i] == ' ' {
+		i++
+	}
+	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Removed {
+		return d.member()
+	}
+	*seen |= bit
+	f.lead, f.inValue, f.key, f.slot, f.guess, f.count, f.valueAt = ',', true, p.Name, slot, slot+1, f.count+1, i
+	d.pos, d.rule = i, p.Rule
+	return true
 }
 
+// hasKey reports whether p's key and its colon stand at i.
+func hasKey(src string, i int, p *schema.Property) bool {
+	if src = src[i:]; len(src) < 16 || len(p.Quoted) > 16 {
+		return strings.HasPrefix(src, p.Quoted)
+	}
+	return jsontext.Word(src, 0)&p.Mask[0] == p.Start[0] && jsontext.Word(src, 8)&p.Mask[1] == p.Start[1]
+}
+
+// plainKey returns what may be the key whose opening quote is at i.
+func plainKey(src string, i int) string {
+	if i >= len(src) {
+		return ""
+	}
+	return src[i+1 : jsontext.PlainEnd(src, i+1)]
+}
+
+// member is Member for all but a known key's plain first appearance.
 func (d *Decoder) member() bool {
+	d.soiled = max(d.soiled, d.depth)
 	if f := d.top; f.state == standingIn || f.state == completing {
 		if !d.halted {
 			d.source = f.resume
@@ -170,6 +196,10 @@ func (d *Decoder) badName(names *schema.Rule, key string) bool {
 // repeats notes the current extra key, and reports whether it came before.
 func (f *frame) repeats() bool {
 	const few = 16
+	if !f.hasKeys {
+		clear(f.extraKeys)
+		f.hasKeys, f.extraKeys, f.extras = true, f.extraKeys[:0], nil
+	}
 	if slices.Contains(f.extraKeys, f.key) {
 		return true
 	}

@@ -20,7 +20,12 @@ func (d *Decoder) rawString() (s string, ok bool) {
 	return d.escapedString()
 }
 
+// escapedString is rawString for a string with more than plain ASCII.
 func (d *Decoder) escapedString() (s string, ok bool) {
+	if end := jsontext.VerbatimEnd(d.src, d.pos+1); end >= 0 {
+		s, d.pos = d.src[d.pos+1:end], end+1
+		return s, true
+	}
 	var err error
 	switch d.scratch, d.pos, err = jsontext.Unquote(d.scratch, d.src, d.pos+1); {
 	case err == nil:
@@ -69,6 +74,12 @@ func String[T ~string](d *Decoder, v *T) { *v = T(d.string()) }
 
 func (d *Decoder) string() string {
 	r := d.rule
+	if d.peek() == '"' && r.Length.Max > 0 {
+		if n := jsontext.CopyPlain(d.arena[d.arenaUsed:], d.src, d.pos+1); r.Length.Has(n) {
+			d.pos += n + len(`""`)
+			return d.take(n)
+		}
+	}
 	s, ok := d.text()
 	if !ok {
 		return ""
@@ -86,13 +97,13 @@ func Bool[T ~bool](d *Decoder, v *T) {
 }
 
 func (d *Decoder) boolean() (b, ok bool) {
-	r, start := d.rule, d.pos
+	r, start, rest := d.rule, d.pos, d.src[d.pos:]
 	var literal string
 	switch {
 	case r.Types&schema.Boolean == 0:
-	case d.at("true"):
+	case len(rest) >= 4 && rest[:4] == "true":
 		literal, d.pos = "true", d.pos+len("true")
-	case d.at("false"):
+	case len(rest) >= 5 && rest[:5] == "false":
 		literal, d.pos = "false", d.pos+len("false")
 	case d.quoted():
 		if literal, ok = d.rawString(); !ok {

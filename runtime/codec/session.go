@@ -56,7 +56,9 @@ func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *sch
 // texts that mean the same. normal is valid until the session's next use.
 func (s *Session) Normalize(data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
 	s.d.start(view(data), r, o)
+	s.d.keying = !o.FoldKeys
 	s.d.out = s.d.normalize(s.d.out[:0])
+	s.d.keying = false
 	s.d.Done()
 	return s.d.out, s.d.found()
 }

@@ -2,12 +2,13 @@ package codec
 
 import (
 	"encoding"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/segmentio/asm/base64"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"

@@ -1,0 +1,47 @@
+package jsontext_test
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+)
+
+// Long strings are read in blocks, so each kind of piece is tried at every offset in one.
+func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
+	good := []string{"a", "word ", "some longer run of plain text", `\n`, `\\`, `\"`, `\\\"`, `\/`, "!", "#", "]", "é", "日本", "😀", `\u00e9`, `\u0416 `, `\ud83d\ude00`, "\x7f"}
+	bad := []string{"\n", "\x00", "\x1f", `\x`, `\u12g4`, "\xff", "\xc3", "\xed\xa0\x80", `\ud83d `, ` \ude00`}
+	r, buf := rand.New(rand.NewPCG(5, 6)), []byte(nil)
+	for range 20_000 {
+		pieces, some := make([]string, r.IntN(120)+1), good[:r.IntN(len(good))+1]
+		for i := range pieces {
+			pieces[i] = some[r.IntN(len(some))]
+		}
+		spoiled := r.IntN(3) == 0
+		if spoiled {
+			pieces[r.IntN(len(pieces))] = bad[r.IntN(len(bad))]
+		}
+		literal := `"` + strings.Join(pieces, "") + `"`
+		text := literal + strings.Repeat(`,"x\n"`, r.IntN(30))
+		var end int
+		var err error
+		buf, end, err = jsontext.Unquote(buf, text, 1)
+		verbatim := jsontext.VerbatimEnd(text, 1)
+		if spoiled {
+			if err == nil || verbatim >= 0 {
+				t.Fatalf("%q was accepted", literal)
+			}
+			continue
+		}
+		var want string
+		if json.Unmarshal([]byte(literal), &want) != nil || !utf8.ValidString(want) || err != nil || string(buf) != want || end != len(literal) {
+			t.Fatalf("%q: got %q ending at %d, %v", literal, buf, end, err)
+		}
+		if plain := !strings.Contains(literal, `\`); plain && verbatim != end-1 || !plain && verbatim >= 0 {
+			t.Fatalf("%q: VerbatimEnd gave %d", literal, verbatim)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+// Package pattern matches RE2 patterns as package regexp does, but answers for
+// ASCII text with one table look-up a byte, which is several times quicker.
+package pattern
+
+import (
+	"encoding/binary"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"sync/atomic"
+	"unicode/utf8"
+)
+
+const (
+	// A table costs about as much to build as this many matches without it.
+	usesBeforeTable = 200
+	maxStates       = 255
+	maxInstructions = 500
+)
+
+// A Pattern is a compiled pattern. It is safe for concurrent use.
+type Pattern struct {
+	re    *regexp.Regexp
+	uses  atomic.Int64
+	table atomic.Pointer[table]
+}
+
+// Compile is regexp.Compile.
+func Compile(expr string) (*Pattern, error) {
+	re, err := regexp.Compile(expr)
+	return &Pattern{re: re}, err
+}
+
+// Match reports whether the pattern matches anywhere in s.
+func (p *Pattern) Match(s string) bool {
+	if t := p.table.Load(); t == nil {
+		if p.uses.Add(1) == usesBeforeTable {
+			p.table.Store(newTable(p.re.String()))
+		}
+	} else if matched, ok := t.match(s); ok {
+		return matched
+	}
+	return p.re.MatchString(s)
+}
+
+// A table is a deterministic automaton. One with no states answers nothing.
+type table struct {
+	next    [][utf8.RuneSelf]uint8
+	accepts []bool // at the end of the text
+}
+
+func (t *table) match(s string) (matched, ok bool) {
+	if t.next == nil {
+		return false, false
+	}
+	var state uint8
+	for _, c := range []byte(s) {
+		if c >= utf8.RuneSelf {
+			return false, false
+		}
+		state = t.next[state][c]
+	}
+	return t.accepts[state], true
+}
+
+// newTable builds the automaton whose states are sets of the program's instructions.
+func newTable(expr string) *table {
+	parsed, _ := syntax.Parse(expr, syntax.Perl) // regexp has taken it
+	prog, _ := syntax.Compile(parsed.Simplify())
+	const edges = syntax.EmptyBeginText | syntax.EmptyEndText
+	if len(prog.Inst) > maxInstructions || slices.ContainsFunc(prog.Inst, func(inst syntax.Inst) bool {
+		return inst.Op == syntax.InstEmptyWidth && syntax.EmptyOp(inst.Arg)&^edges != 0
+	}) {
+		return &table{}
+	}
+	t, start := &table{}, uint32(prog.Start)
+	sets, numbers := [][]uint32{{start}}, map[string]uint8{}
+	for state, at := 0, syntax.EmptyBeginText; state < len(sets); state, at = state+1, 0 {
+		waiting, matched := closure(prog, sets[state], at)
+		_, matchedAtEnd := closure(prog, sets[state], at|syntax.EmptyEndText)
+		var row [utf8.RuneSelf]uint8
+		for c := range row {
+			if matched {
+				row[c] = uint8(state) // what follows a match does not undo it
+				continue
+			}
+			set := step(prog, waiting, rune(c))
+			key, _ := binary.Append(nil, binary.LittleEndian, set)
+			if _, known := numbers[string(key)]; !known {
+				if len(sets) == maxStates {
+					return &table{}
+				}
+				numbers[string(key)], sets = uint8(len(sets)), append(sets, set)
+			}
+			row[c] = numbers[string(key)]
+		}
+		t.next, t.accepts = append(t.next, row), append(t.accepts, matchedAtEnd)
+	}
+	return t
+}
+
+// step returns where the waiting instructions go on c. A match may also start anew.
+func step(prog *syntax.Prog, waiting []uint32, c rune) []uint32 {
+	set := []uint32{uint32(prog.Start)}
+	for _, pc := range waiting {
+		if inst := &prog.Inst[pc]; inst.MatchRune(c) {
+			set = append(set, inst.Out)
+		}
+	}
+	slices.Sort(set)
+	return slices.Compact(set)
+}
+
+// closure follows the instructions that read nothing, at a place where the
+// given conditions hold, and returns those that wait for a character.
+func closure(prog *syntax.Prog, set []uint32, at syntax.EmptyOp) (waiting []uint32, matched bool) {
+	seen := make([]bool, len(prog.Inst))
+	for queue := slices.Clone(set); len(queue) > 0; queue = queue[1:] {
+		pc := queue[0]
+		if seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		switch inst := &prog.Inst[pc]; inst.Op {
+		case syntax.InstMatch:
+			matched = true
+		case syntax.InstAlt, syntax.InstAltMatch:
+			queue = append(queue, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop:
+			queue = append(queue, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^at == 0 {
+				queue = append(queue, inst.Out)
+			}
+		case syntax.InstFail:
+		default:
+			waiting = append(waiting, pc)
+		}
+	}
+	return waiting, matched
+}
