@@ -236,7 +236,7 @@ func (r *Rule) finish() {
 	}
 	r.Whole = r.Unique || len(r.values) > 0
 	// A rule that is still being compiled, as in a cycle, counts as not free.
-	r.Free = !r.Whole && len(r.sizes)+len(r.texts)+len(r.numbers) == 0 && r.Union == nil && r.Names == nil &&
+	r.Free = !r.Whole && !r.Base64 && len(r.sizes)+len(r.texts)+len(r.numbers) == 0 && r.Union == nil && r.Names == nil &&
 		r.Items.Free && (r.Extra == nil || r.Extra.Free) &&
 		!slices.ContainsFunc(r.Properties, func(p Property) bool { return !p.Rule.Free })
 }

@@ -248,6 +248,7 @@ func enforceEncoding(r *Rule, name *jsontree.Value, _ string) error {
 	if r.Base64 = name.Text == "base64"; !r.Base64 {
 		return fmt.Errorf("contentEncoding %q is not base64", name.Text)
 	}
+	r.Length.clear()
 	return nil
 }
 

@@ -31,7 +31,7 @@ func (d *Decoder) normalize(out []byte) []byte {
 		}
 		return closeWith(out, ']')
 	case schema.String:
-		s := d.anyText()
+		s, _ := d.anyText()
 		if len(s) == d.pos-start-2 && d.src[start+1:d.pos-1] == s {
 			return append(out, d.src[start:d.pos]...)
 		}

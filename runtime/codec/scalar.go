@@ -80,7 +80,7 @@ func (d *Decoder) string() string {
 			return d.take(n)
 		}
 	}
-	s, ok := d.text()
+	s, ok := d.anyText()
 	if !ok {
 		return ""
 	}

@@ -25,6 +25,7 @@ func (d *Decoder) base64(s string) []byte {
 	data, err := base64.StdEncoding.DecodeString(s)
 	if err != nil {
 		d.problem(`must be standard base64 with padding, such as "aGk=", got ` + schema.ShowText(s))
+		return nil
 	}
 	return data
 }
@@ -83,7 +84,7 @@ func parse[T any](d *Decoder, v *T, want string, read func(string) (T, error)) {
 
 // Text reads a string with v's own method.
 func Text(d *Decoder, v encoding.TextUnmarshaler) {
-	if s, ok := d.text(); ok {
+	if s, ok := d.anyText(); ok {
 		if err := v.UnmarshalText([]byte(s)); err != nil {
 			d.rejected(schema.ShowText(s), err)
 		}
@@ -110,8 +111,10 @@ func (d *Decoder) rejected(shown string, err error) {
 		if mismatch.Field != "" {
 			reason += " at " + mismatch.Field
 		}
-	} else if _, after, ok := strings.Cut(reason, `"): `); ok {
-		reason = after // the standard library's parsers start with the call that failed
+	} else if strings.HasPrefix(reason, "math/big: ") {
+		reason = "it is not a number"
+	} else if at := strings.LastIndex(reason, `"): `); at >= 0 {
+		reason = reason[at+len(`"): `):] // the standard library's parsers start with the calls that failed
 	}
 	d.problem(shown + " is not accepted: " + jsontext.Shorten(reason, 200))
 }

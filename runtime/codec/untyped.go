@@ -60,13 +60,12 @@ func (d *Decoder) quotedKind() schema.Types {
 }
 
 // anyText is text for a string with no Go type behind it to decode base64.
-func (d *Decoder) anyText() string {
+func (d *Decoder) anyText() (s string, ok bool) {
 	r := d.rule
-	s, ok := d.text()
-	if ok && r.Base64 {
-		d.base64(s)
+	if s, ok = d.text(); ok && r.Base64 {
+		ok = d.base64(s) != nil
 	}
-	return s
+	return s, ok
 }
 
 // skip checks a value and drops it.
@@ -120,7 +119,8 @@ func (d *Decoder) any() any {
 		}
 		return s
 	case schema.String:
-		return d.keep(d.anyText())
+		s, _ := d.anyText()
+		return d.keep(s)
 	case schema.Number:
 		return json.Number(d.keep(string(d.appendNumber(nil, true))))
 	case schema.Boolean:

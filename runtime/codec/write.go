@@ -22,7 +22,7 @@ func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
 
 func (e *Encoder) string(s string) {
 	if r := e.rule; !r.Free {
-		if _, ok := r.Choice(s); !ok && r.CheckText(s) != "" {
+		if _, ok := r.Choice(s); r.Base64 || !ok && r.CheckText(s) != "" {
 			e.doubted = true
 		}
 	}
