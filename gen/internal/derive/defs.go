@@ -13,7 +13,7 @@ func definitions(root *model.Type) map[*model.Type]bool {
 	var finished []*model.Type
 	var visit func(t *model.Type)
 	visit = func(t *model.Type) {
-		if t.Name != "" {
+		if t = t.Deref(); t.Name != "" {
 			if uses[t]++; uses[t] > 1 {
 				defined[t] = defined[t] || open[t]
 				return
@@ -32,7 +32,7 @@ func definitions(root *model.Type) map[*model.Type]bool {
 	var inside func(t *model.Type) int
 	inside = func(t *model.Type) (n int) {
 		for _, part := range t.Parts() {
-			if n++; part.Name == "" {
+			if n, part = n+1, part.Deref(); part.Name == "" {
 				n += inside(part)
 			} else if !defined[part] {
 				n += sizes[part]

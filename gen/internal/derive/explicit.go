@@ -59,7 +59,9 @@ func (m *matcher) noKeywords(v *model.Value) {
 	keywords := v.Keywords
 	if v.Type.GoType == nil {
 		for _, f := range v.Type.Fields {
-			keywords = slices.Concat(keywords, f.Keywords)
+			if keywords = slices.Concat(keywords, f.Keywords); f.MarkedOptional || f.MarkedRequired {
+				keywords = append(keywords, model.Keyword{Name: "optional or required", Pos: f.Pos})
+			}
 		}
 	}
 	for _, k := range keywords {
@@ -147,6 +149,33 @@ func (m *matcher) match(node *jsontree.Value, t *model.Type, path string) {
 		m.object(node, facets, []*model.Field{{Value: model.Value{Type: t}, Open: true}}, path)
 	case model.Struct:
 		m.object(node, facets, t.Fields, path)
+	case model.Union:
+		m.union(node, facets, t, path)
+	}
+}
+
+// union checks each alternative that has a tag against the variant of that tag.
+func (m *matcher) union(node *jsontree.Value, facets []*jsontree.Value, t *model.Type, path string) {
+	var tags []string
+	for _, v := range t.Variants {
+		tags = append(tags, v.Tag)
+	}
+	tagged := false
+	for _, facet := range facets {
+		tag := facet.Get("properties").Get(t.Discriminator)
+		stated := slices.Concat(tag.Get("enum").Elements(), []*jsontree.Value{tag.Get("const")})
+		stated, tagged = slices.DeleteFunc(stated, func(v *jsontree.Value) bool { return v == nil }), tagged || tag != nil
+		for _, value := range stated {
+			if at := slices.Index(tags, value.Str()); at < 0 {
+				m.diags.Errorf(m.at(value.Offset), "%s is the tag of no variant of %s%s", value, t.Name, suggest.Hint(value.Str(), tags))
+			} else if len(stated) == 1 {
+				key := &model.Field{Name: t.Discriminator, Value: model.Value{Type: &model.Type{Kind: model.String}}}
+				m.object(facet, m.facets(facet), append([]*model.Field{key}, t.Variants[at].Type.Fields...), path)
+			}
+		}
+	}
+	if !tagged {
+		m.diags.Errorf(m.at(node.Offset), "the property %s is missing, which tells the variants of %s apart", path+jsontree.Step(t.Discriminator), t.Name)
 	}
 }
 
@@ -179,6 +208,11 @@ func (m *matcher) object(node *jsontree.Value, facets []*jsontree.Value, fields 
 			m.match(extra, open.Type.Elem, path+"/*")
 		} else if extra.Is(jsontree.Object) && m.input {
 			m.diags.Errorf(m.at(extra.Offset), "%s takes extra keys here, but has no open map for them in Go", cmp.Or(path, "the root"))
+		}
+	}
+	for _, name := range node.Get("required").Elements() {
+		if open == nil && byName[name.Text] == nil && !stated[name.Text] {
+			m.diags.Errorf(m.at(name.Offset), "%s is required, but has no parameter or field in Go%s", path+jsontree.Step(name.Text), suggest.Hint(name.Text, names))
 		}
 	}
 	for _, name := range names {

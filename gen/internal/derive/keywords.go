@@ -54,6 +54,9 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 	if t.Kind == model.Union && keyword.Constrains() {
 		return fmt.Errorf("%s cannot be set on a union; set it on its variants, with //toolgen:type", k.Name)
 	}
+	if k.Name == "enum" && types == schema.Array && k.Value != nil && k.Value.JSON == nil {
+		return errors.New("enum lists whole arrays here; for its elements, write items.enum")
+	}
 	operand, err := operandOf(keyword, k.Value, types, t)
 	if err != nil {
 		return fmt.Errorf("%s %w", k.Name, err)

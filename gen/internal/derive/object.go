@@ -9,6 +9,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 func (b *builder) object(node *jsontree.Value, fields []*model.Field) {
@@ -91,8 +92,10 @@ func statedDefault(f *model.Field, node *jsontree.Value) *jsontree.Value {
 	}
 	word := jsontree.NewString(inner)
 	if types == schema.String {
-		_, notDuration := time.ParseDuration(inner)
-		if marked || slices.ContainsFunc(node.Get("enum").Elements(), word.Equal) || f.Type.Deref().Kind == model.Duration && notDuration == nil {
+		switch kind := f.Type.Deref().Kind; {
+		case kind != model.String && codec.Misfit(word, schema.Compile(node)) != "":
+			return nil // such as "now", for a time
+		case marked || kind == model.Duration || slices.ContainsFunc(node.Get("enum").Elements(), word.Equal):
 			return word
 		}
 		return nil

@@ -144,6 +144,9 @@ func (b *builder) shape(t *model.Type, use *model.Value, inner []model.Keyword) 
 		node.Set("items", element())
 	case model.Map:
 		b.mapOf(node, t, element())
+		if t.Key.Kind == model.Int && len(t.Key.Keywords) > 0 {
+			b.errorf(use.Pos, use.Label, "the keywords of %s cannot be stated for a map's keys, which are strings in JSON", t.Key.Name)
+		}
 	case model.Struct:
 		b.object(node, t.Fields)
 	case model.Union:

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -69,6 +71,9 @@ func (em *emitter) decodeElements(g *jen.Group, s scope, t *model.Type, start, a
 		}
 		item := em.name(s, "item")
 		g.Id(item).Op(":=").Add(address)
+		if t.Elem.Kind == model.Struct && len(t.Elem.Fields) == 0 {
+			g.Id("_").Op("=").Id(item)
+		}
 		em.decode(g, s, t.Elem, place{item, true})
 	})
 }
@@ -84,16 +89,15 @@ func (em *emitter) decodeEntry(g *jen.Group, s scope, t *model.Type, p place) {
 	g.Add(em.read("Put"+keyFunctions[t.Key.Kind], p.address(), value.value()))
 }
 
-func (em *emitter) decodeStruct(g *jen.Group, s scope, t *model.Type, p place) {
+func (em *emitter) decodeStruct(g *jen.Group, s scope, t *model.Type, p place, cases ...jen.Code) {
 	em.decodeFields(g, s, t, func(g *jen.Group, f *model.Field) place {
 		return fieldOf(p, f, func(pointer place) { g.Add(em.codec("Ensure")).Call(pointer.address()) })
-	})
+	}, cases...)
 }
 
 // decodeFields writes the loop over an object. reach returns a field's place.
-func (em *emitter) decodeFields(g *jen.Group, s scope, t *model.Type, reach func(*jen.Group, *model.Field) place) {
+func (em *emitter) decodeFields(g *jen.Group, s scope, t *model.Type, reach func(*jen.Group, *model.Field) place, cases ...jen.Code) {
 	open := t.OpenField()
-	var cases []jen.Code
 	for _, f := range t.Fields {
 		if f != open {
 			cases = append(cases, jen.Case(jen.Lit(f.Name)).BlockFunc(func(g *jen.Group) { em.decode(g, s, f.Type, reach(g, f)) }))
@@ -125,6 +129,15 @@ func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Tool, p place
 	em.decode(g, s, declared, p)
 }
 
+// decodeVariant writes the reading of a union's variant, whose tag must not end up in an open map.
+func (em *emitter) decodeVariant(g *jen.Group, s scope, t *model.Type, discriminator string, p place) {
+	if t.OpenField() == nil || slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Name == discriminator && !f.Open }) {
+		em.decode(g, s, t, p)
+		return
+	}
+	em.decodeStruct(g, s, t, p, jen.Case(jen.Lit(discriminator)))
+}
+
 func (em *emitter) decodeUnion(g *jen.Group, s scope, t *model.Type, p place) {
 	args := []jen.Code{jen.Lit(t.Discriminator)}
 	var cases []jen.Code
@@ -133,7 +146,7 @@ func (em *emitter) decodeUnion(g *jen.Group, s scope, t *model.Type, p place) {
 		args = append(args, jen.Lit(v.Tag))
 		cases = append(cases, jen.Case(jen.Lit(v.Tag)).BlockFunc(func(g *jen.Group) {
 			g.Var().Add(variant.value()).Add(em.goType(v.Type.GoType))
-			em.decode(g, s, v.Type, variant)
+			em.decodeVariant(g, s, v.Type, t.Discriminator, variant)
 			if v.Pointer {
 				g.Add(p.value()).Op("=").Add(variant.address())
 			} else {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,6 +58,9 @@ func (em *emitter) encodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 			g.Add(em.encoder("EndObject"))
 		})
 	case model.Struct:
+		if !slices.ContainsFunc(t.Fields, everWritten) && !shared(t) {
+			g.Id("_").Op("=").Add(p.address()) // or its variable would be unused
+		}
 		em.encodeFields(g, s, em.encoder("Object"), t.Fields, "", within(p))
 	case model.Union:
 		em.encodeUnion(g, s, t, p)
@@ -121,8 +125,16 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 	})
 }
 
+// everWritten is false for a field that is left out when it is zero, and always is.
+func everWritten(f *model.Field) bool {
+	return !slices.ContainsFunc(f.Written, func(tests []model.Test) bool { return len(tests) == 0 })
+}
+
 // ifWritten puts write under the conditions on which a result has the field.
 func (em *emitter) ifWritten(g *jen.Group, f *model.Field, locate locator, write func(*jen.Group, place)) {
+	if !everWritten(f) {
+		return
+	}
 	var conditions []jen.Code
 	p := locate(f, func(pointer place) { conditions = append(conditions, pointer.value().Op("!=").Nil()) })
 	for _, tests := range f.Written {
@@ -130,12 +142,9 @@ func (em *emitter) ifWritten(g *jen.Group, f *model.Field, locate locator, write
 		for _, test := range tests {
 			either = append(either, em.test(test.Kind, place{text: p.text + strings.Join(test.Path, "")}))
 		}
-		switch len(either) {
-		case 0:
-			return // it is always zero
-		case 1:
+		if len(either) == 1 {
 			conditions = append(conditions, either[0])
-		default:
+		} else {
 			conditions = append(conditions, jen.Parens(joined("||", either)))
 		}
 	}

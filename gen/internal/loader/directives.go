@@ -111,9 +111,13 @@ func placesIn(file *ast.File) map[*ast.Comment]string {
 		}
 	}
 	eachDecl(file, func(node ast.Node, _ *ast.Ident, d decl) {
-		switch node.(type) {
+		switch node := node.(type) {
 		case *ast.TypeSpec:
-			attach(onType, d.doc, d.comment)
+			if node.Assign.IsValid() {
+				attach("an alias, which is no type of its own", d.doc, d.comment)
+			} else {
+				attach(onType, d.doc, d.comment)
+			}
 		case *ast.Field:
 			attach(onField, d.doc, d.comment)
 		default:

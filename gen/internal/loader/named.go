@@ -18,6 +18,13 @@ func (l *loader) annotate(out *model.Type, named *types.Named, dir direction) {
 	d := l.declOf(named.Obj())
 	out.Doc = d.text()
 	out.Keywords = l.marks(l.lines("type", d.doc, d.comment), nil).keywords
+	if at := slices.IndexFunc(out.Keywords, isDescription); at >= 0 {
+		out.Doc = out.Keywords[at].Value.Text()
+		out.Keywords = slices.Delete(out.Keywords, at, at+1)
+	}
+	if out.Kind == model.Pointer && len(out.Keywords) > 0 {
+		l.diags.Errorf(out.Keywords[0].Pos, "%s is a pointer; put //toolgen:type on the type that it points at", out.Name)
+	}
 	if unions := l.lines("union", d.doc, d.comment); unions != nil {
 		l.union(out, named, dir, unions[0])
 	}
@@ -40,6 +47,10 @@ func (l *loader) annotate(out *model.Type, named *types.Named, dir direction) {
 	default:
 		out.Enum = constants
 	}
+}
+
+func isDescription(k model.Keyword) bool {
+	return k.Name == "description" && k.Within == nil && k.Value != nil
 }
 
 func (l *loader) constants(named *types.Named) (constants []model.Constant) {
@@ -79,6 +90,9 @@ func (l *loader) union(out *model.Type, named *types.Named, dir direction, ln li
 		return
 	}
 	out.Kind, out.Why = model.Union, ""
+	for method := range iface.Methods() {
+		l.uses(method)
+	}
 	for _, w := range ln.Words {
 		if w.Key == "discriminator" {
 			out.Discriminator = l.text(w, ln.at(w.Offset))

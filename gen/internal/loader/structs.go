@@ -38,6 +38,9 @@ func (l *loader) candidates(st *types.Struct, through []*types.Var, within []typ
 		embedded, isStruct := inner.Underlying().(*types.Struct)
 		isStruct = isStruct && c.v.Embedded()
 		switch skipped := c.tag.Get("json") == "-" || c.tag.Get("jsonschema") == "-"; {
+		case skipped && c.v.Exported() && l.isOpen(c.v):
+			c.name = c.v.Name() // the tag keeps it from encoding/json, which has no open maps
+			found = append(found, c)
 		case skipped || !c.v.Exported() && !isStruct:
 			l.noDirective(c.v, "is not in the JSON")
 		case isStruct && c.name == "":
@@ -54,6 +57,11 @@ func (l *loader) candidates(st *types.Struct, through []*types.Var, within []typ
 		}
 	}
 	return found
+}
+
+func (l *loader) isOpen(v *types.Var) bool {
+	d := l.declOf(v)
+	return l.marks(l.lines("field", d.doc, d.comment), fieldFlags).has("open")
 }
 
 func (l *loader) noDirective(v *types.Var, why string) {
@@ -129,7 +137,7 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 	if d.tag != nil {
 		tagPos = l.position(d.tag.Pos())
 	}
-	for _, rule := range readTags(f, c.tag, tagPos) {
+	for _, rule := range readTags(f, c.tag, tagPos, dir) {
 		if lines == nil {
 			l.diags.Errorf(tagPos, "%s: the tag rule %s cannot be enforced; remove it, or put a //toolgen:field line in its place", f.GoName, rule)
 		}

@@ -17,17 +17,23 @@ import (
 type tagReader struct {
 	field   *model.Field
 	pos     token.Position
+	dir     direction
 	refused []string
+	// mayBeZero is set while rules are read that a result's zero value is excused from.
+	mayBeZero bool
 }
 
 // readTags gives f what its jsonschema and validate tags say, and returns the
 // rules that cannot be enforced.
-func readTags(f *model.Field, tag reflect.StructTag, pos token.Position) (refused []string) {
-	r := &tagReader{field: f, pos: pos}
-	// google/jsonschema-go takes the whole tag as a description; invopop/jsonschema has a list.
+func readTags(f *model.Field, tag reflect.StructTag, pos token.Position, dir direction) (refused []string) {
+	r := &tagReader{field: f, pos: pos, dir: dir}
+	// google/jsonschema-go takes the whole tag as a description; invopop/jsonschema
+	// has a list; mcp-go has a description with rules after it.
 	if text := tag.Get("jsonschema"); isRuleList(text) {
 		r.invopop(text)
-	} else {
+	} else if rulesFollow.MatchString(text) {
+		r.invopop("description=" + text)
+	} else if text != "-" {
 		describe(f, text)
 	}
 	r.invopop(tag.Get("jsonschema_extras"))
@@ -37,12 +43,16 @@ func readTags(f *model.Field, tag reflect.StructTag, pos token.Position) (refuse
 }
 
 func (r *tagReader) add(within []string, name string, value *directive.Value) {
+	if r.mayBeZero {
+		return
+	}
 	r.field.Keywords = append(r.field.Keywords, model.Keyword{Within: within, Name: name, Value: value, Pos: r.pos})
 }
 
 var (
 	invopopFlags = []string{"required", "nullable", "uniqueItems", "deprecated"}
 	assignment   = regexp.MustCompile(`^\w+=`)
+	rulesFollow  = regexp.MustCompile(`, *enum=|,(required(,|$)|(` + strings.Join(schema.Names(), "|") + `)=)`)
 	// A comma ends a rule unless a backslash comes before it.
 	invopopRule = regexp.MustCompile(`(?:\\,|[^,])+`)
 )
@@ -64,6 +74,8 @@ func invopopRules(text string) (rules []string) {
 		isRule := slices.Contains(invopopFlags, trimmed) || assignment.MatchString(rule) || assigns && schema.Lookup(key) != nil
 		if !isRule && last >= 0 && (strings.HasPrefix(rules[last], "description=") || strings.HasPrefix(rules[last], "title=") || strings.HasPrefix(rules[last], "pattern=")) {
 			rules[last] += "," + rule
+		} else if !isRule && !assigns && strings.Contains(trimmed, " ") {
+			rules = append(rules, "description="+trimmed)
 		} else {
 			rules = append(rules, strings.TrimLeft(rule, " "))
 		}
@@ -93,10 +105,9 @@ func (r *tagReader) invopop(text string) {
 			f.MarkedOptional = true
 		case key == "description":
 			describe(f, operand)
-		case key == "type" && schema.TypeNamed(operand)&types != 0:
-			if types == schema.Any {
-				r.add(nil, key, directive.Bare(operand))
-			}
+		case key == "type" && types == schema.Any:
+			r.add(nil, key, directive.Bare(operand))
+		case key == "type" && types&^schema.TypeNamed(operand) == 0: // it says what the Go type does
 		case k == nil || key == "format" && !knownFormat:
 			r.refused = append(r.refused, rule)
 		case !assigns:
@@ -106,7 +117,7 @@ func (r *tagReader) invopop(text string) {
 				lists[key] = &directive.Value{Raw: operand}
 				r.add(within, key, lists[key])
 			}
-			lists[key].Parts = append(lists[key].Parts, directive.Part{Text: operand})
+			lists[key].Parts = append(lists[key].Parts, directive.Part{Text: operand, Quoted: operand == ""})
 		default:
 			r.add(within, key, directive.Bare(operand))
 		}

@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -54,12 +55,19 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 	}
 	if alias, ok := t.(*types.Alias); ok {
 		l.uses(alias.Obj())
+		if !isNamed {
+			out.Doc = cmp.Or(l.declOf(alias.Obj()).text(), out.Doc)
+		}
 	}
 	l.depth--
 	return out
 }
 
 func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Pos) {
+	if qualifiedName(t) == model.RuntimePath+".Run" {
+		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
+		return
+	}
 	if out.Kind = ownKind(t, dir); out.Kind != model.Invalid {
 		// A URL in a result may be relative or empty.
 		if out.Format = knownFormats[qualifiedName(t)]; out.Kind == model.URL && dir == inward {
@@ -75,6 +83,9 @@ func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Po
 		if end := out.Elem.Deref(); end == out {
 			out.Elem, out.Why = nil, "points only at itself"
 			return
+		}
+		if _, isLeaf := model.Leaves[out.Elem.Kind]; out.Elem.Name == "" && !isLeaf {
+			out.Elem.Name = out.Name // a cycle needs a name, and schemas look through pointers
 		}
 		out.Kind = model.Pointer
 	case *types.Slice:

@@ -57,12 +57,15 @@ func (r *tagReader) validate(text string) {
 		case rule == "" || rule == "-":
 		case rule == "omitempty" || rule == "omitnil" || rule == "omitzero":
 			r.field.Optional = r.field.Optional || within == nil
+			// A caller can leave the zero value out, but a result that writes it must not fail for it.
+			writesZero := t.Kind != model.Pointer && (within != nil || len(r.field.Written) == 0)
+			r.mayBeZero = r.dir == outward && rule != "omitnil" && writesZero
 		case rule == "dive" && sizeNames[t.Deref().Kind] != "" && t.Deref().Elem != nil:
 			step := "items"
 			if t.Deref().Kind == model.Map {
 				step = "values"
 			}
-			t, within = t.Deref().Elem, append(slices.Clip(within), step)
+			t, within, r.mayBeZero = t.Deref().Elem, append(slices.Clip(within), step), false
 		case rule == "required":
 			r.field.MarkedRequired = r.field.MarkedRequired || within == nil
 			r.nonZero(t, within)
@@ -99,8 +102,10 @@ func (r *tagReader) rule(t *model.Type, within []string, rule string) bool {
 	isNumber := t.Kind == model.Int || t.Kind == model.Float
 	affix, isAffix := affixRules[name]
 	switch {
-	case isText && textRules[rule][0] != "":
+	case (isText || t.Kind == model.Text) && textRules[rule][0] != "":
 		r.add(within, textRules[rule][0], directive.Bare(textRules[rule][1]))
+	case t.Kind == model.URL && textRules[rule][1] == "uri":
+		r.add(within, "format", directive.Bare("uri"))
 	case isText && isAffix:
 		r.add(within, "pattern", directive.Bare(affix[0]+regexp.QuoteMeta(operand)+affix[1]))
 	case name == "oneof" && (isText || isNumber):
