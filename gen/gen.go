@@ -7,11 +7,7 @@ package gen
 import (
 	"encoding/json"
 	"go/token"
-	"path/filepath"
 
-	"github.com/toolgen/toolgen/gen/internal/derive"
-	"github.com/toolgen/toolgen/gen/internal/emit"
-	"github.com/toolgen/toolgen/gen/internal/loader"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -24,9 +20,13 @@ type Package struct {
 	Name, Path, Dir string
 	// Options are those of its go:generate line, under those of the [Config].
 	Options Options
-	// Tools has the functions first, then the methods of each receiver.
+	// GoGenerate is set if one of its own go:generate lines runs toolgen on it.
+	GoGenerate bool
+	// Tools has the functions first, then the methods of each receiver. It has
+	// those of every platform, but of other build tags only the ones that are set.
 	Tools []Tool
-	// Files are the generated files that it should have. There are none if it failed.
+	// Files are the generated files that it should have: one for each group of
+	// builds whose tools differ. There are none if it failed.
 	Files       []File
 	Diagnostics []Diagnostic
 }
@@ -37,6 +37,10 @@ type Tool struct {
 	Func     string
 	Receiver string // the name of its type, or "" for a function
 	Pos      token.Position
+	// Excluded is set if build constraints leave the tool out of the host's build.
+	Excluded bool
+
+	input, output *model.Value // for positions
 }
 
 // A File is a generated file.
@@ -48,29 +52,8 @@ type File struct {
 // Failed reports whether the package's source has mistakes.
 func (p *Package) Failed() bool { return model.Diagnostics(p.Diagnostics).Failed() }
 
-// build runs the steps from a type-checked package to its generated file.
-func (p *Package) build(in loader.Input) {
-	in.Func = p.Options.Func
-	m, diags := loader.Load(in)
-	diags = append(diags, derive.Schemas(m, p.Options.Strict)...)
-	for _, set := range m.Sets {
-		for _, t := range set.Tools {
-			p.Tools = append(p.Tools, toolOf(t, set.Receiver))
-		}
-	}
-	if len(p.Tools) > 0 && !diags.Failed() && !p.Failed() {
-		declaredElsewhere(p.Dir, in, m.Declared)
-		if content, err := emit.File(m, emit.Options{Func: p.Options.Func}); err != nil {
-			diags.Errorf(p.Tools[0].Pos, "%v", err)
-		} else {
-			p.Files = append(p.Files, File{filepath.Join(p.Dir, p.Options.Output), content})
-		}
-	}
-	p.Diagnostics = append(diags, p.Diagnostics...).Sorted()
-}
-
 func toolOf(t *model.Tool, recv *model.Receiver) Tool {
-	out := Tool{Func: t.Func, Pos: t.Pos, Definition: runtime.Definition{
+	out := Tool{Func: t.Func, Pos: t.Pos, input: t.Input, output: t.Output, Definition: runtime.Definition{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.InputSchema.String()),
 		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, Confirm: t.Confirm,
 	}}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/build"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,28 +20,58 @@ var generateCommand = command{
 	setup: func(fs *flag.FlagSet) runner {
 		var options gen.Options
 		options.Register(fs)
+		showVersion := fs.Bool("version", false, "print toolgen's version, and do nothing else")
 		return func(ctx context.Context, con console, patterns []string) error {
+			if *showVersion {
+				_, err := fmt.Fprintln(con.out, versionLine())
+				return err
+			}
 			pkgs, err := load(ctx, con, options, patterns)
 			// A package with no mistakes is generated whatever the others have.
-			return errors.Join(err, eachChange(con, pkgs, gen.Change.Apply))
+			for _, p := range pkgs {
+				if failed := write(p); failed != nil {
+					_, _ = fmt.Fprintln(con.err, relative(failed.Error()))
+					err = errFindings
+				}
+			}
+			return err
 		}
 	},
 }
 
-// load reads packages and prints their diagnostics. With errFindings, it still returns the packages.
-func load(ctx context.Context, con console, options gen.Options, patterns []string) ([]*gen.Package, error) {
-	if err := options.Validate(); err != nil {
-		return nil, usageError{err}
+// write stops at the first failure, so that no file is removed before its successor is there.
+func write(p *gen.Package) error {
+	changes, err := p.Changes()
+	if err != nil {
+		return err
 	}
-	for _, pattern := range patterns {
-		if strings.HasPrefix(pattern, "-") {
-			return nil, usagef("flags go before the packages, and %s is after them", pattern)
+	for _, c := range changes {
+		if c.New == nil && goGenerateWillRead(c.Path) {
+			c = c.Retire()
+		}
+		if err := c.Apply(); err != nil {
+			return err
 		}
 	}
-	pkgs, err := gen.Load(ctx, gen.Config{Options: options}, patterns...)
-	if err != nil {
-		return nil, usageError{err}
+	return nil
+}
+
+// goGenerateWillRead reports whether go generate is running toolgen, and has yet to come to the file.
+func goGenerateWillRead(path string) bool {
+	current := os.Getenv("GOFILE")
+	if current == "" {
+		return false
 	}
+	dir, name := filepath.Split(path)
+	if listed, _ := build.Default.MatchFile(dir, name); !listed {
+		return false
+	}
+	return relative(path) != name || name > current
+}
+
+// load reads packages and prints their diagnostics. With errFindings, it still returns the packages.
+func load(ctx context.Context, con console, options gen.Options, patterns []string) ([]*gen.Package, error) {
+	pkgs, err := loadSilently(ctx, options, patterns)
 	for _, p := range pkgs {
 		for _, d := range p.Diagnostics {
 			d.Pos.Filename = relative(d.Pos.Filename)
@@ -53,27 +84,29 @@ func load(ctx context.Context, con console, options gen.Options, patterns []stri
 	return pkgs, err
 }
 
-// eachChange calls handle for each generated file that is not as it should be, and prints what fails.
-func eachChange(con console, pkgs []*gen.Package, handle func(gen.Change) error) (failed error) {
-	for _, p := range pkgs {
-		changes, err := p.Changes()
-		for _, c := range changes {
-			err = errors.Join(err, handle(c))
-		}
-		if err != nil {
-			_, _ = fmt.Fprintln(con.err, err)
-			failed = errFindings
+func loadSilently(ctx context.Context, options gen.Options, patterns []string) ([]*gen.Package, error) {
+	for _, pattern := range patterns {
+		if strings.HasPrefix(pattern, "-") {
+			return nil, usagef("flags go before the packages, and %s is after them", pattern)
 		}
 	}
-	return failed
+	pkgs, err := gen.Load(ctx, gen.Config{Options: options}, patterns...)
+	switch {
+	case ctx.Err() != nil:
+		return nil, errors.New("interrupted")
+	case err != nil:
+		return nil, usageError{err}
+	}
+	return pkgs, nil
 }
 
-// relative shortens a path that is under the working directory.
+// relative shortens a path, or a text that starts with one, if it is under the working directory.
 func relative(path string) string {
 	if dir, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
-			return rel
+		if path == dir {
+			return "."
 		}
+		return strings.TrimPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
 	}
 	return path
 }

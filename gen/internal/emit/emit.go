@@ -4,9 +4,11 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"go/build/constraint"
 	"go/token"
 	"go/types"
 	pathpkg "path"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -22,12 +24,7 @@ const Tag = "toolgen"
 
 const codecPath = model.RuntimePath + "/codec"
 
-// Options say how a file is written.
-type Options struct {
-	Func string
-	// Constraint, if set, is a build constraint that the file carries as well.
-	Constraint string
-}
+const buildLine = "//go:build !" + Tag
 
 type emitter struct {
 	file *jen.File
@@ -44,17 +41,14 @@ type emitter struct {
 	err       error
 }
 
-// File returns the source of the package's generated file.
-func File(pkg *model.Package, o Options) ([]byte, error) {
+// File returns the source of the package's generated file. name is that of the
+// function, and the methods, that return the tools.
+func File(pkg *model.Package, name string) ([]byte, error) {
 	em := &emitter{
 		file: jen.NewFilePathName(pkg.Path, pkg.Name), pkg: pkg, imports: map[string]string{},
-		global: map[string]bool{o.Func: true}, local: map[string]bool{}, functions: map[function]string{}, inlining: map[*model.Type]bool{},
+		global: map[string]bool{name: true}, local: map[string]bool{}, functions: map[function]string{}, inlining: map[*model.Type]bool{},
 	}
-	constraint := "!" + Tag
-	if o.Constraint != "" {
-		constraint += " && (" + o.Constraint + ")"
-	}
-	em.file.HeaderComment(Header + "\n\n//go:build " + constraint)
+	em.file.HeaderComment(Header + "\n\n" + buildLine)
 	for _, path := range []string{"context", model.RuntimePath, codecPath} {
 		em.qual(path, "")
 	}
@@ -64,7 +58,7 @@ func File(pkg *model.Package, o Options) ([]byte, error) {
 	em.file.Comment("// If this does not compile, the runtime is of another release: run go generate.")
 	em.file.Const().Id("_").Op("=").Add(em.codec("Version1")).Line()
 	for _, set := range pkg.Sets {
-		em.set(set, o.Func)
+		em.set(set, name)
 	}
 	for i := 0; i < len(em.pending); i++ {
 		em.pending[i]()
@@ -76,7 +70,35 @@ func File(pkg *model.Package, o Options) ([]byte, error) {
 	if err := em.file.Render(&out); err != nil {
 		return nil, fmt.Errorf("toolgen wrote code that does not parse, which is a bug: %w", err)
 	}
-	return out.Bytes(), nil
+	return groupImports(out.Bytes()), nil
+}
+
+// Constrain adds a build constraint, which may be nil, to what File returned.
+func Constrain(src []byte, x constraint.Expr) []byte {
+	if x == nil {
+		return src
+	}
+	whole := &constraint.AndExpr{X: &constraint.NotExpr{X: &constraint.TagExpr{Tag: Tag}}, Y: x}
+	return bytes.Replace(src, []byte(buildLine), []byte("//go:build "+whole.String()), 1)
+}
+
+// groupImports puts the standard library's imports first, and apart, as goimports does.
+func groupImports(src []byte) []byte {
+	const opening, closing = "\nimport (\n", ")\n"
+	before, rest, _ := bytes.Cut(src, []byte(opening))
+	specs, after, _ := bytes.Cut(rest, []byte(closing))
+	var standard, others []byte
+	for spec := range bytes.Lines(specs) {
+		if first, _, _ := bytes.Cut(spec, []byte("/")); bytes.ContainsRune(first, '.') {
+			others = append(others, spec...)
+		} else {
+			standard = append(standard, spec...)
+		}
+	}
+	if standard != nil {
+		standard = append(standard, '\n')
+	}
+	return slices.Concat(before, []byte(opening), standard, others, []byte(closing), after)
 }
 
 // A scope has the variables of one function.

@@ -39,9 +39,11 @@ func (em *emitter) set(set *model.Set, name string) {
 		names[i] = em.declare(Tag + "Tool" + capitalized(owner) + capitalized(t.Func))
 		calls[i] = jen.Id(names[i]).Call(argument)
 	}
-	decl.Id(name).Params().Index().Add(em.runtime("Tool")).Block(
-		jen.Return(jen.Index().Add(em.runtime("Tool")).Custom(lines, calls...)),
-	).Line()
+	all := jen.Nil() // where only other builds have tools
+	if len(calls) > 0 {
+		all = jen.Index().Add(em.runtime("Tool")).Custom(lines, calls...)
+	}
+	decl.Id(name).Params().Index().Add(em.runtime("Tool")).Block(jen.Return(all)).Line()
 	for i, t := range set.Tools {
 		em.file.Func().Id(names[i]).Params(receiver).Add(em.runtime("Tool")).Block(
 			jen.Return(em.runtime("Tool").Custom(lines, em.tool(t, recv)...)),

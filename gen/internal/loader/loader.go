@@ -46,7 +46,7 @@ type loader struct {
 // is complete enough to derive schemas from even when there are mistakes.
 func Load(in Input) (*model.Package, model.Diagnostics) {
 	l := &loader{Input: in, sources: map[string]*source{}, parsed: map[*ast.Comment]line{}, indexes: map[*types.Package]*index{}}
-	l.pkg = &model.Package{Name: in.Types.Name(), Path: in.Types.Path(), Declared: map[string]bool{}, Sources: map[string]bool{}}
+	l.pkg = &model.Package{Name: in.Types.Name(), Path: in.Types.Path(), Declared: map[string]bool{}, Uses: map[model.Use]bool{}}
 	for _, name := range in.Types.Scope().Names() {
 		l.pkg.Declared[name] = true
 	}
@@ -72,8 +72,8 @@ func (l *loader) position(pos token.Pos) token.Position { return l.Fset.Position
 
 // uses notes that the generated code depends on where obj is declared.
 func (l *loader) uses(obj types.Object) {
-	if obj.Pkg() == l.Types {
-		l.pkg.Sources[l.position(obj.Pos()).Filename] = true
+	if obj.Pkg() != nil {
+		l.pkg.Uses[model.Use{Path: obj.Pkg().Path(), Name: obj.Name()}] = true
 	}
 }
 

@@ -21,9 +21,12 @@ type Package struct {
 	Sets []*Set
 	// Declared has each name in the package's scope.
 	Declared map[string]bool
-	// Sources has the package's files that the tools and their types are declared in.
-	Sources map[string]bool
+	// Uses has the declarations, of any package, that the tools are made from.
+	Uses map[Use]bool
 }
+
+// A Use is a type, constant, function or method, by its package's path and its own name.
+type Use struct{ Path, Name string }
 
 // A Set is the tools that one generated function or method returns.
 type Set struct {

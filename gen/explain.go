@@ -1,0 +1,170 @@
+package gen
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// A Difference is one thing that a [Change] does to a tool.
+type Difference struct {
+	Tool string `json:"tool"`
+	// Field is "" for the whole tool, or as in description or inputSchema/properties/query/minLength.
+	Field string `json:"field,omitempty"`
+	Kind  string `json:"kind"` // "added", "removed" or "changed"
+	// Old and New are the field's values, as JSON or as Go.
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
+}
+
+func (d Difference) String() string {
+	switch {
+	case d.Field == "":
+		return fmt.Sprintf("%s: tool %s", d.Tool, d.Kind)
+	case d.Kind == "changed" && d.Old != "":
+		return fmt.Sprintf("%s: %s changed from %s to %s", d.Tool, d.Field, d.Old, d.New)
+	}
+	return fmt.Sprintf("%s: %s %s", d.Tool, d.Field, d.Kind)
+}
+
+// Differences says which tools the change adds, removes and alters. There are
+// none if only shared code differs, or if the old file does not parse.
+func (c Change) Differences() (found []Difference) {
+	before, parsed := toolsIn(c.Old)
+	after, _ := toolsIn(c.New)
+	if !parsed {
+		return nil
+	}
+	pairs(before, after, func(key string, old, now *jsontree.Value) {
+		_, tool, _ := strings.Cut(key, " ")
+		compareJSON("", old, now, func(d Difference) {
+			d.Tool = tool
+			found = append(found, d)
+		})
+	})
+	return found
+}
+
+// pairs visits each key of two objects, with nil for the side that lacks it.
+func pairs(before, after *jsontree.Value, visit func(key string, old, now *jsontree.Value)) {
+	left := map[string]*jsontree.Value{}
+	for _, m := range before.Members {
+		left[m.Key] = m.Value
+	}
+	for _, m := range after.Members {
+		visit(m.Key, left[m.Key], m.Value)
+		delete(left, m.Key)
+	}
+	for _, m := range before.Members {
+		if left[m.Key] != nil {
+			visit(m.Key, m.Value, nil)
+		}
+	}
+}
+
+func compareJSON(field string, old, now *jsontree.Value, report func(Difference)) {
+	d := Difference{Field: strings.TrimPrefix(field, "/")}
+	switch {
+	case old == nil:
+		d.Kind = "added"
+	case now == nil:
+		d.Kind = "removed"
+	case old.Kind == jsontree.Object && now.Kind == jsontree.Object:
+		pairs(old, now, func(key string, old, now *jsontree.Value) { compareJSON(field+"/"+key, old, now, report) })
+		return
+	case old.String() == now.String():
+		return
+	default:
+		d.Kind = "changed"
+	}
+	if old != nil && field != "" {
+		d.Old = old.String()
+	}
+	if now != nil && field != "" {
+		d.New = now.String()
+	}
+	report(d)
+}
+
+// toolsIn reads the runtime.Tool literals of a generated file back, as an object
+// whose keys are a receiver's type, a space and a tool's name.
+func toolsIn(src []byte) (tools *jsontree.Value, ok bool) {
+	tools = jsontree.NewObject()
+	if src == nil {
+		return tools, true
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
+	if err != nil {
+		return tools, false
+	}
+	for _, decl := range file.Decls {
+		fn, ok := decl.(*ast.FuncDecl)
+		if !ok || fn.Body == nil || len(fn.Body.List) != 1 {
+			continue
+		}
+		if ret, ok := fn.Body.List[0].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
+			if fields := fieldsOf(ret.Results[0]); fields.Get("name") != nil {
+				var receiver string
+				for _, param := range fn.Type.Params.List {
+					receiver = strings.TrimPrefix(types.ExprString(param.Type), "*")
+				}
+				tools.Members = append(tools.Members, jsontree.Member{Key: receiver + " " + fields.Get("name").Text, Value: fields})
+			}
+		}
+	}
+	return tools, true
+}
+
+var fieldNames = map[string]string{"TTL": "ttl", "Overrides": "override", "Prepares": "prepare"}
+
+func fieldsOf(expr ast.Expr) *jsontree.Value {
+	fields := jsontree.NewObject()
+	literal, ok := expr.(*ast.CompositeLit)
+	if !ok {
+		return fields
+	}
+	for _, element := range literal.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok || types.ExprString(pair.Key) == "Generated" {
+			continue
+		}
+		key := types.ExprString(pair.Key)
+		name, renamed := fieldNames[key]
+		if !renamed {
+			name = strings.ToLower(key[:1]) + key[1:]
+		}
+		fields.Set(name, valueOf(pair.Value))
+	}
+	return fields
+}
+
+// valueOf returns a schema as itself, and anything else as a string.
+func valueOf(expr ast.Expr) *jsontree.Value {
+	if hooks, ok := expr.(*ast.CompositeLit); ok && len(hooks.Elts) > 0 {
+		expr = hooks.Elts[0]
+	}
+	var pieces []string
+	for node := range ast.Preorder(expr) {
+		if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			piece, _ := strconv.Unquote(literal.Value)
+			pieces = append(pieces, piece)
+		}
+	}
+	text := strings.Join(pieces, "")
+	if _, isConversion := expr.(*ast.CallExpr); isConversion {
+		if schema, err := jsontree.Parse(text); err == nil {
+			return schema
+		}
+	}
+	if !slices.ContainsFunc(pieces, func(piece string) bool { return piece != "" }) {
+		text = types.ExprString(expr)
+	}
+	return jsontree.NewString(text)
+}
