@@ -29,8 +29,10 @@ var commands = []command{
 	generateCommand,
 	checkCommand,
 	schemaCommand,
+	compatCommand,
 	callCommand,
 	serveCommand,
+	initCommand,
 }
 
 // A console is where a command prints.

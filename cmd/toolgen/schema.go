@@ -2,36 +2,56 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
+	"fmt"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen"
-	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/gen/compat"
+	"github.com/toolgen/toolgen/internal/export"
+	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 var schemaCommand = command{
-	name:     "schema",
-	args:     "[flags] [packages]",
-	summary:  "Prints the tools' definitions as a JSON array.",
-	examples: []string{"toolgen schema ./... > tools.json"},
+	name:    "schema",
+	args:    "[flags] [packages]",
+	summary: "Prints the tools' definitions as a JSON array, or in a consumer's own form.",
+	examples: []string{
+		"toolgen schema ./... > tools.json",
+		"toolgen schema -format anthropic",
+		"toolgen schema -format openapi -server https://example.com/api ./...",
+	},
 	setup: func(fs *flag.FlagSet) runner {
 		var options gen.Options
+		var settings export.Settings
 		options.Register(fs)
+		formats := strings.Join(export.Names(), ", ")
+		name := fs.String("format", "", "`form` to print: "+formats)
+		fs.StringVar(&settings.Info.ServerURL, "server", "", "`URL` of the REST handler, for openapi and watsonx (default http://localhost:8080)")
 		return func(ctx context.Context, con console, patterns []string) error {
+			format, known := export.Named(*name)
+			if !known && *name != "" {
+				return usagef("-format %q is not one of %s%s", *name, formats, suggest.Hint(*name, export.Names()))
+			}
+			if settings.Info.ServerURL != "" && !format.HasServer {
+				return usagef("-server is for -format openapi and watsonx")
+			}
 			pkgs, err := load(ctx, con, options, patterns)
 			if err != nil {
 				return err
 			}
-			defs := []runtime.Definition{}
-			for _, p := range pkgs {
-				for _, t := range p.Tools {
-					defs = append(defs, t.Definition)
-				}
+			if !known {
+				return compat.WriteSnapshot(con.out, compat.ToolsOf(pkgs))
 			}
-			out := json.NewEncoder(con.out)
-			out.SetEscapeHTML(false)
-			out.SetIndent("", "  ")
-			return out.Encode(defs)
+			text, notes, err := format.Render(compat.ToolsOf(pkgs), settings)
+			for _, note := range notes {
+				note.Pos.Filename = relative(note.Pos.Filename)
+				_, _ = fmt.Fprintln(con.err, note)
+			}
+			if err == nil {
+				_, err = con.out.Write(text)
+			}
+			return err
 		}
 	},
 }

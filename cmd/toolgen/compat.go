@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/gen/compat"
+)
+
+var compatCommand = command{
+	name:     "compat",
+	args:     "-base REF_OR_FILE [flags] [packages]",
+	summary:  "Lists the changes that would break callers, against a git ref or a saved schema output.\nIt exits with 1 if there is one, and changes nothing in the working tree or the index.",
+	examples: []string{"toolgen compat -base origin/main ./...", "toolgen compat -base tools.json ./..."},
+	setup: func(fs *flag.FlagSet) runner {
+		var options gen.Options
+		options.Register(fs)
+		base := fs.String("base", "", "git `ref`, or file that toolgen schema printed, to compare with")
+		return func(ctx context.Context, con console, patterns []string) error {
+			if *base == "" {
+				return usagef("compat needs -base, before any packages: a git ref, or a file that toolgen schema printed")
+			}
+			if len(patterns) == 0 {
+				patterns = []string{"."}
+			}
+			changes, err := changesSince(ctx, con, options, *base, patterns)
+			if err != nil {
+				return err
+			}
+			return printChanges(con.out, changes)
+		}
+	},
+}
+
+func changesSince(ctx context.Context, con console, options gen.Options, base string, patterns []string) ([]compat.Change, error) {
+	if i := slices.IndexFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "-") }); i >= 0 {
+		return nil, usagef("flags go before the packages, and %s is after them", patterns[i])
+	}
+	cfg := gen.Config{Options: options}
+	present, err := compat.Matching(ctx, cfg, patterns...)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	var pkgs []*gen.Package
+	if len(present) > 0 {
+		if pkgs, err = load(ctx, con, options, present); err != nil {
+			return nil, err
+		}
+	}
+	var old compat.Base
+	if info, statErr := os.Stat(base); statErr == nil && !info.IsDir() {
+		old.Tools, err = savedTools(ctx, con, cfg, base, pkgs)
+	} else if old, err = compat.LoadRef(ctx, cfg, base, patterns...); errors.Is(err, compat.ErrUnknownRef) {
+		err = usagef("-base %s is neither a file nor a git ref (%w); a shallow clone may have to fetch it", base, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, pattern := range patterns {
+		if !slices.Contains(present, pattern) && !slices.Contains(old.Patterns, pattern) {
+			return nil, usagef("no packages match %s", pattern)
+		}
+	}
+	return compat.Compare(old.Tools, compat.ToolsOf(pkgs))
+}
+
+// savedTools returns the tools of a snapshot that pkgs answer for.
+func savedTools(ctx context.Context, con console, cfg gen.Config, file string, pkgs []*gen.Package) ([]compat.Tool, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	saved, err := compat.ReadSnapshot(file, data)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	within, others, err := compat.Within(ctx, cfg, saved, pkgs)
+	if len(others) == 0 {
+		return within, err
+	}
+	if len(within) == 0 {
+		return nil, usagef("the tools of %s are all in other packages, such as %s; name those, or ./...", file, others[0].Package)
+	}
+	_, err = fmt.Fprintf(con.err, "note: %d of the tools in %s are in other packages, such as %s, and were not compared\n", len(others), file, others[0].Package)
+	return within, err
+}
+
+func printChanges(w io.Writer, changes []compat.Change) error {
+	var breaking, harmless strings.Builder
+	for _, c := range changes {
+		list := &harmless
+		if c.Breaking {
+			list = &breaking
+		}
+		c.Pos.Filename = relative(c.Pos.Filename)
+		fmt.Fprintln(list, c)
+	}
+	var sections []string
+	if breaking.Len() > 0 {
+		sections = append(sections, "Breaking changes:\n"+breaking.String())
+	}
+	if harmless.Len() > 0 {
+		sections = append(sections, "Harmless changes:\n"+harmless.String())
+	}
+	if _, err := io.WriteString(w, strings.Join(sections, "\n")); err != nil || breaking.Len() == 0 {
+		return err
+	}
+	return errFindings
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
+
+	"github.com/toolgen/toolgen/gen"
+)
+
+const (
+	ownModule  = "github.com/toolgen/toolgen"
+	ownCommand = ownModule + "/cmd/toolgen"
+)
+
+var initCommand = command{
+	name:     "init",
+	args:     "[directory]",
+	summary:  "Adds the go:generate line and a first tool to a package, and toolgen to its module.\nIt adds only what is missing, and overwrites nothing.",
+	examples: []string{"toolgen init", "toolgen init internal/tools"},
+	setup: func(*flag.FlagSet) runner {
+		return func(ctx context.Context, con console, args []string) error {
+			if len(args) > 1 || len(args) == 1 && strings.HasSuffix(args[0], "...") {
+				return usagef("init takes one directory")
+			}
+			dir, err := filepath.Abs(append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			return initialize(ctx, con, dir)
+		}
+	},
+}
+
+func initialize(ctx context.Context, con console, dir string) error {
+	goMod, err := enclosingModule(dir)
+	if err != nil {
+		return err
+	}
+	file, err := gen.Scaffold(dir)
+	if err != nil {
+		return err
+	}
+	if err := addTool(ctx, con, goMod); err != nil {
+		return err
+	}
+	if file != nil {
+		if err := create(con, *file); err != nil {
+			return err
+		}
+	}
+	pkgs, err := gen.Load(ctx, gen.Config{Dir: dir})
+	if err != nil {
+		return err
+	}
+	if pkgs[0].Failed() {
+		return fmt.Errorf("the tools in %s have mistakes; go generate lists them", relative(dir))
+	}
+	changes, err := pkgs[0].Changes()
+	if slices.ContainsFunc(changes, func(c gen.Change) bool { return c.Old != nil }) {
+		_, err = fmt.Fprintf(con.out, "the generated code in %s is out of date; run go generate\n", relative(dir))
+		return err
+	}
+	for _, c := range changes {
+		err = errors.Join(err, create(con, gen.File{Path: c.Path, Content: c.New}))
+	}
+	return err
+}
+
+// enclosingModule returns the go.mod of a directory that may not exist yet.
+func enclosingModule(dir string) (string, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return "", usagef("%s is not a directory", relative(dir))
+	}
+	for at := dir; ; at = filepath.Dir(at) {
+		if info, err := os.Stat(filepath.Join(at, "go.mod")); err == nil && !info.IsDir() {
+			return filepath.Join(at, "go.mod"), nil
+		}
+		if at == filepath.Dir(at) {
+			return "", usagef("%s is in no module; run go mod init first", dir)
+		}
+	}
+}
+
+// create writes a file that must not exist.
+func create(con console, f gen.File) error {
+	if err := os.MkdirAll(filepath.Dir(f.Path), 0o777); err != nil {
+		return err
+	}
+	out, err := os.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(f.Content)
+	if err = errors.Join(err, out.Close()); err != nil {
+		return errors.Join(err, os.Remove(f.Path))
+	}
+	_, err = fmt.Fprintln(con.out, "wrote", relative(f.Path))
+	return err
+}
+
+// addTool makes go tool toolgen work in a module, at the version that it already has if it has one.
+func addTool(ctx context.Context, con console, goMod string) error {
+	data, err := os.ReadFile(goMod)
+	if err != nil {
+		return err
+	}
+	mod, err := modfile.Parse(goMod, data, nil)
+	if err != nil {
+		return err
+	}
+	goIn := func(args ...string) error {
+		cmd := exec.CommandContext(ctx, "go", args...)
+		cmd.Dir = filepath.Dir(goMod)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, strings.TrimSpace(string(out)))
+		}
+		return nil
+	}
+	_, notVendored := os.Stat(filepath.Join(filepath.Dir(goMod), "vendor", "modules.txt"))
+	switch builds := goIn("list", "-deps", ownCommand) == nil; {
+	case builds && slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == ownCommand }):
+		return nil
+	case builds:
+		err = goIn("mod", "edit", "-tool="+ownCommand)
+	case notVendored == nil:
+		return fmt.Errorf("this module is vendored, and init overwrites nothing; run go get -tool %s and go mod vendor, then init again", ownCommand)
+	default:
+		if err = goIn("get", "-tool", ownCommand+versionFor(mod)); err != nil {
+			err = fmt.Errorf("%w\nTo use a clone of toolgen, run go mod edit -replace=%s=DIRECTORY, then init again", err, ownModule)
+		}
+	}
+	if err == nil {
+		_, err = fmt.Fprintln(con.out, "added the tool toolgen to", relative(goMod))
+	}
+	return err
+}
+
+// versionFor returns the @version to get: the module's own, or else that of this program.
+func versionFor(mod *modfile.File) string {
+	for _, r := range mod.Require {
+		if r.Mod.Path == ownModule {
+			return "@" + r.Mod.Version
+		}
+	}
+	if slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == ownModule && r.Old.Version == "" }) {
+		return "@v0.0.0" // any will do, and this one needs no look-up
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && semver.IsValid(info.Main.Version) && semver.Build(info.Main.Version) == "" {
+		return "@" + info.Main.Version
+	}
+	return ""
+}

@@ -1,0 +1,103 @@
+package compat
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// snapshotVersion rises only when an older reader would misread an entry.
+const snapshotVersion = 1
+
+// An entry is one element of a snapshot. _meta is where MCP lets a definition carry more.
+type entry struct {
+	runtime.Definition
+	Meta struct {
+		Toolgen struct {
+			Version  int    `json:"version"`
+			Package  string `json:"package,omitempty"`
+			Receiver string `json:"receiver,omitempty"`
+			Func     string `json:"func,omitempty"`
+			Confirm  bool   `json:"confirm,omitempty"`
+		} `json:"toolgen"`
+	} `json:"_meta"`
+}
+
+// WriteSnapshot writes the tools as a JSON array of definitions, which
+// [ReadSnapshot] reads in this release and all later ones.
+func WriteSnapshot(w io.Writer, tools []Tool) error {
+	entries := make([]entry, len(tools))
+	for i, t := range tools {
+		entries[i].Definition = t.Definition
+		meta := &entries[i].Meta.Toolgen
+		meta.Version, meta.Package, meta.Receiver, meta.Func, meta.Confirm = snapshotVersion, t.Package, t.Receiver, t.Func, t.Confirm
+	}
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(entries)
+}
+
+// ReadSnapshot reads what [WriteSnapshot] wrote, or any JSON array of
+// definitions. The file's name is for positions.
+func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
+	text, err := jsontree.FileText(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filename, err)
+	}
+	root, err := jsontree.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", filename, err)
+	}
+	if !root.Is(jsontree.Array) {
+		return nil, fmt.Errorf("%s:1:1: a snapshot is a JSON array, as toolgen schema prints with no -format", filename)
+	}
+	tools, pos := make([]Tool, len(root.Items)), token.Position{Filename: filename, Line: 1}
+	for i, item := range root.Items {
+		pos.Line += strings.Count(text[pos.Offset:item.Offset], "\n")
+		pos.Offset, pos.Column = item.Offset, item.Offset-strings.LastIndexByte(text[:item.Offset], '\n')
+		if tools[i], err = readEntry(item); err != nil {
+			return nil, fmt.Errorf("%s: %w", pos, err)
+		}
+		tools[i].Pos = pos
+	}
+	return tools, nil
+}
+
+func readEntry(item *jsontree.Value) (t Tool, err error) {
+	if v := item.At("/_meta/toolgen/version"); v.Is(jsontree.Number) && v.Decimal().Cmp(jsontree.NewInt(snapshotVersion).Decimal()) > 0 {
+		return t, fmt.Errorf("this entry has version %s, and this toolgen reads up to %d; upgrade toolgen", v, snapshotVersion)
+	}
+	if !schema.ValidToolName(item.Get("name").Str()) || !item.Get("inputSchema").Is(jsontree.Object) {
+		return t, errors.New(`a definition needs a tool's "name" and an "inputSchema", as toolgen schema prints with no -format`)
+	}
+	var e entry
+	if err := json.Unmarshal(item.Append(nil), &e); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "Definition."), wrong.Value)
+		}
+		return t, err
+	}
+	if item.Get("outputSchema").Is(jsontree.Null) {
+		e.OutputSchema = nil
+	}
+	for _, text := range []json.RawMessage{e.InputSchema, e.OutputSchema} {
+		if text == nil {
+			continue
+		}
+		if _, err := schema.NewValidator(string(text)); err != nil {
+			return t, fmt.Errorf("%s: %w", e.Name, err)
+		}
+	}
+	meta := e.Meta.Toolgen
+	t.Definition, t.Package, t.Receiver, t.Func = e.Definition, meta.Package, meta.Receiver, meta.Func
+	t.Confirm = meta.Confirm
+	return t, nil
+}

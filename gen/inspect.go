@@ -1,0 +1,116 @@
+package gen
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolgen/toolgen/gen/internal/derive"
+	"github.com/toolgen/toolgen/gen/internal/emit"
+	"github.com/toolgen/toolgen/gen/internal/loader"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// Inspect is [Load] for a package that its caller has parsed and type-checked,
+// as go vet does: the files may include tests and generated output.
+func Inspect(fset *token.FileSet, files []*ast.File, checked *types.Package) (*Package, error) {
+	p := &Package{Name: checked.Name(), Path: checked.Path()}
+	files = slices.DeleteFunc(slices.Clone(files), func(file *ast.File) bool {
+		return strings.HasSuffix(fset.Position(file.Package).Filename, "_test.go") || hasHeader(file)
+	})
+	if len(files) == 0 {
+		return p, nil
+	}
+	// cgo adds files from elsewhere, which have no name of their own.
+	for _, file := range files {
+		if name := fset.Position(file.Package).Filename; filepath.Ext(name) == ".go" && !strings.HasPrefix(filepath.Base(name), "_cgo") {
+			p.Dir = filepath.Dir(name)
+		}
+	}
+	var diags model.Diagnostics
+	onDisk, _ := readFiles(p.Dir) // the caller has read what matters of them
+	p.Options = new(reader).declaredOptions(p, onDisk, &diags).or(defaults)
+	if p.Diagnostics = diags; diags.Failed() {
+		return p, nil
+	}
+
+	// Checked again without the other files, the package is what the generator sees.
+	in := loader.Input{Fset: fset, Files: files}
+	config := types.Config{Importer: importsOf{checked}, IgnoreFuncBodies: true, FakeImportC: true, Error: func(err error) {
+		if mistake, ok := errors.AsType[types.Error](err); ok {
+			in.Errors = append(in.Errors, mistake)
+		}
+	}}
+	in.Types, _ = config.Check(checked.Path(), fset, files, nil) // its errors are in in.Errors
+	sources := &sourceFinder{dir: p.Dir, dirs: map[string]string{}}
+	in.Locate = sources.locate
+	p.build(in)
+	return p, sources.err
+}
+
+// build runs the generator's steps on one build of the package, for their diagnostics.
+func (p *Package) build(in loader.Input) {
+	in.Func = p.Options.Func
+	m, diags := loader.Load(in)
+	diags = append(diags, derive.Schemas(m, p.Options.Strict)...)
+	for _, set := range m.Sets {
+		for _, t := range set.Tools {
+			p.Tools = append(p.Tools, toolOf(t, set.Receiver))
+		}
+	}
+	if len(p.Tools) > 0 && !diags.Failed() {
+		codeOf(m, p.Options, &diags)
+	}
+	p.Diagnostics = append(diags, p.Diagnostics...).Sorted()
+}
+
+func hasHeader(file *ast.File) bool {
+	return slices.ContainsFunc(file.Comments, func(group *ast.CommentGroup) bool {
+		return group.Pos() < file.Package && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return c.Text == emit.Header })
+	})
+}
+
+type importsOf struct{ pkg *types.Package }
+
+func (i importsOf) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	for _, imported := range i.pkg.Imports() {
+		if imported.Path() == path || strings.HasSuffix("/"+imported.Path(), "/vendor/"+path) {
+			return imported, nil
+		}
+	}
+	return nil, fmt.Errorf("%s does not import %q", i.pkg.Path(), path)
+}
+
+// A sourceFinder asks the go command where a package is. The file names in
+// export data do not serve: -trimpath and build caches change them.
+type sourceFinder struct {
+	dir  string
+	dirs map[string]string
+	err  error
+}
+
+func (s *sourceFinder) locate(pkg *types.Package, file string) string {
+	if _, known := s.dirs[pkg.Path()]; !known {
+		found, err := packages.Load(&packages.Config{Dir: s.dir, Mode: packages.NeedFiles | packages.NeedModule}, "pattern="+pkg.Path())
+		if err == nil && (len(found) != 1 || found[0].Dir == "") {
+			err = fmt.Errorf("cannot find the source of %s, whose comments the tools need", pkg.Path())
+		}
+		if s.dirs[pkg.Path()], s.err = "", errors.Join(s.err, err); err == nil && found[0].Module != nil {
+			s.dirs[pkg.Path()] = found[0].Dir
+		}
+	}
+	if s.dirs[pkg.Path()] == "" || filepath.Ext(file) != ".go" {
+		return ""
+	}
+	return filepath.Join(s.dirs[pkg.Path()], filepath.Base(file))
+}

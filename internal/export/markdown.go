@@ -1,0 +1,214 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/gen/compat"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// markdown writes a reference page, in GitHub's dialect.
+func markdown(tools []compat.Tool, _ Settings) ([]byte, []gen.Diagnostic, error) {
+	var page strings.Builder
+	page.WriteString("# Tools\n")
+	for _, t := range tools {
+		fmt.Fprintf(&page, "\n## %s\n\n", text(t.Name))
+		if t.Title != "" {
+			fmt.Fprintf(&page, "Title: %s\n\n", text(t.Title))
+		}
+		for paragraph := range strings.SplitSeq(t.Description, "\n\n") {
+			fmt.Fprintf(&page, "%s\n\n", text(paragraph))
+		}
+		fmt.Fprintf(&page, "From %s.%s\n", code(t.Owner()+"."+t.Func), traits(t))
+		if err := section(&page, "Parameters", t.InputSchema, false); err != nil {
+			return nil, nil, err
+		}
+		if t.OutputSchema != nil {
+			if err := section(&page, "Result", t.OutputSchema, true); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return []byte(page.String()), nil, nil
+}
+
+func traits(t compat.Tool) (words string) {
+	if t.Annotations.ReadOnly {
+		words += " Read-only."
+	}
+	if t.Annotations.Idempotent {
+		words += " Idempotent."
+	}
+	if t.Confirm {
+		words += " Needs approval."
+	}
+	return words
+}
+
+func section(page *strings.Builder, heading string, schemaText []byte, output bool) error {
+	root, err := jsontree.Parse(string(schemaText))
+	if err != nil {
+		return err
+	}
+	t := &table{root: root, shown: map[*jsontree.Value]string{}}
+	if output {
+		t.value("result", root, "")
+	} else {
+		t.shown[root] = "the arguments"
+		t.inside("", root)
+	}
+	fmt.Fprintf(page, "\n### %s\n\n", heading)
+	if about := details(root); !output && about != "" {
+		fmt.Fprintf(page, "%s\n\n", about)
+	}
+	if t.rows.Len() == 0 {
+		page.WriteString("None.\n")
+	} else {
+		page.WriteString("| Name | Type | Required | Description |\n|---|---|---|---|\n" + t.rows.String())
+	}
+	return nil
+}
+
+// A table has a row for each value of a schema, however deep.
+type table struct {
+	root  *jsontree.Value
+	rows  strings.Builder
+	shown map[*jsontree.Value]string // where each definition is spelled out
+}
+
+func (t *table) value(path string, node *jsontree.Value, required string) {
+	inner := schema.NonNull(node)
+	target := schema.Resolve(t.root, inner)
+	types := t.types(target)
+	if inner != node {
+		types += " or null"
+	}
+	earlier, repeated := t.shown[target]
+	var about []string
+	for _, part := range slices.Compact([]*jsontree.Value{node, inner, target}) {
+		if words := details(part); words != "" && !slices.Contains(about, words) && (part != target || !repeated) {
+			about = append(about, words)
+		}
+	}
+	if repeated {
+		about = append(about, "Shaped like "+earlier+".")
+	}
+	fmt.Fprintf(&t.rows, "| %s | %s | %s | %s |\n", code(path), types, required, strings.Join(about, "<br>"))
+	if !repeated {
+		t.shown[target] = code(path)
+		t.inside(path, target)
+	}
+}
+
+func (t *table) inside(path string, node *jsontree.Value) {
+	member := func(name string) string { return strings.TrimPrefix(path+".", ".") + name }
+	for _, m := range node.Get("properties").Entries() {
+		required := "no"
+		if schema.IsRequired(node, m.Key) {
+			required = "yes"
+		}
+		t.value(member(m.Key), m.Value, required)
+	}
+	for i, item := range node.Get("prefixItems").Elements() {
+		t.value(fmt.Sprintf("%s[%d]", path, i), item, "")
+	}
+	// An array's own row says all of items that have only a type.
+	if items := node.Get("items"); len(items.Entries()) > 1 || len(items.Entries()) == 1 && items.Get("type") == nil {
+		t.value(path+"[*]", items, "")
+	}
+	for _, m := range node.Get("patternProperties").Entries() {
+		t.value(member("/"+m.Key+"/"), m.Value, "no")
+	}
+	if values := node.Get("additionalProperties"); values.Is(jsontree.Object) {
+		t.value(member("*"), values, "no")
+	}
+	branches := schema.Branches(node)
+	_, tags := schema.Discriminator(t.root, branches)
+	for i, branch := range branches {
+		label := fmt.Sprint(i + 1)
+		if tags != nil {
+			label = tags[i]
+		}
+		t.value(path+"("+label+")", branch, "")
+	}
+	for _, also := range node.Get("allOf").Elements() {
+		if also = schema.Resolve(t.root, also); t.shown[also] == "" {
+			t.shown[also] = code(path)
+			t.inside(path, also)
+		}
+	}
+}
+
+func (t *table) types(node *jsontree.Value) string {
+	if schema.Branches(node) != nil && node.Get("type") == nil {
+		return "one of those below"
+	}
+	if node.IsFalse() {
+		return "not allowed"
+	}
+	names := node.Get("type").Strings()
+	if names == nil {
+		names = []string{cmp.Or(node.Get("type").Str(), "any")}
+	}
+	if i := slices.Index(names, "array"); i >= 0 {
+		if item := schema.Resolve(t.root, node.Get("items")).Get("type").Str(); item != "" {
+			names[i] += " of " + item
+		}
+	}
+	return strings.Join(names, " or ")
+}
+
+// details words the keywords of node, each as the table of keywords does.
+func details(node *jsontree.Value) string {
+	var lines []string
+	for _, part := range append([]*jsontree.Value{node}, node.Get("allOf").Elements()...) {
+		for _, k := range schema.Keywords {
+			switch operand := part.Get(k.Name); {
+			case operand == nil || operand.IsFalse() && k.Takes == schema.TakesFlag:
+			case k.Constrains() && k.Check(operand) == nil:
+				lines = append(lines, text("Must "+k.Phrase(operand)+"."))
+			case k.Takes == schema.TakesText && !k.Constrains():
+				lines = append(lines, text(operand.Str()))
+			default:
+				lines = append(lines, strings.ToUpper(k.Name[:1])+k.Name[1:]+": "+code(operand.String()))
+			}
+		}
+	}
+	if names := node.Get("propertyNames"); names != nil && details(names) != "" {
+		lines = append(lines, "Each key: "+details(names))
+	}
+	return strings.Join(lines, "<br>")
+}
+
+var (
+	// markup matches what means something anywhere in a line, and what does at its start.
+	markup     = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#]|^[-+=]")
+	listNumber = regexp.MustCompile(`^(\d+)([.)])`)
+	lineBreak  = regexp.MustCompile(`\r\n?|\n`)
+	backquotes = regexp.MustCompile("`+")
+)
+
+// text makes s one line that is shown as it is, in a paragraph or a table's cell.
+func text(s string) string {
+	s = markup.ReplaceAllString(strings.TrimSpace(s), `\$0`)
+	return lineBreak.ReplaceAllString(listNumber.ReplaceAllString(s, `$1\$2`), "<br>")
+}
+
+// code makes s a code span that a table's cell can hold.
+func code(s string) string {
+	fence, pad := "`", ""
+	for _, run := range backquotes.FindAllString(s, -1) {
+		fence, pad = max(fence, run+"`"), " "
+	}
+	// A table takes \| for a bar, so a backslash before one cannot be in a span.
+	if strings.Contains(s, `\|`) {
+		return text(s)
+	}
+	return fence + pad + strings.ReplaceAll(lineBreak.ReplaceAllString(s, " "), "|", `\|`) + pad + fence
+}
