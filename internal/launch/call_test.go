@@ -1,6 +1,7 @@
 package launch_test
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -73,15 +74,20 @@ func TestMistakesNameTheUsersFiles(t *testing.T) {
 }
 
 func TestVendored(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles every dependency anew")
-	}
 	a := newApp(t)
-	vendor := exec.Command("go", "mod", "vendor")
-	vendor.Dir = a.dir
-	if out, err := vendor.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	for _, args := range []string{"mod vendor", "list -mod=vendor -deps " + toolgenModule + "/runtime/serve/program"} {
+		cmd := exec.Command("go", strings.Fields(args)...)
+		cmd.Dir = a.dir
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("go %s: %v\n%s", args, err, out)
+		}
 	}
-	a.leavesNothing()
-	a.expect(`call . greet`, 0, `"Hello, stranger"`, ``)
+	t.Run("call", func(t *testing.T) {
+		if os.Getenv("CI") == "" {
+			t.Skip("it compiles every dependency anew: set CI=1 to run it")
+		}
+		a := app{t, a.dir, a.temp}
+		a.leavesNothing()
+		a.expect(`call . greet`, 0, `"Hello, stranger"`, ``)
+	})
 }

@@ -91,7 +91,7 @@ func Serve(ctx context.Context, c Config, o serve.Options) error {
 	s := supervisor{Config: &c, job: job.Job{Settings: c.Settings, HTTP: &o}, socket: socket, detach: (*process).stop}
 	s.attach = func(*process) {
 		if !announced {
-			c.logf("serving at %s (MCP at /mcp, REST at /tools)", urlOf(listener.Addr().(*net.TCPAddr)))
+			c.logf("serving at %s (the playground at /, MCP at /mcp, REST at /tools)", urlOf(listener.Addr().(*net.TCPAddr)))
 		}
 		announced = true
 	}

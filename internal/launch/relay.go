@@ -9,7 +9,11 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // A relay carries one MCP client's lines to one program after another. It tells
@@ -21,6 +25,7 @@ type relay struct {
 
 	mu        sync.Mutex
 	client    io.Writer
+	programs  int // how many have ended
 	handshake [][]byte
 	listens   map[string][]byte // the subscriptions/listen requests that stand, by id
 	open      map[string]bool   // the ids of requests that the client awaits an answer to
@@ -43,7 +48,8 @@ type message struct {
 const (
 	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
 	// replayID stands for the client's own id in an initialize that is repeated.
-	replayID = `"toolgen-reload"`
+	replayID       = `"toolgen-reload"`
+	questionPrefix = "toolgen-question-"
 )
 
 func newRelay(client io.Writer) *relay {
@@ -85,12 +91,9 @@ func (r *relay) fromClient(line []byte, m message) {
 	id := string(m.ID)
 	switch {
 	case m.Method == "initialize" && r.handshake == nil:
-		var request map[string]json.RawMessage
-		if json.Unmarshal(line, &request) == nil {
-			request["id"] = json.RawMessage(replayID)
-			replay, _ := json.Marshal(request) // it was JSON a moment ago
-			r.handshake = append(r.handshake, append(replay, '\n'))
-		}
+		r.handshake = append(r.handshake, replace(line, "", "id", replayID))
+	case m.Method == "" && strings.HasPrefix(id, `"`+questionPrefix):
+		line = r.answer(line, m.ID)
 	case m.Method == "notifications/initialized" && len(r.handshake) == 1:
 		r.handshake = append(r.handshake, line)
 	case m.Method == "subscriptions/listen":
@@ -116,13 +119,18 @@ func (r *relay) fromProgram(line []byte, m message) {
 		line = []byte(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}` + "\n")
 	case m.Method == "notifications/subscriptions/acknowledged":
 		id = string(m.Params.Meta[subscriptionKey])
-		if !m.Params.Notifications.ToolsListChanged {
+		switch {
+		case !m.Params.Notifications.ToolsListChanged:
 			delete(r.listens, id) // the program ends it at once, with a response
-		} else if r.announced[id] {
+		case r.announced[id]:
 			line = fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"notifications/tools/list_changed","params":{"_meta":{%q:%s}}}`+"\n", subscriptionKey, id)
-		} else {
+		default:
 			r.announced[id] = true
 		}
+	case m.Method != "" && m.ID != nil:
+		line = replace(line, "", "id", r.questionID(m.ID))
+	case m.Method == "notifications/cancelled":
+		line = replace(line, "/params", "requestId", r.questionID(m.Params.RequestID))
 	case m.Method == "" && r.announced[id]:
 		return // the subscription goes on with the next program
 	case m.Method == "":
@@ -160,4 +168,33 @@ func (r *relay) detach(stop func()) {
 		fmt.Fprintf(r.client, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32603,"message":"the tools' program ended before it answered"}}`+"\n", id)
 	}
 	clear(r.open)
+	r.programs++
+}
+
+// questionID returns the id by which the client knows a request of the program's.
+// Each program counts from the start, and a late approval must not go to the next.
+func (r *relay) questionID(id json.RawMessage) string {
+	return jsontext.Quote(fmt.Sprintf("%s%d-%s", questionPrefix, r.programs, id))
+}
+
+// answer returns a response with the program's own id, or nil if that program has ended.
+func (r *relay) answer(line []byte, questionID json.RawMessage) []byte {
+	var text string
+	_ = json.Unmarshal(questionID, &text) // it is a string
+	id, current := strings.CutPrefix(text, fmt.Sprintf("%s%d-", questionPrefix, r.programs))
+	if !current {
+		return nil
+	}
+	return replace(line, "", "id", id)
+}
+
+// replace sets a member of the object at pointer, unless line or value is not JSON.
+func replace(line []byte, pointer, key, value string) []byte {
+	root, lineErr := jsontree.Parse(string(line))
+	member, valueErr := jsontree.Parse(value)
+	if lineErr != nil || valueErr != nil || !root.At(pointer).Is(jsontree.Object) {
+		return line
+	}
+	root.At(pointer).Set(key, member)
+	return append(root.Append(nil), '\n')
 }

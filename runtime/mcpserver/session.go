@@ -50,7 +50,7 @@ type openerKey struct{}
 func (h *handler) forgetWhenClosed(s *session) {
 	_ = s.Wait() // how it ended is of no use to anyone
 	h.sessions.Delete(s.ID())
-	s.idle.Stop()
+	s.enter() // and never leave, so that the timer lets go of it
 	s.calls.cancelAll()
 }
 

@@ -156,16 +156,35 @@ func (s *stream) forward(e *envelope, line []byte) {
 		s.refuse(e.id, jsonrpc.CodeParseError, errors.New("the line is not JSON"))
 		return
 	}
-	if line[0] != '[' { // a batch, which the early protocols allow
-		if _, err := jsonrpc.DecodeMessage(line); err != nil {
-			s.refuse(e.id, jsonrpc.CodeInvalidRequest, err)
-			return
-		}
+	if err := s.check(line); err != nil {
+		s.refuse(e.id, jsonrpc.CodeInvalidRequest, err)
+		return
 	}
 	if e.method != nil && validID(e.id) && !e.is("subscriptions/listen") {
 		s.expect(e.id)
 	}
 	_, _ = s.toSDK.Write(append(line, '\n')) // fails only once the session has ended
+}
+
+// check returns an error for a line of JSON that the SDK would not take.
+func (s *stream) check(line []byte) error {
+	const noBatchesSince = "2025-06-18"
+	messages := []json.RawMessage{line}
+	if line[0] == '[' {
+		messages = nil
+		if p := s.session.InitializeParams(); p == nil || p.ProtocolVersion >= noBatchesSince {
+			return errors.New("this session takes no batches")
+		}
+		if err := json.Unmarshal(line, &messages); err != nil || len(messages) == 0 {
+			return errors.New("the batch is empty")
+		}
+	}
+	for _, message := range messages {
+		if _, err := jsonrpc.DecodeMessage(message); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *stream) refuse(id []byte, code int64, err error) {

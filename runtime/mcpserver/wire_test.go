@@ -212,7 +212,7 @@ func TestShutdownEndsStreams(t *testing.T) {
 
 func TestAStreamOutlivesBadLines(t *testing.T) {
 	lines := []string{
-		"\uFEFF" + initialize, "", "garbage", `{"id":2}`,
+		"\uFEFF" + initialize, "", "[]", `[{"jsonrpc":"2.0","id":9,"method":"ping"}]`, "garbage", `{"id":2}`,
 		`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"echo","arguments":{"id":"` + strings.Repeat("1", 300_000) + `"}}}`,
 		`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"echo","name":"erase"}}`,
 		`{"jsonrpc":"2.0","id":5,"method":"tools/list"}`,

@@ -91,10 +91,11 @@ func Serve(ctx context.Context, listener net.Listener, reg *runtime.Registry, o 
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), cmp.Or(o.Grace, 10*time.Second))
 	defer cancel()
-	err := server.Shutdown(grace)
-	<-failed
-	if err != nil {
+	if err := server.Shutdown(grace); err != nil {
 		return errors.Join(fmt.Errorf("requests were cut short: %w", err), server.Close())
+	}
+	if err := <-failed; !errors.Is(err, http.ErrServerClosed) {
+		return err
 	}
 	return nil
 }

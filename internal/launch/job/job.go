@@ -37,7 +37,7 @@ type Settings struct {
 	Vars       map[string]any
 }
 
-// A Call's arguments come over the connection, and its Outcome goes back.
+// A Call gets its arguments over the connection, and sends its Outcome back.
 type Call struct {
 	Tool     string
 	Approved bool

@@ -12,6 +12,8 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/toolgen/toolgen/internal/launch/job"
@@ -42,16 +44,19 @@ func Main() {
 
 func run() (err error) {
 	var j job.Job
-	if err := json.Unmarshal([]byte(os.Getenv(job.Variable)), &j); err != nil {
+	decoder := json.NewDecoder(strings.NewReader(os.Getenv(job.Variable)))
+	decoder.UseNumber()
+	if err := decoder.Decode(&j); err != nil {
 		return fmt.Errorf("this program is for the toolgen command to start: %w", err)
 	}
-	_ = os.Unsetenv(job.Variable) // it holds the token, which is not for a tool's own children
+	_ = os.Unsetenv(job.Variable) // it is not for a tool's own children
 	// The command gets a terminal's signals too, and says when to stop.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	if j.User != "" || len(j.Vars) > 0 {
+		settleNumbers(j.Vars)
 		ctx = runtime.WithRun(ctx, &runtime.Run{User: j.User, Vars: j.Vars})
 	}
 	var listener net.Listener
@@ -81,6 +86,29 @@ func run() (err error) {
 		return call(ctx, reg, j.Call.Tool, command)
 	}
 	return mcpserver.ServeStream(ctx, reg, command, command, &mcpserver.Options{Name: j.Name})
+}
+
+// settleNumbers gives the numbers in value the types that they would have in
+// the playground: int, float64, or json.Number for a larger integer.
+func settleNumbers(value any) any {
+	switch v := value.(type) {
+	case json.Number:
+		if n, err := strconv.Atoi(v.String()); err == nil {
+			return n
+		}
+		if f, err := v.Float64(); err == nil && strings.ContainsAny(v.String(), ".eE") {
+			return f
+		}
+	case []any:
+		for i := range v {
+			v[i] = settleNumbers(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = settleNumbers(v[key])
+		}
+	}
+	return value
 }
 
 func listen(ctx context.Context, j *job.Job) (net.Listener, error) {
