@@ -1,11 +1,13 @@
 package playground
 
 import (
+	"cmp"
 	"net/http"
-	"net/url"
+	"net/netip"
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/origin"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 
@@ -30,19 +32,15 @@ func (h *handler) admit(r *http.Request) error {
 
 // notLocal says why r may come from beyond this machine, or returns "".
 func notLocal(r *http.Request) string {
-	switch {
-	case !web.IsLoopback(r.RemoteAddr):
+	if peer, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !peer.Addr().IsLoopback() {
 		return "the peer is not on loopback"
-	case !web.IsLoopback(r.Host):
-		return "the Host header is not a loopback name"
-	case r.ProtoMajor == 1 && r.ProtoMinor == 0:
-		// No browser speaks it, but nginx does, with a loopback Host and no header of its own.
-		return "a request in HTTP/1.0 is taken for a proxy's"
 	}
-	for _, origin := range r.Header.Values("Origin") {
-		if u, err := url.Parse(origin); err != nil || !strings.EqualFold(u.Host, r.Host) {
-			return "the Origin header names another site"
-		}
+	if err := cmp.Or(origin.CheckHost(r, nil), origin.Check(r, nil)); err != nil {
+		return err.Error()
+	}
+	// No browser speaks it, but nginx can, with a loopback Host and no header of its own.
+	if !r.ProtoAtLeast(1, 1) {
+		return "a request in HTTP/1.0 is taken for a proxy's"
 	}
 	for name := range r.Header {
 		if strings.HasPrefix(name, "X-Forwarded-") || strings.HasPrefix(name, "X-Envoy-") || slices.Contains(proxyHeaders, name) {

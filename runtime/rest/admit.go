@@ -6,8 +6,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strings"
 
+	"github.com/toolgen/toolgen/internal/origin"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -47,11 +47,14 @@ func (h *handler) turnAway(ctx context.Context, err error) error {
 // browser takes it for the same origin.
 func (h *handler) rebound(r *http.Request) bool {
 	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	if !ok || !local.IP.IsLoopback() || web.IsLoopback(r.Host) {
+	if !ok || !local.IP.IsLoopback() {
 		return false
 	}
-	server, err := url.Parse(h.Info.ServerURL)
-	return err != nil || !strings.EqualFold(server.Hostname(), web.Hostname(r.Host))
+	var known []string
+	if server, err := url.Parse(h.Info.ServerURL); err == nil && server.Host != "" {
+		known = []string{server.Hostname()}
+	}
+	return origin.CheckHost(r, known) != nil
 }
 
 func chosenStatus(err error) *StatusError {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"mime"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 )
@@ -50,21 +49,6 @@ func isJSON(label string) bool {
 	mediaType, params, err := mime.ParseMediaType(label)
 	charset := strings.ToLower(params["charset"])
 	return err == nil && mediaType == "application/json" && (charset == "" || charset == "utf-8" || charset == "utf8")
-}
-
-// Hostname returns a Host header or an address without its port.
-func Hostname(hostport string) string { return (&url.URL{Host: hostport}).Hostname() }
-
-// IsLoopback reports whether a Host header or an address can only mean this machine.
-func IsLoopback(hostport string) bool {
-	host := Hostname(hostport)
-	if host != "" && (host[0] == '1' || strings.Contains(host, ":")) {
-		if ip, err := netip.ParseAddr(host); err == nil {
-			return ip.Unmap().IsLoopback()
-		}
-	}
-	host = strings.ToLower(strings.TrimSuffix(host, "."))
-	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
 // SentPath returns the path as the client sent it, before any prefix was stripped.

@@ -1,7 +1,8 @@
 // Talks to the server. A refusal is thrown as an Error with the problem's code.
 
 async function post(action, body, signal) {
-  const response = await fetch(`api/${action}`, {
+  // fetch refuses a URL with a password in it, which a relative one would take from the page's.
+  const response = await fetch(new URL(`api/${action}`, location.origin + location.pathname), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),

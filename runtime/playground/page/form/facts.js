@@ -6,7 +6,8 @@ import { typeName } from "./schema.js";
 function range(schema, lowKey, highKey, unit = "") {
   const [low, high] = [lowKey, highKey].map((key) => schema.get(key)?.text);
   if (low && high) return (low === high ? low : `${low} to ${high}`) + unit;
-  return (low && `≥ ${low}${unit}`) || (high && `≤ ${high}${unit}`);
+  const bound = low ?? high;
+  return bound && `${low ? "≥" : "≤"} ${bound}${bound === "1" ? unit.slice(0, -1) : unit}`;
 }
 
 export function facts(schema) {
