@@ -6,9 +6,10 @@ package shop
 
 import (
 	"context"
+	"time"
+
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
-	"time"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
