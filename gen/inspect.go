@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/token"
 	"go/types"
 	"path/filepath"
@@ -12,32 +13,36 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolgen/toolgen/gen/internal/builds"
 	"github.com/toolgen/toolgen/gen/internal/derive"
 	"github.com/toolgen/toolgen/gen/internal/emit"
 	"github.com/toolgen/toolgen/gen/internal/loader"
-	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
 // Inspect is [Load] for a package that its caller has parsed and type-checked,
-// as go vet does: the files may include tests and generated output.
+// as go vet does: the files may include tests and generated output. It looks at
+// that one build of the package, and gives no Files.
 func Inspect(fset *token.FileSet, files []*ast.File, checked *types.Package) (*Package, error) {
-	p := &Package{Name: checked.Name(), Path: checked.Path()}
+	t := target{path: checked.Path(), name: checked.Name()}
 	files = slices.DeleteFunc(slices.Clone(files), func(file *ast.File) bool {
 		return strings.HasSuffix(fset.Position(file.Package).Filename, "_test.go") || hasHeader(file)
 	})
-	if len(files) == 0 {
-		return p, nil
-	}
 	// cgo adds files from elsewhere, which have no name of their own.
 	for _, file := range files {
 		if name := fset.Position(file.Package).Filename; filepath.Ext(name) == ".go" && !strings.HasPrefix(filepath.Base(name), "_cgo") {
-			p.Dir = filepath.Dir(name)
+			t.dir = filepath.Dir(name)
 		}
 	}
-	var diags model.Diagnostics
-	onDisk, _ := readFiles(p.Dir) // the caller has read what matters of them
-	p.Options = new(reader).declaredOptions(p, onDisk, &diags).or(defaults)
-	if p.Diagnostics = diags; diags.Failed() {
+	if t.dir == "" {
+		return &Package{Name: t.name, Path: t.path}, nil
+	}
+	r := &reader{listing: &listing{host: builds.Build{OS: build.Default.GOOS, Arch: build.Default.GOARCH}}, fset: token.NewFileSet()}
+	u, err := r.survey(t)
+	if err != nil {
+		return nil, err
+	}
+	p := u.Package
+	if p.Diagnostics = u.diags.Sorted(); u.files == nil {
 		return p, nil
 	}
 

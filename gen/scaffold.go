@@ -2,11 +2,11 @@ package gen
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"go/ast"
 	"go/build"
-	"go/parser"
 	"go/token"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,7 +33,7 @@ func %[1]s(name string) string {
 // lacks of a go:generate line and a first tool. It is nil if it has both.
 // Neither the file's name nor what it declares or generates is taken.
 func Scaffold(dir string) (*File, error) {
-	s, err := surveyOf(dir)
+	s, err := inventoryOf(dir)
 	if err != nil || s.generates && s.hasTool {
 		return nil, err
 	}
@@ -63,63 +63,44 @@ func unused(stem, suffix string, taken func(string) bool) string {
 	return name
 }
 
-// A survey is what a directory's Go files hold, whatever their build constraints.
-type survey struct {
+// An inventory is what a directory's Go files hold, whatever their build constraints.
+type inventory struct {
 	dir, name          string
 	declared           map[string]bool
 	generates, hasTool bool
 }
 
-func surveyOf(dir string) (*survey, error) {
-	s := &survey{dir: dir, declared: map[string]bool{}}
+func inventoryOf(dir string) (*inventory, error) {
+	files, err := readFiles(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	built, _ := build.ImportDir(dir, 0) // it fails for a directory that is empty so far
-	s.name = built.Name
-	files, _ := readFiles(dir) // as above
-	s.generates = Config{}.generateLines(files) != nil
+	s := &inventory{dir: dir, name: built.Name, declared: map[string]bool{}, generates: Config{}.generateLines(files) != nil}
 	for _, f := range files {
-		path, data := f.path, f.data
-		if isOurs(data, filepath.Base(path) == defaults.Output) {
+		if isOurs(f.data, defaults.names(f.name())) {
 			continue
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, data, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
+		if f = f.parsed(token.NewFileSet(), 0); !f.isBuilt() {
+			continue
 		}
-		// A main package that is not built is a script that go run runs.
-		if file.Name.Name != "main" {
-			s.name = cmp.Or(s.name, strings.TrimSuffix(file.Name.Name, "_test"))
+		if len(f.errors) > 0 {
+			return nil, errors.New(f.errors[0].String())
 		}
-		s.read(file)
+		s.name = cmp.Or(s.name, strings.TrimSuffix(f.syntax.Name.Name, "_test"))
+		for _, text := range f.directives() {
+			s.hasTool = s.hasTool || strings.HasPrefix(text, directive.Prefix+"tool")
+		}
+		for name := range f.declarations() {
+			s.declared[name.Name] = true
+		}
 	}
 	s.name = cmp.Or(s.name, packageName(dir))
 	return s, nil
 }
 
-func (s *survey) read(file *ast.File) {
-	for _, group := range file.Comments {
-		for _, c := range group.List {
-			s.hasTool = s.hasTool || strings.HasPrefix(c.Text, directive.Prefix+"tool")
-		}
-	}
-	ast.Inspect(file, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FuncDecl: // a method's name too, since a receiver gets a method like the function
-			s.declared[node.Name.Name] = true
-		case *ast.TypeSpec:
-			s.declared[node.Name.Name] = true
-		case *ast.ValueSpec:
-			for _, name := range node.Names {
-				s.declared[name.Name] = true
-			}
-		case *ast.File, *ast.GenDecl:
-			return true
-		}
-		return false
-	})
-}
-
 // isForeign reports whether the directory has something of that name which toolgen did not generate.
-func (s *survey) isForeign(name string) bool {
+func (s *inventory) isForeign(name string) bool {
 	path := filepath.Join(s.dir, name)
 	if _, err := os.Lstat(path); err != nil {
 		return false

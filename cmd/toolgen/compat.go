@@ -44,7 +44,7 @@ func changesSince(ctx context.Context, con console, options gen.Options, base st
 		return nil, usagef("flags go before the packages, and %s is after them", patterns[i])
 	}
 	cfg := gen.Config{Options: options}
-	present, err := compat.Matching(ctx, cfg, patterns...)
+	present, err := gen.Matching(ctx, cfg, patterns...)
 	if err != nil {
 		return nil, usageError{err}
 	}
@@ -54,12 +54,7 @@ func changesSince(ctx context.Context, con console, options gen.Options, base st
 			return nil, err
 		}
 	}
-	var old compat.Base
-	if info, statErr := os.Stat(base); statErr == nil && !info.IsDir() {
-		old.Tools, err = savedTools(ctx, con, cfg, base, pkgs)
-	} else if old, err = compat.LoadRef(ctx, cfg, base, patterns...); errors.Is(err, compat.ErrUnknownRef) {
-		err = usagef("-base %s is neither a file nor a git ref (%w); a shallow clone may have to fetch it", base, err)
-	}
+	old, err := baseTools(ctx, con, cfg, base, patterns, pkgs)
 	if err != nil {
 		return nil, err
 	}
@@ -71,16 +66,26 @@ func changesSince(ctx context.Context, con console, options gen.Options, base st
 	return compat.Compare(old.Tools, compat.ToolsOf(pkgs))
 }
 
-// savedTools returns the tools of a snapshot that pkgs answer for.
-func savedTools(ctx context.Context, con console, cfg gen.Config, file string, pkgs []*gen.Package) ([]compat.Tool, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, usageError{err}
+// baseTools reads base as a snapshot, or else as a ref: a built program may well be called main.
+func baseTools(ctx context.Context, con console, cfg gen.Config, base string, patterns []string, pkgs []*gen.Package) (old compat.Base, err error) {
+	data, unreadable := os.ReadFile(base)
+	if unreadable == nil {
+		if old.Tools, unreadable = compat.ReadSnapshot(base, data); unreadable == nil {
+			old.Tools, err = answerable(ctx, con, cfg, base, old.Tools, pkgs)
+			return old, err
+		}
 	}
-	saved, err := compat.ReadSnapshot(file, data)
-	if err != nil {
-		return nil, usageError{err}
+	switch old, err = compat.LoadRef(ctx, cfg, base, patterns...); {
+	case !errors.Is(err, compat.ErrUnknownRef):
+		return old, err
+	case errors.Is(unreadable, os.ErrNotExist):
+		return old, usagef("-base %s is neither a file nor a git ref (%w); a shallow clone may have to fetch it", base, err)
 	}
+	return old, usageError{unreadable}
+}
+
+// answerable returns the tools of a snapshot that pkgs answer for.
+func answerable(ctx context.Context, con console, cfg gen.Config, file string, saved []compat.Tool, pkgs []*gen.Package) ([]compat.Tool, error) {
 	within, others, err := compat.Within(ctx, cfg, saved, pkgs)
 	if len(others) == 0 {
 		return within, err

@@ -119,43 +119,48 @@ func addTool(ctx context.Context, con console, goMod string) error {
 	if err != nil {
 		return err
 	}
-	goIn := func(args ...string) error {
-		cmd := exec.CommandContext(ctx, "go", args...)
-		cmd.Dir = filepath.Dir(goMod)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, strings.TrimSpace(string(out)))
-		}
-		return nil
-	}
-	_, notVendored := os.Stat(filepath.Join(filepath.Dir(goMod), "vendor", "modules.txt"))
-	switch builds := goIn("list", "-deps", ownCommand) == nil; {
+	dir := filepath.Dir(goMod)
+	_, notVendored := os.Stat(filepath.Join(dir, "vendor", "modules.txt"))
+	declare := []string{"mod", "edit", "-tool=" + ownCommand}
+	// This fills in go.mod and go.sum with no look-up of toolgen itself, which no proxy may have.
+	complete := []string{"list", "-mod=mod", "-deps", ownCommand}
+	var steps [][]string
+	switch builds := runGo(ctx, dir, nil, "list", "-deps", ownCommand) == nil; {
 	case builds && slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == ownCommand }):
 		return nil
 	case builds:
-		err = goIn("mod", "edit", "-tool="+ownCommand)
+		steps = [][]string{declare}
 	case notVendored == nil:
 		return fmt.Errorf("this module is vendored, and init overwrites nothing; run go get -tool %s and go mod vendor, then init again", ownCommand)
+	case slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == ownModule }):
+		steps = [][]string{complete, declare}
+	case slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == ownModule && r.Old.Version == "" }):
+		steps = [][]string{append(declare, "-require="+ownModule+"@v0.0.0"), complete}
 	default:
-		if err = goIn("get", "-tool", ownCommand+versionFor(mod)); err != nil {
-			err = fmt.Errorf("%w\nTo use a clone of toolgen, run go mod edit -replace=%s=DIRECTORY, then init again", err, ownModule)
+		steps = [][]string{{"get", "-tool", ownCommand + ownVersion()}}
+	}
+	for _, args := range steps {
+		if err := runGo(ctx, dir, []string{"GOWORK=off"}, args...); err != nil {
+			return fmt.Errorf("%w\nTo use a clone of toolgen, run go mod edit -replace=%s=DIRECTORY, then init again", err, ownModule)
 		}
 	}
-	if err == nil {
-		_, err = fmt.Fprintln(con.out, "added the tool toolgen to", relative(goMod))
-	}
+	_, err = fmt.Fprintln(con.out, "added the tool toolgen to", relative(goMod))
 	return err
 }
 
-// versionFor returns the @version to get: the module's own, or else that of this program.
-func versionFor(mod *modfile.File) string {
-	for _, r := range mod.Require {
-		if r.Mod.Path == ownModule {
-			return "@" + r.Mod.Version
-		}
+func runGo(ctx context.Context, dir string, env []string, args ...string) error {
+	var stderr strings.Builder
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = append(cmd.Environ(), env...)
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, strings.TrimSpace(stderr.String()))
 	}
-	if slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == ownModule && r.Old.Version == "" }) {
-		return "@v0.0.0" // any will do, and this one needs no look-up
-	}
+	return nil
+}
+
+// ownVersion returns the @version that this program was built from, if go get can name it.
+func ownVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && semver.IsValid(info.Main.Version) && semver.Build(info.Main.Version) == "" {
 		return "@" + info.Main.Version
 	}

@@ -154,7 +154,8 @@ func compareTools(before, after Tool) (changes []Change, err error) {
 	}
 	note(before.Name != after.Name, true, "the tool was renamed from "+before.Name)
 	note(before.Package != "" && before.Owner() != after.Owner(), false, "the tool moved from "+before.Owner())
-	note(after.Confirm && !before.Confirm, true, "a call now needs approval")
+	// A bare definition names no function, and does not say whether it needs approval.
+	note(after.Confirm && !before.Confirm && before.Func != "", true, "a call now needs approval")
 	note(before.Confirm && !after.Confirm, false, "a call no longer needs approval")
 	note(before.Title != after.Title, false, "the title changed")
 	note(before.Description != after.Description, false, "the description changed")

@@ -2,7 +2,6 @@ package compat
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -73,7 +72,7 @@ func (c checkout) load(ctx context.Context, cfg gen.Config, patterns []string) (
 		}
 		given[moved[i]] = pattern
 	}
-	if moved, err = Matching(ctx, cfg, moved...); err != nil || len(moved) == 0 {
+	if moved, err = gen.Matching(ctx, cfg, moved...); err != nil || len(moved) == 0 {
 		return base, err
 	}
 	cfg.Strict = false
@@ -107,37 +106,6 @@ func placeOf(cfg gen.Config) (p place, err error) {
 	return p, err
 }
 
-// Matching returns the patterns that match a package. A package may be new or
-// gone, which [gen.Load] takes for a mistake.
-func Matching(ctx context.Context, cfg gen.Config, patterns ...string) ([]string, error) {
-	here, err := placeOf(cfg)
-	if err != nil {
-		return nil, err
-	}
-	args := []string{"list", "-e", "-find", "-json=Match,GoFiles,CgoFiles,InvalidGoFiles,IgnoredGoFiles"}
-	if cfg.Tags != "" {
-		args = append(args, "-tags="+cfg.Tags)
-	}
-	out, err := here.output(ctx, "go", slices.Concat(args, []string{"--"}, patterns)...)
-	if err != nil {
-		return nil, err
-	}
-	var matching keys
-	for listed := json.NewDecoder(strings.NewReader(out)); listed.More(); {
-		var p struct{ Match, GoFiles, CgoFiles, InvalidGoFiles, IgnoredGoFiles []string }
-		if err := listed.Decode(&p); err != nil {
-			return nil, err
-		}
-		if len(p.GoFiles)+len(p.CgoFiles)+len(p.InvalidGoFiles)+len(p.IgnoredGoFiles) > 0 {
-			matching.add(p.Match...)
-		}
-	}
-	// The go command reports a pattern in its clean form.
-	return slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
-		return !slices.ContainsFunc(matching.list, func(match string) bool { return filepath.Clean(match) == filepath.Clean(pattern) })
-	}), nil
-}
-
 // Within splits a snapshot's tools into those to compare with pkgs, and those
 // of other packages that still exist. The tools of a package that is gone are compared.
 func Within(ctx context.Context, cfg gen.Config, snapshot []Tool, pkgs []*gen.Package) (within, others []Tool, err error) {
@@ -151,7 +119,7 @@ func Within(ctx context.Context, cfg gen.Config, snapshot []Tool, pkgs []*gen.Pa
 		}
 	}
 	if unloaded.list != nil {
-		existing, err := Matching(ctx, cfg, unloaded.list...)
+		existing, err := gen.Matching(ctx, cfg, unloaded.list...)
 		if err != nil {
 			return nil, nil, err
 		}

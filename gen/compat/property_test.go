@@ -268,6 +268,11 @@ func TestHarmlessChangeKeepsEveryCallValid(t *testing.T) {
 		for before, after := range []int{1, 0} {
 			messages := compare(t, []compat.Tool{tool(texts[before], "")}, []compat.Tool{tool(texts[after], "")})
 			breaks := slices.ContainsFunc(messages, func(message string) bool { return message[0] == '!' })
+			// As results the two swap roles, and keys that are new do not count.
+			asResult := compare(t, []compat.Tool{tool("{}", texts[after])}, []compat.Tool{tool("{}", texts[before])})
+			resultFits := !slices.ContainsFunc(asResult, func(message string) bool {
+				return message[0] == '!' || strings.HasSuffix(message, " is new") || strings.Contains(message, "can now have keys")
+			})
 			if breaks {
 				breaking++
 			} else {
@@ -283,6 +288,9 @@ func TestHarmlessChangeKeepsEveryCallValid(t *testing.T) {
 				}
 				if !breaks {
 					t.Fatalf("seed %d: called harmless (%q), but refuses %s\nbefore: %s\nafter:  %s", seed, messages, marshal(t, call), texts[before], texts[after])
+				}
+				if resultFits {
+					t.Fatalf("seed %d: called harmless (%q), but may return %s\nbefore: %s\nafter:  %s", seed, asResult, marshal(t, call), texts[after], texts[before])
 				}
 				witnessed++
 				break
