@@ -20,7 +20,7 @@ type Package struct {
 	Name, Path, Dir string
 	// Options are those of its go:generate line, under those of the [Config].
 	Options Options
-	// GoGenerate is set if one of its own go:generate lines runs toolgen on it.
+	// GoGenerate is set if go generate, run on the package here, runs toolgen on it.
 	GoGenerate bool
 	// Tools has the functions first, then the methods of each receiver. It has
 	// those of every platform, but of other build tags only the ones that are set.

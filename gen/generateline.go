@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"flag"
+	"go/build/constraint"
 	"go/parser"
 	"go/token"
 	"io"
@@ -24,6 +25,8 @@ type generateLine struct {
 	pos     token.Position
 	matches func(dir, importPath string) bool
 	err     error
+	// constraint is that of its file: go generate runs it only in such a build.
+	constraint constraint.Expr
 }
 
 // declaredOptions returns the options that go generate would run toolgen with
@@ -51,7 +54,8 @@ func (r *reader) declaredOptions(p *Package, files []*file, diags *model.Diagnos
 		if differ(o.Func, line.Func) || differ(o.Output, line.Output) {
 			diags.Errorf(line.pos, "go:generate: another line gives %s another -func or -output, and each run would undo the other", p.Path)
 		}
-		o, p.GoGenerate = o.or(line.Options), p.GoGenerate || filepath.Dir(line.pos.Filename) == p.Dir
+		o = o.or(line.Options)
+		p.GoGenerate = p.GoGenerate || filepath.Dir(line.pos.Filename) == p.Dir && r.host.Meets(line.constraint)
 	}
 	return o
 }
@@ -81,15 +85,15 @@ func (cfg Config) generateLines(files []*file) (lines []generateLine) {
 				words = slices.Concat(aliases[words[0]], words[1:])
 			}
 			if args, ok := toolgenArgs(words); ok {
-				lines = append(lines, newGenerateLine(token.Position{Filename: f.path, Line: number, Column: 1}, args))
+				lines = append(lines, newGenerateLine(f, number, args))
 			}
 		}
 	}
 	return lines
 }
 
-func newGenerateLine(pos token.Position, args []string) generateLine {
-	line := generateLine{pos: pos}
+func newGenerateLine(f *file, number int, args []string) generateLine {
+	line := generateLine{pos: token.Position{Filename: f.path, Line: number, Column: 1}, constraint: f.constraint}
 	fs := flag.NewFlagSet("", flag.ContinueOnError)
 	fs.SetOutput(io.Discard)
 	line.Register(fs)
@@ -101,7 +105,7 @@ func newGenerateLine(pos token.Position, args []string) generateLine {
 	} else if !strings.ContainsAny(patterns[0], "./") {
 		patterns = patterns[:1]
 	}
-	line.matches = matcher(filepath.Dir(pos.Filename), patterns)
+	line.matches = matcher(filepath.Dir(f.path), patterns)
 	return line
 }
 

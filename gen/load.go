@@ -52,6 +52,9 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, erro
 		key := fmt.Sprint(u.host)
 		r.hostImports[key] = append(r.hostImports[key], importPaths(u.filesIn(u.host))...)
 	}
+	for key, paths := range r.hostImports {
+		r.hostImports[key] = slices.Compact(slices.Sorted(slices.Values(paths)))
+	}
 	if err := inParallel(len(units), func(i int) error {
 		pkgs[i] = units[i].Package
 		return r.generate(ctx, units[i])

@@ -169,5 +169,9 @@ func (p *Partition) Constraint(wanted, unwanted []*Class) constraint.Expr {
 		}
 		terms, whole = append(terms, t), Either(whole, all)
 	}
+	// An older release in a build line would lower the file's language version.
+	if lowered := constraint.GoVersion(whole); lowered != "" && version.Compare(lowered, oldestGo) < 0 {
+		whole = and(whole, oldestGo)
+	}
 	return whole
 }
