@@ -21,11 +21,11 @@ type entry struct {
 	runtime.Definition
 	Meta struct {
 		Toolgen struct {
-			Version  int    `json:"version"`
-			Package  string `json:"package,omitempty"`
-			Receiver string `json:"receiver,omitempty"`
-			Func     string `json:"func,omitempty"`
-			Confirm  bool   `json:"confirm,omitempty"`
+			Version  float64 `json:"version"`
+			Package  string  `json:"package,omitempty"`
+			Receiver string  `json:"receiver,omitempty"`
+			Func     string  `json:"func,omitempty"`
+			Confirm  bool    `json:"confirm,omitempty"`
 		} `json:"toolgen"`
 	} `json:"_meta"`
 }

@@ -3,9 +3,11 @@ package loader
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/toolgen/toolgen/docparse"
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -19,8 +21,11 @@ func (l *loader) document(fn *function) {
 	// at returns where word stands in a line, or else where the line starts.
 	at := func(line int, word string) token.Position {
 		pos := l.position(starts[line])
-		offset := max(strings.Index(lines[line], word), 0)
-		pos.Offset, pos.Column = pos.Offset+offset, pos.Column+offset
+		// A line of a block comment has no exact start.
+		isLineComment := slices.ContainsFunc(fn.decl.Doc.List, func(c *ast.Comment) bool { return c.Slash == starts[line] && c.Text[1] == '/' })
+		if found := wordIndex(lines[line], word); found >= 0 && isLineComment {
+			pos.Offset, pos.Column = pos.Offset+len("//")+found, pos.Column+len("//")+found
+		}
 		return pos
 	}
 	for _, p := range doc.Problems {
@@ -56,6 +61,18 @@ func (l *loader) document(fn *function) {
 			}
 		}
 	}
+}
+
+// wordIndex returns where word stands in text, other than as a part of a longer one, or -1.
+func wordIndex(text, word string) int {
+	offset := 0
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if offset += strings.Index(text[offset:], field); field == word {
+			return offset
+		}
+		offset += len(field)
+	}
+	return -1
 }
 
 // documentsOthers reports whether f has an entry besides this one, which then
