@@ -186,7 +186,9 @@ func excluded(operand *jsontree.Value) (values []*jsontree.Value, ok bool) {
 }
 
 func notPhrase(operand *jsontree.Value) string {
-	if values, ok := excluded(operand); ok {
+	if values, ok := excluded(operand); ok && len(values) > 1 {
+		return "not be one of " + List(values)
+	} else if ok {
 		return "not be " + List(values)
 	}
 	return "not fit the schema " + operand.String()

@@ -9,8 +9,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/toolgen/toolgen/internal/format"
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -95,8 +93,6 @@ func (v *Validator) Validate(data []byte, limit int) []Problem {
 	return nil
 }
 
-var english = message.NewPrinter(language.English)
-
 func problemsIn(e *jsonschema.ValidationError) (problems []Problem) {
 	var path string
 	for _, key := range e.InstanceLocation {
@@ -128,7 +124,7 @@ func problemsIn(e *jsonschema.ValidationError) (problems []Problem) {
 		}
 	}
 	if problems == nil {
-		return []Problem{{path, jsontext.Shorten(e.ErrorKind.LocalizedString(english), 300)}}
+		return []Problem{{path, reworded(e.ErrorKind)}}
 	}
 	// The library walks Go maps, so its order varies.
 	slices.SortFunc(problems, func(a, b Problem) int { return strings.Compare(a.Path+"\x00"+a.Message, b.Path+"\x00"+b.Message) })

@@ -27,7 +27,10 @@ func Nearest(word string, choices []string) (nearest string, ok bool) {
 		if len(folded) > len(word)+best {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(word, folded); distance < min(best, max(len(word), 1)) {
+		distance := levenshtein.ComputeDistance(word, folded)
+		// Two edits make another word of a short one, unless they only move or add letters.
+		unrelated := distance == 2 && len(word) <= 5 && strings.ContainsFunc(word, func(r rune) bool { return !strings.ContainsRune(folded, r) })
+		if distance < min(best, max(len(word), 1)) && !unrelated {
 			best, nearest, ok = distance, choice, true
 		}
 	}

@@ -63,7 +63,7 @@ func (d *Decoder) malformed(expected string) {
 	switch rest := d.src[d.pos:]; {
 	case d.halted:
 	case d.depth == 0 && strings.TrimSpace(d.src) == "":
-		d.fatal("must be " + d.rule.Types.String() + ", got nothing")
+		d.fatal("must be JSON, got nothing")
 	case rest == "":
 		d.fatal("the JSON is cut off here, before its end; send the whole call again, shorter if it was too long")
 	default:

@@ -146,7 +146,11 @@ func (e *Encoder) marshaled(text []byte, err error) {
 		return
 	}
 	if problems := Check(view(text), schema.Anything, ResultOptions); problems != nil {
-		e.Fail("is not valid JSON: " + Describe(problems, "; "))
+		why := schema.ShowText(string(text)) // a caller's advice on syntax is of no use here
+		if json.Valid(text) {
+			why = Describe(problems, "; ")
+		}
+		e.Fail("is not valid JSON: " + why)
 		return
 	}
 	out := bytes.NewBuffer(e.buf)
