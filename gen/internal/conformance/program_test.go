@@ -91,7 +91,7 @@ func (p *program) leaf() use {
 		return use{"bool", p.some("const=true"), "true", true}
 	case 7:
 		return use{goType: pick(p, "any", "json.RawMessage", "Opaque"), sample: "30", keywords: pick(p,
-			nil, nil, []string{"type=integer,string"}, []string{"type=number", "minimum=1"}, []string{`enum=[30,"abc",null,[1],{"a":true}]`}, []string{"minLength=2", "maximum=40", "maxItems=1"})}
+			nil, nil, []string{"type=integer,string" + pick(p, "", ",null")}, []string{"type=number", "minimum=1"}, []string{`enum=[30,"abc",null,[1],{"a":true}]`}, []string{"minLength=2", "maximum=40", "maxItems=1"})}
 	}
 	return pick(p,
 		use{"Color", nil, `"red"`, true}, use{"Level", nil, "2", true}, use{"Percent", p.some("minimum=5"), "30", false}, use{"uint8", nil, "30", true},

@@ -40,7 +40,13 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 		if t.Types() != schema.Any || k.Value == nil {
 			return errors.New("type=NAME is for a value that can be anything, such as one with its own JSON methods")
 		}
-		names, _ := instances(k.Value, schema.String)
+		names := k.Value.JSON
+		if names == nil {
+			names = jsontree.NewArray()
+			for _, part := range k.Value.Parts {
+				names.Items = append(names.Items, jsontree.NewString(part.Text))
+			}
+		}
 		return schema.Merge(node, node, jsontree.NewObject().Set("type", names))
 	}
 	keyword, types := schema.Lookup(k.Name), schema.TypesOf(node)&t.Types()

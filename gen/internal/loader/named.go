@@ -40,13 +40,18 @@ func (l *loader) annotate(out *model.Type, named *types.Named, dir direction) {
 		}
 	case len(enums[0].Words) > 0:
 		l.diags.Errorf(enums[0].at(enums[0].Words[0].Offset), "//toolgen:enum takes nothing: the type's constants are its values")
-	case out.Kind == model.Text || out.Kind == model.JSON:
+	case (out.Kind == model.Text || out.Kind == model.JSON) && !writtenAsItIs(named):
 		l.diags.Errorf(enums[0].start, "%s is spelled by its own methods, so its constants are not its values; list them with //toolgen:type enum=a,b", out.Name)
 	case len(constants) == 0:
 		l.diags.Errorf(enums[0].start, "%s has no constants to be its values; in another package, only exported ones count", out.Name)
 	default:
 		out.Enum = constants
 	}
+}
+
+// writtenAsItIs reports whether t is a string that has at most a method to read it.
+func writtenAsItIs(t types.Type) bool {
+	return t.Underlying() == types.Typ[types.String] && ownKind(t, outward) == model.Invalid
 }
 
 func isDescription(k model.Keyword) bool {

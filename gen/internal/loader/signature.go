@@ -131,17 +131,22 @@ func (l *loader) checkParameters(fn *function, fields []*model.Field) {
 
 // flatten makes the lone struct parameter the arguments object.
 func (l *loader) flatten(fn *function, p *model.Param, m marks, lines subjects) {
+	// Directives and docs speak of this tool alone, so they edit a copy.
+	object, whole := *p.Type.Deref(), fn.Input.Type.Fields[0].Value
+	namesake := findField(object.Fields, p.Name) // a directive then means the field, as a doc entry does
 	for flag, pos := range m.flags {
-		if flag != "required" {
+		if flag != "required" && namesake == nil {
 			l.diags.Errorf(pos, "%s has no effect, since the fields of %s become the arguments; add nested to keep it one argument", flag, p.Name)
 		}
 	}
-	// Directives and docs speak of this tool alone, so they edit a copy.
-	object := *p.Type.Deref()
 	object.Fields = slices.Clone(object.Fields)
 	for i, shared := range object.Fields {
 		f := *shared
 		object.Fields[i] = &f
+		if shared == namesake {
+			l.mark(&f, m)
+			whole.Keywords = nil
+		}
 		if about := slices.Concat(lines.take(f.GoName), lines.take(f.Name)); len(about) > 0 {
 			l.mark(&f, l.marks(about, fieldFlags))
 		}
@@ -149,7 +154,6 @@ func (l *loader) flatten(fn *function, p *model.Param, m marks, lines subjects) 
 			object.Name = "" // nor is it decoded as the struct is elsewhere
 		}
 	}
-	whole := fn.Input.Type.Fields[0].Value
 	whole.Type = &object
 	fn.Input, fn.Flattened = &whole, p
 }

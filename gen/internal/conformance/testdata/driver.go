@@ -1,0 +1,58 @@
+// This program makes each case's calls, and prints their transcripts.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+func main() {
+	quiet := runtime.WithLogger(slog.New(slog.DiscardHandler))
+	transcripts := map[string]string{}
+	for name, tools := range sets {
+		registries := map[string]*runtime.Registry{">": runtime.NewRegistry(quiet), "exact>": runtime.NewRegistry(quiet, runtime.Exact())}
+		for _, reg := range registries {
+			if err := reg.Register(tools...); err != nil {
+				panic(err)
+			}
+		}
+		calls, _ := os.ReadFile(name + "/calls") // a case need not have any
+		for line := range strings.Lines(string(calls)) {
+			if strings.HasPrefix(line, "\t") {
+				continue
+			}
+			transcripts[name+"/calls"] += line
+			if prompt, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); registries[prompt] != nil {
+				transcripts[name+"/calls"] += call(registries[prompt], rest)
+			}
+		}
+	}
+	json.NewEncoder(os.Stdout).Encode(transcripts)
+}
+
+func call(reg *runtime.Registry, line string) (outcome string) {
+	tool, args, _ := strings.Cut(line, " ")
+	if literal, ok := strings.CutPrefix(args, "go"); ok {
+		args, _ = strconv.Unquote(literal)
+	}
+	res, err := reg.Call(context.Background(), tool, []byte(args))
+	if bad, ok := errors.AsType[*runtime.ArgumentError](err); ok {
+		for _, p := range bad.Problems {
+			outcome += fmt.Sprintf("\trefused %q: %s\n", p.Path, p.Message)
+		}
+		return outcome
+	} else if err != nil {
+		return fmt.Sprintf("\tfailed: %v\n", err)
+	} else if res.Cached {
+		return fmt.Sprintf("\tcached %s\n", res.JSON)
+	}
+	return fmt.Sprintf("\t%s\n", res.JSON)
+}
