@@ -78,14 +78,17 @@ func unescapedEnd(s string, i int) int {
 }
 
 // specialBits has a bit for each of the first 64 bytes of s that is special.
-func specialBits(s string) (mask uint64) {
-	for i := 0; i < 64; i += 8 {
-		w := Word(s[:64], i)
-		low := w &^ highBits // so that no sum carries into the next byte
-		plain := ((low^0x02*lowBits)+0x5f*lowBits)&((low^'\\'*lowBits)+0x7f*lowBits) | w
-		mask |= (^plain & highBits) * 0x0002040810204081 >> 56 << i
-	}
-	return mask
+func specialBits(s string) uint64 {
+	s = s[:64]
+	return gather(Word(s, 0)) | gather(Word(s, 8))<<8 | gather(Word(s, 16))<<16 | gather(Word(s, 24))<<24 |
+		gather(Word(s, 32))<<32 | gather(Word(s, 40))<<40 | gather(Word(s, 48))<<48 | gather(Word(s, 56))<<56
+}
+
+// gather is special with no false flags, and those it has moved into one byte.
+func gather(w uint64) uint64 {
+	low := w &^ highBits // so that no sum carries into the next byte
+	plain := ((low^0x02*lowBits)+0x5f*lowBits)&((low^'\\'*lowBits)+0x7f*lowBits) | w
+	return (^plain & highBits) * 0x0002040810204081 >> 56
 }
 
 // SkipSpace returns the first position from i that is not white space.

@@ -41,10 +41,8 @@ const block, blockRoom = 64, 2*block + 8
 // stops early at anything but a one-letter escape.
 func unquoteBlock(dst *[blockRoom]byte, src string) (read, written int) {
 	in := (*[blockRoom]byte)(ReadOnly(src))
-	// Whole blocks are copied before they are looked at: what follows an escape
-	// is overwritten. They go through a variable, which the compiler copies inline.
-	chunk := [block]byte(in[:])
-	*(*[block]byte)(dst[:]) = chunk
+	// Whole blocks are copied before they are looked at: what follows an escape is overwritten.
+	copyBlock((*[block]byte)(dst[:]), (*[block]byte)(in[:]))
 	for mask := specialBits(src); mask != 0; {
 		at := bits.TrailingZeros64(mask) & (block - 1)
 		written = (written + at - read) & (block - 1)
@@ -54,11 +52,20 @@ func unquoteBlock(dst *[blockRoom]byte, src string) (read, written int) {
 		}
 		dst[written] = c
 		read, written, mask = at+2, written+1, mask&^(3<<at)
-		chunk = [block]byte(in[read:])
-		*(*[block]byte)(dst[written:]) = chunk
+		copyBlock((*[block]byte)(dst[written:written+block]), (*[block]byte)(in[read:read+block]))
 	}
 	rest := max(block-read, 0)
 	return read + rest, written + rest
+}
+
+// copyBlock copies in pieces small enough for the compiler to do it inline.
+func copyBlock(dst, src *[block]byte) {
+	type piece = [16]byte
+	to, from := (*[4]piece)(unsafe.Pointer(dst)), (*[4]piece)(unsafe.Pointer(src))
+	to[0] = from[0]
+	to[1] = from[1]
+	to[2] = from[2]
+	to[3] = from[3]
 }
 
 // Unquote decodes the string whose first character is at i, reusing buf. It

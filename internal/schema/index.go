@@ -54,8 +54,12 @@ func hashName(name string) int {
 // setKey fills in the forms of p's name that the codec compares with its input.
 func (p *Property) setKey() {
 	p.Quoted = jsontext.Quote(p.Name) + ":"
-	for i, c := range []byte(p.Quoted[:min(len(p.Quoted), 16)]) {
-		p.Start[i/8] |= uint64(c) << (i % 8 * 8)
+	if len(p.Quoted) > 8*len(p.Words) || p.Removed {
+		p.Words[0] = 1 // which nothing matches under an empty mask
+		return
+	}
+	for i, c := range []byte(p.Quoted) {
+		p.Words[i/8] |= uint64(c) << (i % 8 * 8)
 		p.Mask[i/8] |= 0xff << (i % 8 * 8)
 	}
 }

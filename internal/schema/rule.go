@@ -55,8 +55,8 @@ type Rule struct {
 type Property struct {
 	Name   string
 	Quoted string // as compact JSON has it, with the colon
-	// Start is the first 16 bytes of Quoted as two words, and Mask says which of their bits count.
-	Start, Mask [2]uint64
+	// Words is a short Quoted as the codec compares it, and Mask says which of their bits count.
+	Words, Mask [3]uint64
 	Rule        *Rule
 	Default     string // JSON, or ""
 	Required    bool

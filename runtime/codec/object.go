@@ -24,6 +24,39 @@ func (d *Decoder) Key() string { return d.top.key }
 // included, and reports false once the object is over. A value left unread is
 // checked and dropped.
 func (d *Decoder) Member() bool {
+	// Most calls keep the schema's order, on one line. That case calls nothing, and so saves no registers.
+	const lookahead = len(`, `) + 24 + len(` 0`)
+	f, at := d.top, d.pos
+	if slot := uint(f.guess); at >= 0 && at < len(d.src)-lookahead && slot < uint(len(f.rule.Properties)) && slot < 64 && f.state == reading && at != f.valueAt {
+		p, ahead, i := &f.rule.Properties[slot], d.src[at:at+lookahead], 1
+		if ahead[1] == ' ' {
+			i = 2
+		}
+		key := ahead[i : i+24]
+		differs := jsontext.Word(key, 0)&p.Mask[0] ^ p.Words[0] | (jsontext.Word(key, 8)&p.Mask[1] ^ p.Words[1]) | (jsontext.Word(key, 16)&p.Mask[2] ^ p.Words[2])
+		if differs|f.seen>>slot&1 == 0 && ahead[0] == f.lead {
+			if i += len(p.Quoted); ahead[i] == ' ' {
+				i++
+			}
+			if c := ahead[i]; c > ' ' && c != 'n' {
+				f.seen |= 1 << slot
+				d.enter(f, p, int(slot), at+i)
+				return true
+			}
+		}
+	}
+	return d.memberByName()
+}
+
+// enter moves to the value, at i, of a property.
+func (d *Decoder) enter(f *frame, p *schema.Property, slot, i int) {
+	f.lead, f.inValue, f.slot, f.guess, f.valueAt, d.pos = ',', true, slot, slot+1, i, i
+	f.count++
+	f.key, d.rule = p.Name, p.Rule
+}
+
+// memberByName is Member for any order and spacing, and for the object's end.
+func (d *Decoder) memberByName() bool {
 	f := d.top
 	src, i := d.src, d.pos
 	if f.state != reading || i == f.valueAt || uint(i) >= uint(len(src)) {
@@ -47,40 +80,29 @@ func (d *Decoder) Member() bool {
 	if i++; uint(i) < uint(len(src)) && src[i] <= ' ' {
 		i = jsontext.SkipSpace(src, i)
 	}
-	// Most calls keep the schema's order, so the next property is tried first.
-	properties, slot := f.rule.Properties, f.guess
-	if uint(slot) >= uint(len(properties)) || !hasKey(src, i, &properties[slot]) {
-		if slot = f.rule.Index(plainKey(src, i)); slot < 0 || !hasKey(src, i, &properties[slot]) {
+	if uint(i) >= uint(len(src)) || src[i] != '"' {
+		return d.member()
+	}
+	end := jsontext.PlainEnd(src, i+1)
+	if end+1 >= len(src) || src[end] != '"' || src[end+1] != ':' {
+		return d.member()
+	}
+	properties, slot, key := f.rule.Properties, f.guess, src[i+1:end]
+	if uint(slot) >= uint(len(properties)) || properties[slot].Name != key {
+		if slot = f.rule.Index(key); slot < 0 {
 			return d.member()
 		}
 	}
 	p, seen, bit := &properties[slot], f.seenWord(slot>>6), uint64(1)<<(slot&63)
-	if i += len(p.Quoted); uint(i) < uint(len(src)) && src[i] == ' ' {
+	if i = end + 2; uint(i) < uint(len(src)) && src[i] == ' ' {
 		i++
 	}
 	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Removed {
 		return d.member()
 	}
 	*seen |= bit
-	f.lead, f.inValue, f.key, f.slot, f.guess, f.count, f.valueAt = ',', true, p.Name, slot, slot+1, f.count+1, i
-	d.pos, d.rule = i, p.Rule
+	d.enter(f, p, slot, i)
 	return true
-}
-
-// hasKey reports whether p's key and its colon stand at i.
-func hasKey(src string, i int, p *schema.Property) bool {
-	if src = src[i:]; len(src) < 16 || len(p.Quoted) > 16 {
-		return strings.HasPrefix(src, p.Quoted)
-	}
-	return jsontext.Word(src, 0)&p.Mask[0] == p.Start[0] && jsontext.Word(src, 8)&p.Mask[1] == p.Start[1]
-}
-
-// plainKey returns what may be the key whose opening quote is at i.
-func plainKey(src string, i int) string {
-	if i >= len(src) {
-		return ""
-	}
-	return src[i+1 : jsontext.PlainEnd(src, i+1)]
 }
 
 // member is Member for all but a known key's plain first appearance.
