@@ -15,17 +15,17 @@ tool = $(or $(shell go -C .ci/tools tool -n $(1)),$(error cannot build $(1)))
 .PHONY: test demo bench generate check build vet lint tidy-check deadcode
 
 test:
-	@test -n "$$TOOLGEN_TEST_REDIS" || command -v redis-server >/dev/null || \
-		echo "redis-server is not on PATH: the Redis tests are skipped"
+	@command -v redis-server >/dev/null || echo "redis-server is not on PATH: the Redis tests that start one are skipped"
 	@command -v chromium >/dev/null || echo "chromium is not on PATH: the browser tests are skipped"
 	$(call each,$(MODULES),go test $(if $(filter-out 0,$(RACE)),-race) ./...)
 
 demo:
 	go run ./examples/quickstart
 
-# For example: make bench BENCHFLAGS='-workload small -time 50ms'
+# A full run also redraws the chart in docs. For a part: make bench BENCHFLAGS='-workload small -time 50ms'
 bench:
-	cd examples/bench && go run . $(BENCHFLAGS)
+	cd examples/bench && go run . $(or $(BENCHFLAGS),-chart ../../docs/speed.svg)
+	$(if $(BENCHFLAGS),,cd examples/bench && go run ./limits && go run ./generate)
 
 generate:
 	$(call each,$(TOOLGEN_MODULES),go tool toolgen ./...)
