@@ -131,7 +131,7 @@ func addTool(ctx context.Context, con console, goMod string) error {
 	case builds:
 		steps = [][]string{declare}
 	case notVendored == nil:
-		return fmt.Errorf("this module is vendored, and init overwrites nothing; run go get -tool %s and go mod vendor, then init again", ownCommand)
+		return fmt.Errorf("this module is vendored, and init overwrites nothing; run go mod edit -tool=%s, go mod tidy and go mod vendor, then init again", ownCommand)
 	case slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == ownModule }):
 		steps = [][]string{complete, declare}
 	case slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == ownModule && r.Old.Version == "" }):
