@@ -4,6 +4,8 @@ import (
 	"encoding"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math/big"
 	"net/url"
 	"strings"
 	"time"
@@ -84,10 +86,21 @@ func parse[T any](d *Decoder, v *T, want string, read func(string) (T, error)) {
 
 // Text reads a string with v's own method.
 func Text(d *Decoder, v encoding.TextUnmarshaler) {
-	if s, ok := d.anyText(); ok {
-		if err := v.UnmarshalText([]byte(s)); err != nil {
-			d.rejected(schema.ShowText(s), err)
-		}
+	s, ok := d.anyText()
+	if !ok {
+		return
+	}
+	switch v := v.(type) {
+	case *big.Float:
+		v.SetPrec(uint(max(64, 4*len(s)))) // left at zero, it would keep only 19 digits
+		ok = len(s) <= jsontext.MaxDigits
+	case *big.Rat:
+		ok = len(s) <= jsontext.MaxDigits
+	}
+	if !ok {
+		d.problem(fmt.Sprintf("the number is out of range: it must fit in %d digits, got %s", jsontext.MaxDigits, schema.ShowText(s)))
+	} else if err := v.UnmarshalText([]byte(s)); err != nil {
+		d.rejected(schema.ShowText(s), err)
 	}
 }
 
@@ -104,7 +117,7 @@ func JSON(d *Decoder, v json.Unmarshaler) {
 
 // rejected reports that a type's own method refused a value.
 func (d *Decoder) rejected(shown string, err error) {
-	reason := err.Error()
+	reason := strings.TrimPrefix(err.Error(), "Time.UnmarshalJSON: ") // from a struct that embeds a time
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		// Its own text names Go types.
 		reason = "a JSON " + mismatch.Value + " is not what is expected"
