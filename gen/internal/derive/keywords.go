@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
@@ -90,23 +91,10 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 // checkInstance has a value checked against the schema that it stands in.
 func (b *builder) checkInstance(node *jsontree.Value, t *model.Type, value *jsontree.Value, pos token.Position, label, what string) {
 	b.checks = append(b.checks, func(rules *schema.Compiler) {
-		if why := codec.Misfit(value, withinRange(rules, node, t)); why != "" {
+		if why := cmp.Or(codec.Misfit(value, rules.Rule(node)), outOfRange(value, t)); why != "" {
 			b.errorf(pos, label, "%s %s does not fit: %s", what, schema.Show(value), why)
 		}
 	})
-}
-
-// withinRange returns the rule of node, with the limits of its Go type that it leaves unsaid.
-func withinRange(rules *schema.Compiler, node *jsontree.Value, t *model.Type) *schema.Rule {
-	if t.Kind != model.Int && t.Kind != model.Float {
-		return rules.Rule(node)
-	}
-	least, greatest := rangeOf(t)
-	node = node.Clone()
-	// Both are numbers on a number's schema, so neither can fail.
-	_ = schema.Narrow(node, schema.Lookup("minimum"), least)
-	_ = schema.Narrow(node, schema.Lookup("maximum"), greatest)
-	return schema.Compile(node)
 }
 
 // operandOf reads what a keyword was given, for a value of the types that t has.

@@ -3,7 +3,6 @@ package derive
 import (
 	"cmp"
 	"go/token"
-	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -182,23 +181,6 @@ func leaf(node *jsontree.Value, t *model.Type) {
 			node.Set("maximum", greatest)
 		}
 	}
-}
-
-// rangeOf returns the limits of an Int or a Float.
-func rangeOf(t *model.Type) (least, greatest *jsontree.Value) {
-	most := strconv.FormatUint(math.MaxUint64>>(64-t.Bits), 10)
-	switch {
-	case t.Kind == model.Float && t.Bits == 32:
-		most = strconv.FormatFloat(math.MaxFloat32, 'g', -1, 32)
-	case t.Kind == model.Float:
-		most = strconv.FormatFloat(math.MaxFloat64, 'g', -1, 64)
-	case t.Unsigned:
-		return jsontree.NewInt(0), jsontree.NewNumber(most)
-	default:
-		n := int64(math.MaxInt64) >> (64 - t.Bits)
-		return jsontree.NewNumber(strconv.FormatInt(-n-1, 10)), jsontree.NewNumber(strconv.FormatInt(n, 10))
-	}
-	return jsontree.NewNumber("-" + most), jsontree.NewNumber(most)
 }
 
 func constantValues(t *model.Type, as func(*jsontree.Value) *jsontree.Value) *jsontree.Value {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
@@ -219,8 +220,10 @@ func (l *loader) checkCarried(v *model.Value, role string) {
 		if seen[t] {
 			return
 		}
-		if seen[t] = true; t.Kind == model.Invalid {
+		if seen[t] = true; t.Kind == model.Invalid || t.Kind == model.Struct && t.Why != "" && t == v.Type.Deref() {
 			l.diags.Errorf(v.Pos, "%s %s %s", role, path, t.Why)
+		} else if t.Kind == model.Struct && t.Why != "" && !strings.HasSuffix(path, ")") { // a variant's tag says enough
+			l.diags.Warnf(v.Pos, "%s %s %s, so it is always {}", role, path, t.Why)
 		}
 		if t.Elem != nil {
 			visit(t.Elem, path+map[model.Kind]string{model.Slice: "[]", model.Array: "[]", model.Map: "[]"}[t.Kind])
@@ -233,9 +236,6 @@ func (l *loader) checkCarried(v *model.Value, role string) {
 		}
 	}
 	visit(v.Type, v.Label)
-	if t := v.Type.Deref(); t.Kind == model.Struct && t.Why != "" {
-		l.diags.Errorf(v.Pos, "%s %s %s", role, v.Label, t.Why)
-	}
 }
 
 // mark applies directives to a field. Their keywords replace earlier ones of the same name.
