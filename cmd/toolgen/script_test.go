@@ -16,6 +16,9 @@ import (
 
 const modulePath = "github.com/toolgen/toolgen"
 
+// nextGo names the variable that holds a later toolchain to try, such as go1.27.3.
+const nextGo = "TOOLGEN_TEST_NEXT_GO"
+
 // TestScript runs each testdata/script/*.txtar with the real toolgen on its PATH,
 // and with the caches of the go command that runs the test. $CHECKOUT is the root
 // of this repository. Beside testscript's own commands there are:
@@ -24,23 +27,29 @@ const modulePath = "github.com/toolgen/toolgen"
 //	                          . and example.com/m, that depends on this checkout
 //	status CODE PROGRAM ARGS  like exec, but the program must exit with CODE
 //	replace FILE OLD NEW      replace every OLD; both may hold Go's escapes, such as \n
+//	disrupt FILE OLD NEW      kill and race runs of toolgen; FILE must always be OLD or NEW
 func TestScript(t *testing.T) {
+	bin := t.TempDir()
+	goCommand(t, "build", "-o", bin, ".")
+	testscript.Run(t, scripts(t, "script", bin))
+}
+
+// scripts returns how to run those in a directory of testdata, with bin first on their PATH.
+func scripts(t *testing.T, dir, bin string) testscript.Params {
 	checkout, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	bin := t.TempDir()
-	goCommand(t, "build", "-o", bin, ".")
 	var inherited map[string]string
 	settings := goCommand(t, "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GOTOOLCHAIN", "CGO_ENABLED")
 	if err := json.Unmarshal(settings, &inherited); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"} {
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR", nextGo} {
 		inherited[name] = os.Getenv(name)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir: filepath.Join("testdata", "script"),
+	return testscript.Params{
+		Dir: filepath.Join("testdata", dir),
 		Setup: func(env *testscript.Env) error {
 			for name, value := range inherited {
 				env.Setenv(name, value)
@@ -50,10 +59,16 @@ func TestScript(t *testing.T) {
 			env.Setenv("GOFLAGS", "-buildvcs=false")
 			return nil
 		},
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"module": writeModule, "status": execWithStatus, "replace": replaceInFile},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"module": writeModule, "status": execWithStatus, "replace": replaceInFile, "disrupt": disrupt},
+		Condition: func(name string) (bool, error) {
+			if name != "nextgo" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Getenv(nextGo) != "", nil
+		},
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
-	})
+	}
 }
 
 func goCommand(t *testing.T, args ...string) []byte {
