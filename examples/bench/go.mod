@@ -80,4 +80,7 @@ require (
 	gopkg.in/yaml.v3 v3.0.1 // indirect
 )
 
-tool github.com/toolgen/toolgen/cmd/toolgen
+tool (
+	github.com/toolgen/toolgen/cmd/toolgen
+	golang.org/x/tools/cmd/stringer
+)
