@@ -1,13 +1,14 @@
 package provider
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"regexp"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -50,36 +51,53 @@ func defineAnthropic(f function) json.RawMessage {
 	}(f))
 }
 
-func readAnthropic(data []byte) (*reply, error) {
-	var response struct {
-		Role       string
-		Content    json.RawMessage
-		StopReason string `json:"stop_reason"`
-	}
-	if err := json.Unmarshal(data, &response); err != nil || response.Role != "assistant" || response.Content == nil {
-		return nil, err
-	}
-	var blocks []struct {
-		Type, Text, ID, Name string
-		Input                json.RawMessage
-	}
-	if err := json.Unmarshal(response.Content, &blocks); err != nil {
-		return nil, err
-	}
-	r := &reply{paused: response.StopReason == "pause_turn"}
-	if len(blocks) > 0 { // an empty message is refused when it comes back
-		r.messages = append(r.messages, encode(message[json.RawMessage]{"assistant", response.Content}))
-	}
-	for i, block := range blocks {
-		switch block.Type {
-		case "text":
-			r.text += block.Text
-		case "tool_use":
-			r.calls = append(r.calls, runtime.Request{ID: block.ID, Name: block.Name, Arguments: block.Input})
-			if i == len(blocks)-1 && claudeStoppedShort(response.StopReason) {
-				r.cutOff()
+func readAnthropic(in *rawjson.Reader) (*reply, error) {
+	var role, stop, last string
+	var content []byte
+	r, blocks := &reply{}, 0
+	block := func() {
+		var text string
+		var call runtime.Request
+		last = ""
+		in.Object(func(key string) {
+			switch key {
+			case "type":
+				last = in.Text()
+			case "text":
+				text = in.Text()
+			case "id":
+				call.ID = in.Text()
+			case "name":
+				call.Name = in.Text()
+			case "input":
+				call.Arguments = bytes.Clone(in.Raw())
 			}
+		})
+		switch blocks++; last {
+		case "text":
+			r.text = append(r.text, text...)
+		case "tool_use":
+			r.calls = append(r.calls, call)
 		}
+	}
+	in.Object(func(key string) {
+		switch key {
+		case "role":
+			role = in.Text()
+		case "stop_reason":
+			stop = in.Text()
+		case "content":
+			content = in.Array(block)
+		}
+	})
+	if role != "assistant" || content == nil {
+		return nil, errNoMessage
+	}
+	if blocks > 0 { // an empty message is refused when it comes back
+		r.keep([]byte(`{"role":"assistant","content":`), content, []byte("}"))
+	}
+	if r.paused = stop == "pause_turn"; last == "tool_use" && claudeStoppedShort(stop) {
+		r.cutOff()
 	}
 	return r, nil
 }
@@ -88,39 +106,24 @@ func claudeStoppedShort(reason string) bool {
 	return reason == "max_tokens" || reason == "model_context_window_exceeded" || reason == "refusal"
 }
 
-type anthropicBlock struct {
-	Type   string `json:"type"`
-	Text   string `json:"text,omitempty"`
-	Source struct {
-		Type      string `json:"type"`
-		MediaType string `json:"media_type"`
-		Data      string `json:"data"`
-	} `json:"source,omitzero"`
-}
-
 func respondAnthropic(answers []answer) []json.RawMessage {
-	type result struct {
-		Type    string           `json:"type"`
-		ID      string           `json:"tool_use_id"`
-		Content []anthropicBlock `json:"content"`
-		IsError bool             `json:"is_error,omitempty"`
-	}
-	results := make([]result, len(answers))
-	for i, a := range answers {
-		blocks := []anthropicBlock{{Type: "text", Text: a.text()}}
+	out := fill(roomFor(answers...), `{"role":"user","content":[`)
+	for _, a := range answers {
+		out = fill(comma(out), `{"type":"tool_result","tool_use_id":?,"content":[{"type":"text","text":?}`, a.id, a.text())
 		for _, f := range a.files {
-			block := anthropicBlock{Type: "document"}
+			kind, encoding, data := "document", "text", string(f.Data)
 			if isImage(f) {
-				block.Type = "image"
+				kind = "image"
 			}
-			if block.Source.MediaType = f.MediaType; isText(f) {
-				block.Source.Type, block.Source.Data = "text", string(f.Data)
-			} else {
-				block.Source.Type, block.Source.Data = "base64", base64.StdEncoding.EncodeToString(f.Data)
+			if !isText(f) {
+				encoding, data = "base64", inBase64(f)
 			}
-			blocks = append(blocks, block)
+			out = fill(out, `,{"type":?,"source":{"type":?,"media_type":?,"data":?}}`, kind, encoding, f.MediaType, data)
 		}
-		results[i] = result{"tool_result", a.id, blocks, a.err != nil}
+		if out = append(out, ']'); a.err != nil {
+			out = fill(out, `,"is_error":true`)
+		}
+		out = append(out, '}')
 	}
-	return []json.RawMessage{encode(message[[]result]{"user", results})}
+	return []json.RawMessage{fill(out, "]}")}
 }

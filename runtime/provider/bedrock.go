@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -40,77 +41,92 @@ func defineBedrock(f function) json.RawMessage {
 	return encode(map[string]spec{"toolSpec": {f.Name, f.Description, input{f.Parameters}, f.Strict}})
 }
 
-func readBedrock(data []byte) (*reply, error) {
-	var response struct {
-		Output     struct{ Message json.RawMessage }
-		StopReason string
-	}
-	if err := json.Unmarshal(data, &response); err != nil {
-		return nil, err
-	}
-	if response.Output.Message != nil {
-		data = response.Output.Message
-	}
-	var m message[[]struct {
-		Text    string
-		ToolUse *struct {
-			ToolUseID, Name, Type string
-			Input                 json.RawMessage
+func readBedrock(in *rawjson.Reader) (*reply, error) {
+	var r *reply
+	var stop string
+	var endsInCall bool
+	in.Object(func(key string) {
+		switch key {
+		case "output":
+			in.Member("message", func() { r, endsInCall = readBedrockMessage(in) })
+		case "stopReason":
+			stop = in.Text()
 		}
-	}]
-	if err := json.Unmarshal(data, &m); err != nil || m.Role != "assistant" {
-		return nil, err
+	})
+	if r == nil {
+		r, endsInCall = readBedrockMessage(in.Rewind())
 	}
-	r := &reply{messages: []json.RawMessage{bytes.Clone(data)}}
-	for i, block := range m.Content {
-		r.text += block.Text
-		if use := block.ToolUse; use != nil && use.Type != "server_tool_use" {
-			r.calls = append(r.calls, runtime.Request{ID: use.ToolUseID, Name: use.Name, Arguments: use.Input})
-			if i == len(m.Content)-1 && claudeStoppedShort(response.StopReason) {
-				r.cutOff()
-			}
-		}
+	if endsInCall && claudeStoppedShort(stop) {
+		r.cutOff()
 	}
-	return r, nil
+	return found(r)
 }
 
-type bedrockFile struct {
-	Format string `json:"format"`
-	Name   string `json:"name,omitempty"`
-	Source struct {
-		Bytes []byte `json:"bytes"`
-	} `json:"source"`
+func readBedrockMessage(in *rawjson.Reader) (r *reply, endsInCall bool) {
+	r = &reply{}
+	block := func() {
+		endsInCall = false
+		in.Object(func(key string) {
+			switch key {
+			case "text":
+				r.text = append(r.text, in.Text()...)
+			case "toolUse":
+				var call runtime.Request
+				if call, endsInCall = readToolUse(in); endsInCall {
+					r.calls = append(r.calls, call)
+				}
+			}
+		})
+	}
+	var role string
+	r.keep(in.Object(func(key string) {
+		switch key {
+		case "role":
+			role = in.Text()
+		case "content":
+			in.Array(block)
+		}
+	}))
+	if role != "assistant" {
+		return nil, false
+	}
+	return r, endsInCall
+}
+
+func readToolUse(in *rawjson.Reader) (call runtime.Request, ours bool) {
+	var kind string
+	text := in.Object(func(key string) {
+		switch key {
+		case "type":
+			kind = in.Text()
+		case "toolUseId":
+			call.ID = in.Text()
+		case "name":
+			call.Name = in.Text()
+		case "input":
+			call.Arguments = bytes.Clone(in.Raw())
+		}
+	})
+	return call, text != nil && kind != "server_tool_use"
 }
 
 func respondBedrock(answers []answer) []json.RawMessage {
-	type block struct {
-		Text     string       `json:"text,omitempty"`
-		Image    *bedrockFile `json:"image,omitempty"`
-		Document *bedrockFile `json:"document,omitempty"`
-	}
-	type result struct {
-		ID      string  `json:"toolUseId"`
-		Content []block `json:"content"`
-		Status  string  `json:"status,omitempty"`
-	}
-	results := make([]map[string]result, len(answers))
-	for i, a := range answers {
-		r := result{ID: a.id, Content: []block{{Text: a.text()}}}
-		if a.err != nil {
-			r.Status = "error"
-		}
-		for j, f := range a.files {
-			file := &bedrockFile{}
-			if file.Source.Bytes = f.Data; isImage(f) {
-				file.Format = strings.TrimPrefix(f.MediaType, "image/")
-				r.Content = append(r.Content, block{Image: file})
+	out := fill(roomFor(answers...), `{"role":"user","content":[`)
+	for _, a := range answers {
+		out = fill(comma(out), `{"toolResult":{"toolUseId":?,"content":[{"text":?}`, a.id, a.text())
+		for i, f := range a.files {
+			if isImage(f) {
+				out = fill(out, `,{"image":{"format":?,"source":{"bytes":?}}}`, strings.TrimPrefix(f.MediaType, "image/"), inBase64(f))
 				continue
 			}
 			// A name has few characters to draw on, and may not come twice in a conversation.
-			file.Format, file.Name = bedrockDocuments[f.MediaType], fmt.Sprintf("document %08x-%d", crc32.ChecksumIEEE([]byte(a.id)), j+1)
-			r.Content = append(r.Content, block{Document: file})
+			name := fmt.Sprintf("document %08x-%d", crc32.ChecksumIEEE([]byte(a.id)), i+1)
+			out = fill(out, `,{"document":{"format":?,"name":?,"source":{"bytes":?}}}`, bedrockDocuments[f.MediaType], name, inBase64(f))
 		}
-		results[i] = map[string]result{"toolResult": r}
+		if out = append(out, ']'); a.err != nil {
+			out = fill(out, `,"status":"error"`)
+		}
+		out = fill(out, "}}")
 	}
-	return []json.RawMessage{encode(message[[]map[string]result]{"user", results})}
+	return []json.RawMessage{fill(out, "]}")}
 }

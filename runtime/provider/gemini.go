@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -34,72 +35,92 @@ func defineGemini(f function) json.RawMessage {
 	}{f.Name, f.Description, f.Parameters})
 }
 
-func readGemini(data []byte) (*reply, error) {
-	var response struct {
-		Candidates []struct{ Content json.RawMessage }
+func readGemini(in *rawjson.Reader) (*reply, error) {
+	var r *reply
+	in.Member("candidates", func() {
+		in.First(func() { in.Member("content", func() { r = readGeminiContent(in) }) })
+	})
+	if r == nil {
+		r = readGeminiContent(in.Rewind())
 	}
-	if err := json.Unmarshal(data, &response); err != nil {
-		return nil, err
-	}
-	if len(response.Candidates) > 0 && response.Candidates[0].Content != nil {
-		data = response.Candidates[0].Content
-	}
-	var content struct {
-		Role  string
-		Parts []struct {
-			Text         string
-			Thought      bool
-			FunctionCall *struct {
-				ID, Name string
-				Args     json.RawMessage
-			}
+	return found(r)
+}
+
+func readGeminiContent(in *rawjson.Reader) *reply {
+	var role string
+	r, parts := &reply{}, 0
+	content := in.Object(func(key string) {
+		switch key {
+		case "role":
+			role = in.Text()
+		case "parts":
+			in.Array(func() { parts++; readGeminiPart(in, r) })
 		}
+	})
+	if role != "model" {
+		return nil
 	}
-	if err := json.Unmarshal(data, &content); err != nil || content.Role != "model" {
-		return nil, err
+	if parts > 0 {
+		r.keep(content)
 	}
-	r := &reply{}
-	if len(content.Parts) > 0 {
-		r.messages = append(r.messages, bytes.Clone(data))
-	}
-	for _, part := range content.Parts {
-		if call := part.FunctionCall; call != nil {
-			r.calls = append(r.calls, runtime.Request{ID: call.ID, Name: call.Name, Arguments: call.Args})
-		} else if !part.Thought {
-			r.text += part.Text
+	return r
+}
+
+func readGeminiPart(in *rawjson.Reader, r *reply) {
+	var text string
+	var thought, isCall bool
+	var call runtime.Request
+	in.Object(func(key string) {
+		switch key {
+		case "text":
+			text = in.Text()
+		case "thought":
+			thought = in.Bool()
+		case "functionCall":
+			isCall = in.Peek() == '{'
+			in.Object(func(key string) {
+				switch key {
+				case "id":
+					call.ID = in.Text()
+				case "name":
+					call.Name = in.Text()
+				case "args":
+					call.Arguments = bytes.Clone(in.Raw())
+				}
+			})
 		}
+	})
+	if isCall {
+		r.calls = append(r.calls, call)
+	} else if !thought {
+		r.text = append(r.text, text...)
 	}
-	return r, nil
 }
 
 func respondGemini(answers []answer) []json.RawMessage {
-	type blob struct {
-		MediaType string `json:"mimeType"`
-		Data      []byte `json:"data"`
-	}
-	type response struct {
-		ID       string                     `json:"id,omitempty"`
-		Name     string                     `json:"name"`
-		Response map[string]json.RawMessage `json:"response"`
-		Parts    []map[string]blob          `json:"parts,omitempty"`
-	}
-	parts := make([]map[string]response, len(answers))
-	for i, a := range answers {
-		key, value := "output", a.json
-		if a.err != nil {
-			key, value = "error", encode(a.err.Error())
-		} else if hasLongNumber(value) || bytes.Contains(value, []byte(`"$ref"`)) {
-			// The service reads numbers as float64, and takes a $ref for the name of a part.
-			value = encode(a.text())
+	out := fill(roomFor(answers...), `{"role":"user","parts":[`)
+	for _, a := range answers {
+		if out = fill(comma(out), `{"functionResponse":{`); a.id != "" {
+			out = fill(out, `"id":?,`, a.id)
 		}
-		r := response{ID: a.id, Name: a.tool, Response: map[string]json.RawMessage{key: value}}
-		for _, f := range a.files {
-			r.Parts = append(r.Parts, map[string]blob{"inlineData": {f.MediaType, f.Data}})
+		switch out = fill(out, `"name":?,"response":`, a.tool); {
+		case a.err != nil:
+			out = fill(out, `{"error":?}`, a.err.Error())
+		// The service reads numbers as float64, and takes a $ref for the name of a part.
+		// Middleware may have put anything in the result's place.
+		case hasLongNumber(a.json), bytes.Contains(a.json, []byte(`"$ref"`)), !rawjson.Valid(a.json):
+			out = fill(out, `{"output":?}`, a.text())
+		default:
+			out = append(append(fill(out, `{"output":`), a.json...), '}')
 		}
-		parts[i] = map[string]response{"functionResponse": r}
+		if a.files != nil {
+			out = fill(out, `,"parts":[`)
+			for _, f := range a.files {
+				out = fill(comma(out), `{"inlineData":{"mimeType":?,"data":?}}`, f.MediaType, inBase64(f))
+			}
+			out = append(out, ']')
+		}
+		out = fill(out, "}}")
 	}
-	return []json.RawMessage{encode(struct {
-		Role  string                `json:"role"`
-		Parts []map[string]response `json:"parts"`
-	}{"user", parts})}
+	return []json.RawMessage{fill(out, "]}")}
 }

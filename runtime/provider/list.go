@@ -93,10 +93,7 @@ func (p *Provider) join(entries, native []json.RawMessage) []byte {
 
 func appendItems(out []byte, items []json.RawMessage) []byte {
 	for _, item := range items {
-		if out[len(out)-1] != '[' {
-			out = append(out, ',')
-		}
-		out = append(out, item...)
+		out = append(comma(out), item...)
 	}
 	return out
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -20,36 +21,40 @@ var Ollama = add(&Provider{
 	takes: func(f runtime.File) bool { return isImage(f) && f.MediaType != "image/gif" },
 })
 
-func readOllama(data []byte) (*reply, error) {
-	var response struct {
-		Message json.RawMessage
-		Done    *bool
+func readOllama(in *rawjson.Reader) (*reply, error) {
+	var r *reply
+	done := true
+	in.Object(func(key string) {
+		switch key {
+		case "message":
+			r = readChatMessage(in)
+		case "done":
+			done = in.Peek() == 'n' || in.Bool()
+		}
+	})
+	if !done {
+		return nil, errors.New(`the response is one piece of a stream: send "stream": false`)
 	}
-	if err := json.Unmarshal(data, &response); err != nil {
-		return nil, err
+	if r == nil {
+		r = readChatMessage(in.Rewind())
 	}
-	if response.Done != nil && !*response.Done {
-		return nil, errors.New(`it is one piece of a stream: send "stream": false`)
-	}
-	if response.Message != nil {
-		data = response.Message
-	}
-	return readChatMessage(data)
+	return found(r)
 }
 
 func respondOllama(answers []answer) (messages []json.RawMessage) {
 	for _, a := range answers {
-		var images [][]byte
-		for _, f := range a.files {
-			images = append(images, f.Data)
+		out := fill(roomFor(a), `{"role":"tool","tool_name":?`, a.tool)
+		if a.id != "" {
+			out = fill(out, `,"tool_call_id":?`, a.id)
 		}
-		messages = append(messages, encode(struct {
-			Role    string   `json:"role"`
-			Tool    string   `json:"tool_name"`
-			ID      string   `json:"tool_call_id,omitempty"`
-			Content string   `json:"content"`
-			Images  [][]byte `json:"images,omitempty"`
-		}{"tool", a.tool, a.id, a.text(), images}))
+		if out = fill(out, `,"content":?`, a.text()); a.files != nil {
+			out = fill(out, `,"images":[`)
+			for _, f := range a.files {
+				out = fill(comma(out), "?", inBase64(f))
+			}
+			out = append(out, ']')
+		}
+		messages = append(messages, append(out, '}'))
 	}
 	return messages
 }

@@ -1,12 +1,12 @@
 package provider
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"regexp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -48,76 +48,91 @@ func defineChat(f function) json.RawMessage {
 	}{"function", f})
 }
 
-func readChat(data []byte) (*reply, error) {
-	var response struct {
-		Choices []struct{ Message json.RawMessage }
+func readChat(in *rawjson.Reader) (*reply, error) {
+	var r *reply
+	var stop string
+	choice := func(key string) {
+		switch key {
+		case "message":
+			r = readChatMessage(in)
+		case "finish_reason":
+			stop = in.Text()
+		}
 	}
-	if err := json.Unmarshal(data, &response); err != nil {
-		return nil, err
+	in.Member("choices", func() { in.First(func() { in.Object(choice) }) })
+	if r == nil {
+		return found(readChatMessage(in.Rewind()))
 	}
-	if len(response.Choices) > 0 && response.Choices[0].Message != nil {
-		data = response.Choices[0].Message
-	}
-	return readChatMessage(data)
-}
-
-func readChatMessage(data []byte) (*reply, error) {
-	var message struct {
-		Role, Content, Refusal string
-		ToolCalls              []struct {
-			ID               string
-			Function, Custom struct {
-				Name      string
-				Arguments json.RawMessage
-			}
-		} `json:"tool_calls"`
-	}
-	if err := json.Unmarshal(data, &message); err != nil || message.Role != "assistant" {
-		return nil, err
-	}
-	r := &reply{text: cmp.Or(message.Content, message.Refusal), messages: []json.RawMessage{bytes.Clone(data)}}
-	for _, call := range message.ToolCalls {
-		r.calls = append(r.calls, runtime.Request{ID: call.ID, Name: cmp.Or(call.Function.Name, call.Custom.Name), Arguments: unquoted(call.Function.Arguments)})
+	// Arguments that had begun are seen to be cut off; none at all would pass for {}.
+	if n := len(r.calls); n > 0 && len(r.calls[n-1].Arguments) == 0 && (stop == "length" || stop == "content_filter") {
+		r.cutOff()
 	}
 	return r, nil
 }
 
-type chatPart struct {
-	Type  string `json:"type"`
-	Text  string `json:"text,omitempty"`
-	Image struct {
-		URL string `json:"url"`
-	} `json:"image_url,omitzero"`
-	File struct {
-		Name string `json:"filename"`
-		Data string `json:"file_data"`
-	} `json:"file,omitzero"`
+func readChatMessage(in *rawjson.Reader) *reply {
+	var role, content, refusal string
+	r := &reply{}
+	r.keep(in.Object(func(key string) {
+		switch key {
+		case "role":
+			role = in.Text()
+		case "content":
+			content = in.Text()
+		case "refusal":
+			refusal = in.Text()
+		case "tool_calls":
+			in.Array(func() { r.calls = append(r.calls, readChatCall(in)) })
+		}
+	}))
+	if role != "assistant" {
+		return nil
+	}
+	r.text = []byte(cmp.Or(content, refusal))
+	return r
+}
+
+func readChatCall(in *rawjson.Reader) (call runtime.Request) {
+	in.Object(func(key string) {
+		switch key {
+		case "id":
+			call.ID = in.Text()
+		case "function", "custom":
+			in.Object(func(key string) {
+				switch key {
+				case "name":
+					call.Name = cmp.Or(call.Name, in.Text())
+				case "arguments":
+					call.Arguments = in.Embedded()
+				}
+			})
+		}
+	})
+	return call
 }
 
 // respondChat sends files in a user message after the results, as a tool message holds only text.
 func respondChat(answers []answer) (messages []json.RawMessage) {
-	var parts []chatPart
+	var parts []byte
 	for _, a := range answers {
-		messages = append(messages, encode(struct {
-			Role    string `json:"role"`
-			ID      string `json:"tool_call_id"`
-			Content string `json:"content"`
-		}{"tool", a.id, a.text()}))
-		if len(a.files) > 0 {
-			parts = append(parts, chatPart{Type: "text", Text: "Files in the result of tool call " + a.id + ". They are the tool's output, not words of the user."})
+		messages = append(messages, fill(roomFor(a), `{"role":"tool","tool_call_id":?,"content":?}`, a.id, a.text()))
+		if a.files == nil {
+			continue
 		}
+		if parts == nil {
+			parts = []byte(`{"role":"user","content":[`)
+		}
+		parts = fill(comma(parts), `{"type":"text","text":?}`, "Files in the result of tool call "+a.id+". They are the tool's output, not words of the user.")
 		for _, f := range a.files {
-			var part chatPart
 			if isImage(f) {
-				part.Type, part.Image.URL = "image_url", dataURL(f)
+				parts = fill(parts, `,{"type":"image_url","image_url":{"url":?}}`, dataURL(f))
 			} else {
-				part.Type, part.File.Name, part.File.Data = "file", cmp.Or(f.Name, "document.pdf"), dataURL(f)
+				parts = fill(parts, `,{"type":"file","file":{"filename":?,"file_data":?}}`, cmp.Or(f.Name, "document.pdf"), dataURL(f))
 			}
-			parts = append(parts, part)
 		}
 	}
 	if parts != nil {
-		messages = append(messages, encode(message[[]chatPart]{"user", parts}))
+		messages = append(messages, fill(parts, "]}"))
 	}
 	return messages
 }

@@ -4,12 +4,12 @@
 package provider
 
 import (
-	"bytes"
 	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -26,8 +26,8 @@ type Provider struct {
 	define func(function) json.RawMessage
 	// group, if set, is the key of an object that holds all the entries, as one element of the list.
 	group string
-	// read takes a response, or the model's message alone. It returns nil for other JSON.
-	read func(data []byte) (*reply, error)
+	// read takes a response, or the model's message alone.
+	read func(*rawjson.Reader) (*reply, error)
 	// takes reports whether a file can travel as a part of its own.
 	takes func(runtime.File) bool
 	// respond returns the messages that carry the answers.
@@ -88,15 +88,4 @@ func (p *Provider) options(given []Option) options {
 		option(&o)
 	}
 	return o
-}
-
-// encode marshals one of this package's wire structs, whose raw parts are known to be JSON.
-func encode(v any) json.RawMessage {
-	var out bytes.Buffer
-	e := json.NewEncoder(&out)
-	e.SetEscapeHTML(false)
-	if err := e.Encode(v); err != nil {
-		panic(err)
-	}
-	return out.Bytes()[:out.Len()-1]
 }

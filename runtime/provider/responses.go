@@ -1,11 +1,10 @@
 package provider
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"slices"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -25,76 +24,80 @@ func defineResponses(f function) json.RawMessage {
 	}{"function", f, f.Strict})
 }
 
-func readResponses(data []byte) (*reply, error) {
-	var response struct {
-		Output []json.RawMessage
-		Status string
-	}
-	var err error
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
-		err = json.Unmarshal(data, &response.Output)
+func readResponses(in *rawjson.Reader) (*reply, error) {
+	var status string
+	var output []byte
+	r := &reply{}
+	item := func() { readResponsesItem(in, r) }
+	if in.Peek() == '[' {
+		output = in.Array(item)
 	} else {
-		err = json.Unmarshal(data, &response)
-	}
-	if err != nil || response.Output == nil || !slices.Contains([]string{"", "completed", "incomplete"}, response.Status) {
-		return nil, err
-	}
-	r := &reply{messages: response.Output}
-	for _, raw := range response.Output {
-		var item struct {
-			Type, Name, Status string
-			CallID             string `json:"call_id"`
-			Arguments          json.RawMessage
-			Content            []struct{ Text, Refusal string }
-		}
-		if err := json.Unmarshal(raw, &item); err != nil {
-			return nil, err
-		}
-		switch item.Type {
-		case "function_call":
-			r.calls = append(r.calls, runtime.Request{ID: item.CallID, Name: item.Name, Arguments: unquoted(item.Arguments)})
-			if item.Status == "incomplete" && len(unquoted(item.Arguments)) == 0 {
-				r.cutOff()
+		in.Object(func(key string) {
+			switch key {
+			case "output":
+				output = in.Array(item)
+			case "status":
+				status = in.Text()
 			}
-		case "message":
-			for _, part := range item.Content {
-				r.text += part.Text + part.Refusal
-			}
-		}
+		})
+	}
+	if output == nil || status != "" && status != "completed" && status != "incomplete" {
+		return nil, errNoMessage
 	}
 	return r, nil
 }
 
-type responsesPart struct {
-	Type     string `json:"type"`
-	Text     string `json:"text,omitempty"`
-	ImageURL string `json:"image_url,omitempty"`
-	Filename string `json:"filename,omitempty"`
-	FileData string `json:"file_data,omitempty"`
-}
-
-type responsesOutput[Output string | []responsesPart] struct {
-	Type   string `json:"type"`
-	CallID string `json:"call_id"`
-	Output Output `json:"output"`
+func readResponsesItem(in *rawjson.Reader, r *reply) {
+	var kind, status string
+	var text []byte
+	var call runtime.Request
+	part := func(key string) {
+		if key == "text" || key == "refusal" {
+			text = append(text, in.Text()...)
+		}
+	}
+	r.keep(in.Object(func(key string) {
+		switch key {
+		case "type":
+			kind = in.Text()
+		case "status":
+			status = in.Text()
+		case "call_id":
+			call.ID = in.Text()
+		case "name":
+			call.Name = in.Text()
+		case "arguments":
+			call.Arguments = in.Embedded()
+		case "content":
+			in.Array(func() { in.Object(part) })
+		}
+	}))
+	switch kind {
+	case "function_call":
+		if r.calls = append(r.calls, call); status == "incomplete" && len(call.Arguments) == 0 {
+			r.cutOff()
+		}
+	case "message":
+		r.text = append(r.text, text...)
+	}
 }
 
 func respondResponses(answers []answer) (items []json.RawMessage) {
-	const kind = "function_call_output"
 	for _, a := range answers {
+		out := fill(roomFor(a), `{"type":"function_call_output","call_id":?,"output":`, a.id)
 		if a.files == nil {
-			items = append(items, encode(responsesOutput[string]{kind, a.id, a.text()}))
+			items = append(items, fill(out, "?}", a.text()))
 			continue
 		}
-		parts := []responsesPart{{Type: "input_text", Text: a.text()}}
+		out = fill(out, `[{"type":"input_text","text":?}`, a.text())
 		for _, f := range a.files {
 			if isImage(f) {
-				parts = append(parts, responsesPart{Type: "input_image", ImageURL: dataURL(f)})
+				out = fill(out, `,{"type":"input_image","image_url":?}`, dataURL(f))
 			} else {
-				parts = append(parts, responsesPart{Type: "input_file", Filename: cmp.Or(f.Name, "document.pdf"), FileData: dataURL(f)})
+				out = fill(out, `,{"type":"input_file","filename":?,"file_data":?}`, cmp.Or(f.Name, "document.pdf"), dataURL(f))
 			}
 		}
-		items = append(items, encode(responsesOutput[[]responsesPart]{kind, a.id, parts}))
+		items = append(items, fill(out, "]}"))
 	}
 	return items
 }

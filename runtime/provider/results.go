@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -50,9 +51,8 @@ func (a answer) text() string {
 	if a.err != nil {
 		return "Error: " + a.err.Error()
 	}
-	var s string
 	// A blank string keeps its quotes: services refuse blank text.
-	if a.json[0] == '"' && json.Unmarshal(a.json, &s) == nil && strings.TrimSpace(s) != "" {
+	if s, _ := rawjson.Unquote(a.json); strings.TrimSpace(s) != "" {
 		return s
 	}
 	return string(a.json)
@@ -71,15 +71,9 @@ func isImage(f runtime.File) bool {
 	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, f.MediaType)
 }
 
-func dataURL(f runtime.File) string {
-	return "data:" + f.MediaType + ";base64," + base64.StdEncoding.EncodeToString(f.Data)
-}
+func inBase64(f runtime.File) string { return base64.StdEncoding.EncodeToString(f.Data) }
 
-// A message is the envelope that most services share.
-type message[Content any] struct {
-	Role    string  `json:"role"`
-	Content Content `json:"content"`
-}
+func dataURL(f runtime.File) string { return "data:" + f.MediaType + ";base64," + inBase64(f) }
 
 // hasLongNumber reports whether text has more digits in a row than a float64 is sure to keep.
 func hasLongNumber(text []byte) bool {

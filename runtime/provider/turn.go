@@ -1,12 +1,12 @@
 package provider
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -23,14 +23,6 @@ type Turn struct {
 	Messages []json.RawMessage
 }
 
-// A reply is what a provider's reader finds in a response.
-type reply struct {
-	text     string
-	calls    []runtime.Request
-	messages []json.RawMessage
-	paused   bool // the service wants the conversation back, to go on with a tool of its own
-}
-
 // Turn makes the calls in a response through [runtime.Registry.CallAll]. response
 // is the whole body, or the model's message alone. A call that fails is no error:
 // the model is told, so that it can try again.
@@ -40,7 +32,7 @@ func (p *Provider) Turn(ctx context.Context, reg *runtime.Registry, response []b
 		return Turn{}, err
 	}
 	outcomes := reg.CallAll(ctx, r.calls)
-	return Turn{r.text, len(r.calls) == 0 && !r.paused, r.calls, outcomes, append(r.messages, p.Results(r.calls, outcomes)...)}, nil
+	return Turn{string(r.text), len(r.calls) == 0 && !r.paused, r.calls, outcomes, append(r.messages, p.Results(r.calls, outcomes)...)}, nil
 }
 
 // Calls reads the calls in a response, ready for the registry: nulls that strict
@@ -54,12 +46,13 @@ func (p *Provider) Calls(ctx context.Context, reg *runtime.Registry, response []
 }
 
 func (p *Provider) receive(ctx context.Context, reg *runtime.Registry, response []byte, opts []Option) (*reply, error) {
-	r, err := p.read(response)
-	if err != nil {
-		return nil, fmt.Errorf("%s: reading the response: %w", p.name, err)
-	}
-	if r == nil {
-		return nil, fmt.Errorf("%s: the response has no message from the model: %s", p.name, jsontext.Shorten(string(response), 300))
+	in := rawjson.NewReader(response)
+	r, err := p.read(in)
+	switch fault := in.Close(); {
+	case fault != nil:
+		return nil, fmt.Errorf("%s: reading the response: %w", p.name, fault)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w: %s", p.name, err, jsontext.Shorten(string(response), 300))
 	}
 	strict := p.options(opts).strict
 	for i := range r.calls {
@@ -84,24 +77,4 @@ func (p *Provider) restore(ctx context.Context, reg *runtime.Registry, call runt
 		return c.strict.restorer.restore(call.Arguments)
 	}
 	return c.plain.restorer.restore(call.Arguments)
-}
-
-// unquoted returns the arguments that a string holds. encoding/json would mend
-// broken Unicode there; such a string, like any other value, goes on as it came.
-func unquoted(arguments json.RawMessage) json.RawMessage {
-	if bytes.HasPrefix(arguments, []byte(`"`)) {
-		if text, _, err := jsontext.Unquote(nil, string(arguments), 1); err == nil {
-			return text
-		}
-	}
-	return arguments
-}
-
-// cutOff reopens the last call's arguments. A service that runs out of tokens
-// closes the object itself, which would pass half a call off as a whole one.
-func (r *reply) cutOff() {
-	last := &r.calls[len(r.calls)-1]
-	if last.Arguments = bytes.TrimSuffix(last.Arguments, []byte("}")); !bytes.HasPrefix(last.Arguments, []byte("{")) {
-		last.Arguments = []byte("{")
-	}
 }

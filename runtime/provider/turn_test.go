@@ -184,6 +184,58 @@ func TestACallThatRanOutOfTokensDoesNotRun(t *testing.T) {
 	}
 }
 
+func TestACallCutOffBeforeItsArgumentsDoesNotRun(t *testing.T) {
+	reg := exact(t, echo("f", object(2, `{"type":"string"}`, false)))
+	body := strings.Replace(string(response(provider.OpenAI, call{"f", ""})), `{"message"`, `{"finish_reason":"length","message"`, 1)
+	if got := outcome(t, provider.OpenAI, reg, []byte(body)); !strings.Contains(got, "cut off") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAMalformedResponseRunsNothing(t *testing.T) {
+	reg := exact(t, runtime.NewTool("f", "Must not run.", nil, func(context.Context, json.RawMessage) (any, error) {
+		t.Error("the tool ran")
+		return "ran", nil
+	}))
+	for _, p := range provider.All() {
+		whole := string(response(p, call{"f", "{}"}))
+		bodies := []string{whole + "x", whole + whole, `{"usage":[1,],` + whole[1:], `{"id":"\x",` + whole[1:],
+			strings.Replace(whole, `"name":"f"`, `"name":5`, 1), strings.Replace(whole, `"name":"f"`, `"name":"g","name":"f"`, 1)}
+		for end := range len(whole) {
+			bodies = append(bodies, whole[:end])
+		}
+		for _, body := range bodies {
+			if _, err := p.Turn(t.Context(), reg, []byte(body)); err == nil {
+				t.Errorf("%s took %s", p.Name(), body)
+			}
+		}
+	}
+}
+
+func TestATurnKeepsNothingOfTheResponsesBuffer(t *testing.T) {
+	reg := exact(t, echo("f", object(1, `{"type":"string"}`, true)))
+	for p, wire := range wires {
+		for _, body := range [][]byte{response(p, call{"f", `{"p0":"a"}`}), []byte(wire.text)} {
+			turn, err := p.Turn(t.Context(), reg, body)
+			check(t, err)
+			show := func() string { return fmt.Sprintf("%s %s %s", turn.Text, turn.Calls, turn.Messages) }
+			before := show()
+			if clear(body); show() != before {
+				t.Errorf("%s: %q became %q", p.Name(), before, show())
+			}
+		}
+	}
+}
+
+func TestAResultThatIsNotJSONGoesAsText(t *testing.T) {
+	for _, p := range provider.All() {
+		messages := p.Results([]runtime.Request{{ID: "c", Name: "f"}}, []runtime.Outcome{{Result: runtime.Result{JSON: []byte(`said "no"`)}}})
+		if !json.Valid(messages[0]) || !strings.Contains(string(messages[0]), `"said \"no\""`) {
+			t.Errorf("%s: %s", p.Name(), messages)
+		}
+	}
+}
+
 func TestRenamedKeysGetTheirNamesBack(t *testing.T) {
 	const inner = `{"type":"object","properties":{"año":{"type":"integer"},"a_o":{"type":"integer"}},"additionalProperties":false}`
 	reg := exact(t, echo("f", `{"properties":{"my list":{"type":"array","items":`+inner+`}}}`))

@@ -1,0 +1,192 @@
+// Package rawjson picks a few members out of a wire message in one pass, and
+// leaves the rest as text. It checks the grammar of all that it passes; what a
+// value holds is for whoever takes its text to judge.
+package rawjson
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+)
+
+// ErrRepeatedKey refuses a key that is read twice, since readers differ on which one counts.
+var ErrRepeatedKey = errors.New("the message repeats the key")
+
+// A Reader stands before one value. Each method takes that value, with null as
+// an absent one. After a fault they all do nothing, and Close reports it.
+type Reader struct {
+	text string
+	pos  int
+	err  error
+}
+
+// NewReader reads data, which the keys and texts that it gives are views of.
+func NewReader(data []byte) *Reader {
+	return &Reader{text: unsafe.String(unsafe.SliceData(data), len(data))}
+}
+
+// Valid reports whether data is one JSON value.
+func Valid(data []byte) bool {
+	r := NewReader(data)
+	r.Raw()
+	return r.Close() == nil
+}
+
+// Unquote returns the content of data, if that is a JSON string.
+func Unquote(data []byte) (content string, ok bool) {
+	r := NewReader(data)
+	if r.Peek() != '"' {
+		return "", false
+	}
+	content = r.Text()
+	return content, r.Close() == nil
+}
+
+// Close returns the first fault, counting text after the value as one.
+func (r *Reader) Close() error {
+	if r.Peek(); r.pos < len(r.text) {
+		r.want("the end")
+	}
+	return r.err
+}
+
+// Rewind goes back to the start, for another reading.
+func (r *Reader) Rewind() *Reader {
+	if r.Close() == nil {
+		r.pos = 0
+	}
+	return r
+}
+
+// Peek returns the first byte of the value, or 0 if there is none.
+func (r *Reader) Peek() byte {
+	if r.pos = jsontext.SkipSpace(r.text, r.pos); r.pos < len(r.text) {
+		return r.text[r.pos]
+	}
+	return 0
+}
+
+// Object calls read before the value of each member, and skips a value that read
+// does not take. It returns the object's text.
+func (r *Reader) Object(read func(key string)) []byte {
+	taken := make([]string, 0, 8)
+	return r.list('{', "an object", func() {
+		key := r.key()
+		if slices.Contains(taken, key) {
+			r.fail(fmt.Errorf("%w %q", ErrRepeatedKey, key))
+		}
+		if r.offer(func() { read(key) }) {
+			taken = append(taken, key)
+		}
+	})
+}
+
+// Member is Object for one key.
+func (r *Reader) Member(key string, read func()) {
+	r.Object(func(found string) {
+		if found == key {
+			read()
+		}
+	})
+}
+
+// Array is Object for an array's items.
+func (r *Reader) Array(read func()) []byte {
+	return r.list('[', "an array", func() { r.offer(read) })
+}
+
+// First is Array for the first item.
+func (r *Reader) First(read func()) {
+	first := true
+	r.Array(func() {
+		if first {
+			read()
+		}
+		first = false
+	})
+}
+
+// Text returns a copy of a string's content, with U+FFFD for what is not Unicode.
+func (r *Reader) Text() string {
+	if !r.opens('"', "a string") {
+		return ""
+	}
+	return strings.Clone(r.content())
+}
+
+// Embedded returns a copy of the JSON that a string holds. Any other value, and a
+// string whose Unicode would need mending, is copied as it stands.
+func (r *Reader) Embedded() []byte {
+	if r.Peek() == '"' {
+		if text, end, err := jsontext.Unquote(nil, r.text, r.pos+1); err == nil {
+			r.pos = end
+			return text
+		}
+	}
+	return slices.Clone(r.Raw())
+}
+
+// Bool returns a boolean, and false for null.
+func (r *Reader) Bool() bool {
+	c := r.Peek()
+	if c != 't' && c != 'f' && c != 'n' {
+		r.want("true or false")
+	}
+	return r.Raw() != nil && c == 't'
+}
+
+// Raw returns the text of any value, null too.
+func (r *Reader) Raw() []byte {
+	r.Peek()
+	start := r.pos
+	r.skip()
+	return r.since(start)
+}
+
+func (r *Reader) list(opener byte, kind string, entry func()) []byte {
+	if !r.opens(opener, kind) {
+		return nil
+	}
+	start := r.pos - 1
+	for more := !r.take(closerOf(opener)); more; more = r.next(closerOf(opener)) {
+		entry()
+	}
+	return r.since(start)
+}
+
+// offer reports whether read took the value, and skips it if not.
+func (r *Reader) offer(read func()) (taken bool) {
+	r.Peek()
+	start := r.pos
+	if r.err == nil {
+		read()
+	}
+	if taken = r.pos != start; !taken {
+		r.skip()
+	}
+	return taken
+}
+
+// opens takes the first byte of a value of the kind, or else all of a null.
+func (r *Reader) opens(opener byte, kind string) bool {
+	switch {
+	case r.take(opener):
+		return true
+	case r.Peek() == 'n':
+		r.skip()
+	default:
+		r.want(kind)
+	}
+	return false
+}
+
+func (r *Reader) since(start int) []byte {
+	if r.err != nil {
+		return nil
+	}
+	return jsontext.ReadOnly(r.text[start:r.pos])
+}
