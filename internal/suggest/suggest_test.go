@@ -8,7 +8,7 @@ import (
 func TestNearest(t *testing.T) {
 	choices := []string{"name", "note", "max_results", "minLength", "maxLength", "n"}
 	for word, want := range map[string]string{
-		"nmae": "name", "Name": "name", "names": "name", "maxResults": "max_results", "max-result": "max_results",
+		"anme": "name", "Name": "name", "names": "name", "maxResults": "max_results", "max-result": "max_results",
 		"maxlenght": "maxLength", "N": "n",
 		"both": "", "x": "", "": "", "colour": "", strings.Repeat("name", 100): "",
 	} {

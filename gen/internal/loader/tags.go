@@ -72,11 +72,12 @@ func invopopRules(text string) (rules []string) {
 		trimmed, last := strings.TrimSpace(rule), len(rules)-1
 		key, _, assigns := strings.Cut(trimmed, "=")
 		isRule := slices.Contains(invopopFlags, trimmed) || assignment.MatchString(rule) || assigns && schema.Lookup(key) != nil
-		if !isRule && last >= 0 && (strings.HasPrefix(rules[last], "description=") || strings.HasPrefix(rules[last], "title=") || strings.HasPrefix(rules[last], "pattern=")) {
+		switch {
+		case !isRule && last >= 0 && (strings.HasPrefix(rules[last], "description=") || strings.HasPrefix(rules[last], "title=") || strings.HasPrefix(rules[last], "pattern=")):
 			rules[last] += "," + rule
-		} else if !isRule && !assigns && strings.Contains(trimmed, " ") {
+		case !isRule && !assigns && strings.Contains(trimmed, " "):
 			rules = append(rules, "description="+trimmed)
-		} else {
+		default:
 			rules = append(rules, strings.TrimLeft(rule, " "))
 		}
 	}

@@ -54,7 +54,7 @@ func (l *loader) function(decl *ast.FuncDecl) {
 func (l *loader) resolve(fn *function) (why string) {
 	obj := l.Types.Scope().Lookup(fn.Func)
 	if recv := fn.decl.Recv; recv != nil {
-		if obj = nil; len(recv.List) == 1 && typeName(recv.List[0].Type) != nil {
+		if len(recv.List) == 1 && typeName(recv.List[0].Type) != nil {
 			if name := l.Types.Scope().Lookup(typeName(recv.List[0].Type).Name); name != nil {
 				fn.owner, _ = types.Unalias(name.Type()).(*types.Named)
 			}

@@ -73,7 +73,7 @@ func (u URL) MarshalText() ([]byte, error) { return (*url.URL)(&u).MarshalBinary
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (u *URL) UnmarshalText(text []byte) error { return (*url.URL)(u).UnmarshalBinary(text) }
 
-// Union, embedded in a struct whose UnmarshalJSON calls Choose, stands in for a union.
+// Union stands in for a union, embedded in a struct whose UnmarshalJSON calls Choose.
 type Union struct {
 	tag     string
 	variant any
