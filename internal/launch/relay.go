@@ -3,7 +3,6 @@ package launch
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/rawjson"
 )
 
 // A relay carries one MCP client's lines to one program after another. It tells
@@ -61,14 +61,8 @@ func newRelay(client io.Writer) *relay {
 // eachLine calls use with each line of in, and keeps little more of one than limit.
 func eachLine(in io.Reader, limit int, use func(line []byte, m message)) {
 	reader := bufio.NewReaderSize(in, 64<<10)
-	for line := []byte(nil); ; {
-		part, err := reader.ReadSlice('\n')
-		if len(line) <= limit {
-			line = append(line, part...)
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
+	for {
+		line, err := rawjson.ReadLine(reader, limit)
 		if len(line) > 0 {
 			if line[len(line)-1] != '\n' {
 				line = append(line, '\n')
@@ -77,7 +71,7 @@ func eachLine(in io.Reader, limit int, use func(line []byte, m message)) {
 			_ = json.Unmarshal(line, &m) // a bad line is the program's to refuse
 			use(line, m)
 		}
-		if line = nil; err != nil {
+		if err != nil {
 			return
 		}
 	}

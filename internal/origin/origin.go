@@ -3,6 +3,7 @@
 package origin
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -12,14 +13,28 @@ import (
 	"strings"
 )
 
-// Check returns an error unless r has no Origin, or that of the server itself
-// or of one of hosts. If r arrived on a loopback address it must also pass CheckHost.
+// Check returns an error if r fails CheckRebinding, or has an Origin other than
+// that of the server itself or of one of hosts.
 func Check(r *http.Request, hosts []string) error {
-	if localAddress(r).IsLoopback() {
-		if err := CheckHost(r, hosts); err != nil {
-			return err
-		}
+	return cmp.Or(CheckRebinding(r, hosts), checkOrigin(r, hosts))
+}
+
+// CheckStrict is Check with the rule on Host held on every address, not on loopback alone.
+func CheckStrict(r *http.Request, hosts []string) error {
+	return cmp.Or(checkHost(r, hosts), checkOrigin(r, hosts))
+}
+
+// CheckRebinding returns an error if r reached a loopback address under a name
+// that is not in hosts. A web page whose own name has been pointed at loopback
+// calls that way, and the browser takes it for the same origin.
+func CheckRebinding(r *http.Request, hosts []string) error {
+	if !localAddress(r).IsLoopback() {
+		return nil
 	}
+	return checkHost(r, hosts)
+}
+
+func checkOrigin(r *http.Request, hosts []string) error {
 	for _, origin := range r.Header["Origin"] {
 		u, err := url.Parse(origin)
 		if err != nil || u.Host == "" || !strings.EqualFold(u.Host, r.Host) && !listed(u.Host, hosts) {
@@ -29,9 +44,9 @@ func Check(r *http.Request, hosts []string) error {
 	return nil
 }
 
-// CheckHost returns an error unless r's Host is a loopback name, the address
+// checkHost returns an error unless r's Host is a loopback name, the address
 // that r arrived on, or one of hosts.
-func CheckHost(r *http.Request, hosts []string) error {
+func checkHost(r *http.Request, hosts []string) error {
 	name := hostname(r.Host)
 	if strings.EqualFold(name, "localhost") || listed(r.Host, hosts) {
 		return nil

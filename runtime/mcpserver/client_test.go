@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"os"
 	"os/exec"
 	"strings"
@@ -242,6 +243,58 @@ func TestAddToolsBesideTheServersOwn(t *testing.T) {
 	equal(t, "calls that its middleware saw", calls.Load(), 2)
 	remove()
 	equal(t, "names after removal", namesOf(t, session), "mine")
+}
+
+func TestAddToolsKeepsTheServersOwnOfTheSameName(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "own"}, &mcp.ServerOptions{PageSize: 1})
+	own := func(name string) {
+		mcp.AddTool(server, &mcp.Tool{Name: name}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+			return nil, 5, nil
+		})
+	}
+	own("later")
+	own("whoami")
+	var log strings.Builder
+	reg := newRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+	remove := mcpserver.AddTools(server, reg, nil)
+	equal(t, "warned", strings.Contains(log.String(), "tool=whoami"), true)
+	own("echo")
+	if err := reg.Register(withFunc("later", func(context.Context) (any, error) { return 6, nil })); err != nil {
+		t.Fatal(err)
+	}
+	mcpserver.AddTools(server, newRegistry(), nil)()
+
+	near, far := mcp.NewInMemoryTransports()
+	if _, err := server.Connect(t.Context(), far, nil); err != nil {
+		t.Fatal(err)
+	}
+	session := connect(t, near, newVersion, nil)
+	for _, name := range []string{"echo", "later", "whoami"} {
+		equal(t, name, textOf(call(t, session, name, `{}`)), "5")
+	}
+	equal(t, "a tool that a second registry also had", textOf(call(t, session, "steps", `{}`)), "done")
+	remove()
+	equal(t, "names after removal", namesOf(t, session), "echo later whoami")
+}
+
+func TestAddToolsBehindMiddlewareThatNeedsAClient(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "own"}, nil)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if method == "tools/list" {
+				t.Log(req.GetSession().(*mcp.ServerSession).InitializeParams().ClientInfo.Name)
+			}
+			return next(ctx, method, req)
+		}
+	})
+	var log strings.Builder
+	mcpserver.AddTools(server, newRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(&log, nil)))), nil)
+	equal(t, "warned", strings.Contains(log.String(), "cannot be listed"), true)
+	near, far := mcp.NewInMemoryTransports()
+	if _, err := server.Connect(t.Context(), far, nil); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "names", namesOf(t, connect(t, near, oldVersion, nil)), publicNames)
 }
 
 func TestStdioSurvivesAToolThatPrints(t *testing.T) {

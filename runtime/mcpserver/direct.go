@@ -1,124 +1,87 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
-	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/internal/rawjson"
 )
 
-// A directCall is a plain tools/call, which is answered without the SDK: that
-// parses each message several times, and would cost far more than the registry
-// does. Whatever is in doubt or needs more than one response is left to the SDK.
-type directCall struct {
+// A directRequest is a plain tools/call, or a tools/list from the start, which is
+// answered without the SDK: that parses each message several times, and would cost
+// far more than the registry does. Whatever is in doubt or needs more than one
+// response is left to the SDK.
+type directRequest struct {
 	call
+	method      string
 	id          []byte
 	sessionless bool
 }
 
-// directCall returns the call that e holds, or nil if it is not a plain one.
-func (b *bridge) directCall(e *envelope) *directCall {
-	if b.completion == nil || e.unusual || !e.is(methodCall) || string(e.version) != `"2.0"` || e.requestID != nil || !validID(e.id) {
+// directRequest returns the request that e holds, or nil if it is not a plain one.
+func (b *bridge) directRequest(e *envelope) *directRequest {
+	if b.completion == nil || e.unusual || e.version != "2.0" || e.requestID != nil || !validID(e.id) {
 		return nil
 	}
-	name, named := unquote(e.name)
+	name, named := rawjson.Unquote(e.name)
+	isCall := e.method == methodCall && named && (e.arguments == nil || e.arguments[0] == '{')
+	isList := e.method == methodList && e.name == nil
 	sessionless, plain := readMeta(e.meta)
-	if !named || !plain || len(e.arguments) > 0 && e.arguments[0] != '{' {
+	if !plain || !isCall && !isList {
 		return nil
 	}
-	return &directCall{call: call{bridge: b, name: string(name), arguments: e.arguments}, id: e.id, sessionless: sessionless}
+	return &directRequest{call{bridge: b, name: name, arguments: e.arguments}, e.method, e.id, sessionless}
 }
 
 func readMeta(meta []byte) (sessionless, plain bool) {
 	if meta == nil {
 		return false, true
 	}
-	var version, capabilities, client, special []byte
-	_, err := members(meta, func(key, rest []byte) (int, error) {
-		switch string(key) {
+	var version string
+	capable, clientFits, wantsProgress := false, true, false
+	in := rawjson.NewReader(meta)
+	in.Object(func(key string) {
+		switch key {
 		case mcp.MetaKeyProtocolVersion:
-			return take(&version, key, rest)
+			sessionless, version = true, in.Text()
 		case mcp.MetaKeyClientCapabilities:
-			return take(&capabilities, key, rest)
+			capable = bytes.HasPrefix(in.Raw(), []byte("{"))
 		case mcp.MetaKeyClientInfo:
-			return take(&client, key, rest)
+			clientFits = bytes.HasPrefix(in.Raw(), []byte("{"))
 		case "progressToken":
-			return take(&special, key, rest)
+			wantsProgress = true
 		}
-		return valueEnd(rest), nil
 	})
-	if err != nil || special != nil || !json.Valid(meta) {
-		return false, false
-	}
-	if version == nil {
-		return false, true
-	}
-	isObject := func(value []byte) bool { return len(value) > 0 && value[0] == '{' }
-	return true, string(version) == `"`+sessionlessVersion+`"` && isObject(capabilities) && (client == nil || isObject(client))
+	return sessionless, in.Close() == nil && !wantsProgress && (!sessionless || version == sessionlessVersion && capable && clientFits)
 }
 
 // needsDialogue looks the tool up, and reports whether the client may have to be asked.
-func (c *directCall) needsDialogue(ctx context.Context) bool {
-	c.shape, c.known = c.bridge.shapeOf(ctx, c.name)
+func (c *directRequest) needsDialogue(ctx context.Context) bool {
+	if c.method == methodCall {
+		c.shape, c.known = c.bridge.shapeOf(ctx, c.name)
+	}
 	return c.shape.confirm
 }
 
-// respond makes the call and returns the line that answers it.
-func (c *directCall) respond(ctx context.Context) (response []byte, known bool) {
-	answer, unknown := c.run(ctx)
-	if unknown != nil {
-		return errorResponse(c.id, unknown), false
+// respond returns the line that answers the request, and whether that is a result.
+func (c *directRequest) respond(ctx context.Context) (response []byte, ok bool) {
+	var failure *jsonrpc.Error
+	response = append(appendResponse(make([]byte, 0, 64), c.id), `,"result":{`...)
+	if c.method == methodList {
+		response, failure = c.bridge.appendFirstPage(ctx, response)
+	} else {
+		var answer reply
+		answer, failure = c.run(ctx)
+		response = answer.appendMembers(response)
 	}
-	response = make([]byte, 0, 256+len(answer.text)*5/4+len(answer.structured))
-	response = answer.appendMembers(append(appendResponse(response, c.id), `,"result":{`...))
+	if failure != nil {
+		return errorResponse(c.id, failure), false
+	}
 	if c.sessionless {
 		response = append(response, c.bridge.completion...)
 	}
 	return append(response, "}}\n"...), true
-}
-
-// inFlight holds a session's direct calls, for its client to cancel.
-type inFlight struct {
-	mu      sync.Mutex
-	cancels map[string]*context.CancelFunc
-}
-
-func (f *inFlight) begin(ctx context.Context, id []byte) (_ context.Context, end func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	key := string(id)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.cancels == nil {
-		f.cancels = map[string]*context.CancelFunc{}
-	}
-	f.cancels[key] = &cancel
-	return ctx, func() {
-		cancel()
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if f.cancels[key] == &cancel {
-			delete(f.cancels, key)
-		}
-	}
-}
-
-// observe cancels the call that e names, if e is a notice of cancellation.
-func (f *inFlight) observe(e *envelope) {
-	if !e.is("notifications/cancelled") {
-		return
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if cancel := f.cancels[string(e.requestID)]; cancel != nil {
-		(*cancel)()
-	}
-}
-
-func (f *inFlight) cancelAll() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, cancel := range f.cancels {
-		(*cancel)()
-	}
 }

@@ -79,7 +79,7 @@ func newRegistry(options ...runtime.Option) *runtime.Registry {
 	erase := echo.WithName("erase")
 	erase.Title, erase.ReadOnly, erase.Confirm = "", false, true
 
-	reg := runtime.NewRegistry(append(options, runtime.WithApprover(mcpserver.Elicit), runtime.WithLogger(slog.New(slog.DiscardHandler)))...)
+	reg := runtime.NewRegistry(append([]runtime.Option{runtime.WithApprover(mcpserver.Elicit), runtime.WithLogger(slog.New(slog.DiscardHandler))}, options...)...)
 	err := reg.Register(
 		echo,
 		erase,

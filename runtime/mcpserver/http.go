@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -16,7 +15,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/origin"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 
 const (
@@ -100,12 +101,16 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	var body []byte
 	if r.Method == http.MethodPost {
-		var ok bool
-		if body, ok = h.readBody(w, r); !ok || h.answer(ctx, w, r, s, body) {
+		var err error
+		if body, err = web.ReadBody(w, r, int64(h.messageLimit())); err != nil {
+			http.Error(w, err.Error(), web.ProblemOf(err).Status)
+			return
+		}
+		if h.answer(ctx, w, r, s, body) {
 			return
 		}
 	}
-	if r.Method == http.MethodGet || r.Header.Get(methodHeader) == "subscriptions/listen" {
+	if r.Method == http.MethodGet || r.Header.Get(methodHeader) == methodListen {
 		var stop func()
 		ctx, stop = h.untilShutdown(ctx)
 		defer stop()
@@ -119,27 +124,10 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (h *handler) readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
-	const trusted = 1 << 20 // of a stated length, before the bytes have come
-	limit := int64(h.messageLimit())
-	var err error = &http.MaxBytesError{Limit: limit}
-	var buffer bytes.Buffer
-	if r.ContentLength <= limit {
-		buffer.Grow(int(min(r.ContentLength, trusted)) + bytes.MinRead)
-		_, err = buffer.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
-	}
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		http.Error(w, fmt.Sprintf("the message is longer than %d bytes", limit), http.StatusRequestEntityTooLarge)
-	} else if err != nil {
-		http.Error(w, "reading the message: "+err.Error(), http.StatusBadRequest)
-	}
-	return buffer.Bytes(), err == nil
-}
-
 // answer responds to a message that the SDK need not see, and reports whether it did.
 func (h *handler) answer(ctx context.Context, w http.ResponseWriter, r *http.Request, s *session, body []byte) bool {
 	e, err := splitEnvelope(body)
-	if errors.Is(err, errRepeatedKey) {
+	if errors.Is(err, rawjson.ErrRepeatedKey) {
 		writeJSON(w, http.StatusBadRequest, errorResponse(e.id, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: err.Error()}))
 		return true
 	}
@@ -149,7 +137,7 @@ func (h *handler) answer(ctx context.Context, w http.ResponseWriter, r *http.Req
 	if s != nil {
 		s.calls.observe(&e)
 	}
-	c := h.directCall(&e)
+	c := h.directRequest(&e)
 	if c == nil || !h.headersFit(r.Header, c) || s == nil && !c.sessionless && !h.options.Stateless {
 		return false
 	}
@@ -164,8 +152,8 @@ func (h *handler) answer(ctx context.Context, w http.ResponseWriter, r *http.Req
 		return false
 	}
 	status := http.StatusOK
-	response, known := c.respond(ctx)
-	if !known && c.sessionless {
+	response, ok := c.respond(ctx)
+	if !ok && c.sessionless {
 		status = http.StatusBadRequest
 	}
 	writeJSON(w, status, response)
@@ -173,7 +161,7 @@ func (h *handler) answer(ctx context.Context, w http.ResponseWriter, r *http.Req
 }
 
 // headersFit reports whether the headers are plainly those that the protocol asks for with c.
-func (h *handler) headersFit(header http.Header, c *directCall) bool {
+func (h *handler) headersFit(header http.Header, c *directRequest) bool {
 	contentType, version, accept := header.Get("Content-Type"), header.Get(versionHeader), strings.Join(header["Accept"], ",")
 	if contentType != "application/json" {
 		contentType, _, _ = mime.ParseMediaType(contentType)
@@ -181,7 +169,7 @@ func (h *handler) headersFit(header http.Header, c *directCall) bool {
 	return contentType == "application/json" && header["Last-Event-Id"] == nil &&
 		strings.Contains(accept, "application/json") && strings.Contains(accept, "text/event-stream") &&
 		h.versions[version] && c.sessionless == (version >= sessionlessVersion) &&
-		(!c.sessionless || header.Get(methodHeader) == methodCall && header.Get(nameHeader) == c.name)
+		(!c.sessionless || header.Get(methodHeader) == c.method && header.Get(nameHeader) == c.name)
 }
 
 func writeJSON(w http.ResponseWriter, status int, body []byte) {

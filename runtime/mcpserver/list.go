@@ -1,80 +1,54 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/toolgen/toolgen/runtime"
 )
 
-// Export returns the result of tools/list for defs, in one page.
-func Export(defs []runtime.Definition) ([]byte, error) {
-	tools := make([]*mcp.Tool, len(defs))
-	for i, def := range defs {
-		var err error
-		if tools[i], err = describe(def); err != nil {
-			return nil, err
-		}
-	}
-	return json.Marshal(map[string][]*mcp.Tool{"tools": tools})
-}
-
-func describe(def runtime.Definition) (*mcp.Tool, error) {
-	tool := &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description}
-	if hints := def.Annotations; hints != (runtime.Annotations{}) {
-		tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: hints.ReadOnly, IdempotentHint: hints.Idempotent}
-	}
-	var err error
-	if tool.InputSchema, err = objectSchema(def.InputSchema); err != nil {
-		return nil, fmt.Errorf("the input schema of %s: %w", def.Name, err)
-	}
-	if len(def.OutputSchema) > 0 {
-		if tool.OutputSchema, err = objectSchema(def.OutputSchema); err != nil {
-			return nil, fmt.Errorf("the output schema of %s: %w", def.Name, err)
-		}
-	}
-	return tool, nil
-}
-
 // list pages by itself, since the SDK's cursors would name hidden tools.
-func (b *bridge) list(ctx context.Context, method string, req *mcp.ListToolsRequest, next mcp.MethodHandler) (mcp.Result, error) {
-	var params mcp.ListToolsParams
-	if req.Params != nil {
-		params = *req.Params
-	}
-	cursor := params.Cursor
-	params.Cursor = ""
-
-	var listed []*mcp.Tool
-	var result *mcp.ListToolsResult
-	for result == nil || params.Cursor != "" {
-		page, err := next(ctx, method, &mcp.ListToolsRequest{Session: req.Session, Params: &params, Extra: req.Extra})
-		var ok bool
-		if result, ok = page.(*mcp.ListToolsResult); err != nil || !ok {
-			return page, err
-		}
-		listed, params.Cursor = append(listed, result.Tools...), result.NextCursor
+func (b *bridge) list(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHandler) (mcp.Result, error) {
+	result, err := allPages(ctx, req, next)
+	if err != nil {
+		return nil, err
 	}
 	caller, err := b.callerContext(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	tools, err := b.visible(caller, listed)
+	tools, err := b.visible(caller, result.Tools)
 	if err != nil {
 		return nil, err
 	}
-	private := *result
-	private.CacheScope, private.TTLMs = "private", 0
-	if private.Tools, private.NextCursor, err = pageOf(tools, cursor, b.options.PageSize); err != nil {
+	result.CacheScope, result.TTLMs = "private", 0
+	if result.Tools, result.NextCursor, err = pageOf(tools, cmp.Or(req.Params, &mcp.ListToolsParams{}).Cursor, b.options.PageSize); err != nil {
 		return nil, err
 	}
-	return &private, nil
+	return result, nil
+}
+
+// allPages returns everything that next lists, in one result.
+func allPages(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHandler) (*mcp.ListToolsResult, error) {
+	params := *cmp.Or(req.Params, &mcp.ListToolsParams{})
+	params.Cursor = ""
+	var tools []*mcp.Tool
+	for {
+		result, err := next(ctx, methodList, &mcp.ListToolsRequest{Session: req.Session, Params: &params, Extra: req.Extra})
+		page, ok := result.(*mcp.ListToolsResult)
+		if err != nil || !ok || page == nil {
+			return nil, cmp.Or(err, fmt.Errorf("the server's middleware answered %s with a %T", methodList, result))
+		}
+		if tools, params.Cursor = append(tools, page.Tools...), page.NextCursor; params.Cursor == "" {
+			whole := *page
+			whole.Tools = tools
+			return &whole, nil
+		}
+	}
 }
 
 // visible returns the server's own tools, then the registry's as this caller sees them.
@@ -85,17 +59,13 @@ func (b *bridge) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Tool, 
 			tools = append(tools, tool)
 		}
 	}
-	defs, err := b.reg.Definitions(ctx)
+	listings, err := b.listings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, def := range defs {
-		if ours[def.Name] {
-			tool, err := describe(def)
-			if err != nil {
-				return nil, err
-			}
-			tools = append(tools, tool)
+	for _, l := range listings {
+		if ours[l.tool.Name] {
+			tools = append(tools, l.copy())
 		}
 	}
 	return tools, nil
@@ -103,7 +73,6 @@ func (b *bridge) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Tool, 
 
 // pageOf returns the page after cursor, which holds the name of the last tool seen.
 func pageOf(tools []*mcp.Tool, cursor string, size int) (page []*mcp.Tool, next string, err error) {
-	cursorOf := func(tool *mcp.Tool) string { return base64.RawURLEncoding.EncodeToString([]byte(tool.Name)) }
 	if cursor != "" {
 		last := slices.IndexFunc(tools, func(tool *mcp.Tool) bool { return cursorOf(tool) == cursor })
 		if last < 0 {
@@ -115,4 +84,30 @@ func pageOf(tools []*mcp.Tool, cursor string, size int) (page []*mcp.Tool, next 
 		return tools, "", nil
 	}
 	return tools[:size], cursorOf(tools[size-1]), nil
+}
+
+func cursorOf(tool *mcp.Tool) string { return base64.RawURLEncoding.EncodeToString([]byte(tool.Name)) }
+
+// appendFirstPage appends the members of list's result, for a server with no tools of its own.
+func (b *bridge) appendFirstPage(ctx context.Context, dst []byte) ([]byte, *jsonrpc.Error) {
+	listings, err := b.listings(ctx)
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+	}
+	if len(listings) > b.options.PageSize {
+		listings = listings[:b.options.PageSize]
+		dst = fmt.Appendf(dst, `"nextCursor":"%s",`, cursorOf(&listings[len(listings)-1].tool))
+	}
+	size := spareBytes
+	for _, l := range listings {
+		size += len(",") + len(l.text)
+	}
+	dst = append(slices.Grow(dst, size), `"ttlMs":0,"cacheScope":"private","tools":[`...)
+	for i, l := range listings {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(dst, l.text...)
+	}
+	return append(dst, ']'), nil
 }

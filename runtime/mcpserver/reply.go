@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -31,8 +32,7 @@ func newReply(res runtime.Result, wrapped bool) reply {
 	if !wrapped && string(res.JSON) == "null" {
 		return reply{text: "null"}
 	}
-	var plain string
-	isString := res.JSON[0] == '"' && json.Unmarshal(res.JSON, &plain) == nil
+	plain, isString := rawjson.Unquote(res.JSON)
 	if wrapped || res.JSON[0] != '{' {
 		res.JSON = slices.Concat([]byte(`{"`+resultKey+`":`), res.JSON, []byte("}"))
 	}
@@ -75,8 +75,9 @@ func (r reply) result() *mcp.CallToolResult {
 
 // appendMembers appends the members of the result's JSON object, on one line.
 func (r reply) appendMembers(dst []byte) []byte {
+	dst = slices.Grow(dst, spareBytes+len(r.text)*5/4+len(r.structured))
 	dst = append(dst, `"content":[{"type":"text","text":`...)
-	dst = append(jsontext.AppendString(dst, strings.ToValidUTF8(r.text, "\uFFFD")), '}')
+	dst = append(jsontext.AppendString(dst, r.text), '}')
 	for _, file := range r.files {
 		part, _ := file.MarshalJSON() // strings and bytes always marshal
 		dst = append(append(dst, ','), part...)

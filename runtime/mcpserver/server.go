@@ -10,9 +10,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,8 +23,12 @@ const (
 	sessionlessVersion = "2026-07-28"
 	// envelopeBytes is the room that a message has beyond the registry's limit on arguments.
 	envelopeBytes = 64 << 10
+	// spareBytes is the room that a response is given beyond its content.
+	spareBytes = 256
 
-	methodCall = "tools/call"
+	methodCall   = "tools/call"
+	methodList   = "tools/list"
+	methodListen = "subscriptions/listen"
 )
 
 // Options configure a server. A nil *Options means the defaults.
@@ -83,7 +85,10 @@ func NewServer(reg *runtime.Registry, o *Options) *mcp.Server {
 }
 
 // AddTools adds reg's tools to server, and follows reg until remove takes them
-// away again. As with [mcp.Server.AddTool], a tool replaces one of the same name.
+// away again. Where server has a tool of the same name, that one stays and a
+// warning is logged. To find them, server's middleware is sent a tools/list from
+// no client; if it refuses that, names clash as with [mcp.Server.AddTool].
+//
 // To serve it over HTTP with a Run for each request, use [HandlerFor] instead.
 func AddTools(server *mcp.Server, reg *runtime.Registry, o *Options) (remove func()) {
 	b := attach(server, reg, o.withDefaults())
@@ -92,80 +97,3 @@ func AddTools(server *mcp.Server, reg *runtime.Registry, o *Options) (remove fun
 		b.mirror(func() []string { return nil })
 	}
 }
-
-// A bridge joins a registry to an SDK server.
-type bridge struct {
-	reg      *runtime.Registry
-	server   *mcp.Server
-	options  Options
-	unfollow func()
-	// completion ends each direct result of the sessionless protocol. It is nil
-	// on a user's own server, whose middleware must see every call.
-	completion []byte
-
-	shapes   shapeCache
-	requests sync.Map // ticket -> the context.Context of an open HTTP request
-	answered sync.Map // the questions whose approvals have been used
-
-	mu       sync.Mutex
-	standIns map[string]bool
-}
-
-func newBridge(reg *runtime.Registry, o *Options) *bridge {
-	options := o.withDefaults()
-	identity := &mcp.Implementation{Name: options.Name, Version: options.Version}
-	b := attach(mcp.NewServer(identity, &mcp.ServerOptions{
-		Instructions: options.Instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
-	}), reg, options)
-	meta, _ := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: identity}) // strings always marshal
-	b.completion = append([]byte(`,"resultType":"complete","_meta":`), meta...)
-	return b
-}
-
-func attach(server *mcp.Server, reg *runtime.Registry, options Options) *bridge {
-	b := &bridge{reg: reg, server: server, options: options}
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-			if list, ok := req.(*mcp.ListToolsRequest); ok {
-				return b.list(ctx, method, list, next)
-			}
-			return next(ctx, method, req)
-		}
-	})
-	follow := func() {
-		b.shapes.reset()
-		b.mirror(reg.Names)
-	}
-	b.unfollow = reg.OnChange(follow)
-	follow()
-	return b
-}
-
-// mirror gives the server a stand-in for each tool, so that calls pass through
-// all of its middleware. What a caller is shown comes from the registry, in list.
-func (b *bridge) mirror(names func() []string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	standIns := map[string]bool{}
-	for i, name := range names() {
-		// Adding a tool, even again, is the SDK's only way to announce a change.
-		if !b.standIns[name] || i == 0 {
-			b.server.AddTool(&mcp.Tool{Name: name, InputSchema: standInSchema{b}}, b.callTool)
-		}
-		standIns[name] = true
-	}
-	for name := range b.standIns {
-		if !standIns[name] {
-			b.server.RemoveTools(name)
-		}
-	}
-	b.standIns = standIns
-}
-
-// A standInSchema marks a tool as a stand-in, even if middleware has copied it.
-type standInSchema struct{ owner *bridge }
-
-func (standInSchema) MarshalJSON() ([]byte, error) { return []byte(`{"type":"object"}`), nil }
-
-func (b *bridge) messageLimit() int { return b.reg.Limits().ArgumentBytes + envelopeBytes }

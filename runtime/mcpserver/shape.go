@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
@@ -14,16 +13,17 @@ type shape struct {
 	confirm bool
 }
 
-// A shapeCache spares a call a second run of its tool's hooks.
-type shapeCache struct{ byName atomic.Pointer[sync.Map] }
-
-func (c *shapeCache) reset() { c.byName.Store(new(sync.Map)) }
+// A toolCache lasts until the registry changes. Its keys are the names of tools.
+type toolCache struct {
+	shapes   sync.Map // spares a call a second run of its tool's hooks
+	listings sync.Map // the latest *listing
+}
 
 // shapeOf returns the zero shape for a tool that is unknown. A confirm tool is
 // looked up anew for each caller, or the way in which its calls are answered
 // would tell a hidden one from an unknown one.
 func (b *bridge) shapeOf(ctx context.Context, name string) (s shape, known bool) {
-	cache := b.shapes.byName.Load()
+	cache := &b.cache.Load().shapes
 	if cached, ok := cache.Load(name); ok {
 		return cached.(shape), true
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -69,7 +70,7 @@ func ServeStream(ctx context.Context, reg *runtime.Registry, in io.Reader, out i
 	return nil
 }
 
-// A stream stands between a client and the SDK, to answer direct calls and the
+// A stream stands between a client and the SDK, to answer direct requests and the
 // bad lines on which the SDK would hang up.
 type stream struct {
 	*bridge
@@ -90,7 +91,7 @@ type stream struct {
 func (s *stream) read(ctx context.Context, in io.Reader) error {
 	reader := bufio.NewReaderSize(in, 128<<10)
 	for ctx.Err() == nil {
-		line, err := readLine(reader, s.messageLimit())
+		line, err := rawjson.ReadLine(reader, s.messageLimit())
 		if len(line) > s.messageLimit() {
 			e, _ := splitEnvelope(line)
 			s.refuse(e.id, jsonrpc.CodeInvalidRequest, fmt.Errorf("the message is longer than %d bytes", s.messageLimit()))
@@ -104,27 +105,16 @@ func (s *stream) read(ctx context.Context, in io.Reader) error {
 	return nil
 }
 
-// readLine consumes a line, and keeps little more of it than limit.
-func readLine(reader *bufio.Reader, limit int) (line []byte, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		if part, err = reader.ReadSlice('\n'); len(line) <= limit {
-			line = append(line, part...)
-		}
-	}
-	return line, err
-}
-
 func (s *stream) receive(ctx context.Context, line []byte) {
 	e, err := splitEnvelope(line)
-	if errors.Is(err, errRepeatedKey) {
+	if errors.Is(err, rawjson.ErrRepeatedKey) {
 		s.refuse(e.id, jsonrpc.CodeInvalidRequest, err)
 		return
 	}
 	s.calls.observe(&e)
-	var c *directCall
+	var c *directRequest
 	if err == nil && s.session.InitializeParams() != nil {
-		c = s.directCall(&e)
+		c = s.directRequest(&e)
 	}
 	if c == nil {
 		s.forward(&e, line)
@@ -160,7 +150,7 @@ func (s *stream) forward(e *envelope, line []byte) {
 		s.refuse(e.id, jsonrpc.CodeInvalidRequest, err)
 		return
 	}
-	if e.method != nil && validID(e.id) && !e.is("subscriptions/listen") {
+	if e.method != "" && validID(e.id) && e.method != methodListen {
 		s.expect(e.id)
 	}
 	_, _ = s.toSDK.Write(append(line, '\n')) // fails only once the session has ended
@@ -203,7 +193,7 @@ func (s *stream) send(line []byte) {
 // Write takes one message from the SDK.
 func (s *stream) Write(line []byte) (int, error) {
 	s.send(line)
-	if e, _ := splitEnvelope(line); e.method == nil {
+	if e, _ := splitEnvelope(line); e.method == "" {
 		s.settle(e.id)
 	}
 	return len(line), nil

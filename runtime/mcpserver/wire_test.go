@@ -80,10 +80,16 @@ func TestDirectAnswersAreTheSDKs(t *testing.T) {
 		equal(t, fmt.Sprint(body, headers), answer(direct), answer(sdk))
 	}
 	for _, tool := range append(reg.Names(), "unknown") {
-		for _, arguments := range []string{``, `,"arguments":null`, `,"arguments":5`, ` , "arguments" : { "id" : 9223372036854775807 } `, `,"arguments":{"\"}\\":"]"}`} {
+		for _, arguments := range []string{``, `,"arguments":null`, `,"arguments":5`, `,"arguments":{"id":tru}`, ` , "arguments" : { "id" : 9223372036854775807 } `, `,"arguments":{"\"}\\":"]"}`} {
 			compare(callMessage(`"name":"` + tool + `"` + arguments))
 			compare(callMessage(newMeta+`,"name":"`+tool+`"`+arguments), newHeaders(tool)...)
 		}
+	}
+	for _, params := range []string{``, `,"params":null`, `,"params":5`, `,"params":{"cursor":"x"}`, `,"params":{"name":5}`, `,"params":{` + newMeta + `}`} {
+		list := `{"jsonrpc":"2.0","id":1,"method":"tools\/list"` + params + `}`
+		compare(list)
+		compare(list, "Mcp-Protocol-Version", newVersion, "Mcp-Method", "tools/list")
+		compare(list, newHeaders("whoami")...)
 	}
 	valid := callMessage(newMeta + `,"name":"whoami"`)
 	for _, header := range [][]string{{"Mcp-Name", "echo"}, {"Mcp-Method", "ping"}, {"Mcp-Protocol-Version", oldVersion},

@@ -1,7 +1,6 @@
 package playground
 
 import (
-	"cmp"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -35,7 +34,7 @@ func notLocal(r *http.Request) string {
 	if peer, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !peer.Addr().IsLoopback() {
 		return "the peer is not on loopback"
 	}
-	if err := cmp.Or(origin.CheckHost(r, nil), origin.Check(r, nil)); err != nil {
+	if err := origin.CheckStrict(r, nil); err != nil {
 		return err.Error()
 	}
 	// No browser speaks it, but nginx can, with a loopback Host and no header of its own.

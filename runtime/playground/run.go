@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/runvars"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 
@@ -51,47 +51,11 @@ func (p pageRun) over(base *runtime.Run) (*runtime.Run, error) {
 	if !vars.Is(jsontree.Object) {
 		return nil, web.Refuse(http.StatusBadRequest, "invalid_run", "the variables must be a JSON object, got %s", schema.Show(vars))
 	}
-	run := &runtime.Run{ID: p.ID, User: p.User, Vars: goMap(vars), Credentials: base.Credentials}
+	run := &runtime.Run{ID: p.ID, User: p.User, Vars: runvars.From(vars), Credentials: base.Credentials}
 	for name, value := range base.Vars {
 		if shown := treeOf(value); shown == nil || shown.Equal(vars.Get(name)) {
 			run.Vars[name] = value
 		}
 	}
 	return run, nil
-}
-
-func goMap(object *jsontree.Value) map[string]any {
-	values := make(map[string]any, len(object.Members))
-	for _, m := range object.Members {
-		values[m.Key] = goValue(m.Value)
-	}
-	return values
-}
-
-// goValue returns v as a Go literal of the same spelling would have it: 4 is an
-// int and 4.0 a float64. A number that fits neither keeps its digits.
-func goValue(v *jsontree.Value) any {
-	switch v.Kind {
-	case jsontree.Bool:
-		return v.IsTrue()
-	case jsontree.String:
-		return v.Text
-	case jsontree.Number:
-		if n, err := strconv.Atoi(v.Text); err == nil {
-			return n
-		}
-		if f, err := strconv.ParseFloat(v.Text, 64); err == nil && strings.ContainsAny(v.Text, ".eE") {
-			return f
-		}
-		return json.Number(v.Text)
-	case jsontree.Array:
-		items := make([]any, len(v.Items))
-		for i, item := range v.Items {
-			items[i] = goValue(item)
-		}
-		return items
-	case jsontree.Object:
-		return goMap(v)
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/wording"
 )
 
 // moved collects what is taken out of one schema.
@@ -37,7 +38,7 @@ func (m *moved) add(key string, operand *jsontree.Value) {
 	m.all = append(m.all, jsontree.Member{Key: key, Value: operand})
 	switch k := schema.Lookup(key); {
 	case k != nil:
-		if text := sentence("Must ", k, operand); text != "" {
+		if text := wording.Keyword(k, operand); text != "" {
 			m.say(text)
 		}
 	case slices.Contains(silent, key), strings.HasPrefix(key, "x-"):
@@ -49,12 +50,8 @@ func (m *moved) add(key string, operand *jsontree.Value) {
 				m.add(member.Key, member.Value)
 			}
 		}
-	case key == "propertyNames" && onlyKeywords(operand):
-		for _, member := range operand.Members {
-			if text := sentence("Each key must ", schema.Lookup(member.Key), member.Value); text != "" {
-				m.say(text)
-			}
-		}
+	case key == "propertyNames":
+		m.sentences = append(m.sentences, wording.Keys(operand)...)
 	default:
 		m.rest.Kind = jsontree.Object
 		m.rest.Set(key, operand)
@@ -65,31 +62,11 @@ func onlyKeywords(node *jsontree.Value) bool {
 	return node.Is(jsontree.Object) && !slices.ContainsFunc(node.Members, func(m jsontree.Member) bool { return schema.Lookup(m.Key) == nil })
 }
 
-func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
-	switch {
-	case k.Name == "enum": // its phrase is for messages, and cuts a long list short
-		return must + "be one of " + operand.String() + "."
-	case k.Name == "pattern" && strings.HasSuffix(k.Phrase(operand), operand.Text): // a full stop would read as part of it
-		return must + k.Phrase(operand) + " (RE2)."
-	case k.Phrase(operand) != "":
-		return must + k.Phrase(operand) + "."
-	case k.Constrains(), operand.IsFalse() && k.Takes == schema.TakesFlag:
-		return ""
-	case k.Name == "default":
-		return "Defaults to " + operand.String() + "."
-	}
-	label := strings.ToUpper(k.Name[:1]) + k.Name[1:]
-	if k.Takes == schema.TakesFlag {
-		return label + "."
-	}
-	return label + ": " + operand.String() + "."
-}
-
 // describe puts what was moved into node's description, or for the root, into the tool's.
 func (w *rewriter) describe(node *jsontree.Value, m *moved) {
 	w.useAll(&jsontree.Value{Kind: jsontree.Object, Members: m.all})
 	if len(m.rest.Members) > 0 {
-		m.say("Must also fit the JSON Schema " + m.rest.String() + ".")
+		m.say(wording.AlsoFit(&m.rest))
 	}
 	switch {
 	case node != w.root:

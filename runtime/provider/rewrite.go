@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/wording"
 )
 
 // A rewriter edits one schema until a dialect takes it. What it takes out it
@@ -164,7 +165,7 @@ func (w *rewriter) alternatives(node *jsontree.Value, moved *moved) {
 	}
 	if node.Get("anyOf") == nil {
 		if _, tags := schema.Discriminator(w.original, branches); tags == nil {
-			moved.say("Must fit exactly one of the alternatives.")
+			moved.say(wording.ExactlyOne)
 		}
 		node.Set("anyOf", node.Delete("oneOf"))
 	}

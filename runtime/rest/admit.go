@@ -3,9 +3,7 @@ package rest
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
-	"net/url"
 
 	"github.com/toolgen/toolgen/internal/origin"
 	"github.com/toolgen/toolgen/runtime"
@@ -24,7 +22,7 @@ func (h *handler) admit(r *http.Request) (context.Context, error) {
 			return nil, h.turnAway(ctx, err)
 		}
 		ctx = runtime.WithRun(ctx, run)
-	} else if h.rebound(r) {
+	} else if origin.CheckRebinding(r, h.hosts) != nil {
 		return nil, web.Refuse(http.StatusForbidden, "foreign_host",
 			"this server listens on loopback and was called by another name; to allow that, set Options.Authenticate or name the host in Options.Info.ServerURL")
 	}
@@ -40,21 +38,6 @@ func (h *handler) turnAway(ctx context.Context, err error) error {
 	}
 	h.reg.Logger().InfoContext(ctx, "request was not authenticated", "error", err)
 	return web.Refuse(http.StatusUnauthorized, "unauthorized", "the request has no valid credentials")
-}
-
-// rebound reports whether r reached a loopback address under an unknown name.
-// A web page whose own name has been pointed at loopback calls that way, and the
-// browser takes it for the same origin.
-func (h *handler) rebound(r *http.Request) bool {
-	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	if !ok || !local.IP.IsLoopback() {
-		return false
-	}
-	var known []string
-	if server, err := url.Parse(h.Info.ServerURL); err == nil && server.Host != "" {
-		known = []string{server.Hostname()}
-	}
-	return origin.CheckHost(r, known) != nil
 }
 
 func chosenStatus(err error) *StatusError {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/wording"
 )
 
 // combinators translates anyOf, oneOf, allOf and not.
@@ -44,7 +45,7 @@ func (t *translator) union(d *draft, key string, branches []*jsontree.Value) {
 	// A value that fits one branch exactly may fit several looser ones.
 	if key == "oneOf" && t.loosened > before && len(choices.Items) > 1 {
 		key = "anyOf"
-		t.word(d, "Must fit exactly one of the alternatives.")
+		t.word(d, wording.ExactlyOne)
 	}
 	d.choose(key, choices, orNull)
 }

@@ -3,6 +3,7 @@ package rest_test
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -33,6 +34,7 @@ func expect(t *testing.T, got *jsontree.Value, want string) {
 }
 
 func TestSchemaDialect(t *testing.T) {
+	letters := `["` + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", ""), `","`) + `"]`
 	for _, c := range []struct{ name, in, want string }{
 		{"any", `{}`, `{"nullable":true}`},
 		{"null", `{"type":"null"}`, `{"enum":[null],"nullable":true}`},
@@ -44,10 +46,12 @@ func TestSchemaDialect(t *testing.T) {
 			`{"type":"number","format":"double","minimum":0,"exclusiveMinimum":true,"maximum":5}`},
 		{"64 bits", `{"type":"integer","minimum":0,"maximum":18446744073709551615}`, `{"type":"integer","format":"uint64","minimum":0,"maximum":18446744073709551615}`},
 		{"bytes", `{"type":"string","contentEncoding":"base64"}`, `{"type":"string","format":"byte"}`},
-		{"RE2", `{"type":"string","description":"A code.","pattern":"(?i)^x"}`, `{"type":"string","description":"A code.\n\nMust match the pattern (?i)^x."}`},
+		{"RE2", `{"type":"string","description":"A code.","pattern":"(?i)^x"}`, `{"type":"string","description":"A code.\n\nMust match the pattern (?i)^x (RE2)."}`},
 		{"two patterns", `{"type":"string","pattern":"a","allOf":[{"pattern":"b"}]}`, `{"type":"string","pattern":"a","allOf":[{"pattern":"b"}]}`},
 		{"keys", `{"type":"object","required":[],"propertyNames":{"not":{"enum":["x"]},"allOf":[{"maxLength":3}]}}`,
 			`{"type":"object","description":"Each key must not be \"x\". Each key must have at most 3 characters."}`},
+		{"a long list of keys", `{"type":"object","propertyNames":{"enum":` + letters + `}}`,
+			`{"type":"object","description":` + strconv.Quote("Each key must be one of "+letters+".") + `}`},
 		{"boolean schemas", `{"type":"object","properties":{"a":true,"b":false}}`, `{"type":"object","properties":{"a":{"nullable":true},"b":{"not":{"nullable":true}}}}`},
 		{"tuple", `{"type":"array","prefixItems":[{"type":"string"}],"items":false}`,
 			`{"type":"array","items":{"nullable":true},"description":"Must also fit the JSON Schema {\"prefixItems\":[{\"type\":\"string\"}],\"items\":false}."}`},

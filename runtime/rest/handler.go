@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -35,6 +36,9 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	if h.MaxBodyBytes <= 0 {
 		h.MaxBodyBytes = int64(reg.Limits().ArgumentBytes)
 	}
+	if server, err := url.Parse(h.Info.ServerURL); err == nil && server.Host != "" {
+		h.hosts = []string{server.Hostname()}
+	}
 	h.CrossOrigin = cmp.Or(h.CrossOrigin, http.NewCrossOriginProtection())
 	return h
 }
@@ -42,6 +46,7 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 type handler struct {
 	reg *runtime.Registry
 	Options
+	hosts []string // that the server is known by
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -9,6 +9,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/wording"
 )
 
 // RE2 syntax that ECMA 262, the dialect of a 3.0 pattern, lacks or reads otherwise.
@@ -34,7 +35,7 @@ func (t *translator) keywords(d *draft, node *jsontree.Value) {
 		case k.Name == "contentEncoding" && operand.Text == "base64" && d.Get("format") == nil:
 			d.Set("format", jsontree.NewString("byte"))
 		case k.Name == "contentEncoding", k.Name == "pattern" && onlyRE2.MatchString(operand.Text):
-			t.word(d, "Must "+k.Phrase(operand)+".")
+			t.word(d, wording.Keyword(k, operand))
 		case k.Takes == schema.TakesCount:
 			d.Set(k.Name, jsontree.NewNumber(operand.Canonical()))
 		default:
@@ -61,7 +62,9 @@ var unspoken = []string{
 
 // leftovers words the rules that nothing else has translated.
 func (t *translator) leftovers(d *draft, node *jsontree.Value) {
-	t.keyRules(d, node.Get("propertyNames"))
+	for _, sentence := range wording.Keys(node.Get("propertyNames")) {
+		t.word(d, sentence)
+	}
 	rest := jsontree.NewObject()
 	keep := func(key string) {
 		if rule := node.Get(key); rule != nil {
@@ -78,30 +81,10 @@ func (t *translator) leftovers(d *draft, node *jsontree.Value) {
 		keep("additionalProperties")
 	}
 	if len(rest.Members) > 0 {
-		t.word(d, "Must also fit the JSON Schema "+rest.String()+".")
+		t.word(d, wording.AlsoFit(rest))
 	}
 	if mediaType := node.Get("contentMediaType"); mediaType != nil {
 		d.notes = append(d.notes, "Its media type is "+mediaType.Text+".")
-	}
-}
-
-// keyRules words a propertyNames schema.
-func (t *translator) keyRules(d *draft, names *jsontree.Value) {
-	if names.IsFalse() {
-		t.word(d, "Must have no keys.")
-	}
-	for _, m := range names.Entries() {
-		switch k := schema.Lookup(m.Key); {
-		case m.Key == "type", k != nil && !k.Constrains():
-		case k != nil && k.Check(m.Value) == nil:
-			t.word(d, "Each key must "+k.Phrase(m.Value)+".")
-		case m.Key == "allOf":
-			for _, part := range m.Value.Items {
-				t.keyRules(d, part)
-			}
-		default:
-			t.word(d, "Each key must fit the JSON Schema "+object(m.Key, m.Value).String()+".")
-		}
 	}
 }
 

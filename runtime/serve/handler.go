@@ -41,7 +41,7 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	mux.Handle("/", playground.Handler(reg, page))
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := cmp.Or(origin.CheckHost(r, options.AllowedHosts), origin.Check(r, options.AllowedHosts)); err != nil {
+		if err := origin.CheckStrict(r, options.AllowedHosts); err != nil {
 			web.Refuse(http.StatusForbidden, "forbidden", "%v", err).Write(w)
 			return
 		}

@@ -21,6 +21,11 @@ func ReadJSON(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
 		return nil, Refuse(http.StatusUnsupportedMediaType, "unsupported_media_type", "the body must not be compressed: leave out Content-Encoding")
 	}
+	return ReadBody(w, r, limit)
+}
+
+// ReadBody returns a body of up to limit bytes.
+func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
 	if r.ContentLength > limit {
 		return nil, tooLarge(limit)
 	}

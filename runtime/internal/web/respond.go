@@ -1,4 +1,4 @@
-// Package web holds what the REST handler and the playground do alike with a
+// Package web holds what the HTTP handlers do alike with a
 // request and its answer.
 package web
 

@@ -12,12 +12,13 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"strconv"
 	"strings"
 	"syscall"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/launch/job"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/runvars"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
 	"github.com/toolgen/toolgen/runtime/serve"
 )
@@ -56,8 +57,12 @@ func run() (err error) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	if j.User != "" || len(j.Vars) > 0 {
-		settleNumbers(j.Vars)
-		ctx = runtime.WithRun(ctx, &runtime.Run{User: j.User, Vars: j.Vars})
+		text, _ := json.Marshal(j.Vars) // it has just been read
+		vars, err := jsontree.Parse(string(text))
+		if err != nil {
+			return fmt.Errorf("reading the variables: %w", err)
+		}
+		ctx = runtime.WithRun(ctx, &runtime.Run{User: j.User, Vars: runvars.From(vars)})
 	}
 	var listener net.Listener
 	if j.HTTP != nil {
@@ -86,29 +91,6 @@ func run() (err error) {
 		return call(ctx, reg, j.Call.Tool, command)
 	}
 	return mcpserver.ServeStream(ctx, reg, command, command, &mcpserver.Options{Name: j.Name})
-}
-
-// settleNumbers gives the numbers in value the types that they would have in
-// the playground: int, float64, or json.Number for a larger integer.
-func settleNumbers(value any) any {
-	switch v := value.(type) {
-	case json.Number:
-		if n, err := strconv.Atoi(v.String()); err == nil {
-			return n
-		}
-		if f, err := v.Float64(); err == nil && strings.ContainsAny(v.String(), ".eE") {
-			return f
-		}
-	case []any:
-		for i := range v {
-			v[i] = settleNumbers(v[i])
-		}
-	case map[string]any:
-		for key := range v {
-			v[key] = settleNumbers(v[key])
-		}
-	}
-	return value
 }
 
 func listen(ctx context.Context, j *job.Job) (net.Listener, error) {

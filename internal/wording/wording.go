@@ -1,0 +1,66 @@
+// Package wording puts into a description the rules of a schema that a provider
+// or a document has no way to state.
+package wording
+
+import (
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// ExactlyOne is what a oneOf says beyond an anyOf.
+const ExactlyOne = "Must fit exactly one of the alternatives."
+
+// AlsoFit quotes the rules that no sentence says.
+func AlsoFit(rules *jsontree.Value) string {
+	return "Must also fit the JSON Schema " + rules.String() + "."
+}
+
+// Keyword returns the sentence for a keyword, or "" if it says nothing.
+func Keyword(k *schema.Keyword, operand *jsontree.Value) string { return sentence("Must ", k, operand) }
+
+// Keys returns the sentences for a propertyNames schema.
+func Keys(names *jsontree.Value) (sentences []string) {
+	if names.IsFalse() {
+		return []string{"Must have no keys."}
+	}
+	for _, m := range names.Entries() {
+		switch k := schema.Lookup(m.Key); {
+		case m.Key == "description":
+			sentences = append(sentences, "Each key: "+m.Value.Str())
+		case m.Key == "type", k != nil && !k.Constrains():
+		case k != nil && k.Check(m.Value) == nil:
+			if text := sentence("Each key must ", k, m.Value); text != "" {
+				sentences = append(sentences, text)
+			}
+		case m.Key == "allOf":
+			for _, part := range m.Value.Items {
+				sentences = append(sentences, Keys(part)...)
+			}
+		default:
+			sentences = append(sentences, "Each key must fit the JSON Schema "+jsontree.NewObject().Set(m.Key, m.Value).String()+".")
+		}
+	}
+	return sentences
+}
+
+func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
+	switch {
+	case k.Name == "enum": // its phrase is for messages, and cuts a long list short
+		return must + "be one of " + operand.String() + "."
+	case k.Name == "pattern" && strings.HasSuffix(k.Phrase(operand), operand.Text): // a full stop would read as part of it
+		return must + k.Phrase(operand) + " (RE2)."
+	case k.Phrase(operand) != "":
+		return must + k.Phrase(operand) + "."
+	case k.Constrains(), operand.IsFalse() && k.Takes == schema.TakesFlag:
+		return ""
+	case k.Name == "default":
+		return "Defaults to " + operand.String() + "."
+	}
+	label := strings.ToUpper(k.Name[:1]) + k.Name[1:]
+	if k.Takes == schema.TakesFlag {
+		return label + "."
+	}
+	return label + ": " + operand.String() + "."
+}

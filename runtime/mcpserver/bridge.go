@@ -1,0 +1,67 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// A bridge joins a registry to an SDK server.
+type bridge struct {
+	reg      *runtime.Registry
+	server   *mcp.Server
+	options  Options
+	unfollow func()
+	// inner is the server as it was before the bridge.
+	inner mcp.MethodHandler
+	// completion ends each direct result of the sessionless protocol. It is nil
+	// on a user's own server, whose middleware must see every call.
+	completion []byte
+
+	cache    atomic.Pointer[toolCache]
+	requests sync.Map // ticket -> the context.Context of an open HTTP request
+	answered sync.Map // the questions whose approvals have been used
+
+	mu       sync.Mutex
+	standIns map[string]bool
+}
+
+func newBridge(reg *runtime.Registry, o *Options) *bridge {
+	options := o.withDefaults()
+	identity := &mcp.Implementation{Name: options.Name, Version: options.Version}
+	b := attach(mcp.NewServer(identity, &mcp.ServerOptions{
+		Instructions: options.Instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+	}), reg, options)
+	meta, _ := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: identity}) // strings always marshal
+	b.completion = append([]byte(`,"resultType":"complete","_meta":`), meta...)
+	return b
+}
+
+func attach(server *mcp.Server, reg *runtime.Registry, options Options) *bridge {
+	b := &bridge{reg: reg, server: server, options: options}
+	b.cache.Store(&toolCache{})
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		b.inner = next
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if list, ok := req.(*mcp.ListToolsRequest); ok && ctx.Value(surveyKey{}) == nil {
+				return b.list(ctx, list, next)
+			}
+			return next(ctx, method, req)
+		}
+	})
+	follow := func() {
+		b.cache.Store(&toolCache{})
+		b.mirror(reg.Names)
+	}
+	b.unfollow = reg.OnChange(follow)
+	follow()
+	return b
+}
+
+func (b *bridge) messageLimit() int { return b.reg.Limits().ArgumentBytes + envelopeBytes }
