@@ -19,7 +19,7 @@ type Difference struct {
 	// Field is "" for the whole tool, or as in description or inputSchema/properties/query/minLength.
 	Field string `json:"field,omitempty"`
 	Kind  string `json:"kind"` // "added", "removed" or "changed"
-	// Old and New are the field's values, as JSON or as Go.
+	// Old and New are the values, as JSON. One that is Go code is a string.
 	Old string `json:"old,omitempty"`
 	New string `json:"new,omitempty"`
 }

@@ -159,12 +159,35 @@ func (s *study) dropUnbuildable() {
 
 func (s *study) conclude(fset *token.FileSet) {
 	s.dropUnbuildable()
-	for _, v := range s.views {
-		s.diags = append(s.diags, v.diags...)
-	}
+	s.gatherDiagnostics()
 	s.listTools()
 	if s.checkTests(fset); !s.diags.Failed() {
 		s.render()
+	}
+}
+
+// gatherDiagnostics says, of a mistake that only some builds of its file have, which they are.
+func (s *study) gatherDiagnostics() {
+	found := map[string][]*builds.Class{}
+	for _, v := range s.views {
+		for _, d := range v.diags {
+			found[d.String()] = append(found[d.String()], v.class)
+		}
+	}
+	for _, v := range s.views {
+		for _, d := range v.diags {
+			holdsIt := func(f *file) bool { return f.path == d.Pos.Filename }
+			var spared []*builds.Class
+			for _, other := range s.views {
+				if !slices.Contains(found[d.String()], other.class) && slices.ContainsFunc(other.files, holdsIt) {
+					spared = append(spared, other.class)
+				}
+			}
+			if spared != nil {
+				d.Message += " (in builds with " + s.partition.Constraint(found[d.String()], spared).String() + ")"
+			}
+			s.diags = append(s.diags, d)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -139,7 +138,7 @@ func (s *importSet) readExportData(p *packages.Package, view map[string]*types.P
 		return err
 	}
 	defer f.Close()
-	r, err := gcexportdata.NewReader(bufio.NewReader(f))
+	r, err := gcexportdata.NewReader(f) //nolint:staticcheck // Go 1.26 and 1.27 write archives, and go/packages reads them so too
 	if err == nil {
 		_, err = gcexportdata.Read(r, s.fset, view, p.PkgPath)
 	}

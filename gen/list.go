@@ -33,7 +33,7 @@ type listing struct {
 // A target is a package that the patterns match.
 type target struct {
 	path, dir, name string
-	problem         string
+	problem         string // what to say if it has no files
 }
 
 func (cfg Config) goCommand(ctx context.Context, args ...string) (string, error) {
@@ -68,6 +68,11 @@ func (cfg Config) list(ctx context.Context, patterns []string) (*listing, error)
 			patterns[i] = filepath.Dir(cfg.abs(pattern))
 		}
 	}
+	if t, ok := cfg.here(); ok && slices.Equal(patterns, []string{"."}) {
+		err := cfg.addListed(ctx, l, []string{"unsafe"})
+		l.targets = []target{t}
+		return l, err
+	}
 	if err := cfg.addListed(ctx, l, patterns); err != nil {
 		return nil, err
 	}
@@ -80,6 +85,19 @@ func (cfg Config) list(ctx context.Context, patterns []string) (*listing, error)
 	}
 	slices.SortFunc(l.targets, func(a, b target) int { return strings.Compare(a.path, b.path) })
 	return l, err
+}
+
+// here names the package in the working directory, which is what go generate asks
+// for. The go command would resolve all its imports first, for a quarter of the run's time.
+func (cfg Config) here() (t target, ok bool) {
+	root := cfg.Dir
+	for !isModule(root) && root != filepath.Dir(root) {
+		root = filepath.Dir(root)
+	}
+	data, _ := os.ReadFile(filepath.Join(root, "go.mod"))
+	module, rel := modfile.ModulePath(data), filepath.ToSlash(strings.TrimPrefix(cfg.Dir, root))
+	t = target{path: path.Join(module, rel), dir: cfg.Dir, problem: "no Go files in " + cfg.Dir}
+	return t, module != "" && !strings.HasPrefix(rel, "/vendor/")
 }
 
 func (cfg Config) addListed(ctx context.Context, l *listing, patterns []string) error {

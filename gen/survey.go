@@ -49,19 +49,24 @@ func (r *reader) survey(t target) (*unit, error) {
 		switch f = f.parsed(r.fset, 0); {
 		case f.isTest():
 			tests = append(tests, f)
-			u.refuseTools(r.fset, f, "a test file cannot hold tools; move this one to a file whose name does not end in _test.go")
+			refuseTools(r.fset, f, u.diags.Errorf, "a test file cannot hold tools; move this one to a file whose name does not end in _test.go")
 		case f.isBuilt() || f.constraint != nil && u.host.Meets(f.constraint):
 			sources = append(sources, f)
 			if !f.isBuilt() {
-				u.refuseTools(r.fset, f, "a tool's file cannot depend on the build tag "+emit.Tag+", which hides generated files")
+				refuseTools(r.fset, f, u.diags.Errorf, "a tool's file cannot depend on the build tag "+emit.Tag+", which hides generated files")
 			}
 			// A file that does not parse may hold tools, so nothing is generated or removed without it.
 			if u.host.Meets(f.constraint) || f.isAnnotated() || bytes.Contains(f.data, []byte(directive.Prefix)) {
 				u.diags = append(u.diags, f.errors...)
 			}
-		case !slices.Contains(builds.Tags(f.constraint), "ignore"):
-			u.refuseTools(r.fset, f, "no build that toolgen can load meets this file's constraint, "+f.constraint.String())
+		case slices.Contains(builds.Tags(f.constraint), "ignore"):
+			refuseTools(r.fset, f, u.diags.Warnf, "this tool is left out, as its file has the build tag ignore")
+		default:
+			refuseTools(r.fset, f, u.diags.Errorf, "no build that toolgen can load meets this file's constraint, "+f.constraint.String())
 		}
+	}
+	if u.Name == "" && sources != nil {
+		u.Name = sources[0].syntax.Name.Name
 	}
 	first := slices.IndexFunc(sources, (*file).isAnnotated)
 	if first < 0 || u.diags.Failed() {
@@ -71,7 +76,7 @@ func (r *reader) survey(t target) (*unit, error) {
 	for _, f := range slices.Concat(sources, tests) {
 		if f.syntax.Name.Name != u.Name {
 			if !f.isTest() {
-				u.refuseTools(r.fset, f, "this file is of package "+f.syntax.Name.Name+", and "+sources[first].name()+" of package "+u.Name)
+				refuseTools(r.fset, f, u.diags.Errorf, "this file is of package "+f.syntax.Name.Name+", and "+sources[first].name()+" of package "+u.Name)
 			}
 			continue
 		}
@@ -88,10 +93,10 @@ func (r *reader) survey(t target) (*unit, error) {
 }
 
 // refuseTools reports each tool in a file that is not generated from.
-func (u *unit) refuseTools(fset *token.FileSet, f *file, why string) {
+func refuseTools(fset *token.FileSet, f *file, report func(token.Position, string, ...any), why string) {
 	for c, text := range f.directives() {
 		if strings.HasPrefix(text, directive.Prefix+"tool") {
-			u.diags.Errorf(fset.Position(c.Pos()), "%s", why)
+			report(fset.Position(c.Pos()), "%s", why)
 		}
 	}
 }

@@ -5,9 +5,20 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 func (c command) title() string { return strings.TrimSpace("toolgen " + c.name) }
+
+// nearestCommand returns a hint, if a word that was taken for a package is nearly a command.
+func nearestCommand(word string) string {
+	var names []string
+	for _, c := range commands[1:] {
+		names = append(names, c.name)
+	}
+	return suggest.Hint(word, names)
+}
 
 func (c command) help(w io.Writer, fs *flag.FlagSet) {
 	var text strings.Builder

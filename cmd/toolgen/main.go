@@ -11,6 +11,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -46,7 +48,14 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// delayFirstCollection lets the heap reach 64 MiB, which most runs never do, before garbage is collected.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(1600)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
 func main() {
+	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, console{os.Stdout, os.Stderr}, os.Args[1:])
 	stop()
@@ -66,15 +75,19 @@ func run(ctx context.Context, con console, args []string) int {
 	fs.SetOutput(io.Discard)
 	start := cmd.setup(fs)
 	err := fs.Parse(args)
-	if errors.Is(err, flag.ErrHelp) {
+	switch {
+	case errors.Is(err, flag.ErrHelp):
 		cmd.help(con.out, fs)
 		return 0
-	} else if err != nil {
+	case err != nil:
 		err = usageError{err}
-	} else {
+	default:
 		err = start(ctx, con, fs.Args())
 	}
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		if cmd.name == "" && len(args) > 0 {
+			err = fmt.Errorf("%w%s", err, nearestCommand(args[0]))
+		}
 		_, _ = fmt.Fprintf(con.err, "toolgen: %v\nRun '%s -h' for usage.\n", err, cmd.title())
 		return 2
 	}

@@ -46,10 +46,10 @@ var platforms = func() (all []Build) {
 
 // Has reports whether the tag is set while toolgen loads this build.
 func (b Build) Has(tag string) bool {
-	switch {
-	case tag == b.OS, tag == b.Arch, tag == kindOf[b.OS]:
+	switch tag {
+	case b.OS, b.Arch, kindOf[b.OS]:
 		return true
-	case tag == "unix":
+	case "unix":
 		return !slices.Contains(notUnix, b.OS)
 	}
 	return slices.Contains(b.Tags, tag) || isAlways(tag)

@@ -232,13 +232,14 @@ func (em *emitter) call(t *model.Tool, recv string) jen.Code {
 			whole = variable(name, "result")
 			results = append(results, whole.value())
 		}
-		if t.ReturnsError {
+		switch {
+		case t.ReturnsError:
 			err := jen.Id(em.name(s, "err"))
 			g.List(append(results, err)...).Op(":=").Add(invoke)
 			g.If(err.Clone().Op("!=").Nil()).Block(jen.Return(err))
-		} else if results != nil {
+		case results != nil:
 			g.List(results...).Op(":=").Add(invoke)
-		} else {
+		default:
 			g.Add(invoke)
 		}
 		if len(t.Results) == 1 {
