@@ -71,6 +71,25 @@ func TestStringsInStringsAreBounded(t *testing.T) {
 	}
 }
 
+// A look-ahead notes the tags that it passes, and each level must still get its own.
+func TestNestedUnionsWithLateTags(t *testing.T) {
+	variant := func(tag, n string) string {
+		return `{"type":"object","required":["k"],"properties":{"k":{"const":"` + tag + `"},"in":{"$ref":"#"},"n":{"type":"` + n + `"}}}`
+	}
+	text := `{"anyOf":[` + variant("a", "integer") + "," + variant("b", "string") + "]}"
+	for innermost, want := range map[string]string{
+		`"b"`:         `{"k":"a","in":{"k":"b","in":{"k":"b","n":"3"},"n":"2"},"n":1}`,
+		`"\u0041"`:    `{"k":"a","in":{"k":"b","in":{"k":"a","n":3},"n":"2"},"n":1}`,
+		`"c"`:         `/in/in/k: must be one of "a", "b", got "c"`,
+		`"a","k":"b"`: `/in/in/k: the key is repeated; send it once`,
+	} {
+		args := strings.ReplaceAll(`{"n":"1","in":{"n":"2","in":{"n":"3",_"k":`+innermost+`},_"k":"b"},_"k":"a"}`, "_", strings.Repeat(" ", 100))
+		if got := normal(text, args); got != want {
+			t.Errorf("%s: got %s, want %s", innermost, got, want)
+		}
+	}
+}
+
 func TestEveryPrefixIsCutOff(t *testing.T) {
 	const args = `{"a": [true, false, null, -1.5e+3, "é\u00e9\ud83d\ude00\n"], "b\"": {"c": {}}}`
 	for end := 1; end < len(args); end++ {

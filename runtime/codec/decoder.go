@@ -26,6 +26,9 @@ type Decoder struct {
 	problems   []Problem
 	quotedFrom source // where to go on after a value of the ",string" option
 
+	seeking string           // the key of the tag that is being looked ahead for
+	tags    map[tagPlace]int // how far into their objects the tags passed meanwhile lie
+
 	arena     []byte // strings that are handed out
 	arenaUsed int
 	prints    printSet
@@ -44,6 +47,7 @@ type source struct {
 func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
 	d.src, d.pos, d.rule, d.opts = data, jsontext.SkipSpace(data, 0), r, *o
 	d.depth, d.unwraps, d.halted, d.equating, d.problems = 0, 0, false, false, nil
+	d.tags = nil
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
 		d.source = source{"{}", 0}
 	}
@@ -64,6 +68,7 @@ func (d *Decoder) release() {
 		clear(f.extraKeys)
 	}
 	d.src, d.soiled, d.problems, d.arena, d.arenaUsed = "", 0, nil, nil, 0
+	d.tags = nil
 	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.prints.slots) > maxIdleBytes/32 {
 		d.scratch, d.out, d.spans, d.prints.slots = reusable(d.scratch), reusable(d.out), reusable(d.spans), reusable(d.prints.slots)
 	}

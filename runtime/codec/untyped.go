@@ -73,6 +73,9 @@ func (d *Decoder) skip() {
 	switch d.kind() {
 	case schema.Object:
 		for d.Object(); d.Member(); {
+			if d.seeking != "" {
+				d.noteTag()
+			}
 			d.skip()
 		}
 	case schema.Array:
