@@ -147,6 +147,21 @@ func (r *Reader) Raw() []byte {
 	return r.since(start)
 }
 
+// Unchecked is Raw for a value that its taker will parse: it finds the end of an
+// object by quotes and brackets alone, in a third of the time.
+func (r *Reader) Unchecked() []byte {
+	if r.Peek() != '{' {
+		return r.Raw()
+	}
+	start := r.pos
+	if end := bracketsEnd(r.text, start); end > 0 {
+		r.pos = end
+	} else {
+		r.skip() // which says what is wrong
+	}
+	return r.since(start)
+}
+
 func (r *Reader) list(opener byte, kind string, entry func()) []byte {
 	if !r.opens(opener, kind) {
 		return nil

@@ -1,6 +1,7 @@
 package rawjson_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
@@ -39,6 +40,9 @@ func TestGrammarIsThatOfEncodingJSON(t *testing.T) {
 		}
 		if random.IntN(8) == 0 {
 			text = text[:random.IntN(len(text))]
+		}
+		if got := rawjson.NewReader(text).Unchecked(); json.Valid(text) && !bytes.Equal(got, bytes.TrimSpace(text)) {
+			t.Fatalf("%q: the unchecked value is %q", text, got)
 		}
 		r := rawjson.NewReader(text)
 		visit(r)

@@ -33,6 +33,27 @@ func (r *Reader) skip() {
 	}
 }
 
+// bracketsEnd returns the place after the bracket that closes the one at i, or 0.
+func bracketsEnd(s string, i int) int {
+	for depth := 0; i < len(s); i++ {
+		switch s[i] {
+		case '"':
+			for i++; i < len(s) && s[i] != '"'; i++ {
+				if s[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
 func closerOf(opener byte) byte { return opener + ('}' - '{') }
 
 func (r *Reader) skipScalar(first byte) {

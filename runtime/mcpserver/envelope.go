@@ -28,7 +28,7 @@ func splitEnvelope(message []byte) (e envelope, err error) {
 		case "name":
 			e.name = in.Raw()
 		case "arguments":
-			e.arguments = in.Raw()
+			e.arguments = in.Unchecked() // so that the registry's pass over them is the only one
 		case "_meta":
 			e.meta = in.Raw()
 		case "requestId":

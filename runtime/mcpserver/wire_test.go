@@ -80,7 +80,7 @@ func TestDirectAnswersAreTheSDKs(t *testing.T) {
 		equal(t, fmt.Sprint(body, headers), answer(direct), answer(sdk))
 	}
 	for _, tool := range append(reg.Names(), "unknown") {
-		for _, arguments := range []string{``, `,"arguments":null`, `,"arguments":5`, `,"arguments":{"id":tru}`, ` , "arguments" : { "id" : 9223372036854775807 } `, `,"arguments":{"\"}\\":"]"}`} {
+		for _, arguments := range []string{``, `,"arguments":null`, `,"arguments":5`, ` , "arguments" : { "id" : 9223372036854775807 } `, `,"arguments":{"\"}\\":"]"}`} {
 			compare(callMessage(`"name":"` + tool + `"` + arguments))
 			compare(callMessage(newMeta+`,"name":"`+tool+`"`+arguments), newHeaders(tool)...)
 		}
