@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -48,6 +49,12 @@ func (cfg Config) loadImports(ctx context.Context, fset *token.FileSet, b, host 
 		},
 	}
 	if b.OS == host.OS && b.Arch == host.Arch && b.Has("cgo") == host.Has("cgo") {
+		if all := cfg.compiled(ctx, config.BuildFlags, paths); all != nil {
+			if s.all = all; s.complete(paths) == nil {
+				return s, nil
+			}
+			clear(s.all) // go/packages tells which package it is
+		}
 		config.Mode |= packages.NeedExportFile
 	} else {
 		config.Mode |= packages.NeedDeps
@@ -62,6 +69,30 @@ func (cfg Config) loadImports(ctx context.Context, fset *token.FileSet, b, host 
 		s.all[p.PkgPath] = p
 	}
 	return s, err
+}
+
+// compiled returns the packages and all below them, with no types read yet, or nil
+// if any does not compile. It runs the go command once, where go/packages takes three runs.
+func (cfg Config) compiled(ctx context.Context, flags, paths []string) map[string]*packages.Package {
+	list := []string{"list", "-deps", "-export", "-buildvcs=false", "-pgo=off", "-json=ImportPath,Name,Dir,Export,Module"}
+	out, err := cfg.goCommand(ctx, slices.Concat(list, flags, []string{"--"}, paths)...)
+	if err != nil {
+		return nil
+	}
+	all := map[string]*packages.Package{}
+	for listed := json.NewDecoder(strings.NewReader(out)); listed.More(); {
+		var p struct {
+			ImportPath, Name, Dir, Export string
+			Module                        *packages.Module
+		}
+		if listed.Decode(&p) != nil {
+			return nil
+		}
+		if p.ImportPath != "unsafe" {
+			all[p.ImportPath] = &packages.Package{PkgPath: p.ImportPath, Dir: p.Dir, ExportFile: p.Export, Module: p.Module, Types: types.NewPackage(p.ImportPath, p.Name)}
+		}
+	}
+	return all
 }
 
 // isLoadable keeps the go command from taking an import path for a pattern.
