@@ -61,6 +61,10 @@ func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) 
 // CallAll makes a model's parallel calls, at most [Limits.Parallel] at once.
 // The outcomes are in the order of the requests, and one failure spoils no other.
 func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
+	if len(requests) == 1 {
+		res, err := r.Do(ctx, requests[0])
+		return []Outcome{{res, err}}
+	}
 	outcomes := make([]Outcome, len(requests))
 	for i := range outcomes {
 		outcomes[i].Err = ErrPanic // which stands if a function ends its goroutine

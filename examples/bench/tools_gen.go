@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 )

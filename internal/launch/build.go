@@ -47,6 +47,9 @@ func (b *builder) build(ctx context.Context) (binary, error) {
 	if err != nil {
 		return binary{}, err
 	}
+	for _, p := range packages {
+		p.Tools = slices.DeleteFunc(p.Tools, func(t gen.Tool) bool { return t.Excluded })
+	}
 	if err := b.findTool(packages); err != nil {
 		return binary{}, err
 	}

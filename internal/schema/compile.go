@@ -17,6 +17,17 @@ var otherAssertions = []string{
 	"contentMediaType",
 }
 
+// Assertions returns the name of each keyword that can rule a value out.
+func Assertions() []string {
+	names := slices.Concat(structural, otherAssertions, []string{"then", "else", "minContains", "maxContains"})
+	for _, k := range Keywords {
+		if k.Constrains() {
+			names = append(names, k.Name)
+		}
+	}
+	return names
+}
+
 // A Compiler turns the parts of one schema into rules.
 type Compiler struct {
 	// Partial is set once a keyword was met that rules leave out. They then

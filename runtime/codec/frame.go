@@ -142,8 +142,8 @@ func (d *Decoder) separator(f *frame) bool {
 		f = d.top
 	}
 	f.inValue = false
-	switch c := d.next(); {
-	case c == f.lead:
+	switch c := d.next(); c {
+	case f.lead:
 		d.pos++
 		if first := c != ','; d.next() == f.closer && first {
 			d.pos++
@@ -151,7 +151,7 @@ func (d *Decoder) separator(f *frame) bool {
 		}
 		f.lead = ','
 		return true
-	case c == f.closer:
+	case f.closer:
 		d.pos++
 	default:
 		d.malformed("a comma or " + string(f.closer))

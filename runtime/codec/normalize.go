@@ -45,8 +45,7 @@ func (d *Decoder) normalize(out []byte) []byte {
 		}
 		return out
 	case schema.Boolean:
-		b, _ := d.boolean()
-		return strconv.AppendBool(out, b)
+		return strconv.AppendBool(out, d.boolean())
 	case schema.Null:
 		d.null()
 	}

@@ -91,12 +91,9 @@ func (d *Decoder) string() string {
 }
 
 // Bool reads a boolean.
-func Bool[T ~bool](d *Decoder, v *T) {
-	b, _ := d.boolean()
-	*v = T(b)
-}
+func Bool[T ~bool](d *Decoder, v *T) { *v = T(d.boolean()) }
 
-func (d *Decoder) boolean() (b, ok bool) {
+func (d *Decoder) boolean() bool {
 	r, start, rest := d.rule, d.pos, d.src[d.pos:]
 	var literal string
 	switch {
@@ -106,21 +103,25 @@ func (d *Decoder) boolean() (b, ok bool) {
 	case len(rest) >= 5 && rest[:5] == "false":
 		literal, d.pos = "false", d.pos+len("false")
 	case d.quoted():
+		var ok bool
 		if literal, ok = d.rawString(); !ok {
-			return false, false
+			return false
 		}
 		if literal != "true" && literal != "false" {
 			d.wrongType(r, r.Types, d.src[start:d.pos])
-			return false, false
+			return false
 		}
 	}
 	if literal == "" {
 		if !d.null() {
 			d.mismatch(narrowest(r, schema.Boolean))
 		}
-		return false, false
+		return false
 	}
-	return len(literal) == len("true"), !r.Whole || !d.problem(r.CheckValue(literal))
+	if r.Whole {
+		d.problem(r.CheckValue(literal))
+	}
+	return len(literal) == len("true")
 }
 
 // quoted reports whether a string is next that may stand for another type.

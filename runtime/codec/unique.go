@@ -27,7 +27,8 @@ func (d *Decoder) checkWhole(r *schema.Rule, text string, count int) {
 		d.problem(r.CheckValue(view(again.out)))
 		return
 	}
-	out := append(again.out[:0], '[')
+	out := again.out[:0]
+	out = append(out, '[')
 	for again.Array(); again.Element(); {
 		start := len(out)
 		out = append(again.normalize(out), ',')

@@ -127,8 +127,7 @@ func (d *Decoder) any() any {
 	case schema.Number:
 		return json.Number(d.keep(string(d.appendNumber(nil, true))))
 	case schema.Boolean:
-		b, _ := d.boolean()
-		return b
+		return d.boolean()
 	case schema.Null:
 		d.null()
 	}

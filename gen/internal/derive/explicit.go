@@ -3,9 +3,11 @@ package derive
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -43,6 +45,7 @@ func explicit(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, 
 		diags.Errorf(m.at(0), "%v", err)
 	} else {
 		m.noKeywords(v)
+		m.noMisspellings()
 		m.match(m.root, v.Type, "")
 	}
 	return m.root
@@ -52,6 +55,24 @@ func (m *matcher) at(offset int) token.Position {
 	line, column := jsontree.LineColumn(m.file.Text, offset)
 	return token.Position{Filename: m.file.Path, Offset: offset, Line: line, Column: column}
 }
+
+// noMisspellings reports keys that are nearly a rule. The standard takes an
+// unknown key as a note, so the rule would never apply.
+func (m *matcher) noMisspellings() {
+	rules := schema.Assertions()
+	schema.Walk(m.root, func(_ string, node *jsontree.Value) {
+		for _, member := range node.Members {
+			key := member.Key
+			if _, near := suggest.Nearest(key, rules); near && len(key) > 3 && !slices.Contains(rules, key) && schema.Lookup(key) == nil &&
+				!strings.HasPrefix(key, "x-") && !slices.Contains(notes, key) {
+				m.diags.Misspelt(m.at(member.Offset+1), fmt.Sprintf("unknown keyword %q", key), key, rules)
+			}
+		}
+	})
+}
+
+// notes are keys that rule nothing out, though they look like one that does.
+var notes = []string{"$defs", "note", "notes", "comment", "content"}
 
 // noKeywords reports the function's own directives that the file makes void.
 // Those on a struct's fields serve its other uses.
