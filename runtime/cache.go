@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"math"
 	"strings"
 	"sync/atomic"
@@ -19,7 +20,7 @@ import (
 // forget is to take a new one: old results can then never be found, those
 // still in flight included, and they age out.
 type cache struct {
-	results *otter.Cache[resultKey, stored]
+	results *otter.Cache[string, stored] // by packed resultKey
 	scopes  *scopes
 	flights flights
 }
@@ -30,6 +31,15 @@ type resultKey struct {
 	tool, scope uint64
 	args        string // normalized, or their digest
 }
+
+// pack returns k as one string, which takes half as long to hash. args are
+// k.args, in a buffer that it may extend and must not outlive.
+func (k resultKey) pack(args []byte) string {
+	return borrowed(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(args, k.tool), k.scope))
+}
+
+// borrowed returns b as a string without copying, for a look-up.
+func borrowed(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 type stored struct {
 	json []byte
@@ -43,14 +53,14 @@ const (
 
 func newCache(maxBytes int) *cache {
 	return &cache{
-		results: otter.Must(&otter.Options[resultKey, stored]{
+		results: otter.Must(&otter.Options[string, stored]{
 			MaximumWeight: uint64(maxBytes),
 			Clock:         ticklessClock{time.Now()},
 			Executor:      atOnce,
-			Weigher: func(k resultKey, v stored) uint32 {
-				return uint32(min(uint64(len(k.args)+len(v.json)+entryOverhead), math.MaxUint32))
+			Weigher: func(key string, v stored) uint32 {
+				return uint32(min(uint64(len(key)+len(v.json)+entryOverhead), math.MaxUint32))
 			},
-			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[resultKey, stored]) time.Duration { return e.Value.ttl }),
+			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, stored]) time.Duration { return e.Value.ttl }),
 		}),
 		scopes: newScopes(),
 	}
@@ -68,14 +78,11 @@ func atOnce(upkeep func()) { upkeep() }
 // callCached answers a call of an idempotent tool. normal is valid only until it returns.
 func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, run *Run, injected []any) (Result, error) {
 	c := e.owner.cache()
-	key := resultKey{tool: e.epoch.Load(), args: unsafe.String(unsafe.SliceData(normal), len(normal))}
 	if len(normal) > longestKey {
 		sum := sha256.Sum256(normal)
-		key.args = "#" + string(sum[:])
+		normal = append([]byte{'#'}, sum[:]...)
 	}
-	if e.Idempotent == IdempotentShared {
-		run = nil
-	}
+	key := resultKey{tool: e.epoch.Load(), args: borrowed(normal)}
 	if run != nil {
 		// One Run can be given other injected values, such as another tenant.
 		key.scope = c.scopes.ofRun(run)
@@ -83,8 +90,8 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 			key.scope = c.scopes.epoch(scopeKey{parent: key.scope, value: weakened(value)})
 		}
 	}
-	if hit, ok := c.results.GetIfPresent(key); ok {
-		return Result{bytes.Clone(hit.json), true}, nil
+	if hit, ok := c.results.GetIfPresent(key.pack(normal)); ok {
+		return Result{append(make([]byte, 0, len(hit.json)), hit.json...), true}, nil
 	}
 	key.args = strings.Clone(key.args)
 	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key}

@@ -127,9 +127,6 @@ func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (res
 	}
 	s := codec.Open()
 	result, problems, err := s.Run(ctx, e.binding, args, v.decoding, v.encoding, options)
-	if result != nil {
-		result = append(make([]byte, 0, len(result)), result...)
-	}
 	s.Close()
 	if problems != nil {
 		return nil, e.refuse(ctx, problems)

@@ -20,15 +20,16 @@ import (
 // An entry is a registered tool.
 type entry struct {
 	Tool
-	owner   *shared
-	place   uint64
-	binding *codec.Binding
-	hooks   []boundHook
-	base    *view
-	listed  *settled             // base, as far as a listing needs it
-	start   atomic.Pointer[view] // base with the operator's fields: where hooks start
-	epoch   atomic.Uint64        // of its cached results
-	life    *lifetime            // nil unless it has a Close
+	owner       *shared
+	place       uint64
+	binding     *codec.Binding
+	normalizing codec.Options
+	hooks       []boundHook
+	base        *view
+	listed      *settled             // base, as far as a listing needs it
+	start       atomic.Pointer[view] // base with the operator's fields: where hooks start
+	epoch       atomic.Uint64        // of its cached results
+	life        *lifetime            // nil unless it has a Close
 	// direct is set where a call needs nothing but its hooks and its binding.
 	direct bool
 
@@ -55,6 +56,8 @@ func (s *shared) newEntry(t Tool) (*entry, error) {
 	if t.Generated == nil {
 		e.binding = handBuilt(t.Func)
 	}
+	e.normalizing = s.reading
+	e.normalizing.KeepDigits, e.normalizing.FoldKeys = e.binding.KeepsDigits, t.Generated == nil
 	e.direct = !e.binding.OwnInput && len(e.binding.Injected) == 0 && !t.Confirm && t.Idempotent == NotIdempotent && t.Timeout == 0 && e.life == nil
 	e.base = &view{entry: e, description: t.Description, inputText: cmp.Or(string(t.InputSchema), noArguments), outputText: string(t.OutputSchema)}
 	e.InputSchema, e.OutputSchema = nil, nil // the caller may change them

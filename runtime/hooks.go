@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-	"unsafe"
 
 	"github.com/maypok86/otter/v2"
 )
@@ -119,7 +118,7 @@ func newViewCache() *otter.Cache[derivation, *derived] {
 }
 
 func (s *shared) derive(from *view, edits []byte) (*view, error) {
-	key := derivation{from, unsafe.String(unsafe.SliceData(edits), len(edits))}
+	key := derivation{from, borrowed(edits)}
 	d := from.usual.Load()
 	if d == nil || d.edits != key.edits {
 		var ok bool

@@ -47,13 +47,13 @@ func (m *miss) fetch(ctx context.Context) (res Result, err error) {
 }
 
 func (m *miss) fetchLocally(ctx context.Context) (Result, error) {
-	results := m.owner.cache().results
-	if hit, ok := results.GetIfPresent(m.key); ok {
+	results, key := m.owner.cache().results, m.key.pack([]byte(m.key.args))
+	if hit, ok := results.GetIfPresent(key); ok {
 		return Result{hit.json, true}, nil // another flight ended since the miss
 	}
 	result, err := m.compute(ctx)
 	if err == nil {
-		results.Set(m.key, stored{result, m.TTL})
+		results.Set(key, stored{result, m.TTL})
 	}
 	return Result{JSON: result}, err
 }

@@ -19,7 +19,10 @@ func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte) (Resul
 		}
 		injected = append(injected, identity)
 	}
-	run := RunFrom(ctx)
+	var run *Run // whose results it may share; nil for every caller's
+	if e.Idempotent == Idempotent {
+		run = RunFrom(ctx)
+	}
 	cached := e.Idempotent == IdempotentShared || e.Idempotent == Idempotent && (run != nil || !e.binding.SeesCaller)
 
 	var normal []byte

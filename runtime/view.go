@@ -90,11 +90,9 @@ func (v *view) settleOnce() {
 // normalize validates args and returns them repaired, with their defaults. The
 // result is valid until the session's next use.
 func (v *settled) normalize(s *codec.Session, args []byte) (normal []byte, problems []Problem) {
-	e := v.entry
-	options := e.owner.reading
-	options.KeepDigits, options.FoldKeys = e.binding.KeepsDigits, e.Generated == nil
 	if v.fullInput != nil {
 		// The schema speaks of what was sent, so the library sees no defaults.
+		options := v.entry.normalizing
 		options.Defaults = false
 		if normal, problems = s.Normalize(args, v.input, &options); problems == nil {
 			problems = validate(v.fullInput, normal, options.MaxProblems)
@@ -102,9 +100,8 @@ func (v *settled) normalize(s *codec.Session, args []byte) (normal []byte, probl
 		if problems != nil || !v.hasDefaults {
 			return normal, problems
 		}
-		options.Defaults = true
 	}
-	return s.Normalize(args, v.input, &options)
+	return s.Normalize(args, v.input, &v.entry.normalizing)
 }
 
 func (v *settled) checkResult(ctx context.Context, result []byte) error {

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -29,12 +30,13 @@ type Decoder struct {
 	seeking string           // the key of the tag that is being looked ahead for
 	tags    map[tagPlace]int // how far into their objects the tags passed meanwhile lie
 
-	arena     []byte // strings that are handed out
-	arenaUsed int
-	prints    printSet
-	scratch   []byte // the latest unescaped string
-	out       []byte
-	spans     []span
+	arena      []byte // strings that are handed out
+	arenaUsed  int
+	resultRoom int // what the last result took, and the next may
+	prints     printSet
+	scratch    []byte // the latest unescaped string
+	out        []byte
+	spans      []span
 }
 
 // A source is a JSON text and a position in it. Reading moves to another text
@@ -45,7 +47,8 @@ type source struct {
 }
 
 func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
-	d.src, d.pos, d.rule, d.opts = data, jsontext.SkipSpace(data, 0), r, *o
+	d.opts = *o
+	d.src, d.pos, d.rule = data, jsontext.SkipSpace(data, 0), r
 	d.depth, d.unwraps, d.halted, d.equating, d.problems = 0, 0, false, false, nil
 	d.tags = nil
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
@@ -109,9 +112,24 @@ func (d *Decoder) keep(s string) string {
 		if len(s) > arenaBytes/8 {
 			return strings.Clone(s)
 		}
-		d.arena, d.arenaUsed = make([]byte, min(len(s)+(len(d.src)-d.pos)/2, arenaBytes)), 0
+		d.arena, d.arenaUsed = make([]byte, min(len(s)+(len(d.src)-d.pos)/2+d.resultRoom, arenaBytes)), 0
 	}
 	return d.take(copy(d.arena[d.arenaUsed:], s))
+}
+
+// keepResult copies a result out of the encoder's buffer. A short one goes in what
+// is left of the arena, which saves a small call one of its two allocations.
+func (d *Decoder) keepResult(result []byte) []byte {
+	const short = 128
+	n, room := len(result), d.arena[d.arenaUsed:]
+	if d.resultRoom = 0; n <= short {
+		d.resultRoom = n
+	}
+	if n > min(len(room), short) {
+		return bytes.Clone(result)
+	}
+	copy(room, result)
+	return room[:n:n]
 }
 
 // take hands out the next n bytes of the arena.

@@ -21,6 +21,10 @@ type span struct {
 // not depend on spacing, escapes or the order of keys.
 func (d *Decoder) normalize(out []byte) []byte {
 	start := d.pos
+	if end := d.plainEnd(); end != 0 {
+		d.pos = end
+		return append(out, d.src[start:end]...)
+	}
 	switch d.kind() {
 	case schema.Object:
 		return d.normalizeObject(out)
@@ -52,6 +56,36 @@ func (d *Decoder) normalize(out []byte) []byte {
 	return append(out, "null"...)
 }
 
+// plainEnd returns the end of the value at the position if it is a scalar that
+// is sure to pass and has no other spelling, and otherwise 0.
+func (d *Decoder) plainEnd() int {
+	r, start := d.rule, d.pos
+	switch c := d.peek(); {
+	case c == '"':
+		if end := jsontext.PlainEnd(d.src, start+1); end < len(d.src) && d.src[end] == '"' && r.Length.Has(end-start-1) {
+			return end + 1
+		}
+	case c == 't' || c == 'f':
+		if rest := d.src[start:]; r.Types&schema.Boolean == 0 || r.Whole {
+			return 0
+		} else if len(rest) >= 4 && rest[:4] == "true" {
+			return start + 4
+		} else if len(rest) >= 5 && rest[:5] == "false" {
+			return start + 5
+		}
+	case c <= '9':
+		short, end := jsontext.ScanShort(d.src, start)
+		if n, isInt := short.Int(); end != 0 && isInt && r.Ints.Has(n) {
+			return end
+		}
+		// Nor has a fraction, unless it starts or ends with zeros.
+		if end != 0 && short.Scale > 0 && d.src[end-1] != '0' && math.Abs(short.Float()) >= 1e-5 && r.Floats.Has(short.Float()) {
+			return end
+		}
+	}
+	return 0
+}
+
 // closeWith ends an array or object whose entries each have a comma after them.
 func closeWith(out []byte, closer byte) []byte {
 	if last := len(out) - 1; out[last] == ',' {
@@ -63,15 +97,7 @@ func closeWith(out []byte, closer byte) []byte {
 // appendNumber checks a number and appends it. One that must be an integer is
 // spelled as one even where digits are kept.
 func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
-	r, start := d.rule, d.pos
-	if short, end := jsontext.ScanShort(d.src, start); end != 0 {
-		// A fraction that neither starts nor ends with zeros has no other spelling.
-		n, isInt := short.Int()
-		if isInt && r.Ints.Has(n) || short.Scale > 0 && short.Scale <= 19 && d.src[end-1] != '0' && math.Abs(short.Float()) >= 1e-5 && r.Floats.Has(short.Float()) {
-			d.pos = end
-			return append(out, d.src[start:end]...)
-		}
-	}
+	r := d.rule
 	literal, n, ok := d.number(schema.Number)
 	switch {
 	case !ok:
@@ -88,7 +114,7 @@ func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
 
 func (d *Decoder) normalizeObject(out []byte) []byte {
 	out = append(out, '{')
-	first, base := len(out), len(d.spans)
+	first, base, inOrder := len(out), len(d.spans), true
 	for d.Object(); d.Member(); {
 		f := d.top
 		s := span{slot: uint(f.slot), start: len(out)}
@@ -99,23 +125,30 @@ func (d *Decoder) normalizeObject(out []byte) []byte {
 		}
 		out = append(d.normalize(out), ',')
 		s.end = len(out)
+		inOrder = inOrder && (len(d.spans) == base || d.spans[len(d.spans)-1].slot < s.slot)
 		d.spans = append(d.spans, s)
 	}
 	spans := d.spans[base:]
 	d.spans = d.spans[:base]
+	if !inOrder {
+		out = reorder(out, first, spans)
+	}
+	return closeWith(out, '}')
+}
+
+// reorder sorts the members that out has from first on: properties as the
+// schema has them, then extra keys.
+func reorder(out []byte, first int, members []span) []byte {
 	order := func(a, b span) int {
 		if a.slot != b.slot {
 			return cmp.Compare(a.slot, b.slot)
 		}
 		return bytes.Compare(out[a.start:a.end], out[b.start:b.end])
 	}
-	if !slices.IsSortedFunc(spans, order) {
-		slices.SortFunc(spans, order)
-		end := len(out)
-		for _, s := range spans {
-			out = append(out, out[s.start:s.end]...)
-		}
-		out = append(out[:first], out[end:]...)
+	slices.SortFunc(members, order)
+	end, sorted := len(out), out
+	for _, s := range members {
+		sorted = append(sorted, out[s.start:s.end]...)
 	}
-	return closeWith(out, '}')
+	return append(sorted[:first], sorted[end:]...)
 }

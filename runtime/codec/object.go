@@ -80,21 +80,18 @@ func (d *Decoder) memberByName() bool {
 	if i++; uint(i) < uint(len(src)) && src[i] <= ' ' {
 		i = jsontext.SkipSpace(src, i)
 	}
-	if uint(i) >= uint(len(src)) || src[i] != '"' {
-		return d.member()
-	}
-	end := jsontext.PlainEnd(src, i+1)
-	if end+1 >= len(src) || src[end] != '"' || src[end+1] != ':' {
-		return d.member()
-	}
-	properties, slot, key := f.rule.Properties, f.guess, src[i+1:end]
-	if uint(slot) >= uint(len(properties)) || properties[slot].Name != key {
-		if slot = f.rule.Index(key); slot < 0 {
+	properties, slot := f.rule.Properties, f.guess
+	if uint(slot) >= uint(len(properties)) || !strings.HasPrefix(src[i:], properties[slot].Quoted) {
+		if uint(i) >= uint(len(src)) || src[i] != '"' {
+			return d.member()
+		}
+		end := jsontext.PlainEnd(src, i+1)
+		if slot = f.rule.Index(src[i+1 : end]); slot < 0 || !strings.HasPrefix(src[end:], `":`) {
 			return d.member()
 		}
 	}
 	p, seen, bit := &properties[slot], f.seenWord(slot>>6), uint64(1)<<(slot&63)
-	if i = end + 2; uint(i) < uint(len(src)) && src[i] == ' ' {
+	if i += len(p.Quoted); uint(i) < uint(len(src)) && src[i] == ' ' {
 		i++
 	}
 	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Removed {

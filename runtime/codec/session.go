@@ -2,6 +2,7 @@ package codec
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/toolgen/toolgen/internal/schema"
@@ -40,24 +41,26 @@ func (s *Session) Close() {
 	sessions.Put(s)
 }
 
-// Run calls a binding. result is valid until the session's next use. err is the
-// function's own, or a *ResultError.
+// Run calls a binding. result is the caller's own. err is the function's, or a *ResultError.
 func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *schema.Rule, o *Options) (result []byte, problems []Problem, err error) {
 	s.d.start(view(args), in, o)
 	s.e.start(out)
 	if err := b.Call(ctx, &s.d, &s.e); err != nil || len(s.d.problems) > 0 || o.DryRun {
 		return nil, s.d.found(), err
 	}
-	result, err = s.e.finish(out)
-	return result, nil, err
+	if result, err = s.e.finish(out); err != nil {
+		return nil, nil, err
+	}
+	return s.d.keepResult(result), nil, nil
 }
 
 // Normalize validates JSON and returns it repaired, in one spelling for all
-// texts that mean the same. normal is valid until the session's next use.
+// texts that mean the same. normal is valid until the session's next use,
+// and has room for the caller to make it a cache key.
 func (s *Session) Normalize(data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
 	s.d.start(view(data), r, o)
 	s.d.keying = !o.FoldKeys
-	s.d.out = s.d.normalize(s.d.out[:0])
+	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), 16)
 	s.d.keying = false
 	s.d.Done()
 	return s.d.out, s.d.found()

@@ -18,9 +18,32 @@ import (
 
 // Bytes reads base64.
 func Bytes[S ~[]E, E ~uint8](d *Decoder, v *S) {
-	if s, ok := d.text(); ok {
+	if data, ok := d.plainBase64(); ok {
+		*v = asSlice[S](data)
+	} else if s, ok := d.text(); ok {
 		*v = asSlice[S](d.base64(s))
 	}
+}
+
+// plainBase64 reads a long string that is base64 and nothing else. Decoding it
+// shows that, so it needs no scan for escapes first.
+func (d *Decoder) plainBase64() ([]byte, bool) {
+	const long = 1024
+	if d.peek() != '"' {
+		return nil, false
+	}
+	rest := d.src[d.pos+1:]
+	n := strings.IndexByte(rest, '"')
+	if n < long || d.rule.Types&schema.String == 0 || strings.Contains(rest[:long], `\`) {
+		return nil, false
+	}
+	data, err := base64.StdEncoding.DecodeString(rest[:n])
+	// The library passes over line breaks, which JSON forbids; they leave the data short.
+	if err != nil || base64.StdEncoding.EncodedLen(len(data)) != n || d.rule.CheckText(rest[:n]) != "" {
+		return nil, false
+	}
+	d.pos += n + len(`""`)
+	return data, true
 }
 
 func (d *Decoder) base64(s string) []byte {

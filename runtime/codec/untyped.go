@@ -125,7 +125,12 @@ func (d *Decoder) any() any {
 		s, _ := d.anyText()
 		return d.keep(s)
 	case schema.Number:
-		return json.Number(d.keep(string(d.appendNumber(nil, true))))
+		start := d.pos
+		if end := d.plainEnd(); end != 0 {
+			d.pos = end
+			return json.Number(d.keep(d.src[start:end]))
+		}
+		return json.Number(d.appendNumber(nil, true))
 	case schema.Boolean:
 		return d.boolean()
 	case schema.Null:
