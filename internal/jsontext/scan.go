@@ -66,8 +66,8 @@ func CopyPlain(dst []byte, s string, i int) int {
 
 // unescapedEnd returns the end of the run from i that a string holds without escapes.
 func unescapedEnd(s string, i int) int {
-	for ; i+32 <= len(s); i += 32 {
-		if block := s[i : i+32]; special(Word(block, 0))|special(Word(block, 8))|special(Word(block, 16))|special(Word(block, 24)) != 0 {
+	for ; i >= 0 && i <= len(s)-32; i += 32 {
+		if run := s[i : i+32]; special(Word(run, 0))|special(Word(run, 8))|special(Word(run, 16))|special(Word(run, 24)) != 0 {
 			break
 		}
 	}
