@@ -45,3 +45,19 @@ func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
 		}
 	}
 }
+
+// Short strings are written from their two ends, so each kind of byte is tried at every place in one.
+func TestShortStringsAreWrittenWhole(t *testing.T) {
+	for n := range 20 {
+		for at := range n + 1 {
+			for _, piece := range []string{"", "#", `"`, `\`, "\n", "\x00", "é"} {
+				want := "abcdefghijklmnopqrst"[:at] + piece + "ABCDEFGHIJKLMNOPQRST"[:n-at]
+				var got string
+				text := jsontext.AppendString(append(make([]byte, 0, 64), ' '), want)
+				if err := json.Unmarshal(text, &got); err != nil || got != want {
+					t.Errorf("%q was written as %s", want, text)
+				}
+			}
+		}
+	}
+}

@@ -57,6 +57,7 @@ type Property struct {
 	Quoted string // as compact JSON has it, with the colon
 	// Words is a short Quoted as the codec compares it, and Mask says which of their bits count.
 	Words, Mask [3]uint64
+	Brief       jsontext.Brief // of Quoted, if that is brief
 	Rule        *Rule
 	Default     string // JSON, or ""
 	Required    bool

@@ -89,18 +89,24 @@ func (e *Encoder) Null() {
 }
 
 func (e *Encoder) open(opener byte) bool {
+	if e.err != nil || len(e.levels) == MaxResultDepth || len(e.buf) > MaxResultBytes {
+		e.overflow()
+		return false
+	}
+	e.doubted = e.doubted || e.rule.Whole
+	e.buf = append(e.buf, opener)
+	e.levels = append(e.levels, level{rule: e.rule})
+	return true
+}
+
+func (e *Encoder) overflow() {
 	switch {
 	case e.err != nil:
 	case len(e.levels) == MaxResultDepth:
 		e.Fail(fmt.Sprintf("is cyclic, or nested deeper than %d levels", MaxResultDepth))
-	case len(e.buf) > MaxResultBytes:
-		e.Fail(fmt.Sprintf("is cyclic, or larger than %d MiB", MaxResultBytes>>20))
 	default:
-		e.doubted = e.doubted || e.rule.Whole
-		e.buf, e.levels = append(e.buf, opener), append(e.levels, level{rule: e.rule})
-		return true
+		e.Fail(fmt.Sprintf("is cyclic, or larger than %d MiB", MaxResultBytes>>20))
 	}
-	return false
 }
 
 // entry starts the next entry of the innermost level.
@@ -114,7 +120,8 @@ func (e *Encoder) entry() *level {
 
 func (e *Encoder) close(closer byte) level {
 	l := e.levels[len(e.levels)-1]
-	e.buf, e.levels = append(e.buf, closer), e.levels[:len(e.levels)-1]
+	e.levels = e.levels[:len(e.levels)-1]
+	e.buf = append(e.buf, closer)
 	return l
 }
 
@@ -151,18 +158,33 @@ func (e *Encoder) Variant(quotedKey, tag string) bool {
 
 // Key starts the next member. quoted is its key as JSON, with the colon.
 func (e *Encoder) Key(quoted string) {
+	l, n := &e.levels[len(e.levels)-1], len(e.buf)
+	if next := uint(l.next); next < uint(len(l.rule.Properties)) && jsontext.IsBrief(quoted) && cap(e.buf)-n > len(quoted) {
+		if p, brief := &l.rule.Properties[next], jsontext.BriefOf(quoted); p.Brief == brief && len(p.Quoted) == len(quoted) {
+			room := e.buf[n : n+1+len(quoted)]
+			room[0] = ','
+			comma := min(l.count, 1)
+			brief.Put(room[comma : comma+len(quoted)])
+			e.buf, e.rule = e.buf[:n+comma+len(quoted)], p.Rule
+			l.count, l.next = l.count+1, l.next+1
+			return
+		}
+	}
+	e.anyKey(quoted)
+}
+
+// anyKey is Key for a long key, or one that is not the schema's next.
+func (e *Encoder) anyKey(quoted string) {
 	l := e.entry()
 	e.buf = append(e.buf, quoted...)
-	if e.rule = schema.Anything; l.rule.Free {
-		return
-	}
+	e.rule = schema.Anything
 	for properties := l.rule.Properties; l.next < len(properties); l.next++ {
 		if p := &properties[l.next]; p.Quoted == quoted {
 			e.rule, l.next = p.Rule, l.next+1
 			return
 		}
 	}
-	e.doubted = true
+	e.doubted = e.doubted || !l.rule.Free
 }
 
 // EndObject ends an object.

@@ -32,7 +32,11 @@ func (e *Encoder) string(s string) {
 // WriteBool writes a boolean.
 func WriteBool[T ~bool](e *Encoder, v T) {
 	e.doubted = e.doubted || e.rule.Whole
-	e.buf = strconv.AppendBool(e.buf, bool(v))
+	if v {
+		e.buf = append(e.buf, "true"...)
+	} else {
+		e.buf = append(e.buf, "false"...)
+	}
 }
 
 // WriteInt writes an integer.
@@ -48,7 +52,7 @@ func appendInt[T Integer](dst []byte, v T) []byte {
 	if v < 0 {
 		return strconv.AppendInt(dst, int64(v), 10)
 	}
-	return strconv.AppendUint(dst, uint64(v), 10)
+	return jsontext.AppendUint(dst, uint64(v))
 }
 
 // WriteFloat writes a floating-point number.

@@ -1,0 +1,34 @@
+package jsontext
+
+import "encoding/binary"
+
+// Brief is a text of 4 to 16 bytes, as keys and most values are, held as its
+// two ends. They may overlap. It is compared and copied without a call.
+type Brief struct{ head, tail uint64 }
+
+// IsBrief reports whether s has the length of a Brief.
+func IsBrief(s string) bool { return uint(len(s)-4) <= 12 }
+
+// BriefOf returns s, which must be brief. Two texts of one length are equal if their Briefs are.
+func BriefOf(s string) Brief {
+	b := ReadOnly(s)
+	if len(b) >= 8 {
+		return Brief{binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[len(b)-8:])}
+	}
+	w := uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[len(b)-4:]))<<32
+	return Brief{w, w}
+}
+
+// Put fills dst, which has the text's length.
+func (t Brief) Put(dst []byte) {
+	if len(dst) >= 8 {
+		binary.LittleEndian.PutUint64(dst, t.head)
+		binary.LittleEndian.PutUint64(dst[len(dst)-8:], t.tail)
+		return
+	}
+	binary.LittleEndian.PutUint32(dst, uint32(t.head))
+	binary.LittleEndian.PutUint32(dst[len(dst)-4:], uint32(t.head>>32))
+}
+
+// isPlain reports whether the text is ASCII that needs no escapes.
+func (t Brief) isPlain() bool { return special(t.head)|special(t.tail)|(t.head|t.tail)&highBits == 0 }
