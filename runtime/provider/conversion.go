@@ -60,10 +60,34 @@ func (f form) bytes() int {
 	return len(f.entry)
 }
 
+func (c *conversion) isOf(p *Provider, def *runtime.Definition) bool {
+	return c.from.provider == p && c.from.name == def.Name && c.from.description == def.Description && c.from.input == string(def.InputSchema)
+}
+
+// convertAll converts a list. Lists mostly repeat, and comparing with the last
+// one is quicker than hashing. The result must not be changed.
+func (p *Provider) convertAll(defs []runtime.Definition) ([]*conversion, error) {
+	var last []*conversion
+	if stored := p.lastList.Load(); stored != nil {
+		last = *stored
+	}
+	all := make([]*conversion, len(defs))
+	for i := range defs {
+		var err error
+		if i < len(last) && last[i].isOf(p, &defs[i]) {
+			all[i] = last[i]
+		} else if all[i], err = p.convert(&defs[i]); err != nil {
+			return nil, fmt.Errorf("%s: tool %q: %w", p.name, defs[i].Name, err)
+		}
+	}
+	p.lastList.Store(&all)
+	return all, nil
+}
+
 func (p *Provider) convert(def *runtime.Definition) (*conversion, error) {
 	from := content{p, def.Name, def.Description, ""}
 	key := maphash.Comparable(seed, from) ^ maphash.Bytes(seed, def.InputSchema)
-	if c, ok := conversions().GetIfPresent(key); ok && c.from.input == string(def.InputSchema) && c.from == (content{p, def.Name, def.Description, c.from.input}) {
+	if c, ok := conversions().GetIfPresent(key); ok && c.isOf(p, def) {
 		return c, nil
 	}
 	from.input = string(def.InputSchema)

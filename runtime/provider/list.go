@@ -54,14 +54,14 @@ func (p *Provider) Export(defs []runtime.Definition, opts ...Option) (List, erro
 }
 
 func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, strict *strictMode) (List, error) {
+	converted, err := p.convertAll(defs)
+	if err != nil {
+		return List{}, err
+	}
 	var list List
 	entries := make([]json.RawMessage, len(defs))
 	spent := strict.spentOn(native)
-	for i := range defs {
-		c, err := p.convert(&defs[i])
-		if err != nil {
-			return List{}, fmt.Errorf("%s: tool %q: %w", p.name, defs[i].Name, err)
-		}
+	for i, c := range converted {
 		entries[i] = c.plain.entry
 		if strict == nil {
 			continue

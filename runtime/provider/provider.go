@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
@@ -32,6 +33,8 @@ type Provider struct {
 	takes func(runtime.File) bool
 	// respond returns the messages that carry the answers.
 	respond func([]answer) []json.RawMessage
+
+	lastList atomic.Pointer[[]*conversion]
 }
 
 // A function is a tool as one provider is told of it.
