@@ -1,0 +1,79 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/format"
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// Show returns a value's JSON, short enough for a message.
+func Show(v *jsontree.Value) string { return jsontext.Shorten(v.String(), shownBytes) }
+
+func says(template string) func(*jsontree.Value) string {
+	return func(operand *jsontree.Value) string { return fmt.Sprintf(template, operand) }
+}
+
+func counts(limit, one, many string) func(*jsontree.Value) string {
+	return func(n *jsontree.Value) string {
+		if n.Text == "1" {
+			return "have " + limit + " 1 " + one
+		}
+		return "have " + limit + " " + n.Text + " " + many
+	}
+}
+
+func enumPhrase(values *jsontree.Value) string { return "be one of " + List(values.Items) }
+
+// List words values for a message, leaving out the end of a long list.
+func List(values []*jsontree.Value) string {
+	const most = 40
+	var shown []string
+	for _, v := range values[:min(len(values), most)] {
+		shown = append(shown, Show(v))
+	}
+	if len(values) > most {
+		shown = append(shown, fmt.Sprintf("and %d more", len(values)-most))
+	}
+	return strings.Join(shown, ", ")
+}
+
+func patternPhrase(expr *jsontree.Value) string {
+	if known, ok := knownPatterns[expr.Text]; ok {
+		return known.phrase
+	}
+	return "match the pattern " + expr.Text
+}
+
+func formatPhrase(name *jsontree.Value) string {
+	if f, ok := format.Lookup(name.Text); ok {
+		return fmt.Sprintf("be a valid %s, such as %q", f.Name, f.Example)
+	}
+	return "be a valid " + name.Text
+}
+
+// excluded returns the values that the operand of "not" lists, if it says nothing else.
+func excluded(operand *jsontree.Value) (values []*jsontree.Value, ok bool) {
+	if value := operand.Get("const"); value != nil {
+		return []*jsontree.Value{value}, len(operand.Members) == 1
+	}
+	return operand.Get("enum").Elements(), operand.Get("enum").Is(jsontree.Array) && len(operand.Members) == 1
+}
+
+func notPhrase(operand *jsontree.Value) string {
+	if values, ok := excluded(operand); ok && len(values) > 1 {
+		return "not be one of " + List(values)
+	} else if ok {
+		return "not be " + List(values)
+	}
+	return "not fit the schema " + operand.String()
+}
+
+func uniquePhrase(on *jsontree.Value) string {
+	if on.IsTrue() {
+		return "have no repeated items"
+	}
+	return ""
+}
