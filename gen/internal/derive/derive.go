@@ -63,7 +63,7 @@ func checkDescribed(diags *model.Diagnostics, t *model.Tool, strict bool) {
 	}
 	properties := t.InputSchema.Get("properties")
 	for _, f := range t.Input.Type.Fields {
-		if node := properties.Get(f.Name); node != nil && node.Get("description") == nil && f.Type.Kind != model.Invalid {
+		if node := properties.Get(f.Name); node != nil && f.Name != "" && node.Get("description") == nil && f.Type.Kind != model.Invalid {
 			report(f.Pos, "the parameter %s of %s has no description", f.Name, t.Func)
 		}
 	}

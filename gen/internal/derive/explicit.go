@@ -18,11 +18,12 @@ import (
 
 // A matcher checks a schema file against the Go types that it stands for.
 type matcher struct {
-	diags *model.Diagnostics
-	file  *model.SchemaFile
-	root  *jsontree.Value
-	input bool
-	seen  map[pairing]bool
+	diags  *model.Diagnostics
+	file   *model.SchemaFile
+	root   *jsontree.Value
+	input  bool
+	seen   map[pairing]bool
+	voided map[token.Position]bool // the keywords that noKeywords has dealt with
 }
 
 type pairing struct {
@@ -32,7 +33,7 @@ type pairing struct {
 
 // explicit returns the schema in file, checked against v.
 func explicit(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, input bool) *jsontree.Value {
-	m := &matcher{diags: diags, file: file, input: input, seen: map[pairing]bool{}}
+	m := &matcher{diags: diags, file: file, input: input, seen: map[pairing]bool{}, voided: map[token.Position]bool{}}
 	var err error
 	if m.root, err = codec.ParseSchema(file.Text); err == nil && input {
 		err = schema.MakeRoot(m.root)
@@ -74,8 +75,30 @@ func (m *matcher) noMisspellings() {
 // notes are keys that rule nothing out, though they look like one that does.
 var notes = []string{"$defs", "note", "notes", "comment", "content"}
 
+// keepsRules reports the rules of a struct's field that the file leaves out: the
+// function counts on them, and they would not be enforced.
+func (m *matcher) keepsRules(node *jsontree.Value, f *model.Field, path string) {
+	for _, k := range f.Keywords {
+		if !m.input || annotates(k) || m.voided[k.Pos] || m.states(node, k.Within, k.Name) {
+			continue
+		}
+		m.diags.Errorf(m.at(node.Offset), "%s has no %s, which %s has in Go; state it here, since this file replaces the derived schema",
+			path, strings.Join(append(slices.Clip(k.Within), k.Name), "."), f.GoName)
+	}
+}
+
+// states reports whether node has the keyword, or lists its values, at the end of the steps.
+func (m *matcher) states(node *jsontree.Value, steps []string, keyword string) bool {
+	return slices.ContainsFunc(m.facets(node), func(facet *jsontree.Value) bool {
+		if len(steps) == 0 {
+			return cmp.Or(facet.Get(keyword), facet.Get("enum"), facet.Get("const")) != nil
+		}
+		inner := facet.Get(map[string]string{"items": "items", "values": "additionalProperties"}[steps[0]])
+		return inner != nil && m.states(inner, steps[1:], keyword)
+	})
+}
+
 // noKeywords reports the function's own directives that the file makes void.
-// Those on a struct's fields serve its other uses.
 func (m *matcher) noKeywords(v *model.Value) {
 	keywords := v.Keywords
 	if v.Type.GoType == nil {
@@ -86,7 +109,7 @@ func (m *matcher) noKeywords(v *model.Value) {
 		}
 	}
 	for _, k := range keywords {
-		if k.Name != "format" || k.Value == nil || k.Value.Text() != "date" {
+		if m.voided[k.Pos] = true; k.Name != "format" || k.Value == nil || k.Value.Text() != "date" {
 			m.diags.Errorf(k.Pos, "%s has no effect, since %s replaces the derived schema; state it there", k.Name, filepath.Base(m.file.Path))
 		}
 	}
@@ -218,6 +241,9 @@ func (m *matcher) object(node *jsontree.Value, facets []*jsontree.Value, fields 
 			case stated[p.Key] && m.types(p.Value, 0) == schema.Any || p.Value.IsFalse():
 			case f != nil:
 				m.match(p.Value, f.Type, at)
+				if !stated[p.Key] {
+					m.keepsRules(p.Value, f, at)
+				}
 			case open != nil:
 				m.match(p.Value, open.Type.Elem, at)
 			default:

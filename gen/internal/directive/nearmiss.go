@@ -7,7 +7,7 @@ import (
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
-var lookalike = regexp.MustCompile(`^(?:/{2,3}|/\*+)(\s*)@?([A-Za-z_-]{5,9})(\s*[:.]\s*|\s+)([A-Za-z]+)\b`)
+var lookalike = regexp.MustCompile(`^(?:/{2,3}|/\*+)(\s*)(?:@|go:)?([A-Za-z_-]{5,9})(\s*[:.]\s*|\s+)([A-Za-z]+)\b`)
 
 // NearMiss reports whether a comment that does not start with Prefix was meant
 // to be a directive. wrong is how it starts, and right how it should.

@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 // A line is a directive and where it stands.
@@ -34,9 +35,30 @@ func (l *loader) line(c *ast.Comment) line {
 		if ln.Directive, err = directive.Parse(c.Text); err != nil {
 			l.diags.Errorf(ln.at(err.Offset), "%s", err.Message)
 		}
+		for _, w := range ln.Words {
+			if w.Value != nil {
+				l.checkSeparators(ln, w)
+			}
+		}
 		l.parsed[c] = ln
 	}
 	return ln
+}
+
+// checkSeparators reports a value that is written as in a struct tag, and would be read as one string.
+func (l *loader) checkSeparators(ln line, w directive.Word) {
+	for i, part := range w.Value.Parts {
+		key, _, assigns := strings.Cut(part.Text, "=")
+		_, key = splitKey(key)
+		switch pos := ln.at(w.Value.Offset); {
+		case part.Quoted:
+		case i > 0 && assigns && (schema.Lookup(key) != nil || slices.Contains(toolOptions, key)):
+			l.diags.Errorf(pos, "put a space before %s=, not a comma; or quote the value of %s if it is all one", key, w.Key)
+			return
+		case strings.HasSuffix(w.Key, "enum") && len(w.Value.Parts) == 1 && strings.Contains(part.Text, "|"):
+			l.diags.Errorf(pos, "write the values as %s; or quote %s if it is one value", strings.ReplaceAll(part.Text, "|", ","), part.Text)
+		}
+	}
 }
 
 // lines returns the directives with the given verb.
@@ -153,7 +175,7 @@ func (m marks) has(flag string) bool {
 func (l *loader) marks(lines []line, flags []string) marks {
 	m, seen := marks{flags: map[string]token.Position{}}, map[string]bool{}
 	for _, ln := range lines {
-		for _, w := range ln.Words {
+		for i, w := range ln.Words {
 			pos := ln.at(w.Offset)
 			within, name := splitKey(w.Key)
 			switch {
@@ -172,7 +194,13 @@ func (l *loader) marks(lines []line, flags []string) marks {
 			case slices.Contains(paramFlags, w.Key):
 				l.diags.Errorf(pos, "%s cannot be used in %s%s", w.Key, directive.Prefix, ln.Verb)
 			default:
-				l.diags.Misspelt(ln.at(w.Offset+len(w.Key)-len(name)), fmt.Sprintf("unknown keyword %q", w.Key), name, slices.Concat(schema.Names(), flags, []string{"type"}))
+				choices, message := slices.Concat(schema.Names(), flags, []string{"type"}), fmt.Sprintf("unknown keyword %q", w.Key)
+				if name == "min" || name == "max" {
+					message += fmt.Sprintf("; write %simum, %[1]sLength or %[1]sItems", name)
+				} else if _, near := suggest.Nearest(name, choices); !near && w.Value == nil && i > 0 && ln.Words[i-1].Value != nil {
+					message += "; a value with spaces goes in quotes"
+				}
+				l.diags.Misspelt(ln.at(w.Offset+len(w.Key)-len(name)), message, name, choices)
 			}
 			seen[w.Key] = true
 		}

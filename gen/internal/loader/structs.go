@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 // A candidate is a field that may be a property, unless another hides it.
@@ -31,6 +33,7 @@ func (l *loader) candidates(st *types.Struct, through []*types.Var, within []typ
 		if c.name, c.options = c.options[0], c.options[1:]; !validKey(c.name) {
 			c.name = ""
 		}
+		l.checkTag(c)
 		inner := c.v.Type()
 		if p, ok := types.Unalias(inner).(*types.Pointer); ok {
 			inner = p.Elem()
@@ -139,7 +142,12 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 	}
 	for _, rule := range readTags(f, c.tag, tagPos, dir) {
 		if lines == nil {
-			l.diags.Errorf(tagPos, "%s: the tag rule %s cannot be enforced; remove it, or put a //toolgen:field line in its place", f.GoName, rule)
+			key, _, _ := strings.Cut(rule, "=")
+			hint := ""
+			if schema.Lookup(key) == nil {
+				hint = suggest.Hint(key, schema.Names())
+			}
+			l.diags.Errorf(tagPos, "%s: the tag rule %s cannot be enforced; remove it, or put a //toolgen:field line in its place%s", f.GoName, rule, hint)
 		}
 	}
 	l.mark(f, l.marks(lines, fieldFlags))

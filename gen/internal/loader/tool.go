@@ -197,7 +197,9 @@ func (l *loader) hook(fn *function, ln line, w directive.Word) *model.Hook {
 		return nil
 	}
 	sig, ok := obj.Type().Underlying().(*types.Signature)
-	if !ok || sig.TypeParams().Len() > 0 || sig.Params().Len() != 2 || sig.Results().Len() != 1 || !isContext(sig.Params().At(0).Type()) ||
+	if strings.Contains(l.describe(obj.Type()), "invalid type") {
+		l.diags.Errorf(pos, "the hook %s %s", name, l.broken(obj.Pos()))
+	} else if !ok || sig.TypeParams().Len() > 0 || sig.Params().Len() != 2 || sig.Results().Len() != 1 || !isContext(sig.Params().At(0).Type()) ||
 		!isRuntimePointer(sig.Params().At(1).Type(), "Spec") || !types.Identical(sig.Results().At(0).Type(), errorType) {
 		l.diags.Errorf(pos, "the hook %s must be a func(context.Context, *runtime.Spec) error, and is %s", name, l.describe(obj.Type()))
 	}
