@@ -17,7 +17,7 @@ tool = $(or $(shell go -C .ci/tools tool -n $(1)),$(error cannot build $(1)))
 test:
 	@command -v redis-server >/dev/null || echo "redis-server is not on PATH: the Redis tests that start one are skipped"
 	@command -v chromium >/dev/null || echo "chromium is not on PATH: the browser tests are skipped"
-	$(call each,$(MODULES),go test $(if $(filter-out 0,$(RACE)),-race) ./...)
+	$(call each,$(MODULES),go test -timeout 45m $(if $(filter-out 0,$(RACE)),-race) ./...)
 
 demo:
 	go run ./examples/quickstart

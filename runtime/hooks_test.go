@@ -94,7 +94,8 @@ func TestDefaultsUnderEdits(t *testing.T) {
 
 	hooked(t, orderSchema, func(s *runtime.Spec) { s.Param("count").Maximum(4).Default(2) }).gives("t", `{}`, `{"count":2}`)
 	hooked(t, orderSchema, func(s *runtime.Spec) { s.Param("count").Remove() }).gives("t", `{}`, `{"count":8}`)
-	hooked(t, orderSchema, func(s *runtime.Spec) { s.Param("count").Maximum(4).Remove() }).gives("t", `{}`, `{}`)
+	hooked(t, orderSchema, func(s *runtime.Spec) { s.Param("count").Maximum(4).Remove() }).hides("t")
+	hooked(t, orderSchema, func(s *runtime.Spec) { s.Param("count").Maximum(4).Default(3).Remove() }).gives("t", `{}`, `{"count":3}`)
 	hooked(t, `{"properties":{"a":{"type":["string","null"],"default":null}}}`, func(s *runtime.Spec) { s.Param("a").Enum("x") }).gives("t", `{}`, `{}`)
 }
 

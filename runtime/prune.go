@@ -16,7 +16,7 @@ func prune(root *jsontree.Value) bool {
 	if !possible(schema.NewCompiler(root), root) {
 		return false
 	}
-	rules := schema.NewCompiler(root)
+	rules, stuck := schema.NewCompiler(root), false
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
 		if examples := node.Get("examples"); examples != nil {
 			examples.Items = slices.DeleteFunc(examples.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, rules.Rule(node)) != "" })
@@ -29,12 +29,13 @@ func prune(root *jsontree.Value) bool {
 			if value == nil || value.Kind == jsontree.Null || !schema.IsRequired(node, m.Key) && codec.Misfit(value, rules.Rule(m.Value)) == "" {
 				continue
 			}
-			if m.Value.Delete("default"); m.Value.Get(schema.Removed) == nil {
-				schema.Require(node, m.Key)
-			}
+			m.Value.Delete("default")
+			schema.Require(node, m.Key)
+			stuck = stuck || m.Value.Get(schema.Removed) != nil
 		}
 	})
-	return true
+	// A removed value that has lost its default can come from nowhere.
+	return !stuck || prune(root)
 }
 
 // possible reports whether some value can meet node, taking out the parts of it

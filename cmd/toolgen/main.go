@@ -41,7 +41,7 @@ var commands = []command{
 type console struct{ out, err io.Writer }
 
 // errFindings ends a command whose findings have been printed.
-var errFindings = errors.New("there are findings")
+var errFindings = errors.New("see the messages above")
 
 // A usageError is a command line that makes no sense.
 type usageError struct{ error }

@@ -65,7 +65,7 @@ allocations one ours 4.00 at most 4: met
 func TestRatiosNameWhatExists(t *testing.T) {
 	cells := cellsOf(workloads())
 	for _, c := range cells {
-		c.ns, c.allocs = []float64{1}, []float64{1}
+		c.ns, c.allocs, c.bytes = []float64{1}, []float64{1}, []float64{1}
 	}
 	for _, r := range ratios {
 		got := len(r.evaluate(cells))

@@ -109,6 +109,33 @@ func TestReloadKeepsTheLastGoodBuild(t *testing.T) {
 	a.check(cmd.Wait())
 }
 
+func TestReloadKeepsTheLastGoodFields(t *testing.T) {
+	a := newApp(t)
+	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0", "-fields", "fields.json")
+	a.check(cmd.Start())
+	submit := stderr.await(`http://127\.0\.0\.1:\d+`) + "/tools/submit"
+	needsDesk := func() bool { return strings.Contains(a.post(submit), "/desk") }
+	if !needsDesk() {
+		t.Fatal("the field is not there to begin with")
+	}
+
+	a.write("fields.json", "{bad")
+	a.write("greeting.txt", "Howdy")
+	stderr.await(`reloaded`)
+	if !needsDesk() {
+		t.Error("the field was lost")
+	}
+
+	a.write("fields.json", `{"version": 1}`)
+	for tries := 0; needsDesk(); tries++ {
+		if time.Sleep(100 * time.Millisecond); tries == 600 {
+			t.Fatal("the mended file was not taken")
+		}
+	}
+	a.check(cmd.Process.Signal(os.Interrupt))
+	a.check(cmd.Wait())
+}
+
 func TestTheProgramEndsWithTheCommand(t *testing.T) {
 	a := newApp(t)
 	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0")

@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -26,6 +27,7 @@ func (s *supervisor) run(ctx context.Context) error {
 		return err
 	}
 	defer b.close()
+	s.job.KeptFields = filepath.Join(b.dir, "fields.json")
 	err = s.supervise(ctx, b)
 	if ctx.Err() != nil {
 		return nil

@@ -38,7 +38,7 @@ type dialogue struct {
 func Elicit(ctx context.Context, a runtime.Approval) (approved bool, err error) {
 	c, _ := ctx.Value(callKey{}).(*call)
 	if c == nil {
-		return false, errors.New("there is no MCP client to ask")
+		return false, errors.New("the call came a way that has nobody to ask")
 	}
 	params := &mcp.ElicitParams{
 		Mode:            "form",

@@ -117,6 +117,9 @@ func byToken(r *http.Request) (*runtime.Run, error) {
 	if !ok {
 		return nil, errors.New("no token")
 	}
+	if user == "unknown" {
+		return nil, nil
+	}
 	return &runtime.Run{User: user}, nil
 }
 

@@ -73,7 +73,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx := r.Context()
 	if h.options.Authenticate != nil {
-		run, err := h.options.Authenticate(r)
+		run, err := web.Caller(h.options.Authenticate, r)
 		if err != nil {
 			h.reg.Logger().DebugContext(ctx, "MCP request refused", "error", err)
 			w.Header().Set("WWW-Authenticate", "Bearer")

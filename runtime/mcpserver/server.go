@@ -40,7 +40,7 @@ type Options struct {
 	// PageSize is the most tools in one page of a list; 1000 unless set.
 	PageSize int
 
-	// Authenticate gives the Run of each HTTP request; an error refuses the
+	// Authenticate gives the Run of each HTTP request; nil or an error refuses the
 	// request with status 401. Without it the Run is that of the request's context.
 	Authenticate func(*http.Request) (*runtime.Run, error)
 	// Context adds to the context of an authenticated request, which has its Run

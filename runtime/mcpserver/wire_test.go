@@ -135,7 +135,7 @@ func TestEachRequestHasItsOwnRun(t *testing.T) {
 	url := listen(t, mcpserver.Handler(reg, &mcpserver.Options{
 		Authenticate: func(r *http.Request) (*runtime.Run, error) {
 			run, err := byToken(r)
-			if err == nil {
+			if run != nil {
 				run.Vars = map[string]any{"plan": r.Header.Get("Plan")}
 			}
 			return run, err
@@ -150,6 +150,7 @@ func TestEachRequestHasItsOwnRun(t *testing.T) {
 		equal(t, "in "+res.message, strings.Contains(res.message, `"free free"`), true)
 		for _, method := range []string{"POST", "GET", "DELETE"} {
 			equal(t, method+" by another user", send(t, method, url, body, "Mcp-Session-Id", session, "Authorization", "Bearer bob").status, http.StatusNotFound)
+			equal(t, method+" with no Run", send(t, method, url, body, "Mcp-Session-Id", session, "Authorization", "Bearer unknown").status, http.StatusUnauthorized)
 			equal(t, method+" by nobody", send(t, method, url, body, "Mcp-Session-Id", session, "Authorization", "").status, http.StatusUnauthorized)
 		}
 	}

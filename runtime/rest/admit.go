@@ -17,7 +17,7 @@ func (h *handler) admit(r *http.Request) (context.Context, error) {
 	}
 	ctx := r.Context()
 	if h.Authenticate != nil {
-		run, err := h.Authenticate(r)
+		run, err := web.Caller(h.Authenticate, r)
 		if err != nil {
 			return nil, h.turnAway(ctx, err)
 		}

@@ -156,6 +156,8 @@ func TestOnlyAuthenticateChoosesTheRun(t *testing.T) {
 			case "banned":
 				return nil, fmt.Errorf("private reason: %w", &rest.StatusError{Status: 403, Err: errors.New("account is closed")})
 			case "guest":
+				return &runtime.Run{User: "nobody"}, nil
+			case "unknown":
 				return nil, nil
 			default:
 				return &runtime.Run{ID: "same", User: user}, nil
@@ -169,7 +171,7 @@ func TestOnlyAuthenticateChoosesTheRun(t *testing.T) {
 		inner.ServeHTTP(w, r.WithContext(runtime.WithRun(r.Context(), &runtime.Run{User: "admin"})))
 	})
 	for _, c := range []struct{ user, want, cached string }{
-		{"ann", `"ann@acme"`, ""}, {"bob", `"bob@acme"`, ""}, {"ann", `"ann@acme"`, "true"}, {"guest", `"nobody"`, ""},
+		{"ann", `"ann@acme"`, ""}, {"bob", `"bob@acme"`, ""}, {"ann", `"ann@acme"`, "true"}, {"guest", `"nobody@acme"`, ""},
 	} {
 		w := send(h, "POST", "/tools/who?user=admin", `{"run":{"user":"admin"}}`, "Authorization", "Bearer "+c.user, "X-User", "admin")
 		if w.Body.String() != c.want || w.Header().Get("Toolgen-Cached") != c.cached {
@@ -185,6 +187,9 @@ func TestOnlyAuthenticateChoosesTheRun(t *testing.T) {
 		if w := send(h, "GET", path, ""); w.Code != 401 || w.Header().Get("WWW-Authenticate") == "" || strings.Contains(w.Body.String(), "private") {
 			t.Errorf("a stranger at %s got %d %s", path, w.Code, w.Body)
 		}
+	}
+	if w := send(h, "POST", "/tools/who", "{}", "Authorization", "Bearer unknown"); w.Code != 401 {
+		t.Errorf("a caller with no Run got %d %s", w.Code, w.Body)
 	}
 	w := send(h, "POST", "/tools/who", "{}", "Authorization", "Bearer banned")
 	if w.Code != 403 || !strings.Contains(w.Body.String(), `"detail":"account is closed"`) {
@@ -204,7 +209,7 @@ func TestTrustedOrigin(t *testing.T) {
 }
 
 func TestHostOnLoopback(t *testing.T) {
-	anyone := func(*http.Request) (*runtime.Run, error) { return nil, nil }
+	anyone := func(*http.Request) (*runtime.Run, error) { return &runtime.Run{}, nil }
 	for _, c := range []struct {
 		host    string
 		options rest.Options

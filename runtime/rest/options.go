@@ -9,9 +9,9 @@ import (
 
 // Options configure a [Handler]. The zero value serves every caller alike.
 type Options struct {
-	// Authenticate says who sent a request, on every route. Its Run, which may be
-	// nil, is the only one that hooks, tools and the cache see. An error answers
-	// 401 and its text goes to the log alone, unless it is a [*StatusError].
+	// Authenticate says who sent a request, on every route. Its Run is the only
+	// one that hooks, tools and the cache see. A nil Run or an error answers 401,
+	// and the error's text goes to the log alone, unless it is a [*StatusError].
 	//
 	// Without Authenticate a request has the Run of its context, if any.
 	Authenticate func(*http.Request) (*runtime.Run, error)

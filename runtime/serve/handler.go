@@ -29,7 +29,9 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	calls := rest.Handler(reg, &rest.Options{
 		Info: rest.Info{Title: options.Name, Bearer: options.Token != ""},
 		// The checks below stand in for the handler's own, which knows no AllowedHosts.
-		Authenticate: func(r *http.Request) (*runtime.Run, error) { return runtime.RunFrom(r.Context()), nil },
+		Authenticate: func(r *http.Request) (*runtime.Run, error) {
+			return cmp.Or(runtime.RunFrom(r.Context()), web.NoRun), nil
+		},
 	})
 	for _, path := range []string{"/tools", "/tools/", "/openapi.json"} {
 		mux.Handle(path, calls)

@@ -22,7 +22,9 @@ type Job struct {
 	Address, Secret string
 
 	Settings
-	HTTP *serve.Options
+	// KeptFields, if set, is where the last good fields file is kept from one program to the next.
+	KeptFields string
+	HTTP       *serve.Options
 	// Inherits is set if the program has an InheritedListener.
 	Inherits bool
 	Call     *Call

@@ -118,7 +118,7 @@ func newRegistry(ctx context.Context, j *job.Job) (*runtime.Registry, error) {
 		}
 	}
 	if j.FieldsFile != "" {
-		return reg, reg.WatchFields(ctx, j.FieldsFile)
+		return reg, watchFields(ctx, reg, j)
 	}
 	return reg, nil
 }
