@@ -95,6 +95,10 @@ func (a *assembly) add(p *gen.Package, listed *listedPackage) error {
 	name := p.Name
 	if name == "main" {
 		name = formerMain
+		// The go command reads their package clauses too, and those still say main.
+		for _, test := range listed.paths(listed.TestGoFiles, listed.XTestGoFiles) {
+			a.files[test] = nil
+		}
 	}
 	paths := listed.paths(listed.GoFiles, listed.CgoFiles)
 	for _, file := range p.Files {

@@ -17,6 +17,7 @@ import (
 type listedPackage struct {
 	ImportPath, Dir               string
 	GoFiles, CgoFiles, EmbedFiles []string
+	TestGoFiles, XTestGoFiles     []string
 	DepOnly                       bool
 	Module                        *listedModule
 }
@@ -41,7 +42,7 @@ func (p *listedPackage) paths(names ...[]string) []string {
 }
 
 func goList(ctx context.Context, tags string, args ...string) ([]listedPackage, error) {
-	out, err := goCommand(ctx, "list", tags, append([]string{"-e", "-json=ImportPath,Dir,GoFiles,CgoFiles,EmbedFiles,DepOnly,Module"}, args...)...)
+	out, err := goCommand(ctx, "list", tags, append([]string{"-e", "-json=ImportPath,Dir,GoFiles,CgoFiles,EmbedFiles,TestGoFiles,XTestGoFiles,DepOnly,Module"}, args...)...)
 	var packages []listedPackage
 	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
 		var p listedPackage
