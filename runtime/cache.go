@@ -9,9 +9,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/maypok86/otter/v2"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A cache holds the results of idempotent tools.
@@ -35,11 +36,8 @@ type resultKey struct {
 // pack returns k as one string, which takes half as long to hash. args are
 // k.args, in a buffer that it may extend and must not outlive.
 func (k resultKey) pack(args []byte) string {
-	return borrowed(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(args, k.tool), k.scope))
+	return jsontext.View(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(args, k.tool), k.scope))
 }
-
-// borrowed returns b as a string without copying, for a look-up.
-func borrowed(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 type stored struct {
 	json []byte
@@ -82,7 +80,7 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 		sum := sha256.Sum256(normal)
 		normal = append([]byte{'#'}, sum[:]...)
 	}
-	key := resultKey{tool: e.epoch.Load(), args: borrowed(normal)}
+	key := resultKey{tool: e.epoch.Load(), args: jsontext.View(normal)}
 	if run != nil {
 		// One Run can be given other injected values, such as another tenant.
 		key.scope = c.scopes.ofRun(run)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/maypok86/otter/v2"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A Hook narrows a tool for one request. It runs on a fresh [Spec] at every
@@ -118,7 +120,7 @@ func newViewCache() *otter.Cache[derivation, *derived] {
 }
 
 func (s *shared) derive(from *view, edits []byte) (*view, error) {
-	key := derivation{from, borrowed(edits)}
+	key := derivation{from, jsontext.View(edits)}
 	d := from.usual.Load()
 	if d == nil || d.edits != key.edits {
 		var ok bool

@@ -31,6 +31,9 @@ func VerbatimEnd(s string, i int) int {
 	return -1
 }
 
+// View returns b as a string without copying. It must not outlive b's next change.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
 // ReadOnly returns s as bytes without copying. They must not be written to.
 func ReadOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
@@ -26,7 +25,7 @@ type Reader struct {
 
 // NewReader reads data, which the keys and texts that it gives are views of.
 func NewReader(data []byte) *Reader {
-	return &Reader{text: unsafe.String(unsafe.SliceData(data), len(data))}
+	return &Reader{text: jsontext.View(data)}
 }
 
 // Valid reports whether data is one JSON value.

@@ -44,10 +44,6 @@ type Problem = schema.Problem
 
 const maxIdleBytes = 1 << 20
 
-// view returns b as a string without copying. The string must not outlive b's
-// next change.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
 // reusable empties a buffer for the next call. A large one is kept only for as
 // long as calls fill it.
 func reusable[T any](b []T) []T {

@@ -135,5 +135,5 @@ func (d *Decoder) keepResult(result []byte) []byte {
 // take hands out the next n bytes of the arena.
 func (d *Decoder) take(n int) string {
 	d.arenaUsed += n
-	return view(d.arena[d.arenaUsed-n : d.arenaUsed])
+	return jsontext.View(d.arena[d.arenaUsed-n : d.arenaUsed])
 }

@@ -62,7 +62,7 @@ func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {
 		e.Null()
 	}
 	if e.doubted {
-		if problems := Check(view(e.buf), r, ResultOptions); problems != nil {
+		if problems := Check(jsontext.View(e.buf), r, ResultOptions); problems != nil {
 			return nil, &ResultError{problems}
 		}
 	}
@@ -76,7 +76,7 @@ func (e *Encoder) Fail(reason string) {
 	}
 	// The text so far is cut off at just that value.
 	var path string
-	if problems := Check(view(e.buf), schema.Anything, ResultOptions); problems != nil {
+	if problems := Check(jsontext.View(e.buf), schema.Anything, ResultOptions); problems != nil {
 		path = jsontext.Shorten(problems[len(problems)-1].Path, maxKeyBytes)
 	}
 	e.err = &ResultError{[]Problem{{Path: path, Message: reason}}}

@@ -29,7 +29,7 @@ func (d *Decoder) escapedString() (s string, ok bool) {
 	var err error
 	switch d.scratch, d.pos, err = jsontext.Unquote(d.scratch, d.src, d.pos+1); {
 	case err == nil:
-		return view(d.scratch), true
+		return jsontext.View(d.scratch), true
 	case errors.Is(err, jsontext.ErrUnicode):
 		d.problem(err.Error())
 	case errors.Is(err, jsontext.ErrCutOff):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -43,7 +44,7 @@ func (s *Session) Close() {
 
 // Run calls a binding. result is the caller's own. err is the function's, or a *ResultError.
 func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *schema.Rule, o *Options) (result []byte, problems []Problem, err error) {
-	s.d.start(view(args), in, o)
+	s.d.start(jsontext.View(args), in, o)
 	s.e.start(out)
 	if err := b.Call(ctx, &s.d, &s.e); err != nil || len(s.d.problems) > 0 || o.DryRun {
 		return nil, s.d.found(), err
@@ -58,7 +59,7 @@ func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *sch
 // texts that mean the same. normal is valid until the session's next use,
 // and has room for the caller to make it a cache key.
 func (s *Session) Normalize(data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
-	s.d.start(view(data), r, o)
+	s.d.start(jsontext.View(data), r, o)
 	s.d.keying = !o.FoldKeys
 	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), 16)
 	s.d.keying = false

@@ -75,8 +75,8 @@ func (d *Decoder) notedTag(key *schema.Property) (tag string, ok bool) {
 		return "", false
 	}
 	d.scratch, _, _ = jsontext.Unquote(d.scratch, d.src, d.pos+offset+1) // a fault is found again when it is read
-	if tag, ok = key.Rule.Choice(view(d.scratch)); !ok && d.opts.Repair {
-		return key.Rule.ChoiceInOtherCase(view(d.scratch))
+	if tag, ok = key.Rule.Choice(jsontext.View(d.scratch)); !ok && d.opts.Repair {
+		return key.Rule.ChoiceInOtherCase(jsontext.View(d.scratch))
 	}
 	return tag, ok
 }

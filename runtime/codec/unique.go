@@ -24,7 +24,7 @@ func (d *Decoder) checkWhole(r *schema.Rule, text string, count int) {
 	again.equating = true
 	if text[0] == '{' {
 		again.out = again.normalize(again.out[:0])
-		d.problem(r.CheckValue(view(again.out)))
+		d.problem(r.CheckValue(jsontext.View(again.out)))
 		return
 	}
 	out := again.out[:0]
@@ -35,8 +35,8 @@ func (d *Decoder) checkWhole(r *schema.Rule, text string, count int) {
 		again.spans = append(again.spans, span{start: start, end: len(out) - 1})
 	}
 	again.out = closeWith(out, ']')
-	if !d.problem(r.CheckValue(view(again.out))) && r.Unique {
-		d.problem(d.firstRepeat(view(again.out), again.spans))
+	if !d.problem(r.CheckValue(jsontext.View(again.out))) && r.Unique {
+		d.problem(d.firstRepeat(jsontext.View(again.out), again.spans))
 	}
 	again.spans = again.spans[:0]
 }

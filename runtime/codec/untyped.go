@@ -45,7 +45,7 @@ func (d *Decoder) kind() schema.Types {
 // quotedKind returns the type that the string at the position seems to hold.
 func (d *Decoder) quotedKind() schema.Types {
 	d.scratch, _, _ = jsontext.Unquote(d.scratch, d.src, d.pos+1) // a fault is found again when it is read
-	text := view(d.scratch)
+	text := jsontext.View(d.scratch)
 	if at := jsontext.SkipSpace(text, 0); at < len(text) {
 		switch text[at] {
 		case '{':

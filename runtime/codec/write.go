@@ -69,7 +69,7 @@ func WriteFloat[T Floating](e *Encoder, v T) {
 
 // checkNumber checks the number written from start on.
 func (e *Encoder) checkNumber(start int) {
-	literal := view(e.buf[start:])
+	literal := jsontext.View(e.buf[start:])
 	if n := jsontext.ParseDecimal(literal); !n.InLimits() || e.rule.CheckNumber(n, literal) != "" {
 		e.doubted = true
 	}
@@ -101,7 +101,7 @@ func WriteBytes[S ~[]E, E ~uint8](e *Encoder, v S) {
 
 // endText closes and checks a string that needs no escapes, written from start on.
 func (e *Encoder) endText(start int) {
-	if !e.rule.Free && e.rule.CheckText(view(e.buf[start:])) != "" {
+	if !e.rule.Free && e.rule.CheckText(jsontext.View(e.buf[start:])) != "" {
 		e.doubted = true
 	}
 	e.buf = append(e.buf, '"')
@@ -136,7 +136,7 @@ func WriteText(e *Encoder, v encoding.TextMarshaler) {
 	if text, err := v.MarshalText(); err != nil {
 		e.Fail("cannot be written: " + err.Error())
 	} else {
-		e.string(view(text))
+		e.string(jsontext.View(text))
 	}
 }
 
@@ -149,7 +149,7 @@ func (e *Encoder) marshaled(text []byte, err error) {
 		e.Fail("cannot be written: " + err.Error())
 		return
 	}
-	if problems := Check(view(text), schema.Anything, ResultOptions); problems != nil {
+	if problems := Check(jsontext.View(text), schema.Anything, ResultOptions); problems != nil {
 		why := schema.ShowText(string(text)) // a caller's advice on syntax is of no use here
 		if json.Valid(text) {
 			why = Describe(problems, "; ")

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
@@ -36,7 +34,7 @@ func (em *emitter) set(set *model.Set, name string) {
 	names := make([]string, len(set.Tools))
 	calls := make([]jen.Code, len(set.Tools))
 	for i, t := range set.Tools {
-		names[i] = em.declare(Tag + "Tool" + capitalized(owner) + capitalized(t.Func))
+		names[i] = em.declare(Tag + "Tool" + model.Capitalized(owner) + model.Capitalized(t.Func))
 		calls[i] = jen.Id(names[i]).Call(argument)
 	}
 	all := jen.Nil() // where only other builds have tools
@@ -49,14 +47,6 @@ func (em *emitter) set(set *model.Set, name string) {
 			jen.Return(em.runtime("Tool").Custom(lines, em.tool(t, recv)...)),
 		).Line()
 	}
-}
-
-func capitalized(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + name[size:]
 }
 
 // A literal gathers the fields of a struct literal.

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
@@ -85,8 +84,7 @@ func identifier(t *types.Named) string {
 	text := qualifiers.ReplaceAllString(types.TypeString(t, func(*types.Package) string { return "p" }), "")
 	var name strings.Builder
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		first, size := utf8.DecodeRuneInString(word)
-		name.WriteString(string(unicode.ToUpper(first)) + word[size:])
+		name.WriteString(model.Capitalized(word))
 	}
 	return cmp.Or(name.String(), "Type")
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Words splits a Go name: GetHTTPStatus into Get, HTTP and Status, and userIDs
@@ -51,3 +52,12 @@ func isWord(capital rune, n int) bool { return n > 2 && (capital == 'I' || capit
 
 // SnakeCase returns the name that a model knows a Go name by.
 func SnakeCase(name string) string { return strings.ToLower(strings.Join(Words(name), "_")) }
+
+// Capitalized returns name with its first letter in upper case.
+func Capitalized(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + name[size:]
+}
