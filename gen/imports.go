@@ -10,7 +10,6 @@ import (
 	"go/types"
 	"go/version"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/builds"
 	"github.com/toolgen/toolgen/gen/internal/emit"
+	"github.com/toolgen/toolgen/gen/internal/loader"
 )
 
 // An importSet has the types of some packages, and of all below them, in one build.
@@ -185,11 +185,12 @@ func (s *importSet) dir(path string) string {
 }
 
 // locate implements loader.Input.Locate.
-func (s *importSet) locate(pkg *types.Package, file string) string {
-	if s.dir(pkg.Path()) == "" || filepath.Ext(file) != ".go" {
-		return ""
+func (s *importSet) locate(pkg *types.Package) loader.Location {
+	at := loader.Location{Dir: s.dir(pkg.Path())}
+	if p := s.all[pkg.Path()]; at.Dir != "" && p.Module != nil {
+		at.Module = p.Module.Path
 	}
-	return filepath.Join(s.dir(pkg.Path()), filepath.Base(file))
+	return at
 }
 
 // rebuildHint is set if the go command is of a later release than this program can read.

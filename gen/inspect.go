@@ -47,14 +47,14 @@ func Inspect(fset *token.FileSet, files []*ast.File, checked *types.Package) (*P
 	}
 
 	// Checked again without the other files, the package is what the generator sees.
-	in := loader.Input{Fset: fset, Files: files}
+	in := loader.Input{Fset: fset, Files: files, Module: u.module}
 	config := types.Config{Importer: importsOf{checked}, IgnoreFuncBodies: true, FakeImportC: true, Error: func(err error) {
 		if mistake, ok := errors.AsType[types.Error](err); ok {
 			in.Errors = append(in.Errors, mistake)
 		}
 	}}
 	in.Types, _ = config.Check(checked.Path(), fset, files, nil) // its errors are in in.Errors
-	sources := &sourceFinder{dir: p.Dir, dirs: map[string]string{}}
+	sources := &sourceFinder{dir: p.Dir, found: map[string]loader.Location{}}
 	in.Locate = sources.locate
 	p.build(in)
 	return p, sources.err
@@ -99,23 +99,25 @@ func (i importsOf) Import(path string) (*types.Package, error) {
 // A sourceFinder asks the go command where a package is. The file names in
 // export data do not serve: -trimpath and build caches change them.
 type sourceFinder struct {
-	dir  string
-	dirs map[string]string
-	err  error
+	dir   string
+	found map[string]loader.Location
+	err   error
 }
 
-func (s *sourceFinder) locate(pkg *types.Package, file string) string {
-	if _, known := s.dirs[pkg.Path()]; !known {
-		found, err := packages.Load(&packages.Config{Dir: s.dir, Mode: packages.NeedFiles | packages.NeedModule}, "pattern="+pkg.Path())
-		if err == nil && (len(found) != 1 || found[0].Dir == "") {
-			err = fmt.Errorf("cannot find the source of %s, whose comments the tools need", pkg.Path())
-		}
-		if s.dirs[pkg.Path()], s.err = "", errors.Join(s.err, err); err == nil && found[0].Module != nil {
-			s.dirs[pkg.Path()] = found[0].Dir
-		}
+func (s *sourceFinder) locate(pkg *types.Package) loader.Location {
+	at, known := s.found[pkg.Path()]
+	if known {
+		return at
 	}
-	if s.dirs[pkg.Path()] == "" || filepath.Ext(file) != ".go" {
-		return ""
+	found, err := packages.Load(&packages.Config{Dir: s.dir, Mode: packages.NeedFiles | packages.NeedModule}, "pattern="+pkg.Path())
+	switch {
+	case err != nil:
+		s.err = errors.Join(s.err, err)
+	case len(found) != 1 || found[0].Dir == "":
+		s.err = errors.Join(s.err, fmt.Errorf("cannot find the source of %s, whose comments the tools need", pkg.Path()))
+	case found[0].Module != nil:
+		at = loader.Location{Dir: found[0].Dir, Module: found[0].Module.Path}
 	}
-	return filepath.Join(s.dirs[pkg.Path()], filepath.Base(file))
+	s.found[pkg.Path()] = at
+	return at
 }

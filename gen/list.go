@@ -90,14 +90,20 @@ func (cfg Config) list(ctx context.Context, patterns []string) (*listing, error)
 // here names the package in the working directory, which is what go generate asks
 // for. The go command would resolve all its imports first, for a quarter of the run's time.
 func (cfg Config) here() (t target, ok bool) {
-	root := cfg.Dir
+	root, module := moduleOf(cfg.Dir)
+	rel := filepath.ToSlash(strings.TrimPrefix(cfg.Dir, root))
+	t = target{path: path.Join(module, rel), dir: cfg.Dir, problem: "no Go files in " + cfg.Dir}
+	return t, module != "" && !strings.HasPrefix(rel, "/vendor/")
+}
+
+// moduleOf returns the directory and the path of the module that dir is in.
+func moduleOf(dir string) (root, module string) {
+	root = dir
 	for !isModule(root) && root != filepath.Dir(root) {
 		root = filepath.Dir(root)
 	}
-	data, _ := os.ReadFile(filepath.Join(root, "go.mod"))
-	module, rel := modfile.ModulePath(data), filepath.ToSlash(strings.TrimPrefix(cfg.Dir, root))
-	t = target{path: path.Join(module, rel), dir: cfg.Dir, problem: "no Go files in " + cfg.Dir}
-	return t, module != "" && !strings.HasPrefix(rel, "/vendor/")
+	data, _ := os.ReadFile(filepath.Join(root, "go.mod")) // outside a module, the path is ""
+	return root, modfile.ModulePath(data)
 }
 
 func (cfg Config) addListed(ctx context.Context, l *listing, patterns []string) error {

@@ -17,6 +17,7 @@ import (
 // A unit is a package while it is being generated.
 type unit struct {
 	*Package
+	module string // the path of its module
 	// chosen has the tags that flags set, and host is what go build builds with them.
 	chosen []string
 	host   builds.Build
@@ -31,6 +32,7 @@ type unit struct {
 // survey learns what it can of a package without its imports.
 func (r *reader) survey(t target) (*unit, error) {
 	u := &unit{Package: &Package{Name: t.name, Path: t.path, Dir: t.dir}, host: r.host}
+	_, u.module = moduleOf(t.dir)
 	files, err := readFiles(t.dir)
 	if len(files) == 0 && t.problem != "" {
 		return nil, errors.New(t.problem)

@@ -72,7 +72,7 @@ func (u *unit) view(files []*file, imports *importSet) (*view, error) {
 func (v *view) load(u *unit) (partial []string) {
 	v.imports.lock.RLock()
 	defer v.imports.lock.RUnlock()
-	in := loader.Input{Fset: v.imports.fset, Types: types.NewPackage(u.Path, u.Name), Locate: v.imports.locate, Func: u.Options.Func}
+	in := loader.Input{Fset: v.imports.fset, Types: types.NewPackage(u.Path, u.Name), Module: u.module, Locate: v.imports.locate, Func: u.Options.Func}
 	for _, f := range v.files {
 		in.Files = append(in.Files, f.syntax)
 	}

@@ -2,14 +2,10 @@ package derive
 
 import (
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 func (b *builder) object(node *jsontree.Value, fields []*model.Field) {
@@ -50,65 +46,4 @@ func (b *builder) open(node *jsontree.Value, f *model.Field) {
 			b.errorf(f.Pos, f.Label, "an open map shares its object with other keys, so it takes plain string keys and only values. keywords, not %s", m.Key)
 		}
 	}
-}
-
-// required decides whether a caller must send f, and sets the default that its doc states.
-func (b *builder) required(f *model.Field, node *jsontree.Value) bool {
-	if stated := statedDefault(f, node); stated != nil {
-		if given := node.Get("default"); given == nil {
-			node.Set("default", stated)
-			b.checkInstance(node, f.Type.Deref(), stated, f.DocPos, f.Label, "the stated default")
-		} else if !given.Equal(stated) && !sameDuration(f, given, stated) {
-			b.errorf(f.DocPos, f.Label, "the comment says that it defaults to %s, but its default is %s", stated, given)
-		}
-	}
-	hasDefault := node.Get("default") != nil
-	if f.MarkedRequired && (hasDefault || f.DocOptional) {
-		b.errorf(f.Pos, f.Label, "it is marked required, but also has a default or is documented as optional")
-	}
-	return f.MarkedRequired || !f.Optional && !f.MarkedOptional && !f.DocOptional && !hasDefault
-}
-
-func sameDuration(f *model.Field, a, b *jsontree.Value) bool {
-	x, errA := time.ParseDuration(a.Str())
-	y, errB := time.ParseDuration(b.Str())
-	return f.Type.Deref().Kind == model.Duration && errA == nil && errB == nil && x == y
-}
-
-// statedDefault returns the X of "Defaults to X." if it is a literal of f's type.
-func statedDefault(f *model.Field, node *jsontree.Value) *jsontree.Value {
-	text, types := f.StatedDefault, schema.TypesOf(node)
-	if text == "" {
-		return nil
-	}
-	inner, marked := text, false
-	for _, quote := range []string{"`", "'"} {
-		if len(text) >= 2 && strings.HasPrefix(text, quote) && strings.Index(text[1:], quote) == len(text)-2 {
-			inner, marked = text[1:len(text)-1], true
-		}
-	}
-	if unquoted, err := strconv.Unquote(inner); err == nil && inner[0] == '"' {
-		inner, marked, text = unquoted, true, `"`
-	}
-	word := jsontree.NewString(inner)
-	if types == schema.String {
-		switch kind := f.Type.Deref().Kind; {
-		case kind != model.String && codec.Misfit(word, schema.Compile(node)) != "":
-			return nil // such as "now", for a time
-		case marked || kind == model.Duration || slices.ContainsFunc(node.Get("enum").Elements(), word.Equal):
-			return word
-		}
-		return nil
-	}
-	if inner == "True" || inner == "False" {
-		inner = strings.ToLower(inner)
-	}
-	value, err := jsontree.Parse(inner)
-	if text[0] == '"' || text[0] == '\'' {
-		value, err = word, nil
-	}
-	if err != nil || schema.TypeOf(value)&types&f.Type.Types()&^schema.Null == 0 {
-		return nil
-	}
-	return value
 }

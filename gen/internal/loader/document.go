@@ -15,14 +15,14 @@ import (
 
 // document gives a tool, its parameters and its results what the doc comment says.
 func (l *loader) document(fn *function) {
-	lines, starts := docparse.Lines(fn.decl.Doc)
+	lines, starts := docparse.Lines(fn.doc)
 	subjects := fn.subjects()
 	doc := docparse.ParseFor(lines, func(name string) bool { return slices.Contains(subjects, name) })
 	// at returns where word stands in a line, or else where the line starts.
 	at := func(line int, word string) token.Position {
 		pos := l.position(starts[line])
 		// A line of a block comment has no exact start.
-		isLineComment := slices.ContainsFunc(fn.decl.Doc.List, func(c *ast.Comment) bool { return c.Slash == starts[line] && c.Text[1] == '/' })
+		isLineComment := slices.ContainsFunc(fn.doc.List, func(c *ast.Comment) bool { return c.Slash == starts[line] && c.Text[1] == '/' })
 		if found := wordIndex(lines[line], word); found >= 0 && isLineComment {
 			pos.Offset, pos.Column = pos.Offset+len("//")+found, pos.Column+len("//")+found
 		}
@@ -102,4 +102,14 @@ func describe(f *model.Field, text string) {
 			f.StatedDefault = literal
 		}
 	}
+}
+
+// asKnown puts the tool's name in place of a leading Go name of several words.
+func asKnown(description string, fn *function) string {
+	rest, ok := strings.CutPrefix(description, fn.Func)
+	goesOn := strings.IndexFunc(rest, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) == 0
+	if !ok || goesOn || len(model.Words(fn.Func)) < 2 {
+		return description
+	}
+	return fn.Name + rest
 }

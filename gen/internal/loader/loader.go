@@ -22,10 +22,10 @@ type Input struct {
 	Types *types.Package
 	// Errors are the type checker's. They matter only where they spoil a tool's types.
 	Errors []types.Error
-	// Locate returns the path of an imported package's file, given the name that
-	// its positions have, or "" for the standard library, whose comments change
-	// with the Go release.
-	Locate func(pkg *types.Package, file string) string
+	// Module is the path of the package's module.
+	Module string
+	// Locate finds an imported package.
+	Locate func(pkg *types.Package) Location
 	// Func is the name of the function and the methods to be generated.
 	Func string
 }
@@ -39,6 +39,7 @@ type loader struct {
 	parsed  map[*ast.Comment]line
 	named   [2]typeutil.Map // by direction
 	indexes map[*types.Package]*index
+	foreign map[*types.Package]bool
 	depth   int
 }
 
@@ -46,6 +47,7 @@ type loader struct {
 // is complete enough to derive schemas from even when there are mistakes.
 func Load(in Input) (*model.Package, model.Diagnostics) {
 	l := &loader{Input: in, sources: map[string]*source{}, parsed: map[*ast.Comment]line{}, indexes: map[*types.Package]*index{}}
+	l.foreign = map[*types.Package]bool{}
 	l.pkg = &model.Package{Name: in.Types.Name(), Path: in.Types.Path(), Declared: map[string]bool{}, Uses: map[model.Use]bool{}}
 	for _, name := range in.Types.Scope().Names() {
 		l.pkg.Declared[name] = true

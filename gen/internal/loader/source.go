@@ -7,9 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
-	"strings"
-
-	"github.com/toolgen/toolgen/docparse"
 )
 
 // A source is a parsed file, and its declarations once they are asked for.
@@ -44,7 +41,8 @@ func (l *loader) declOf(obj types.Object) decl {
 	if src == nil {
 		src = &source{file: &ast.File{}}
 		l.sources[key] = src
-		if path := l.Locate(obj.Pkg(), at.Filename); path != "" {
+		if dir := l.Locate(obj.Pkg()).Dir; dir != "" && filepath.Ext(at.Filename) == ".go" {
+			path := filepath.Join(dir, filepath.Base(at.Filename))
 			// Its comments may hold rules, so a file that cannot be read is not passed over.
 			file, err := parser.ParseFile(l.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
 			if err != nil {
@@ -116,21 +114,4 @@ func typeName(expr ast.Expr) *ast.Ident {
 		return typeName(expr.X)
 	}
 	return nil
-}
-
-// text returns a declaration's comments as a description.
-func (d decl) text() string {
-	var parts []string
-	for _, group := range []*ast.CommentGroup{d.doc, d.comment} {
-		lines, _ := docparse.Lines(group)
-		if group != nil && strings.HasPrefix(group.List[0].Text, "/*") {
-			for i := range lines {
-				lines[i] = strings.TrimSpace(lines[i]) // gofmt indents these with the code
-			}
-		}
-		if text := docparse.Prose(lines); text != "" {
-			parts = append(parts, text)
-		}
-	}
-	return strings.Join(parts, " ")
 }

@@ -10,8 +10,6 @@ import (
 	"unicode"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 // A candidate is a field that may be a property, unless another hides it.
@@ -134,23 +132,8 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 	// omitempty and omitzero often ask the same.
 	f.Written = slices.CompactFunc(f.Written, func(a, b []model.Test) bool { return reflect.DeepEqual(a, b) })
 	l.reach(f, c, owner)
-	describe(f, d.text())
-	lines := l.lines("field", d.doc, d.comment)
-	tagPos := f.Pos
-	if d.tag != nil {
-		tagPos = l.position(d.tag.Pos())
-	}
-	for _, rule := range readTags(f, c.tag, tagPos, dir) {
-		if lines == nil {
-			key, _, _ := strings.Cut(rule, "=")
-			hint := ""
-			if schema.Lookup(key) == nil {
-				hint = suggest.Hint(key, schema.Names())
-			}
-			l.diags.Errorf(tagPos, "%s: the tag rule %s cannot be enforced; remove it, or put a //toolgen:field line in its place%s", f.GoName, rule, hint)
-		}
-	}
-	l.mark(f, l.marks(lines, fieldFlags))
+	l.readField(f, c, d, dir)
+	l.mark(f, l.marks(l.lines("field", d.doc, d.comment), fieldFlags))
 	return f
 }
 

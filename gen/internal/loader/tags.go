@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/format"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 // A tagReader turns the struct tags of other libraries into keywords.
@@ -21,6 +22,25 @@ type tagReader struct {
 	refused []string
 	// mayBeZero is set while rules are read that a result's zero value is excused from.
 	mayBeZero bool
+}
+
+// readField gives f what its comment and its tags say.
+func (l *loader) readField(f *model.Field, c candidate, d decl, dir direction) {
+	describe(f, d.text())
+	tagPos := f.Pos
+	if d.tag != nil {
+		tagPos = l.position(d.tag.Pos())
+	}
+	for _, rule := range readTags(f, c.tag, tagPos, dir) {
+		if l.lines("field", d.doc, d.comment) == nil {
+			key, _, _ := strings.Cut(rule, "=")
+			hint := ""
+			if schema.Lookup(key) == nil {
+				hint = suggest.Hint(key, schema.Names())
+			}
+			l.diags.Errorf(tagPos, "%s: the tag rule %s cannot be enforced; remove it, or put a //toolgen:field line in its place%s", f.GoName, rule, hint)
+		}
+	}
 }
 
 // readTags gives f what its jsonschema and validate tags say, and returns the

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -23,6 +22,13 @@ import (
 // A function is an annotated function while its tool is being built.
 type function struct {
 	*model.Tool
+	// doc and syntax are the function's comment and signature. An exposed method may have neither.
+	doc    *ast.CommentGroup
+	syntax *ast.FuncType
+	// exposed is set for a method that //toolgen:expose names. Its comment was
+	// not written for toolgen, so it may describe, but never sets a default or stops the build.
+	exposed bool
+
 	decl *ast.FuncDecl
 	sig  *types.Signature
 	recv *model.Receiver
@@ -39,6 +45,7 @@ func (l *loader) function(decl *ast.FuncDecl) {
 		return
 	}
 	fn := &function{Tool: &model.Tool{Func: decl.Name.Name, Pos: l.position(decl.Name.Pos()), Name: model.SnakeCase(decl.Name.Name)}, decl: decl}
+	fn.doc, fn.syntax = decl.Doc, decl.Type
 	if why := l.resolve(fn); why != "" {
 		l.diags.Errorf(fn.Pos, "%s cannot be a tool: %s", fn.Func, why)
 		return
@@ -205,14 +212,4 @@ func (l *loader) hook(fn *function, ln line, w directive.Word) *model.Hook {
 	}
 	l.uses(obj)
 	return hook
-}
-
-// asKnown puts the tool's name in place of a leading Go name of several words.
-func asKnown(description string, fn *function) string {
-	rest, ok := strings.CutPrefix(description, fn.Func)
-	goesOn := strings.IndexFunc(rest, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) == 0
-	if !ok || goesOn || len(model.Words(fn.Func)) < 2 {
-		return description
-	}
-	return fn.Name + rest
 }

@@ -11,8 +11,11 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// RuntimePath is the import path of the runtime.
-const RuntimePath = "github.com/toolgen/toolgen/runtime"
+// The import paths of toolgen and of its runtime.
+const (
+	ModulePath  = "github.com/toolgen/toolgen"
+	RuntimePath = ModulePath + "/runtime"
+)
 
 // A Package is the tools of one Go package.
 type Package struct {
