@@ -28,6 +28,10 @@ func (l *loader) document(fn *function) {
 		}
 		return pos
 	}
+	if fn.exposed {
+		l.documentExposed(fn, doc)
+		return
+	}
 	for _, p := range doc.Problems {
 		l.diags.Errorf(at(p.Line, ""), "%s", p.Message)
 	}
@@ -50,7 +54,21 @@ func (l *loader) document(fn *function) {
 			l.diags.Misspelt(pos, fmt.Sprintf("the comment documents %q, which is no parameter of %s", entry.Name, fn.Func), entry.Name, subjects)
 		}
 	}
+	documentResults(fn, doc)
+}
 
+// documentExposed takes only descriptions from a comment that was not written for toolgen.
+func (l *loader) documentExposed(fn *function, doc *docparse.Doc) {
+	fn.Description = cmp.Or(fn.Description, asKnown(doc.Description, fn))
+	for _, entry := range doc.Params {
+		if f := findField(fn.Input.Type.Fields, entry.Name); f != nil {
+			f.Doc = cmp.Or(entry.Description, f.Doc)
+		}
+	}
+	documentResults(fn, doc)
+}
+
+func documentResults(fn *function, doc *docparse.Doc) {
 	if fn.Output != nil {
 		fn.Output.Doc = doc.Returns
 	}
