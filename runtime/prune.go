@@ -103,6 +103,9 @@ func shown(root *jsontree.Value) string {
 				return true
 			})
 		}
+		if gone != nil {
+			schema.DropExclusive(node, gone)
+		}
 		// An open object would otherwise say that it takes the key as an extra one.
 		if gone != nil && (!node.Get("additionalProperties").IsFalse() || node.Get("patternProperties") != nil) {
 			barred := jsontree.NewObject().Set("not", jsontree.NewObject().Set("enum", jsontree.NewStrings(gone...)))

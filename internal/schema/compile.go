@@ -118,6 +118,13 @@ func (c *Compiler) fill(r *Rule, node *jsontree.Value) {
 	r.Types = TypesOf(node)
 	c.keywords(r, node)
 	for _, branch := range node.Get("allOf").Elements() {
+		// A value that is no object passes every "required", and so fails a group.
+		if keys := ExclusiveGroup(branch); keys != nil && TypesOf(node)&^Null == Object {
+			r.Types &^= Null
+			r.Exclusive = append(r.Exclusive, keys)
+			r.KeyCount.Max = min(r.KeyCount.Max, 1)
+			continue
+		}
 		c.Partial = c.Partial || !branch.Is(jsontree.Object) || assertions(branch) > c.keywords(r, branch)
 	}
 	for _, m := range node.Entries() {
@@ -163,7 +170,6 @@ func (c *Compiler) object(r *Rule, node *jsontree.Value) {
 	}
 	places := map[string]int{}
 	add := func(p Property) {
-		p.setKey()
 		places[p.Name] = len(r.Properties)
 		r.Properties = append(r.Properties, p)
 		// The codec holds only extra keys to Names.
@@ -187,8 +193,19 @@ func (c *Compiler) object(r *Rule, node *jsontree.Value) {
 		}
 		r.Properties[places[name]].Required = true
 	}
+	for group, keys := range r.Exclusive {
+		for _, name := range keys {
+			if _, declared := places[name]; !declared && r.Extra != nil {
+				add(Property{Name: name, Rule: r.Extra})
+			}
+			if place, declared := places[name]; declared {
+				r.Properties[place].Groups = append(r.Properties[place].Groups, group)
+			}
+		}
+	}
 	r.Needed = make([]uint64, len(r.Properties)/64+1)
 	for i, p := range r.Properties {
+		r.Properties[i].setKey()
 		if p.Required || p.Default != "" {
 			r.Needed[i/64] |= 1 << (i % 64)
 		}
@@ -248,6 +265,7 @@ func (r *Rule) finish() {
 	r.Whole = r.Unique || len(r.values) > 0
 	// A rule that is still being compiled, as in a cycle, counts as not free.
 	r.Free = !r.Whole && !r.Base64 && len(r.sizes)+len(r.texts)+len(r.numbers) == 0 && r.Union == nil && r.Names == nil &&
+		r.Exclusive == nil &&
 		r.Items.Free && (r.Extra == nil || r.Extra.Free) &&
 		!slices.ContainsFunc(r.Properties, func(p Property) bool { return !p.Rule.Free })
 }

@@ -47,7 +47,7 @@ func (r *Rule) sizeRange(of Types) Range[int] {
 }
 
 func (r *Rule) keyRange() Range[int] {
-	keys, required := r.KeyCount, 0
+	keys, required := r.sizeRange(Object), 0
 	for _, p := range r.Properties {
 		if p.Required {
 			required++

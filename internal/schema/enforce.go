@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/format"
@@ -13,11 +14,29 @@ import (
 )
 
 func enforceNot(r *Rule, operand *jsontree.Value, want string) error {
+	if expr := excludedPattern(operand); expr != nil {
+		match, err := matcher(expr.Text)
+		if err != nil {
+			return err
+		}
+		if operand.Get("type") == nil {
+			r.Types &= String // every other type passes a pattern
+		}
+		r.checkTexts(want, func(s string) bool { return !match(s) })
+		return nil
+	}
 	values, ok := excluded(operand)
 	if !ok {
-		return errors.New(`not takes {"const": VALUE} or {"enum": [VALUES]}`)
+		return errors.New(`not takes {"const": VALUE}, {"enum": [VALUES]} or {"pattern": PATTERN}`)
 	}
-	r.checkListed(values, false, want)
+	// The types say all there is to say of null, at no cost to other values.
+	others := slices.DeleteFunc(slices.Clone(values), func(v *jsontree.Value) bool { return v.Kind == jsontree.Null })
+	if len(others) < len(values) {
+		r.Types &^= Null
+	}
+	if len(others) > 0 {
+		r.checkListed(others, false, want)
+	}
 	return nil
 }
 
@@ -36,16 +55,22 @@ func enforceMultiple(r *Rule, operand *jsontree.Value, want string) error {
 }
 
 func enforcePattern(r *Rule, expr *jsontree.Value, want string) error {
-	if known := knownPatterns[expr.Text]; known.match != nil {
-		r.checkTexts(want, known.match)
-		return nil
+	match, err := matcher(expr.Text)
+	if err == nil {
+		r.checkTexts(want, match)
 	}
-	re, err := pattern.Compile(expr.Text)
+	return err
+}
+
+func matcher(expr string) (func(string) bool, error) {
+	if known := knownPatterns[expr]; known.match != nil {
+		return known.match, nil
+	}
+	re, err := pattern.Compile(expr)
 	if err != nil {
-		return fmt.Errorf("pattern is not RE2: %w", err)
+		return nil, fmt.Errorf("pattern is not RE2: %w", err)
 	}
-	r.checkTexts(want, re.Match)
-	return nil
+	return re.Match, nil
 }
 
 func enforceFormat(r *Rule, name *jsontree.Value, want string) error {

@@ -54,10 +54,11 @@ func hashName(name string) int {
 // setKey fills in the forms of p's name that the codec compares with its input.
 func (p *Property) setKey() {
 	p.Quoted = jsontext.Quote(p.Name) + ":"
+	p.Guarded = p.Removed || p.Groups != nil
 	if jsontext.IsBrief(p.Quoted) {
 		p.Brief = jsontext.BriefOf(p.Quoted)
 	}
-	if len(p.Quoted) > 8*len(p.Words) || p.Removed {
+	if len(p.Quoted) > 8*len(p.Words) || p.Guarded {
 		p.Words[0] = 1 // which nothing matches under an empty mask
 		return
 	}

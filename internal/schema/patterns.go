@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
@@ -14,6 +16,16 @@ const (
 	NumberPattern   = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`
 )
 
+// DotDotPattern matches a ".." path segment, percent-encoded or not. It is meant for
+// {"not": {"type": "string", "pattern": DotDotPattern}}.
+const DotDotPattern = `(^|[/\\]|%2[Ff])(\.|%2[Ee]){2}([/\\?#%]|$)`
+
+var dotDot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(DotDotPattern) })
+
+func hasDotDot(s string) bool {
+	return (strings.Contains(s, "..") || strings.Contains(s, "%2")) && dotDot().MatchString(s)
+}
+
 // knownPatterns are worded for a reader, and matched without a regexp where that is short.
 var knownPatterns = map[string]struct {
 	phrase string
@@ -23,6 +35,7 @@ var knownPatterns = map[string]struct {
 	IntegerPattern:  {`be an integer written as a string, such as "-12"`, isInteger},
 	UnsignedPattern: {`be a whole number written as a string, such as "12"`, isUnsigned},
 	NumberPattern:   {`be a number written as a string, such as "1.5"`, jsontext.IsNumber},
+	DotDotPattern:   {"have a .. path segment", hasDotDot},
 }
 
 func isUnsigned(s string) bool {

@@ -62,7 +62,24 @@ func excluded(operand *jsontree.Value) (values []*jsontree.Value, ok bool) {
 	return operand.Get("enum").Elements(), operand.Get("enum").Is(jsontree.Array) && len(operand.Members) == 1
 }
 
+// excludedPattern returns the pattern in the operand of "not", if it says no more than that of strings.
+func excludedPattern(operand *jsontree.Value) *jsontree.Value {
+	expr, members := operand.Get("pattern"), 1
+	if operand.Get("type").Str() == "string" {
+		members++
+	}
+	if !expr.Is(jsontree.String) || len(operand.Members) != members {
+		return nil
+	}
+	return expr
+}
+
 func notPhrase(operand *jsontree.Value) string {
+	if expr := excludedPattern(operand); expr.Str() == DotDotPattern {
+		return "have no .. path segment"
+	} else if expr != nil {
+		return "not " + patternPhrase(expr)
+	}
 	if values, ok := excluded(operand); ok && len(values) > 1 {
 		return "not be one of " + List(values)
 	} else if ok {

@@ -39,6 +39,7 @@ type Rule struct {
 	Names      *Rule    // for those keys themselves, or nil
 	Items      *Rule
 	Union      *Union
+	Exclusive  [][]string // groups of keys, of which at most one may be sent
 
 	byName  nameIndex
 	chosen  map[string]string // Choices, where they are many
@@ -61,7 +62,9 @@ type Property struct {
 	Rule        *Rule
 	Default     string // JSON, or ""
 	Required    bool
-	Removed     bool // a caller may not send it, but its default holds
+	Removed     bool  // a caller may not send it, but its default holds
+	Guarded     bool  // it is Removed or in Groups, so the codec takes no shortcut to it
+	Groups      []int // its places in the object's Exclusive
 }
 
 // A Union is a choice of objects that one key tells apart.

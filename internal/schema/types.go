@@ -92,6 +92,9 @@ func (t Types) list() (names, phrases []string) {
 	return names, phrases
 }
 
+// Untyped reports whether t takes every type, with or without null.
+func (t Types) Untyped() bool { return t|Null == Any }
+
 // Value returns t as the value of a "type" keyword.
 func (t Types) Value() *jsontree.Value {
 	names, _ := t.list()
@@ -109,6 +112,8 @@ func (t Types) String() string {
 		return "left out"
 	case Any:
 		return "any value"
+	case Any &^ Null:
+		return "any value but null"
 	}
 	return strings.Join(phrases, " or ")
 }

@@ -18,23 +18,26 @@ type frame struct {
 	extraKeys []string
 	extras    map[string]struct{} // takes over from extraKeys when those are many
 
+	claims []*schema.Property // the key that was sent of each exclusive group
+
 	outer, resume source
 }
 
 // progress is the part of a frame that each array or object starts afresh.
 type progress struct {
-	rule    *schema.Rule
-	state   state
-	lead    byte // what comes before the next entry: the opener, then a comma
-	closer  byte
-	inValue bool // an entry is being read, and so is part of the path
-	wrapped bool // it came inside a string; outer is where that ended
-	goMap   bool // its keys go into a Go map, which finds repeats by itself
-	hasKeys bool // extraKeys and extras are this object's
-	count   int
-	start   int // the position of the opener
-	valueAt int // the position of the current entry's value
-	before  int // how many problems there were at the opener
+	rule      *schema.Rule
+	state     state
+	lead      byte // what comes before the next entry: the opener, then a comma
+	closer    byte
+	inValue   bool // an entry is being read, and so is part of the path
+	wrapped   bool // it came inside a string; outer is where that ended
+	goMap     bool // its keys go into a Go map, which finds repeats by itself
+	hasKeys   bool // extraKeys and extras are this object's
+	hasClaims bool // so is claims
+	count     int
+	start     int // the position of the opener
+	valueAt   int // the position of the current entry's value
+	before    int // how many problems there were at the opener
 
 	slot  int    // the current property's index, or -1 for an extra key
 	guess int    // the property that most likely comes next
@@ -118,7 +121,7 @@ func (d *Decoder) unwrap(kind schema.Types, opener byte) (outer source, ok bool)
 // narrowest returns the types to name in a message: the rule's, unless it
 // leaves the choice to the Go type.
 func narrowest(r *schema.Rule, kind schema.Types) schema.Types {
-	if r.Types == schema.Any {
+	if r.Types.Untyped() {
 		return kind
 	}
 	return r.Types

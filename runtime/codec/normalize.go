@@ -42,7 +42,7 @@ func (d *Decoder) normalize(out []byte) []byte {
 		return jsontext.AppendString(out, s)
 	case schema.Number:
 		at, repaired := len(out), d.keying && d.quoted() && d.rule.Types&schema.Fraction != 0
-		out = d.appendNumber(out, !d.equating && (d.opts.KeepDigits || d.rule.Types == schema.Any))
+		out = d.appendNumber(out, !d.equating && (d.opts.KeepDigits || d.rule.Types.Untyped()))
 		if repaired && losesDigits(jsontext.View(out[at:]), 32) {
 			// Only the Go type can allow this repair, so a space keeps it from sharing the plain number's cached answer.
 			out = append(out, ' ')

@@ -94,7 +94,7 @@ func (d *Decoder) memberByName() bool {
 	if i += len(p.Quoted); uint(i) < uint(len(src)) && src[i] == ' ' {
 		i++
 	}
-	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Removed {
+	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Guarded {
 		return d.member()
 	}
 	*seen |= bit
@@ -163,6 +163,9 @@ func (d *Decoder) admit(f *frame) bool {
 		return d.admitExtra(f)
 	}
 	p := &r.Properties[f.slot]
+	if p.Groups != nil {
+		return d.admitExclusive(f, p)
+	}
 	word, bit := f.seenWord(f.slot/64), uint64(1)<<(f.slot%64)
 	if *word&bit != 0 {
 		d.problem(repeatedKey)
@@ -171,8 +174,7 @@ func (d *Decoder) admit(f *frame) bool {
 	}
 	*word |= bit
 	f.key, f.guess = p.Name, f.slot+1
-	if d.opts.Repair && !p.Required && p.Rule.Types&schema.Null == 0 && d.at("null") {
-		d.pos += len("null")
+	if d.nullForAbsent(p) {
 		if p.Default == "" || !d.opts.Defaults {
 			return false
 		}
@@ -181,6 +183,15 @@ func (d *Decoder) admit(f *frame) bool {
 		return true
 	}
 	f.count, f.valueAt, d.rule = f.count+1, d.pos, p.Rule
+	return true
+}
+
+// nullForAbsent consumes a null that stands for leaving p out.
+func (d *Decoder) nullForAbsent(p *schema.Property) bool {
+	if !d.opts.Repair || p.Required || p.Rule.Types&schema.Null != 0 || !d.at("null") {
+		return false
+	}
+	d.pos += len("null")
 	return true
 }
 
@@ -252,7 +263,7 @@ func (d *Decoder) complete(f *frame) bool {
 			f.key, f.inValue = p.Name, true
 			if p.Required {
 				d.missing(p.Rule)
-			} else if d.opts.Defaults && !d.halted {
+			} else if d.opts.Defaults && !d.halted && (p.Groups == nil || f.claim(p) == "") {
 				d.source, d.rule = source{p.Default, 0}, p.Rule
 				return true
 			}

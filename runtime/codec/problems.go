@@ -90,11 +90,14 @@ func (d *Decoder) wrongType(r *schema.Rule, types schema.Types, literal string) 
 	case '"':
 		got = "the string " + got
 	}
-	if types == 0 {
+	switch {
+	case types == 0:
 		d.problem("is not allowed, got " + got)
-		return
+	case types == schema.Any&^schema.Null && literal == "null" && len(r.Enum()) == 0:
+		d.problem("must not be null")
+	default:
+		d.problem("must be " + r.Wanted(types) + ", got " + got)
 	}
-	d.problem("must be " + r.Wanted(types) + ", got " + got)
 }
 
 func (d *Decoder) unknownKey(r *schema.Rule, key string) {

@@ -144,7 +144,7 @@ func (d *Decoder) any() any {
 func Raw(d *Decoder, v *json.RawMessage) {
 	start, before := d.pos, len(d.problems)
 	var raw []byte
-	if r := d.rule; r.Types == schema.Any && r.Free && len(r.Properties) == 0 {
+	if r := d.rule; r.Types.Untyped() && r.Free && len(r.Properties) == 0 {
 		if d.skip(); !d.halted {
 			raw = []byte(d.src[start:d.pos])
 		}
