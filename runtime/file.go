@@ -14,7 +14,7 @@ type File struct {
 	// The file's media type, such as application/pdf.
 	MediaType string `json:"media_type"`
 	// The file's content, in base64.
-	Data []byte `json:"data"`
+	Data []byte `json:"data" toolgenmark:"file"`
 }
 
 // SplitFiles takes the files out of a result, for a way out that has parts for

@@ -14,14 +14,13 @@ type provision struct {
 	earlier  *provision
 }
 
-type provisionKey struct{}
-
 // Provide returns a context that gives value to each parameter of its type that
 // is marked inject. A parameter of an interface type that nothing was provided
 // as takes the latest value that implements it.
 func Provide[T any](ctx context.Context, value T) context.Context {
-	earlier, _ := ctx.Value(provisionKey{}).(*provision)
-	return context.WithValue(ctx, provisionKey{}, &provision{value, (*T)(nil), earlier})
+	c := CallerFrom(ctx)
+	c.provided = &provision{value, (*T)(nil), c.provided}
+	return WithCaller(ctx, c)
 }
 
 // Provided returns the value that a parameter of type T would be injected with.
@@ -34,7 +33,7 @@ func Provided[T any](ctx context.Context) (value T, ok bool) {
 }
 
 func findProvision[T any](ctx context.Context) (found *provision) {
-	for p, _ := ctx.Value(provisionKey{}).(*provision); p != nil; p = p.earlier {
+	for p := callerOf(ctx).provided; p != nil; p = p.earlier {
 		if _, exact := p.declared.(*T); exact {
 			return p
 		}

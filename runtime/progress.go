@@ -9,17 +9,17 @@ type Progress struct {
 	Message string
 }
 
-type progressKey struct{}
-
 // WithProgress returns a context whose calls send their progress to report. It
 // is called on the tool's goroutine, so by several at once under CallAll.
 func WithProgress(ctx context.Context, report func(Progress)) context.Context {
-	return context.WithValue(ctx, progressKey{}, report)
+	c := CallerFrom(ctx)
+	c.progress = report
+	return WithCaller(ctx, c)
 }
 
 // ReportProgress tells the caller, if it listens, how far the tool has come.
 func ReportProgress(ctx context.Context, p Progress) {
-	if report, _ := ctx.Value(progressKey{}).(func(Progress)); report != nil && ctx.Err() == nil {
+	if report := callerOf(ctx).progress; report != nil && ctx.Err() == nil {
 		p.Message = Redact(ctx, p.Message)
 		report(p)
 	}
@@ -27,7 +27,7 @@ func ReportProgress(ctx context.Context, p Progress) {
 
 // progressUntilDone keeps work that outlives its caller from reporting to that caller.
 func progressUntilDone(caller context.Context) context.Context {
-	if caller.Value(progressKey{}) == nil {
+	if callerOf(caller).progress == nil {
 		return caller
 	}
 	return WithProgress(caller, func(p Progress) { ReportProgress(caller, p) })

@@ -16,18 +16,15 @@ type Run struct {
 	Credentials Credentials
 }
 
-type runKey struct{}
-
 // WithRun returns a context whose calls belong to run.
 func WithRun(ctx context.Context, run *Run) context.Context {
-	return context.WithValue(ctx, runKey{}, run)
+	c := CallerFrom(ctx)
+	c.run = run
+	return WithCaller(ctx, c)
 }
 
 // RunFrom returns the context's Run, or nil where there is none.
-func RunFrom(ctx context.Context) *Run {
-	run, _ := ctx.Value(runKey{}).(*Run)
-	return run
-}
+func RunFrom(ctx context.Context) *Run { return callerOf(ctx).run }
 
 // Var returns the variable called name, or nil. The Run may be nil.
 func (r *Run) Var(name string) any {

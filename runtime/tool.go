@@ -26,6 +26,9 @@ type Tool struct {
 	Idempotent Idempotence
 	TTL        time.Duration // how long a result is kept; five minutes unless set
 	Timeout    time.Duration
+	// RevealsCredentials leaves the Run's credentials in the tool's results, for
+	// a tool whose job is to return them. Such results never leave their Run.
+	RevealsCredentials bool
 
 	// Overrides run before Prepares. See [Hook].
 	Overrides, Prepares []Hook

@@ -39,6 +39,7 @@ type Encoder struct {
 	buf     []byte
 	rule    *schema.Rule // of the value to be written next
 	levels  []level
+	marks   []Mark
 	doubted bool
 	err     *ResultError
 }
@@ -52,6 +53,7 @@ type level struct {
 
 func (e *Encoder) start(r *schema.Rule) {
 	e.buf, e.rule, e.levels, e.doubted, e.err = e.buf[:0], r, e.levels[:0], false, nil
+	e.marks = nil
 }
 
 func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {

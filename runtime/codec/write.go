@@ -205,22 +205,23 @@ func WriteAny(e *Encoder, v any) {
 }
 
 // Quote starts a value that the ",string" option puts inside a string. The
-// caller writes the value and passes the mark to [Encoder.Unquote].
-func (e *Encoder) Quote() (mark Mark) {
-	mark, e.rule = Mark{len(e.buf), e.rule}, schema.Anything
-	return mark
+// caller writes the value and passes the result to [Encoder.Unquote].
+func (e *Encoder) Quote() QuoteStart {
+	start := QuoteStart{len(e.buf), e.rule}
+	e.rule = schema.Anything
+	return start
 }
 
-// A Mark is where a quoted value starts.
-type Mark struct {
+// A QuoteStart is where a quoted value starts.
+type QuoteStart struct {
 	start int
 	rule  *schema.Rule
 }
 
 // Unquote ends what [Encoder.Quote] started.
-func (e *Encoder) Unquote(mark Mark) {
-	text := string(e.buf[mark.start:])
-	e.buf, e.rule = e.buf[:mark.start], mark.rule
+func (e *Encoder) Unquote(q QuoteStart) {
+	text := string(e.buf[q.start:])
+	e.buf, e.rule = e.buf[:q.start], q.rule
 	e.string(text)
 }
 
