@@ -89,7 +89,7 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 		}
 	}
 	if hit, ok := c.results.GetIfPresent(key.pack(normal)); ok {
-		return Result{append(make([]byte, 0, len(hit.json)), hit.json...), true}, nil
+		return Result{JSON: append(make([]byte, 0, len(hit.json)), hit.json...), Cached: true}, nil
 	}
 	key.args = strings.Clone(key.args)
 	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key}

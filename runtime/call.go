@@ -18,14 +18,10 @@ type Request struct {
 	ID        string
 	Name      string
 	Arguments json.RawMessage
-}
-
-// A Result is what a call returned. It is the caller's to keep or change.
-type Result struct {
-	// JSON is the value's own JSON, or null where there is none.
-	JSON []byte
-	// Cached is set if the function did not run for this call.
-	Cached bool
+	// Wire is the call as the provider wrote it, where its result must repeat some of it.
+	Wire json.RawMessage
+	// Err, if set, is why the call may not run. It fails with that, and reaches no middleware or tool.
+	Err error
 }
 
 // An Outcome is how one call of [Registry.CallAll] ended.
@@ -44,6 +40,9 @@ func (r *Registry) Call(ctx context.Context, name string, args []byte) (Result, 
 
 // Do is [Registry.Call] for a request, whose ID middleware can then see.
 func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) {
+	if req.Err != nil {
+		return Result{}, redactError(ctx, req.Err)
+	}
 	if r.handler == nil {
 		return r.call(ctx, req.Name, req.Arguments)
 	}

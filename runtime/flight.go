@@ -40,7 +40,7 @@ func (fs *flights) do(ctx context.Context, key flightKey, work func(context.Cont
 		if f.Err != nil {
 			return Outcome{Err: ownCopy(f.Err)}, others
 		}
-		return Outcome{Result: Result{bytes.Clone(f.JSON), f.Cached || joined}}, others
+		return Outcome{Result: Result{JSON: bytes.Clone(f.JSON), Cached: f.Cached || joined}}, others
 	case <-ctx.Done():
 		fs.mu.Lock()
 		defer fs.mu.Unlock()

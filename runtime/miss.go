@@ -49,7 +49,7 @@ func (m *miss) fetch(ctx context.Context) (res Result, err error) {
 func (m *miss) fetchLocally(ctx context.Context) (Result, error) {
 	results, key := m.owner.cache().results, m.key.pack([]byte(m.key.args))
 	if hit, ok := results.GetIfPresent(key); ok {
-		return Result{hit.json, true}, nil // another flight ended since the miss
+		return Result{JSON: hit.json, Cached: true}, nil // another flight ended since the miss
 	}
 	result, err := m.compute(ctx)
 	if err == nil {

@@ -41,8 +41,13 @@ type Encoder struct {
 	levels  []level
 	marks   []Mark
 	doubted bool
-	err     *ResultError
+	// inMethod is set while a value's own method runs, and stays set if that panics.
+	inMethod bool
+	err      *ResultError
 }
+
+// Encoding reports whether the latest call's function had returned when the call panicked.
+func (s *Session) Encoding() bool { return len(s.e.buf) > 0 || s.e.inMethod }
 
 // A level is one open array or object.
 type level struct {
@@ -53,7 +58,7 @@ type level struct {
 
 func (e *Encoder) start(r *schema.Rule) {
 	e.buf, e.rule, e.levels, e.doubted, e.err = e.buf[:0], r, e.levels[:0], false, nil
-	e.marks = nil
+	e.marks, e.inMethod = nil, false
 }
 
 func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {

@@ -27,36 +27,44 @@ func TextEntries[M ~map[K]V, V any, K interface {
 	comparable
 	encoding.TextMarshaler
 }](e *Encoder, m M) iter.Seq[V] {
-	return entries(e, m, nil, func(key K) string {
-		text, err := key.MarshalText()
-		if err != nil {
-			e.Fail("has a key that cannot be written: " + err.Error())
-		}
-		return string(text)
-	})
+	return entries(e, m, nil, func(key K) string { return e.textKey(key) })
 }
 
 func entries[M ~map[K]V, K comparable, V any](e *Encoder, m M, taken []string, spell func(K) string) iter.Seq[V] {
-	type entry struct {
-		key   string
-		value V
-	}
 	return func(yield func(V) bool) {
-		sorted := make([]entry, 0, len(m))
+		members := make([]mapMember[V], 0, len(m))
 		for key, value := range m {
-			sorted = append(sorted, entry{spell(key), value})
+			members = append(members, mapMember[V]{spell(key), value})
 		}
-		slices.SortFunc(sorted, func(a, b entry) int { return strings.Compare(a.key, b.key) })
-		for i, next := range sorted {
-			e.extraKey(next.key)
-			if i > 0 && next.key == sorted[i-1].key || slices.Contains(taken, next.key) {
-				e.Fail("the key is repeated")
-			}
-			if e.err != nil || !yield(next.value) {
-				return
-			}
+		writeSorted(e, members, taken, yield)
+	}
+}
+
+type mapMember[V any] struct {
+	key   string
+	value V
+}
+
+// writeSorted starts each member in the order of the keys, and yields its value.
+func writeSorted[V any](e *Encoder, members []mapMember[V], taken []string, yield func(V) bool) {
+	slices.SortFunc(members, func(a, b mapMember[V]) int { return strings.Compare(a.key, b.key) })
+	for i, next := range members {
+		e.extraKey(next.key)
+		if i > 0 && next.key == members[i-1].key || slices.Contains(taken, next.key) {
+			e.Fail("the key is repeated")
+		}
+		if e.err != nil || !yield(next.value) {
+			return
 		}
 	}
+}
+
+func (e *Encoder) textKey(key encoding.TextMarshaler) string {
+	text, err := key.MarshalText()
+	if err != nil {
+		e.Fail("has a key that cannot be written: " + err.Error())
+	}
+	return string(text)
 }
 
 func (e *Encoder) extraKey(key string) {

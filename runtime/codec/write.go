@@ -133,18 +133,21 @@ func WriteURL(e *Encoder, v *url.URL) { e.string(v.String()) }
 
 // WriteText writes a string with v's own method.
 func WriteText(e *Encoder, v encoding.TextMarshaler) {
-	if text, err := v.MarshalText(); err != nil {
+	e.inMethod = true
+	text, err := v.MarshalText()
+	e.inMethod = false
+	if err != nil {
 		e.Fail("cannot be written: " + err.Error())
-	} else {
-		e.string(jsontext.View(text))
+		return
 	}
+	e.string(jsontext.View(text))
 }
 
 // WriteJSON writes any value with v's own method.
-func WriteJSON(e *Encoder, v json.Marshaler) { e.marshaled(v.MarshalJSON()) }
-
-// marshaled writes JSON from elsewhere, once it is known to be JSON.
-func (e *Encoder) marshaled(text []byte, err error) {
+func WriteJSON(e *Encoder, v json.Marshaler) {
+	e.inMethod = true
+	text, err := v.MarshalJSON()
+	e.inMethod = false
 	if err != nil {
 		e.Fail("cannot be written: " + err.Error())
 		return
@@ -160,48 +163,6 @@ func (e *Encoder) marshaled(text []byte, err error) {
 	out := bytes.NewBuffer(e.buf)
 	_ = json.Compact(out, text) // it has just been checked
 	e.buf = out.Bytes()
-}
-
-// WriteAny writes a value whose type is known only now.
-func WriteAny(e *Encoder, v any) {
-	e.rule = schema.Anything
-	switch v := v.(type) {
-	case nil:
-		e.Null()
-	case string:
-		e.string(v)
-	case bool:
-		WriteBool(e, v)
-	case int:
-		WriteInt(e, v)
-	case int64:
-		WriteInt(e, v)
-	case float64:
-		WriteFloat(e, v)
-	case json.Number:
-		WriteNumber(e, v)
-	case json.RawMessage:
-		WriteJSON(e, v)
-	case time.Duration:
-		WriteDuration(e, v)
-	case []any:
-		if e.Array() {
-			for _, item := range v {
-				e.Item()
-				WriteAny(e, item)
-			}
-			e.EndArray()
-		}
-	case map[string]any:
-		if e.Object() {
-			for item := range Entries(e, v) {
-				WriteAny(e, item)
-			}
-			e.EndObject()
-		}
-	default:
-		e.marshaled(json.Marshal(v))
-	}
 }
 
 // Quote starts a value that the ",string" option puts inside a string. The

@@ -1,0 +1,104 @@
+package runtime
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"hash/maphash"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// A Result is what a call returned. It is the caller's to keep or change.
+type Result struct {
+	// JSON is the value's own JSON, or null where there is none.
+	JSON []byte
+	// Cached is set if the function did not run for this call.
+	Cached bool
+
+	marks []mark // shared between copies, and never changed
+}
+
+// NewResult encodes value as a hand-built tool's result, files included. It is
+// for middleware that answers a call itself. The error is [ErrInvalidResult].
+func NewResult(value any) (Result, error) {
+	binding := handBuilt(func(context.Context, json.RawMessage) (any, error) { return value, nil })
+	s := codec.Open()
+	defer s.Close()
+	text, _, err := s.Run(context.Background(), binding, []byte("{}"), schema.Anything, schema.Anything, codec.ResultOptions)
+	if err != nil {
+		return Result{}, fmt.Errorf("%w: %w", ErrInvalidResult, err)
+	}
+	return marked(text, s.Marks()), nil
+}
+
+// A mark is a string in a result that the encoder marked. Middleware may edit the
+// JSON and so move it, which is why it is known by its content too.
+type mark struct {
+	codec.Mark
+	size int // between the quotes
+	sum  uint64
+}
+
+var markSeed = maphash.MakeSeed()
+
+func marked(text []byte, marks []codec.Mark) Result {
+	res := Result{JSON: text}
+	for _, m := range marks {
+		if 0 <= m.Offset && m.Offset < len(text) && text[m.Offset] == '"' {
+			content := text[m.Offset+1 : closingQuote(jsontext.View(text), m.Offset)]
+			res.marks = append(res.marks, mark{m, len(content), maphash.Bytes(markSeed, content)})
+		}
+	}
+	return res
+}
+
+// isInPlace reports whether text still has the string where it was marked.
+func (m mark) isInPlace(text []byte) bool {
+	start := m.Offset + 1
+	return start+m.size < len(text) && maphash.Bytes(markSeed, text[start:start+m.size]) == m.sum
+}
+
+// closingQuote returns where the JSON string that opens at start closes.
+func closingQuote(text string, start int) int {
+	for i := start + 1; i < len(text); i++ {
+		i = jsontext.PlainEnd(text, i)
+		if i == len(text) || text[i] == '"' {
+			return i
+		}
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return len(text)
+}
+
+// clone returns a copy of r that shares nothing that can be changed.
+func (r Result) clone() Result {
+	r.JSON = append(make([]byte, 0, len(r.JSON)), r.JSON...)
+	return r
+}
+
+// packed returns r as a [Store] keeps it: its JSON, which is one line, and then
+// its marks on another if it has any.
+func (r Result) packed() []byte {
+	if len(r.marks) == 0 {
+		return r.JSON
+	}
+	marks, _ := json.Marshal(r.marks) // strings and numbers always encode
+	return bytes.Join([][]byte{r.JSON, marks}, []byte("\n"))
+}
+
+func unpackResult(data []byte) (Result, error) {
+	text, line, hasMarks := bytes.Cut(data, []byte("\n"))
+	var marks []codec.Mark
+	if hasMarks {
+		if err := json.Unmarshal(line, &marks); err != nil {
+			return Result{}, fmt.Errorf("the store returned a damaged result: %w", err)
+		}
+	}
+	return marked(text, marks), nil
+}
