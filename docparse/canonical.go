@@ -40,12 +40,13 @@ func canonical(source []string) []line {
 	for i, s := range source {
 		texts[i] = strings.TrimPrefix(strings.ReplaceAll(s, "\r", ""), " ")
 	}
-	for range maxRounds {
-		next := reformat(texts)
-		if slices.Equal(next, texts) {
-			break
+	texts = formatFully(texts)
+	// gofmt takes these for text, so they become spaces only once it has had its say.
+	if slices.ContainsFunc(texts, func(s string) bool { return strings.ContainsAny(s, noBreakSpaces+wideSpace) }) {
+		for i, s := range texts {
+			texts[i] = plainSpaces(s)
 		}
-		texts = next
+		texts = formatFully(texts)
 	}
 
 	var lines []line
@@ -72,6 +73,36 @@ func canonical(source []string) []line {
 	}
 	markFences(lines)
 	return lines
+}
+
+func formatFully(texts []string) []string {
+	for range maxRounds {
+		next := reformat(texts)
+		if slices.Equal(next, texts) {
+			break
+		}
+		texts = next
+	}
+	return texts
+}
+
+// Text that is pasted from a web page or typed with an input method has these.
+const (
+	noBreakSpaces = "\u00a0\u2007\u202f"
+	wideSpace     = "\u3000"
+)
+
+// plainSpaces makes ordinary spaces of a line's no-break ones, and of the wide ones that indent it.
+func plainSpaces(s string) string {
+	s = strings.TrimPrefix(s, "\u00a0") // stands for the space after "//"
+	s = strings.Map(func(r rune) rune {
+		if strings.ContainsRune(noBreakSpaces, r) {
+			return ' '
+		}
+		return r
+	}, s)
+	text := strings.TrimLeft(s, " \t"+wideSpace)
+	return strings.ReplaceAll(s[:len(s)-len(text)], wideSpace, "  ") + text
 }
 
 // chainedURLs matches from a word's first "://" on. go/doc/comment takes

@@ -1,8 +1,9 @@
 // Package docparse reads a Go doc comment into a description, parameters,
 // results and errors.
 //
-// It takes Google sections ("Args:"), Sphinx fields (":param x:"), Go lists
-// ("- x: text") and plain prose, in any mix and without being told which. A
+// It takes Google sections ("Args:"), Sphinx fields (":param x:"), tags
+// ("@param x"), Go lists ("- x: text") and plain prose, in any mix and without
+// being told which. Lines that are written for other tools are left out. A
 // comment reads the same before and after gofmt.
 package docparse
 
@@ -12,6 +13,9 @@ type Doc struct {
 	// sections, with notes, warnings and examples.
 	Description string
 	Params      []Param
+	// SwagParams are swag's "@Param" lines. They describe an HTTP request, and
+	// so may name what the function does not take.
+	SwagParams []SwagParam
 	// Returns is the whole text of the return section.
 	Returns string
 	// ReturnType is the text of an ":rtype:" field.
@@ -29,12 +33,24 @@ type Doc struct {
 type Param struct {
 	// Name is bare: no backquotes, "*" or "...".
 	Name string
-	// Type is the stated type, if any, less the word "optional".
+	// Type is the stated type, if any, less the word "optional" and a default.
 	Type        string
 	Description string
 	Optional    bool
+	// Default is the X of "int, default X", as it is written. For a default
+	// within Description, see [StatedDefault].
+	Default string
 	// Line is an index into the lines that were parsed.
 	Line int
+}
+
+// SwagParam is one "@Param" line of swag.
+type SwagParam struct {
+	Param
+	// In says where the request has it, such as "query" or "body".
+	In string
+	// Attributes has "minimum(1)" as "minimum": "1". Its keys are in lower case.
+	Attributes map[string]string
 }
 
 // Problem is a mistake in a comment, such as a malformed Sphinx field or a
@@ -59,14 +75,14 @@ func Parse(lines []string) *Doc {
 // All its "name: text" items are then Params, so that the caller can report one
 // that is misspelt. isParam may be nil.
 func ParseFor(lines []string, isParam func(name string) bool) *Doc {
-	p := parser{lines: liftSections(canonical(lines)), params: isParam, seen: map[string]int{}}
+	p := parser{lines: liftSections(joinWrappedTypes(readable(lines))), params: isParam, seen: map[string]int{}}
 	return p.parse()
 }
 
 // Prose renders a comment as plain text, with no regard for sections: wrapped
 // lines are joined, and paragraphs, lists and code blocks are kept.
 func Prose(lines []string) string {
-	text := canonical(lines)
+	text := beforeRule(readable(lines))
 	if hasHangingIndent(text) {
 		text = hang(text[0], text[1:])
 	}

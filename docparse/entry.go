@@ -1,83 +1,9 @@
 package docparse
 
 import (
-	"regexp"
 	"strings"
+	"unicode/utf8"
 )
-
-// A label is the part of an entry before its text: "a, b (int, optional)".
-type label struct {
-	names    []string
-	typ      string
-	optional bool
-}
-
-var namePattern = regexp.MustCompile(`^[\pL_$@][\pL\pM\pN_$.\-]*(?:\[\][\pL\pN_.\-]*)*$`)
-
-// bareName strips a name of markup and of the signs for a variadic.
-func bareName(s string) (string, bool) {
-	name := strings.Trim(s, " \t`\"'“”*\\.")
-	return name, namePattern.MatchString(name)
-}
-
-func parseLabel(s string) (label, bool) {
-	var l label
-	s = strings.TrimSpace(s)
-	if open := strings.IndexByte(s, '('); open >= 0 {
-		inner, closed := strings.CutSuffix(s[open+1:], ")")
-		if !closed {
-			return label{}, false
-		}
-		l.typ, l.optional = parseType(inner)
-		s = s[:open]
-	}
-	for part := range strings.SplitSeq(s, ",") {
-		name, ok := bareName(part)
-		if !ok {
-			return label{}, false
-		}
-		l.names = append(l.names, name)
-	}
-	return l, true
-}
-
-// parseType takes the word "optional" out of "int, optional".
-func parseType(s string) (typ string, optional bool) {
-	var kept []string
-	for s != "" {
-		part := s
-		if i := topLevel(s, ','); i >= 0 {
-			part, s = s[:i], s[i+1:]
-		} else {
-			s = ""
-		}
-		if part = strings.TrimSpace(part); strings.EqualFold(strings.TrimSuffix(part, "."), "optional") {
-			optional = true
-		} else if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return uncurl(strings.Join(kept, ", ")), optional
-}
-
-// cutLabel splits "name: text" at the first colon outside brackets. In a list
-// or a section it may also be "name - text".
-func cutLabel(s string) (l label, text string, ok bool) {
-	if i := topLevel(s, ':'); i >= 0 && !strings.HasPrefix(s[i:], "://") {
-		text = s[i+1:]
-		if strings.HasPrefix(s, "**") && strings.HasPrefix(text, "** ") {
-			text = text[len("**"):]
-		}
-		if l, ok = parseLabel(s[:i]); ok {
-			return l, strings.TrimSpace(text), true
-		}
-	}
-	if before, after, found := strings.Cut(s, " - "); found {
-		l, ok = parseLabel(before)
-		return l, strings.TrimSpace(after), ok
-	}
-	return label{}, "", false
-}
 
 // An entry is a run of lines in a section. One without names is stray text.
 type entry struct {
@@ -112,7 +38,7 @@ func (e *entry) params() []Param {
 	description := e.description()
 	params := make([]Param, len(e.names))
 	for i, name := range e.names {
-		params[i] = Param{Name: name, Type: e.typ, Description: description, Optional: e.optional, Line: e.lines[0].source}
+		params[i] = Param{Name: name, Type: e.typ, Description: description, Optional: e.optional, Default: e.value, Line: e.lines[0].source}
 	}
 	return params
 }
@@ -161,7 +87,8 @@ func (e *entry) continuesWith(next *entry, params nameSet) bool {
 		nested := e.named() && (e.opensList || !e.item)
 		return nested && !isParam && (params != nil || !next.named())
 	case next.named():
-		return false
+		// Chinese and Japanese have no spaces, so any clause before a colon looks like a name.
+		return !isParam && !l.gap && next.names[0][0] >= utf8.RuneSelf && strings.Contains(l.text, "：")
 	}
 	word, _, _ := strings.Cut(l.text, " ")
 	lacksColon := params.hasAny(word) && endsSentence(e.lines[len(e.lines)-1].text)

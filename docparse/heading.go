@@ -46,7 +46,7 @@ func parseHeading(l line) (heading, bool) {
 		return heading{}, false
 	}
 	text := strings.TrimLeft(l.text, "#")
-	name, inline, colon := strings.Cut(text, ":")
+	name, inline, colon := cutTopLevel(text, ':')
 	kind, ok := sectionNamed(name)
 	if strings.HasPrefix(name, "**") {
 		inline = strings.TrimPrefix(inline, "**")

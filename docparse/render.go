@@ -32,7 +32,7 @@ func render(lines []line) string {
 			for i, l := range lines[:n] {
 				words[i] = l.text
 			}
-			out.WriteString(uncurl(strings.Join(words, " ")))
+			out.WriteString(plainLinks(uncurl(strings.Join(words, " "))))
 		}
 		lines = lines[n:]
 	}

@@ -83,11 +83,24 @@ func (p *parser) paramSection(h heading, body []line, numpy bool) {
 			continue
 		}
 		if numpy && e.typ == "" && strings.HasSuffix(e.lines[0].text, " : "+e.text) {
-			e.typ, e.optional = parseType(e.text)
-			e.text = ""
+			e.takeType()
 		}
 		p.addParams(e.params())
 	}
+}
+
+// takeType reads the text after the colon as the type, as NumPy has it. It may be wrapped.
+func (e *entry) takeType() {
+	text, rest := e.text, e.lines[1:]
+	for n := 1; n < maxTypeLines && len(rest) > 0; n++ {
+		if !isUnclosed(text) && !strings.HasSuffix(text, ",") && !strings.HasSuffix(text, `\`) {
+			break
+		}
+		text, rest = strings.TrimRight(text, `\ `)+" "+rest[0].text, rest[1:]
+	}
+	names := e.names
+	e.label = parseType(text)
+	e.names, e.text, e.lines = names, "", slices.Concat(e.lines[:1], rest)
 }
 
 // sectionEnd finds the end of the body that starts at start. Indented lines

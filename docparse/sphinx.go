@@ -1,6 +1,7 @@
 package docparse
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -18,7 +19,7 @@ const (
 )
 
 var (
-	fieldKey = regexp.MustCompile(`^:([A-Za-z]+)(?:[\s:]|$)`)
+	fieldKey = regexp.MustCompile(`^:([A-Za-z]+)(?:[\s:：]|$)`)
 	// namedField has the form of ":param x:", whatever its key.
 	namedField = regexp.MustCompile(`^:[A-Za-z]+ [^:]*\w:(?:\s|$)`)
 )
@@ -41,9 +42,12 @@ func fieldNamed(key string) fieldKind {
 	return unknownField
 }
 
-// isField reports whether l starts a Sphinx field, sound or not, that does not
-// belong in the description.
+// isField reports whether l starts a Sphinx field or a tag such as "@param",
+// sound or not, that does not belong in the description.
 func isField(l line) bool {
+	if isEntryTag(l.text) {
+		return !l.fenced
+	}
 	m := fieldKey.FindStringSubmatch(l.text)
 	if m == nil || l.fenced {
 		return false
@@ -70,6 +74,9 @@ func (p *parser) field(i int) int {
 
 func (p *parser) addField(lines []line) (problem string) {
 	text := lines[0].text
+	if isEntryTag(text) {
+		return p.addTag(lines)
+	}
 	key := fieldKey.FindStringSubmatch(text)[1]
 	kind, rest := fieldNamed(key), text[1+len(key):]
 	if kind == unknownField {
@@ -79,11 +86,11 @@ func (p *parser) addField(lines []line) (problem string) {
 	if kind == paramField || kind == typeField || kind == errorField {
 		malformed = strings.TrimSuffix(malformed, `: text"`) + ` name: text"`
 	}
-	colon := topLevel(rest, ':')
-	if colon < 0 {
+	argument, body, found := cutTopLevel(rest, ':')
+	if !found {
 		return malformed
 	}
-	argument := strings.TrimSpace(rest[:colon])
+	argument = strings.TrimSpace(argument)
 	lab, named := parseFieldLabel(argument)
 	sound := named || argument == ""
 	switch kind {
@@ -98,12 +105,13 @@ func (p *parser) addField(lines []line) (problem string) {
 	if !sound {
 		return malformed
 	}
-	e := entry{label: lab, text: strings.TrimSpace(rest[colon+1:]), lines: lines}
+	e := entry{label: lab, text: strings.TrimSpace(body), lines: lines}
 	switch kind {
 	case paramField:
 		p.addParams(e.params())
 	case typeField:
-		e.typ, e.optional = parseType(e.description())
+		e.label = parseType(e.description())
+		e.names = lab.names
 		p.types = append(p.types, e.params()...)
 	case errorField:
 		p.addError(&e)
@@ -130,8 +138,8 @@ func parseFieldLabel(s string) (label, bool) {
 	if !ok {
 		return label{}, false
 	}
-	l := label{names: []string{name}}
-	l.typ, l.optional = parseType(s[:space+1])
+	l := parseType(s[:space+1])
+	l.names = []string{name}
 	return l, true
 }
 
@@ -143,6 +151,7 @@ func (p *parser) applyTypes() {
 		}
 		param := &p.doc.Params[p.seen[t.Name]]
 		param.Optional = param.Optional || t.Optional
+		param.Default = cmp.Or(param.Default, t.Default)
 		switch {
 		case param.Type == "":
 			param.Type = t.Type

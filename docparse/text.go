@@ -16,7 +16,7 @@ func startsUpper(s string) bool {
 
 func endsSentence(s string) bool {
 	r, _ := utf8.DecodeLastRuneInString(s)
-	return strings.ContainsRune(".!?。", r)
+	return strings.ContainsRune(".!?。！？", r)
 }
 
 var listMarker = regexp.MustCompile(`^(?:[-*+•]|[0-9]+[.)])[ \t]+`)
@@ -45,18 +45,49 @@ func uncurl(text string) string {
 	})
 }
 
-// topLevel returns the index of the first sep outside brackets, or -1.
-func topLevel(s string, sep byte) int {
-	depth := 0
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == sep && depth == 0:
-			return i
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case (c == ')' || c == ']' || c == '}') && depth > 0:
-			depth--
-		}
+// narrow returns the ASCII form of the full-width punctuation that labels and headings use.
+func narrow(r rune) rune {
+	switch r {
+	case '：':
+		return ':'
+	case '，', '、':
+		return ','
+	case '（':
+		return '('
+	case '）':
+		return ')'
 	}
-	return -1
+	return r
+}
+
+// nest returns the depth of brackets after r.
+func nest(depth int, r rune) int {
+	switch narrow(r) {
+	case '(', '[', '{':
+		return depth + 1
+	case ')', ']', '}':
+		return max(depth-1, 0)
+	}
+	return depth
+}
+
+// cutTopLevel cuts s around the first sep outside brackets, in either width.
+func cutTopLevel(s string, sep rune) (before, after string, found bool) {
+	depth := 0
+	for i, r := range s {
+		if narrow(r) == sep && depth == 0 {
+			return s[:i], s[i+utf8.RuneLen(r):], true
+		}
+		depth = nest(depth, r)
+	}
+	return s, "", false
+}
+
+// isUnclosed reports whether s ends inside brackets.
+func isUnclosed(s string) bool {
+	depth := 0
+	for _, r := range s {
+		depth = nest(depth, r)
+	}
+	return depth > 0
 }

@@ -1,7 +1,10 @@
 package loader
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/docparse"
@@ -22,4 +25,95 @@ func (d decl) text() string {
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+// hasLine reports whether a declaration's doc has a line that is just text.
+func (d decl) hasLine(text string) bool {
+	lines, _ := docparse.Lines(d.doc)
+	return slices.ContainsFunc(lines, func(line string) bool { return strings.TrimSpace(line) == text })
+}
+
+// A listed is one name of a parameter or result list, and the comments that go with it.
+type listed struct {
+	decl
+	name string
+	// end is that of its type, if it is the last name before it.
+	end   token.Pos
+	field *ast.Field
+}
+
+// listComments returns the names of a signature's list, each with the comments
+// above it and beside it. go/parser attaches none there.
+func (l *loader) listComments(list *ast.FieldList) []*listed {
+	if list == nil || !list.Opening.IsValid() {
+		return nil
+	}
+	var names []*listed
+	for _, field := range list.List {
+		for i, name := range field.Names {
+			n := &listed{decl: decl{pos: name.Pos()}, name: name.Name, end: name.End(), field: field}
+			if i == len(field.Names)-1 {
+				n.end = field.End()
+			}
+			names = append(names, n)
+		}
+	}
+	for _, group := range l.commentsWithin(list) {
+		l.attach(group, names)
+	}
+	return names
+}
+
+// attach gives a comment to the name before it on its line, or else to the one that follows it closely.
+func (l *loader) attach(group *ast.CommentGroup, names []*listed) {
+	row := func(pos token.Pos) int { return l.Fset.PositionFor(pos, false).Line }
+	var before, after *listed
+	for _, n := range names {
+		if n.pos < group.Pos() {
+			before = n
+		} else if after == nil {
+			after = n
+		}
+	}
+	trails := before != nil && row(before.end) == row(group.Pos())
+	// In "a int, /* text */ b int" a comma and a space come between.
+	if trails && after != nil && row(after.pos) == row(group.End()) {
+		trails = group.Pos() <= before.end+1
+	}
+	insideType := before != nil && row(before.pos) != row(before.end) && group.Pos() < before.end
+	for _, n := range names {
+		switch {
+		case insideType:
+		case trails && n.isWith(before, row) && n.pos <= before.pos && n.comment == nil:
+			n.comment = group
+		case !trails && after != nil && n.isWith(after, row) && n.pos >= after.pos && row(after.pos)-row(group.End()) <= 1:
+			n.doc = group
+		}
+	}
+}
+
+// isWith reports whether n and other share a type and a line, as in "x, y int".
+func (n *listed) isWith(other *listed, row func(token.Pos) int) bool {
+	return n.field == other.field && row(n.pos) == row(other.pos)
+}
+
+// commentsWithin returns the comments between a list's parentheses, less one beside the first, which is about no name.
+func (l *loader) commentsWithin(list *ast.FieldList) (groups []*ast.CommentGroup) {
+	opening := l.position(list.Opening)
+	for _, src := range l.sources {
+		if list.Opening < src.file.FileStart || list.Opening >= src.file.FileEnd {
+			continue
+		}
+		all := src.file.Comments
+		first, _ := slices.BinarySearchFunc(all, list.Opening, func(g *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(g.Pos(), pos) })
+		for _, group := range all[first:] {
+			if group.Pos() > list.Closing {
+				break
+			}
+			if l.position(group.Pos()).Line != opening.Line || strings.HasPrefix(group.List[0].Text, "/*") {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
 }

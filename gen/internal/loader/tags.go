@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/docparse"
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/format"
@@ -31,7 +32,15 @@ func (l *loader) readField(f *model.Field, c candidate, d decl, dir direction) {
 	if d.tag != nil {
 		tagPos = l.position(d.tag.Pos())
 	}
-	for _, rule := range readTags(f, c.tag, tagPos, dir) {
+	refused := readTags(f, c.tag, tagPos, dir)
+	// On a pointer, or in another's API, "Defaults to X" says what the receiver makes of a missing value.
+	if isPointer(c.v.Type().Underlying()) || !l.inOwnModule(c.v.Pkg()) {
+		f.StatedDefault = ""
+	}
+	if dir == inward {
+		l.fieldMarkers(f, d)
+	}
+	for _, rule := range refused {
 		if l.lines("field", d.doc, d.comment) == nil {
 			key, _, _ := strings.Cut(rule, "=")
 			hint := ""
@@ -141,6 +150,16 @@ func (r *tagReader) invopop(text string) {
 			lists[key].Parts = append(lists[key].Parts, directive.Part{Text: operand, Quoted: operand == ""})
 		default:
 			r.add(within, key, directive.Bare(operand))
+		}
+	}
+}
+
+// describe gives a field its description, if there is one, and the default that it states.
+func describe(f *model.Field, text string) {
+	if text != "" {
+		f.Doc = text
+		if literal, ok := docparse.StatedDefault(text); ok {
+			f.StatedDefault = literal
 		}
 	}
 }
