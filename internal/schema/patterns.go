@@ -20,6 +20,9 @@ const (
 // {"not": {"type": "string", "pattern": DotDotPattern}}.
 const DotDotPattern = `(^|[/\\]|%2[Ff])(\.|%2[Ee]){2}([/\\?#%]|$)`
 
+// DecimalPattern states a number inside a string, with an exponent that is cheap to spell out.
+const DecimalPattern = `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?0*[0-9]{1,3})?$`
+
 var dotDot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(DotDotPattern) })
 
 func hasDotDot(s string) bool {
@@ -35,6 +38,7 @@ var knownPatterns = map[string]struct {
 	IntegerPattern:  {`be an integer written as a string, such as "-12"`, isInteger},
 	UnsignedPattern: {`be a whole number written as a string, such as "12"`, isUnsigned},
 	NumberPattern:   {`be a number written as a string, such as "1.5"`, jsontext.IsNumber},
+	DecimalPattern:  {`be a decimal number with an exponent of at most 999, such as "12.50"`, nil},
 	DotDotPattern:   {"have a .. path segment", hasDotDot},
 }
 

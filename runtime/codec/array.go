@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -60,13 +61,36 @@ func Append[S ~[]E, E any](d *Decoder, v *S) *E {
 }
 
 // capacity guesses how many elements the top array has, from the room that the
-// first n took.
+// first n took. What follows a nested array is mostly not its own, so that one doubles.
 func (d *Decoder) capacity(n int) int {
 	if n == 0 {
 		return 4
 	}
+	for i := range d.frames[:d.depth-1] {
+		if f := &d.frames[i]; f.closer == ']' || f.slot < 0 {
+			return 2 * n
+		}
+	}
 	left := int(float64(len(d.src)-d.pos) * float64(n) / float64(d.pos-d.top.start+1))
 	return min(max(n+2+left+left/16, n+n/2), 16*n)
+}
+
+// EndSlice ends an array that [Slice] started, and gives up the room that a wrong guess left in v.
+func EndSlice[S ~[]E, E any](d *Decoder, v *S) {
+	if cap(*v) > 2*len(*v) {
+		shrink(d, v)
+	}
+}
+
+// spareBytes is how much unused room a call's slices may keep, so that small calls copy nothing.
+const spareBytes = 2048
+
+func shrink[S ~[]E, E any](d *Decoder, v *S) {
+	s := *v
+	d.spare += (cap(s) - len(s)) * int(unsafe.Sizeof(s[0]))
+	if d.spare > spareBytes {
+		*v = append(make(S, 0, len(s)), s...)
+	}
 }
 
 // Index returns the place in a fixed array for the current element.

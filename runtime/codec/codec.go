@@ -26,9 +26,12 @@ type Binding struct {
 	Call     func(ctx context.Context, d *Decoder, e *Encoder) error
 	Injected []Injection
 
-	Method      bool // the function has a receiver
-	SeesCaller  bool // it takes a context, a Run or an injected value
-	KeepsDigits bool // it can tell 1.50 from 1.5
+	Method       bool // the function has a receiver
+	SeesCaller   bool // it takes a context, a Run or an injected value
+	TakesContext bool // through which it can read its caller's Run and every provided value
+	TakesRun     bool
+	KeepsDigits  bool // it can tell 1.50 from 1.5
+	KeepsOrder   bool // it can see the order of keys in some argument
 	// OwnInput says that the author wrote the input schema, which may then say
 	// more than the types do.
 	OwnInput bool
@@ -36,8 +39,8 @@ type Binding struct {
 	OpaqueOutput bool
 }
 
-// An Injection finds an injected value's identity, or says that it is missing.
-type Injection = func(ctx context.Context) (identity any, err error)
+// An Injection finds an injected value, or says that it is missing.
+type Injection = func(ctx context.Context) (value any, err error)
 
 // A Problem is one thing wrong with a value.
 type Problem = schema.Problem

@@ -23,6 +23,7 @@ type Decoder struct {
 	unwraps    int  // how many JSON strings the position is inside
 	equating   bool // values are being normalized only to be compared
 	keying     bool // they are being normalized for a generated tool's cache key
+	quiet      bool // problems are dropped
 	halted     bool // the input cannot or need not be read on
 	problems   []Problem
 	quotedFrom source // where to go on after a value of the ",string" option
@@ -32,6 +33,7 @@ type Decoder struct {
 
 	arena      []byte // strings that are handed out
 	arenaUsed  int
+	spare      int // bytes that slices hold and do not use
 	resultRoom int // what the last result took, and the next may
 	prints     printSet
 	scratch    []byte // the latest unescaped string
@@ -50,7 +52,7 @@ func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
 	d.opts = *o
 	d.src, d.pos, d.rule = data, jsontext.SkipSpace(data, 0), r
 	d.depth, d.unwraps, d.halted, d.equating, d.problems = 0, 0, false, false, nil
-	d.tags = nil
+	d.tags, d.quiet, d.spare = nil, false, 0
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
 		d.source = source{"{}", 0}
 	}

@@ -34,7 +34,7 @@ func (d *Decoder) problem(message string) bool {
 	if message == "" {
 		return false
 	}
-	if !d.halted {
+	if !d.halted && !d.quiet {
 		if d.problems = append(d.problems, Problem{Path: d.path(), Message: message}); len(d.problems) >= d.opts.MaxProblems {
 			d.halt()
 		}

@@ -120,6 +120,7 @@ func (d *Decoder) any() any {
 			element := Append(d, &s)
 			*element = d.any()
 		}
+		EndSlice(d, &s)
 		return s
 	case schema.String:
 		s, _ := d.anyText()
