@@ -53,6 +53,33 @@ func BenchmarkCache(b *testing.B) {
 	benchCalls(b, "hit", r)
 	benchCalls(b, "hit-in-run", r.as(&runtime.Run{ID: "r1", User: "ann"}))
 	benchCalls(b, "hit-in-run-without-id", r.as(&runtime.Run{User: "ann"}))
+	full := &runtime.Run{ID: "r1", User: "ann", Vars: map[string]any{"plan": "free"}, Credentials: benchCredentials}
+	benchCalls(b, "hit-in-run-with-credentials", r.as(full))
+}
+
+var benchCredentials = runtime.Credentials{"api": "sk-4f9c2a71e8b3d605a"}
+
+// Only a Run with credentials should pay for their redaction.
+func BenchmarkRedaction(b *testing.B) {
+	r := newRig(b).with(generated(b, "empty"))
+	benchCalls(b, "no-credentials", r.as(&runtime.Run{User: "ann"}))
+	benchCalls(b, "credential", r.as(&runtime.Run{User: "ann", Credentials: benchCredentials}))
+}
+
+// Names that are all alike are the slowest to choose among.
+func BenchmarkNearNames(b *testing.B) {
+	tool, tools := generated(b, "empty"), make([]runtime.Tool, 10_000)
+	for i := range tools {
+		tools[i] = tool.WithName(fmt.Sprint("get_weather_", i))
+	}
+	r := newRig(b).with(tools...)
+	for _, name := range []string{"functions.search", "getWether123"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_ = r.fails(name, `{}`, runtime.FailedUnknownTool)
+			}
+		})
+	}
 }
 
 // A call should not slow as tools are added.

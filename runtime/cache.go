@@ -3,16 +3,12 @@ package runtime
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"math"
-	"strings"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/maypok86/otter/v2"
-
-	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A cache holds the results of idempotent tools.
@@ -28,39 +24,38 @@ type cache struct {
 
 var epochs atomic.Uint64
 
-type resultKey struct {
-	tool, scope uint64
-	args        string // normalized, or their digest
-}
-
-// pack returns k as one string, which takes half as long to hash. args are
-// k.args, in a buffer that it may extend and must not outlive.
-func (k resultKey) pack(args []byte) string {
-	return jsontext.View(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(args, k.tool), k.scope))
-}
-
 type stored struct {
-	json []byte
-	ttl  time.Duration
+	json  []byte
+	marks []mark
+	ttl   time.Duration
 }
 
-const (
-	entryOverhead = 160 // what the cache itself spends on a result, in bytes
-	longestKey    = 256
-)
+// newStored copies res, whose JSON may be part of a larger buffer.
+func newStored(res Result, ttl time.Duration) stored {
+	return stored{bytes.Clone(res.JSON), res.marks, ttl}
+}
+
+func (s stored) result() Result { return Result{JSON: s.json, Cached: true, marks: s.marks} }
+
+// entryOverhead is what the cache itself spends on a result, in bytes.
+const entryOverhead = 200
+
+func weigh(key string, s stored) uint32 {
+	size := entryOverhead + len(key) + cap(s.json) + cap(s.marks)*int(unsafe.Sizeof(mark{}))
+	return uint32(min(uint64(size), math.MaxUint32))
+}
 
 func newCache(maxBytes int) *cache {
+	forScopes := maxBytes / 8
 	return &cache{
 		results: otter.Must(&otter.Options[string, stored]{
-			MaximumWeight: uint64(maxBytes),
-			Clock:         ticklessClock{time.Now()},
-			Executor:      atOnce,
-			Weigher: func(key string, v stored) uint32 {
-				return uint32(min(uint64(len(key)+len(v.json)+entryOverhead), math.MaxUint32))
-			},
+			MaximumWeight:    uint64(maxBytes - forScopes),
+			Weigher:          weigh,
+			Clock:            ticklessClock{time.Now()},
+			Executor:         atOnce,
 			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, stored]) time.Duration { return e.Value.ttl }),
 		}),
-		scopes: newScopes(),
+		scopes: newScopes(max(forScopes, fewestScopeBytes)),
 	}
 }
 
@@ -73,28 +68,30 @@ func (ticklessClock) Tick(time.Duration) <-chan time.Time { return nil }
 
 func atOnce(upkeep func()) { upkeep() }
 
-// callCached answers a call of an idempotent tool. normal is valid only until it returns.
-func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, run *Run, injected []any) (Result, error) {
-	c := e.owner.cache()
-	if len(normal) > longestKey {
-		sum := sha256.Sum256(normal)
-		normal = append([]byte{'#'}, sum[:]...)
-	}
-	key := resultKey{tool: e.epoch.Load(), args: jsontext.View(normal)}
-	if run != nil {
-		// One Run can be given other injected values, such as another tenant.
-		key.scope = c.scopes.ofRun(run)
-		for _, value := range injected {
-			key.scope = c.scopes.epoch(scopeKey{parent: key.scope, value: weakened(value)})
+// callCached answers a call of an idempotent tool with a result of run, or of any
+// caller if that is nil. normal is valid only until it returns.
+func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, caller *Caller, run *Run, injected []any) (Result, error) {
+	keyArgs, local := normal, run != nil && run.ID == ""
+	if seen := e.sightOf(caller, run, injected); !seen.isEmpty() || len(normal) > longestKeyArguments {
+		f := newFingerprint()
+		defer f.release()
+		keyArgs = f.digest(normal, &seen)
+		if f.incomparable {
+			return e.runInTime(ctx, v, args)
 		}
+		local = local || f.local
 	}
-	if hit, ok := c.results.GetIfPresent(key.pack(normal)); ok {
-		return Result{JSON: append(make([]byte, 0, len(hit.json)), hit.json...), Cached: true}, nil
+	key := e.key(run, keyArgs)
+	if hit, ok := e.owner.cache().results.GetIfPresent(key.pack(keyArgs)); ok {
+		return hit.result().clone(), nil
 	}
-	key.args = strings.Clone(key.args)
-	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key}
+	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key.clone()}
+	m.own = m.key
+	if run != caller.run && e.seesRun() {
+		m.own = e.ownKey(normal, caller, injected)
+	}
 	if e.owner.store != nil {
-		m.storeKey = e.storeKey(key, run, run != nil && (run.ID == "" || injected != nil))
+		m.storeKey = e.storeKey(m.key, run, local)
 	}
 	return m.answer(ctx)
 }

@@ -66,7 +66,7 @@ func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
 	}
 	outcomes := make([]Outcome, len(requests))
 	for i := range outcomes {
-		outcomes[i].Err = ErrPanic // which stands if a function ends its goroutine
+		outcomes[i].Err = ErrPanic // in case a function calls runtime.Goexit
 	}
 	var next atomic.Int64
 	work := func() {
@@ -90,21 +90,24 @@ func (r *Registry) call(ctx context.Context, name string, args []byte) (res Resu
 	}
 	e := r.find(name)
 	if e == nil {
-		return res, redactError(ctx, unknownTool(name))
+		return res, r.noSuchTool(ctx, name)
 	}
-	v := e.viewFor(ctx, e.Confirm)
+	v, caller := e.viewFor(ctx, e.Confirm), callerOf(ctx)
 	switch {
 	case v == nil:
-		return res, redactError(ctx, unknownTool(name))
+		return res, r.noSuchTool(ctx, name)
 	case len(args) > r.limits.ArgumentBytes:
 		return res, e.refuse(ctx, []Problem{{Message: fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)}})
 	case e.direct && v.fullInput == nil:
-		res.JSON, err = e.run(ctx, v, args, false)
+		res, err = e.run(ctx, v, args, false)
 	default:
-		res, err = e.callInSteps(ctx, v, args)
+		res, err = e.callInSteps(ctx, v, args, caller)
 	}
 	if err == nil && v.checksResult {
 		err = v.checkResult(ctx, res.JSON)
+	}
+	if err == nil && caller.hasCredentials() {
+		res, err = v.redactResult(ctx, res)
 	}
 	if err != nil {
 		return Result{}, err
@@ -114,26 +117,32 @@ func (r *Registry) call(ctx context.Context, name string, args []byte) (res Resu
 
 // run decodes the arguments and, unless dry, runs the function and encodes its
 // result. Where the author wrote the input schema, args must be normalized.
-func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (result []byte, err error) {
+func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (res Result, err error) {
+	s := codec.Open() // and not closed after a panic, which may leave it in any state
 	defer func() {
 		if v := recover(); v != nil {
-			result, err = nil, e.owner.panicked(ctx, e.Name, v)
+			res, err = Result{}, e.owner.panicked(ctx, e.Name, v)
+			if s.Encoding() {
+				err = fmt.Errorf("%w: writing it failed unexpectedly", ErrInvalidResult)
+			}
 		}
 	}()
 	options := &e.owner.reading
 	if dry || e.binding.OwnInput {
 		options = &codec.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems, Repair: options.Repair && !e.binding.OwnInput, Defaults: true, DryRun: dry}
 	}
-	s := codec.Open()
 	result, problems, err := s.Run(ctx, e.binding, args, v.decoding, v.encoding, options)
+	marks := s.Marks()
 	s.Close()
-	if problems != nil {
-		return nil, e.refuse(ctx, problems)
+	switch {
+	case problems != nil:
+		return Result{}, e.refuse(ctx, problems)
+	case err != nil:
+		return Result{}, e.failure(ctx, err)
+	case marks != nil:
+		return marked(result, marks), nil
 	}
-	if err != nil {
-		return nil, e.failure(ctx, err)
-	}
-	return result, nil
+	return Result{JSON: result}, nil
 }
 
 func (e *entry) refuse(ctx context.Context, problems []Problem) error {

@@ -164,3 +164,28 @@ func TestProgress(t *testing.T) {
 		}
 	}
 }
+
+type unwritable struct{}
+
+func (unwritable) MarshalJSON() ([]byte, error) { panic("private") }
+
+func TestAnInvalidResultSaysThatTheFunctionRan(t *testing.T) {
+	misfit := returning("misfit", 1)
+	misfit.OutputSchema = []byte(`{"type":"string"}`)
+	r := newRig(t).with(misfit, returning("nan", math.NaN()), returning("panics", unwritable{}))
+	for _, name := range r.Names() {
+		err := r.fails(name, `{}`, runtime.FailedInvalidResult)
+		if says(t, err, "the function ran and must not be repeated"); strings.Contains(err.Error(), "private") {
+			t.Error(err)
+		}
+	}
+}
+
+func TestARequestThatMayNotRun(t *testing.T) {
+	stopped := errors.New("the turn was stopped")
+	r := newRig(t).with(counting("t", runtime.NotIdempotent))
+	if _, err := r.Do(r.ctx, runtime.Request{Name: "t", Err: stopped}); !errors.Is(err, stopped) {
+		t.Error(err)
+	}
+	r.gives("t", `{}`, "1")
+}

@@ -24,6 +24,8 @@ func WithCaller(ctx context.Context, c Caller) context.Context {
 // Run returns the caller's Run, or nil where there is none.
 func (c Caller) Run() *Run { return c.run }
 
+func (c *Caller) hasCredentials() bool { return c.run != nil && len(c.run.Credentials) > 0 }
+
 type callerKey struct{}
 
 // A callerContext is context.WithValue with one allocation instead of two.

@@ -1,25 +1,18 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // Credentials are a Run's secrets, by name. Printing, logging or marshaling
-// them shows the names only. The registry also takes the values out of errors,
-// logs and what hooks write into schemas; see [Redact].
+// them shows the names only. The registry also takes the values out of results,
+// errors, logs and what hooks write into schemas; see [Redact].
 type Credentials map[string]string
 
 const (
@@ -27,8 +20,6 @@ const (
 	// A shorter value, such as a user name "admin", turns up in ordinary text.
 	shortestSecret = 6
 	shortestWord   = 4
-	// Messages cut long values short, so the start of a secret counts as the secret.
-	secretPrefix = 12
 )
 
 func (c Credentials) masked() map[string]string {
@@ -69,7 +60,8 @@ func redactWord(text, word string) string {
 	for i, before := range parts[:len(parts)-1] {
 		last, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(parts[i+1])
-		if out.WriteString(before); inWord(last) || inWord(next) {
+		out.WriteString(before)
+		if inWord(last) || inWord(next) {
 			out.WriteString(word)
 		} else {
 			out.WriteString(redacted)
@@ -90,45 +82,10 @@ func redactValues(ctx context.Context, text string) string {
 }
 
 func (c Credentials) redact(text string) string {
-	var spellings []string
-	for _, secret := range c {
-		if len(secret) >= shortestSecret && strings.Contains(text, plainStart(secret)) {
-			inJSON, inGo := jsontext.Quote(secret), strconv.Quote(secret)
-			spellings = append(spellings, secret, url.QueryEscape(secret), url.PathEscape(secret), inJSON[1:len(inJSON)-1], inGo[1:len(inGo)-1], jsontree.Step(secret)[1:])
-		}
-	}
-	// One secret may hold another, so the longer goes first.
-	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	for _, secret := range slices.Compact(spellings) {
-		text = redactOne(text, secret)
-	}
-	return text
-}
-
-// plainStart returns a start of secret that all of its spellings share.
-func plainStart(secret string) string {
-	start := secret[:min(len(secret), secretPrefix)]
-	if i := strings.IndexFunc(start, func(c rune) bool {
-		return c > 'z' || !inWord(c) && c != '-' && c != '_'
-	}); i >= 0 {
-		return start[:i]
-	}
-	return start
-}
-
-// redactOne replaces secret, and any start of it that an ellipsis follows.
-func redactOne(text, secret string) string {
-	text = strings.ReplaceAll(text, secret, redacted)
-	if len(secret) <= secretPrefix || !strings.Contains(text, secret[:secretPrefix]) {
+	if len(c) == 0 {
 		return text
 	}
-	parts := strings.Split(text, "…")
-	for i, part := range parts[:len(parts)-1] {
-		if at := strings.LastIndex(part, secret[:secretPrefix]); at >= 0 && strings.HasPrefix(secret, part[at:]) {
-			parts[i] = part[:at] + redacted
-		}
-	}
-	return strings.Join(parts, "…")
+	return c.spellingsIn(text, shortestSecret).replace(text, redacted)
 }
 
 // A redactedError is an error whose text held a credential.

@@ -60,7 +60,7 @@ func (r *Registry) Definition(ctx context.Context, name string) (def Definition,
 			return def, nil
 		}
 	}
-	return def, unknownTool(name)
+	return def, r.noSuchTool(ctx, name)
 }
 
 // define fills def, copying its schemas into room, and returns the room left.

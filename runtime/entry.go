@@ -66,7 +66,7 @@ func (s *shared) newEntry(t Tool) (*entry, error) {
 	}
 	e.listed = &settled{entry: e, description: t.Description, inputText: e.base.inputText, outputText: e.base.outputText}
 	e.fullInput, e.fullOutput = validatorOf(e.base.inputText), validatorOf(e.base.outputText)
-	e.version = sync.OnceValue(func() string { return digest(e.Description, e.base.inputText, e.base.outputText) })
+	e.version = sync.OnceValue(func() string { return digest(storeFormat, e.Description, e.base.inputText, e.base.outputText) })
 	return e, nil
 }
 
@@ -120,7 +120,7 @@ func (e *entry) validateSchemas() error {
 // handBuilt puts fn on the path of generated functions.
 func handBuilt(fn Func) *codec.Binding {
 	return &codec.Binding{
-		SeesCaller: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
+		SeesCaller: true, TakesContext: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
 		Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 			args := d.Rest()
 			if !d.Done() {

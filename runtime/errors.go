@@ -18,7 +18,8 @@ var (
 	// ErrPanic means that the tool panicked. The value and the stack go to the log only.
 	ErrPanic = errors.New("the tool failed unexpectedly")
 	// ErrInvalidResult means that the result has no JSON form or does not fit the output schema.
-	ErrInvalidResult = errors.New("the tool returned an invalid result")
+	// What the function did is done, and a model would otherwise do it again.
+	ErrInvalidResult = errors.New("the function ran and must not be repeated, but it returned an invalid result")
 	// ErrTimeout means that the tool ran past its timeout. Such an error is also context.DeadlineExceeded.
 	ErrTimeout = errors.New("the tool timed out")
 	// ErrDenied means that a confirm tool was not approved.

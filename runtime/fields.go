@@ -67,9 +67,13 @@ func (r *Registry) SetFields(data []byte) error {
 		if err := errors.Join(errs...); err != nil {
 			return err
 		}
+		var changed []*entry
 		for i, e := range entries {
-			e.start.Store(views[i])
+			if e.start.Swap(views[i]) != views[i] {
+				changed = append(changed, e)
+			}
 		}
+		r.dropViews(changed)
 		r.fields = file
 		return nil
 	})

@@ -164,3 +164,35 @@ func TestABrokenFlightLeavesNobodyWaiting(t *testing.T) {
 		})
 	}
 }
+
+func TestAStuckListenerHoldsUpNobodyElse(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const reports = 1000
+		tool, _ := slow(func(ctx context.Context, run int64) (any, error) {
+			for i := range reports {
+				runtime.ReportProgress(ctx, runtime.Progress{Done: float64(i + 1)})
+			}
+			return run, nil
+		})
+		r, reading, latest := newRig(t).with(tool), make(chan struct{}), 0.0
+		stuck := r.in(runtime.WithProgress(t.Context(), func(p runtime.Progress) {
+			<-reading
+			latest = p.Done
+		}))
+		var calls sync.WaitGroup
+		background(&calls, func() { stuck.gives("slow", `{}`, "1") })
+		time.Sleep(time.Minute)
+		r.gives("slow", `{}`, "1")
+		close(reading)
+		calls.Wait()
+		if latest != reports {
+			t.Error("the last report was", latest)
+		}
+
+		heard := 0
+		r.in(runtime.WithProgress(t.Context(), func(runtime.Progress) { heard++ })).gives("slow", `{"alone":true}`, "2")
+		if heard != reports {
+			t.Error("a caller who shared with nobody heard", heard)
+		}
+	})
+}

@@ -6,11 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
-
-	"github.com/maypok86/otter/v2"
-
-	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A Hook narrows a tool for one request. It runs on a fresh [Spec] at every
@@ -89,65 +84,4 @@ func (e *entry) runHook(ctx context.Context, h Hook, v *view, worded bool) (next
 		return v, err
 	}
 	return e.owner.derive(v, s.edits)
-}
-
-// Hooks mostly repeat themselves, so the view that a list of edits leads to is kept.
-type (
-	derivation struct {
-		from  *view
-		edits string
-	}
-	derived struct {
-		derivation
-		view *view
-		err  error
-	}
-)
-
-// maxViewBytes bounds the views kept, by the length of their schemas and
-// edits. Trees and rules take some thirty times that.
-const maxViewBytes = 2 << 20
-
-func newViewCache() *otter.Cache[derivation, *derived] {
-	return otter.Must(&otter.Options[derivation, *derived]{
-		MaximumWeight: maxViewBytes,
-		Executor:      atOnce,
-		Weigher: func(k derivation, _ *derived) uint32 {
-			base := k.from.entry.base
-			return uint32(min(len(k.edits)+len(base.inputText)+len(base.outputText), maxViewBytes/4))
-		},
-	})
-}
-
-func (s *shared) derive(from *view, edits []byte) (*view, error) {
-	key := derivation{from, jsontext.View(edits)}
-	d := from.usual.Load()
-	if d == nil || d.edits != key.edits {
-		var ok bool
-		if d, ok = s.views().GetIfPresent(key); !ok {
-			d = &derived{derivation: derivation{from, strings.Clone(key.edits)}}
-			d.view, d.err = from.edited(d.edits)
-			s.views().Set(d.derivation, d)
-			from.usual.Store(d)
-		}
-	}
-	return d.view, d.err
-}
-
-// dropViews lets go of the views that would keep removed tools, and their state, alive.
-func (s *shared) dropViews(removed []*entry) {
-	hooked := map[*entry]bool{}
-	for _, e := range removed {
-		if len(e.hooks) > 0 {
-			hooked[e] = true
-		}
-	}
-	if len(hooked) == 0 {
-		return
-	}
-	for key := range s.views().Keys() {
-		if hooked[key.from.entry] {
-			s.views().Invalidate(key)
-		}
-	}
 }

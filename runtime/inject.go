@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"weak"
 )
 
 // A provision is one provided value, ahead of those provided before it.
@@ -44,31 +43,13 @@ func findProvision[T any](ctx context.Context) (found *provision) {
 	return found
 }
 
-// Injection is for generated code. Its result finds the value for the parameter
-// param, and returns what tells that value from others in a cache key.
-func Injection[T any](param string) func(context.Context) (identity any, err error) {
+// Injection is for generated code. Its result finds the value for the parameter param.
+func Injection[T any](param string) func(context.Context) (value any, err error) {
 	return func(ctx context.Context) (any, error) {
 		p := findProvision[T](ctx)
 		if p == nil {
 			return nil, fmt.Errorf("%w: call runtime.Provide with a %v for the parameter %s", ErrNotProvided, reflect.TypeFor[T](), param)
 		}
-		// A value that holds NaN does not equal itself.
-		if v := reflect.ValueOf(p.value); p.value == nil || v.Comparable() && v.Interface() == p.value {
-			return p.value, nil
-		}
-		return p, nil
+		return p.value, nil
 	}
-}
-
-type weakIdentity struct {
-	of      reflect.Type
-	pointer weak.Pointer[byte]
-}
-
-// weakened keeps a cache key from holding on to what an injected pointer points at.
-func weakened(identity any) any {
-	if v := reflect.ValueOf(identity); v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
-		return weakIdentity{v.Type(), weak.Make((*byte)(v.UnsafePointer()))}
-	}
-	return identity
 }

@@ -10,7 +10,8 @@ type Progress struct {
 }
 
 // WithProgress returns a context whose calls send their progress to report. It
-// is called on the tool's goroutine, so by several at once under CallAll.
+// is called on the tool's goroutine, or for a cached tool on the caller's, and so
+// by several at once under CallAll.
 func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 	c := CallerFrom(ctx)
 	c.progress = report
@@ -23,12 +24,4 @@ func ReportProgress(ctx context.Context, p Progress) {
 		p.Message = Redact(ctx, p.Message)
 		report(p)
 	}
-}
-
-// progressUntilDone keeps work that outlives its caller from reporting to that caller.
-func progressUntilDone(caller context.Context) context.Context {
-	if callerOf(caller).progress == nil {
-		return caller
-	}
-	return WithProgress(caller, func(p Progress) { ReportProgress(caller, p) })
 }

@@ -47,6 +47,7 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 			r.added++
 			e.place, r.entries[e.Name] = r.added, e
 		}
+		r.allowViews(entries, +1)
 		return nil
 	})
 	if err != nil {
@@ -91,6 +92,7 @@ func (r *Registry) Remove(names ...string) error {
 				delete(r.entries, name)
 			}
 		}
+		r.allowViews(removed, -1)
 		return nil
 	})
 	r.dropViews(removed)
@@ -106,6 +108,7 @@ func (r *Registry) Close() error {
 	_ = r.change(func() error {
 		removed = r.inOrder()
 		clear(r.entries)
+		r.allowViews(removed, -1)
 		return nil
 	})
 	r.dropViews(removed)

@@ -9,8 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/maypok86/otter/v2"
-
+	"github.com/toolgen/toolgen/internal/suggest"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -26,7 +25,7 @@ type shared struct {
 	config
 	reading codec.Options
 	cache   func() *cache
-	views   func() *otter.Cache[derivation, *derived]
+	views   func() *viewCache
 
 	// Calls read the snapshot without a lock. A change drops it, and the next reader builds another.
 	snapshot atomic.Pointer[snapshot]
@@ -41,6 +40,7 @@ type shared struct {
 type snapshot struct {
 	byName  map[string]*entry
 	ordered []*entry
+	names   func() *suggest.Index
 }
 
 // NewRegistry returns an empty registry.
@@ -103,9 +103,19 @@ func (s *shared) rebuild() *snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.snapshot.Load() == nil {
-		s.snapshot.Store(&snapshot{maps.Clone(s.entries), s.inOrder()})
+		snap := &snapshot{byName: maps.Clone(s.entries), ordered: s.inOrder()}
+		snap.names = sync.OnceValue(snap.indexNames)
+		s.snapshot.Store(snap)
 	}
 	return s.snapshot.Load()
+}
+
+func (s *snapshot) indexNames() *suggest.Index {
+	names := make([]string, len(s.ordered))
+	for i, e := range s.ordered {
+		names[i] = e.Name
+	}
+	return suggest.NewIndex(names)
 }
 
 func (s *shared) inOrder() []*entry {
@@ -113,8 +123,10 @@ func (s *shared) inOrder() []*entry {
 }
 
 // find returns the tool called name if it can be called here, or nil.
-func (r *Registry) find(name string) *entry {
-	if e := r.current().byName[name]; e != nil && e.Native == nil && r.has(name) {
+func (r *Registry) find(name string) *entry { return r.findIn(r.current(), name) }
+
+func (r *Registry) findIn(snap *snapshot, name string) *entry {
+	if e := snap.byName[name]; e != nil && e.Native == nil && r.has(name) {
 		return e
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"hash/maphash"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
@@ -59,7 +60,29 @@ func marked(text []byte, marks []codec.Mark) Result {
 // isInPlace reports whether text still has the string where it was marked.
 func (m mark) isInPlace(text []byte) bool {
 	start := m.Offset + 1
-	return start+m.size < len(text) && maphash.Bytes(markSeed, text[start:start+m.size]) == m.sum
+	end := start + m.size
+	return end < len(text) && text[end] == '"' && maphash.Bytes(markSeed, text[start:end]) == m.sum
+}
+
+// findMarked returns a test for the members of r's JSON that have a mark of this
+// kind. One that middleware has moved is known by its key and its content.
+func (r Result) findMarked(kind codec.MarkKind, key string) func(jsontree.Member) bool {
+	offsets, moved := map[int]bool{}, map[uint64]bool{}
+	for _, m := range r.marks {
+		switch {
+		case m.Kind != kind:
+		case m.isInPlace(r.JSON):
+			offsets[m.Offset] = true
+		case m.size > 0:
+			moved[m.sum] = true
+		}
+	}
+	return func(m jsontree.Member) bool {
+		if !m.Value.Is(jsontree.String) {
+			return false
+		}
+		return offsets[m.Value.Offset] || len(moved) > 0 && m.Key == key && moved[maphash.String(markSeed, m.Value.Text)]
+	}
 }
 
 // closingQuote returns where the JSON string that opens at start closes.

@@ -1,9 +1,6 @@
 package runtime
 
-import (
-	"context"
-	"weak"
-)
+import "context"
 
 // A Run is one user's conversation or job. Hooks and tools read it, and it
 // keeps cached results apart. Do not change one that is in use.
@@ -32,15 +29,4 @@ func (r *Run) Var(name string) any {
 		return nil
 	}
 	return r.Vars[name]
-}
-
-// identity tells r from other Runs without keeping it, or its credentials, alive.
-func (r *Run) identity() scopeKey {
-	if r == nil {
-		return scopeKey{}
-	}
-	if r.ID == "" {
-		return scopeKey{user: r.User, value: weak.Make(r)}
-	}
-	return scopeKey{user: r.User, run: r.ID}
 }

@@ -2,20 +2,41 @@ package runtime
 
 import (
 	"hash/maphash"
+	"strings"
 	"sync/atomic"
 	"time"
+	"weak"
 
 	"github.com/maypok86/otter/v2"
 )
 
-// A scopeKey is a Run, or a value injected within the scope parent.
+// A scopeKey tells a Run from others without keeping it, or its credentials, alive.
 type scopeKey struct {
-	user, run string
-	parent    uint64
-	value     any
+	user, id string
+	nameless weak.Pointer[Run] // where it has no ID
+	digested bool              // id is a digest of both names, which were long
 }
 
-// scopes gives each scope its epoch. One that is dropped only loses its results.
+const longestScopeNames = 160
+
+func scopeOf(run *Run) scopeKey {
+	switch {
+	case run.ID == "":
+		return scopeKey{nameless: weak.Make(run), user: shortened(run.User)}
+	case len(run.User)+len(run.ID) > longestScopeNames:
+		return scopeKey{id: run.storeName(), digested: true}
+	}
+	return scopeKey{user: run.User, id: run.ID}
+}
+
+func shortened(name string) string {
+	if len(name) > longestScopeNames {
+		return digest(name)
+	}
+	return name
+}
+
+// scopes gives each Run its epoch. One that is dropped only loses its results.
 type scopes struct {
 	all *otter.Cache[scopeKey, uint64]
 
@@ -31,37 +52,41 @@ type recentRun struct {
 	forgets uint64 // it holds until any Run is forgotten
 }
 
-const maxScopes, scopeIdle = 1 << 16, time.Hour
+const (
+	scopeIdle     = time.Hour
+	scopeOverhead = 200 // what the cache itself spends on a Run, in bytes
+	// However small the cache, a few Runs fit.
+	fewestScopeBytes = 4 << 10
+)
 
-func newScopes() *scopes {
+func newScopes(maxBytes int) *scopes {
 	return &scopes{seed: maphash.MakeSeed(), all: otter.Must(&otter.Options[scopeKey, uint64]{
-		MaximumSize:      maxScopes,
+		MaximumWeight:    uint64(maxBytes),
+		Weigher:          func(key scopeKey, _ uint64) uint32 { return uint32(len(key.user) + len(key.id) + scopeOverhead) },
 		Clock:            ticklessClock{time.Now()},
 		Executor:         atOnce,
 		ExpiryCalculator: otter.ExpiryAccessing[scopeKey, uint64](scopeIdle),
 	})}
 }
 
-func (s *scopes) epoch(key scopeKey) uint64 {
+func (s *scopes) epoch(run *Run) uint64 {
+	key, forgets := scopeOf(run), s.forgets.Load()
+	hash := maphash.String(s.seed, key.user)*31 + maphash.String(s.seed, key.id)
+	slot := &s.recent[hash%uint64(len(s.recent))]
+	if r := slot.Load(); r != nil && r.forgets == forgets && r.scopeKey == key {
+		return r.epoch
+	}
+	// A name may be part of a larger string, which it would keep alive.
+	key.user, key.id = strings.Clone(key.user), strings.Clone(key.id)
 	epoch, ok := s.all.GetIfPresent(key)
 	if !ok {
 		epoch, _ = s.all.SetIfAbsent(key, epochs.Add(1))
 	}
+	slot.Store(&recentRun{key, epoch, forgets})
 	return epoch
 }
 
-func (s *scopes) ofRun(run *Run) uint64 {
-	key, forgets := run.identity(), s.forgets.Load()
-	slot := &s.recent[(maphash.String(s.seed, run.User)*31+maphash.String(s.seed, run.ID))%uint64(len(s.recent))]
-	r := slot.Load()
-	if r == nil || r.forgets != forgets || r.scopeKey != key {
-		r = &recentRun{key, s.epoch(key), forgets}
-		slot.Store(r)
-	}
-	return r.epoch
-}
-
 func (s *scopes) forget(run *Run) {
-	s.all.Invalidate(run.identity())
+	s.all.Invalidate(scopeOf(run))
 	s.forgets.Add(1)
 }

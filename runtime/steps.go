@@ -10,20 +10,16 @@ import (
 
 // callInSteps makes a call that needs more than one pass: one with an
 // injection, an approval, a cached result, a timeout or the author's own schema.
-func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte) (Result, error) {
+func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte, caller *Caller) (Result, error) {
 	var injected []any
 	for _, find := range e.binding.Injected {
-		identity, err := find(ctx)
+		value, err := find(ctx)
 		if err != nil {
 			return Result{}, err
 		}
-		injected = append(injected, identity)
+		injected = append(injected, value)
 	}
-	var run *Run // whose results it may share; nil for every caller's
-	if e.Idempotent == Idempotent {
-		run = RunFrom(ctx)
-	}
-	cached := e.Idempotent == IdempotentShared || e.Idempotent == Idempotent && (run != nil || !e.binding.SeesCaller)
+	run, cached := e.sharing(caller)
 
 	var normal []byte
 	if cached || e.Confirm || e.binding.OwnInput || v.fullInput != nil {
@@ -43,10 +39,9 @@ func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte) (Resul
 		}
 	}
 	if cached {
-		return e.callCached(ctx, v, args, normal, run, injected)
+		return e.callCached(ctx, v, args, normal, caller, run, injected)
 	}
-	result, err := e.runInTime(ctx, v, args)
-	return Result{JSON: result}, err
+	return e.runInTime(ctx, v, args)
 }
 
 // refuseInFull refuses a call with the problems that its Go types find too, so
@@ -84,9 +79,9 @@ func (e *entry) approve(ctx context.Context, v *settled, args, normal []byte) (e
 
 // runInTime runs the function within its timeout. One that ignores its context
 // is left to end by itself.
-func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) ([]byte, error) {
+func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) (Result, error) {
 	if !e.life.enter() {
-		return nil, unknownTool(e.Name)
+		return Result{}, unknownTool(e.Name)
 	}
 	if e.Timeout == 0 {
 		defer e.leave()
@@ -96,19 +91,19 @@ func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) ([]byte,
 	defer cancel()
 	done := make(chan Outcome, 1)
 	go func(args []byte) {
-		outcome := Outcome{Err: ErrPanic} // which stands if the function ends its goroutine
+		outcome := Outcome{Err: ErrPanic} // in case the function calls runtime.Goexit
 		defer func() { done <- outcome }()
 		defer e.leave()
-		outcome.JSON, outcome.Err = e.run(timed, v, args, false)
+		outcome.Result, outcome.Err = e.run(timed, v, args, false)
 		if timed.Err() != nil {
 			outcome = Outcome{Err: e.stopped(ctx)} // what it returned may be half an answer
 		}
 	}(bytes.Clone(args))
 	select {
 	case outcome := <-done:
-		return outcome.JSON, outcome.Err
+		return outcome.Result, outcome.Err
 	case <-timed.Done():
-		return nil, e.stopped(ctx)
+		return Result{}, e.stopped(ctx)
 	}
 }
 
@@ -117,5 +112,5 @@ func (e *entry) stopped(caller context.Context) error {
 	if err := caller.Err(); err != nil {
 		return err
 	}
-	return fmt.Errorf("%w after %v: %w", ErrTimeout, e.Timeout, context.DeadlineExceeded)
+	return fmt.Errorf("%w after %v, and may have taken effect all the same: %w", ErrTimeout, e.Timeout, context.DeadlineExceeded)
 }

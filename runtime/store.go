@@ -18,7 +18,7 @@ type Store interface {
 	// calls run, as nearly once among all processes as it can, and stores the
 	// result for ttl: but never after an error, and never if the key's tool or
 	// Run was forgotten meanwhile. When the store itself fails, Do calls run and
-	// returns what that returns.
+	// returns what that returns. A result is UTF-8 text, to be kept byte for byte.
 	Do(ctx context.Context, key Key, ttl time.Duration, run func(context.Context) ([]byte, error)) (result []byte, cached bool, err error)
 	// ForgetTool drops the results of all keys with this Tool and Instance.
 	ForgetTool(ctx context.Context, tool, instance string) error
@@ -33,19 +33,23 @@ type Key struct {
 	Version  string // a digest of the tool's description and schemas
 	Run      string // a digest of the user and the Run's ID; "" for all callers
 	// Arguments is a digest of the arguments, after repair and defaults, and of
-	// what only this process can name: injected values, or a Run with no ID.
+	// what else the function can see of its caller.
 	Arguments string
 }
+
+// storeFormat goes into each key's Version. It changes with what a stored result
+// is, so that none is read that another release wrote.
+const storeFormat = "redacted JSON and marks"
 
 // process tells this process's epochs from another's.
 var process = sync.OnceValue(rand.Text)
 
-// storeKey names a result in a store. One that is private goes there too, so
-// that a Forget in another process reaches it.
-func (e *entry) storeKey(key resultKey, run *Run, private bool) Key {
+// storeKey names a result in a store. One that is local, which only this process
+// can name, goes there too, so that a Forget in another process reaches it.
+func (e *entry) storeKey(key resultKey, run *Run, local bool) Key {
 	arguments := []string{key.args}
-	if private {
-		arguments = append(arguments, process(), strconv.FormatUint(key.scope, 10))
+	if local {
+		arguments = append(arguments, process(), strconv.FormatUint(key.run, 10))
 	}
 	return Key{e.Name, e.Instance, e.version(), run.storeName(), digest(arguments...)}
 }

@@ -4,11 +4,12 @@ package suggest
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
 
-const longest = 80
+const longest, maxEdits = 80, 3
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
@@ -21,20 +22,29 @@ func Nearest(word string, choices []string) (nearest string, ok bool) {
 		return "", false
 	}
 	word = fold(word)
-	best := min(len(word)/4+1, 3) + 1
+	best := maxEdits + 1
 	for _, choice := range choices {
-		folded := fold(choice)
-		if len(folded) > len(word)+best {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(word, folded)
-		// Two edits make another word of a short one, unless they only move or add letters.
-		unrelated := distance == 2 && len(word) <= 5 && strings.ContainsFunc(word, func(r rune) bool { return !strings.ContainsRune(folded, r) })
-		if distance < min(best, max(len(word), 1)) && !unrelated {
+		if distance, isNear := near(word, fold(choice)); isNear && distance < best {
 			best, nearest, ok = distance, choice, true
 		}
 	}
 	return nearest, ok
+}
+
+func editLimit(word string) int { return min(len(word)/4+1, maxEdits, max(len(word)-1, 0)) }
+
+// near returns the distance between two folded words, if it is short enough for a slip.
+func near(word, choice string) (distance int, ok bool) {
+	limit := editLimit(word)
+	difference := utf8.RuneCountInString(word) - utf8.RuneCountInString(choice)
+	if max(difference, -difference) > limit {
+		return 0, false
+	}
+	distance = levenshtein.ComputeDistance(word, choice)
+	// Two edits make another word of a short one, unless they only move or add letters.
+	isNew := func(r rune) bool { return !strings.ContainsRune(choice, r) }
+	unrelated := distance == 2 && len(word) <= 5 && strings.ContainsFunc(word, isNew)
+	return distance, distance <= limit && !unrelated
 }
 
 // Hint returns `; did you mean "x"?` for the nearest choice, or "".

@@ -41,7 +41,9 @@ for i = 2, #KEYS do
 	stamp = stamp .. ' ' .. generation
 end
 if redis.call('HGET', entry, 'stamp') == stamp and not held() then
-	return redis.call('HGET', entry, 'result') or 0
+	local found = redis.call('HMGET', entry, 'result', 'writer', 'parts')
+	if not found[1] then return 0 end
+	return {found[1], found[2], tonumber(found[3])}
 end
 redis.call('DEL', entry)
 redis.call('HSET', entry, 'stamp', stamp, 'holder', token)
@@ -52,9 +54,17 @@ return 1`)
 if held() then keep() end
 return 0`)
 
+	// A Redis that has no room for a large result is not down, hence pcall.
+	addPart = redis.NewScript(common + `
+if not held() or redis.pcall('HSET', entry, ARGV[3], ARGV[4]) ~= 1 then return 0 end
+keep()
+return 1`)
+
 	finish = redis.NewScript(common + `
 if held() then
-	redis.call('HSET', entry, 'result', ARGV[3])
+	if type(redis.pcall('HSET', entry, 'result', ARGV[3], 'writer', token, 'parts', ARGV[4])) == 'table' then
+		return redis.call('DEL', entry)
+	end
 	redis.call('HDEL', entry, 'holder')
 	keep()
 end
@@ -106,7 +116,7 @@ func (l lease) hold(ctx context.Context, ttl time.Duration, run func(context.Con
 		close(stop)
 		renewing.Wait()
 		if returned && err == nil {
-			l.send(ctx, finish, ttl, result)
+			l.storeResult(ctx, result, ttl)
 		} else {
 			l.send(ctx, release, 0)
 		}

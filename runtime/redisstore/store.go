@@ -89,8 +89,10 @@ func (s *Store) Do(ctx context.Context, key runtime.Key, ttl time.Duration, run 
 	l := lease{s, s.keys.of(key), rand.Text()}
 	for pause := firstPoll; s.link.up(); pause = min(2*pause, slowestPoll) {
 		switch reply := l.send(ctx, acquire, s.lease).(type) {
-		case string:
-			return []byte(reply), true, nil
+		case []any:
+			if result, ok := l.readResult(ctx, reply); ok {
+				return result, true, nil
+			}
 		case int64:
 			if reply == acquired {
 				result, err = l.hold(ctx, ttl, run)

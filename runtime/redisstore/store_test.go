@@ -3,12 +3,15 @@
 package redisstore_test
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -167,4 +170,54 @@ func TestNewRefuses(t *testing.T) {
 	if _, err := redisstore.New(nil, "app"); err == nil {
 		t.Error("took no client")
 	}
+}
+
+// A sizeHook notes the largest argument or reply that a client carries.
+type sizeHook struct{ largest atomic.Int64 }
+
+func (*sizeHook) DialHook(next redis.DialHook) redis.DialHook { return next }
+func (*sizeHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
+}
+
+func (h *sizeHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		err := next(ctx, cmd)
+		h.largest.Store(max(h.largest.Load(), int64(len(cmd.String()))))
+		return err
+	}
+}
+
+func TestALargeResultTravelsInParts(t *testing.T) {
+	client, sizes := connect(t, anyServer(t)), &sizeHook{}
+	client.AddHook(sizes)
+	store, err := redisstore.New(client, rand.Text(), patient)
+	must(t, err)
+	defer store.Close()
+	var large []byte
+	for i := 0; len(large) < 3<<20; i++ {
+		large = strconv.AppendInt(large, int64(i), 10)
+	}
+	for _, wantCached := range []bool{false, true} {
+		got, cached, err := store.Do(t.Context(), runtime.Key{}, time.Minute, func(context.Context) ([]byte, error) { return large, nil })
+		if err != nil || cached != wantCached || !bytes.Equal(got, large) {
+			t.Errorf("got %d bytes, cached: %v, %v", len(got), cached, err)
+		}
+	}
+	if largest := sizes.largest.Load(); largest > 1<<19 {
+		t.Error("one command carried", largest, "bytes")
+	}
+}
+
+func TestAResultThatRedisHasNoRoomForIsNoOutage(t *testing.T) {
+	addr := ownServer(t).addr
+	must(t, connect(t, addr).ConfigSet(t.Context(), "maxmemory", "6mb").Err())
+	r := newReplica(t, addr, "app", nil, patient)
+	r.want(t.Context(), "1", false)
+	r.fn = func(context.Context, json.RawMessage) (any, error) { return strings.Repeat("x", 10<<20), nil }
+	res, err := r.Call(t.Context(), "read", []byte(`{"large":true}`))
+	if err != nil || len(res.JSON) < 10<<20 {
+		t.Fatal(len(res.JSON), err)
+	}
+	r.want(t.Context(), "1", true)
 }

@@ -1,0 +1,171 @@
+package runtime
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+const (
+	// Messages cut long values short, so the start of a secret counts as the secret.
+	secretPrefix = 12
+	// A shorter secret leaves too little of itself in base64 to be recognized.
+	shortestEncoded = 8
+)
+
+// spellings are the ways in which some credentials may be written.
+type spellings struct {
+	plain   []string // the longest first, since one secret may hold another
+	encoded []encodedSecret
+}
+
+// An encodedSecret is the groups of four characters that hold nothing but a
+// secret, in some base64. Up to two of its bytes lie in the group on either side.
+type encodedSecret struct {
+	groups                    string
+	spillsBefore, spillsAfter bool
+}
+
+// spellingsIn returns the spellings of the credentials of at least shortest bytes.
+// For speed it leaves out those that text cannot hold, escaped or not.
+func (c Credentials) spellingsIn(text string, shortest int) spellings {
+	var s spellings
+	// JSON may write any letter as an escape.
+	escapes := strings.Contains(text, `\u00`)
+	for _, secret := range c {
+		if len(secret) >= shortest && (escapes || mayHold(text, secret)) {
+			s.add(secret)
+		}
+	}
+	slices.SortFunc(s.plain, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	s.plain = slices.Compact(s.plain)
+	slices.SortFunc(s.encoded, func(a, b encodedSecret) int { return len(b.groups) - len(a.groups) })
+	return s
+}
+
+func mayHold(text, secret string) bool {
+	if strings.Contains(text, longestWord(secret[:min(len(secret), secretPrefix)])) {
+		return true
+	}
+	if len(secret) < shortestEncoded {
+		return false
+	}
+	var groups [8]byte
+	for skipped := range 3 {
+		base64.StdEncoding.Encode(groups[:], jsontext.ReadOnly(secret[skipped:skipped+6]))
+		if strings.Contains(text, longestWord(jsontext.View(groups[:]))) {
+			return true
+		}
+	}
+	return false
+}
+
+// longestWord returns the longest part of s that no escaping changes.
+func longestWord(s string) (longest string) {
+	start := 0
+	for i := range len(s) {
+		if !isASCIIAlphanumeric(s[i]) && s[i] != '-' && s[i] != '_' {
+			start = i + 1
+		} else if i+1-start > len(longest) {
+			longest = s[start : i+1]
+		}
+	}
+	return longest
+}
+
+func isASCIIAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+func (s *spellings) add(secret string) {
+	unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	inJSON := unquoted(jsontext.Quote(secret))
+	forHTML, _ := json.Marshal(secret) // a string always encodes
+	s.plain = append(s.plain,
+		secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(forHTML)), unquoted(strconv.Quote(secret)),
+		url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(url.QueryEscape(secret), "+", "%20"),
+		url.UserPassword("", secret).String()[1:], jsontree.Step(secret)[1:])
+	if len(secret) < shortestEncoded {
+		return
+	}
+	// What comes before the secret, such as "user:", decides where its groups start.
+	for skipped := range 3 {
+		rest := secret[skipped:]
+		whole := []byte(rest[:len(rest)/3*3])
+		standard := base64.StdEncoding.EncodeToString(whole)
+		for _, groups := range slices.Compact([]string{standard, url.QueryEscape(standard), base64.URLEncoding.EncodeToString(whole)}) {
+			s.encoded = append(s.encoded, encodedSecret{groups, skipped > 0, len(whole) < len(rest)})
+		}
+	}
+}
+
+// replace returns text with placeholder for each secret.
+func (s spellings) replace(text, placeholder string) string {
+	return s.replacePlain(s.replaceEncoded(text, placeholder), placeholder)
+}
+
+func (s spellings) replacePlain(text, placeholder string) string {
+	for _, secret := range s.plain {
+		text = strings.ReplaceAll(text, secret, placeholder)
+		if len(secret) > secretPrefix && strings.Contains(text, secret[:secretPrefix]) {
+			text = replaceCutShort(text, secret, placeholder)
+		}
+	}
+	return text
+}
+
+// replaceCutShort replaces each start of secret that an ellipsis follows.
+func replaceCutShort(text, secret, placeholder string) string {
+	parts := strings.Split(text, "…")
+	for i, part := range parts[:len(parts)-1] {
+		at := strings.LastIndex(part, secret[:secretPrefix])
+		if at >= 0 && strings.HasPrefix(secret, part[at:]) {
+			parts[i] = part[:at] + placeholder
+		}
+	}
+	return strings.Join(parts, "…")
+}
+
+func (s spellings) replaceEncoded(text, placeholder string) string {
+	if !slices.ContainsFunc(s.encoded, func(e encodedSecret) bool { return strings.Contains(text, e.groups) }) {
+		return text
+	}
+	// Text that is all base64, such as a file's content, stays base64.
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && len(text)%4 == 0 {
+		if clean := s.replacePlain(jsontext.View(decoded), placeholder); clean != jsontext.View(decoded) {
+			text = base64.StdEncoding.EncodeToString(jsontext.ReadOnly(clean))
+		}
+	}
+	for _, e := range s.encoded {
+		text = e.replace(text, placeholder)
+	}
+	return text
+}
+
+func (e encodedSecret) replace(text, placeholder string) string {
+	parts := strings.Split(text, e.groups)
+	for i := range len(parts) - 1 {
+		if e.spillsBefore {
+			before := parts[i]
+			kept := max(len(strings.TrimRightFunc(before, isBase64)), len(before)-4)
+			parts[i] = before[:kept]
+		}
+		if e.spillsAfter {
+			after := parts[i+1]
+			group := after[:min(len(after), 4)]
+			parts[i+1] = strings.TrimLeft(strings.TrimLeftFunc(group, isBase64), "=") + after[len(group):]
+		}
+	}
+	return strings.Join(parts, placeholder)
+}
+
+func isBase64(c rune) bool {
+	return c <= 'z' && isASCIIAlphanumeric(byte(c)) || strings.ContainsRune("+/-_", c)
+}
