@@ -97,7 +97,7 @@ func (r *reader) survey(t target) (*unit, error) {
 // refuseTools reports each tool in a file that is not generated from.
 func refuseTools(fset *token.FileSet, f *file, report func(token.Position, string, ...any), why string) {
 	for c, text := range f.directives() {
-		if strings.HasPrefix(text, directive.Prefix+"tool") {
+		if strings.HasPrefix(text, directive.Prefix+"tool") || strings.HasPrefix(text, directive.Prefix+"expose") {
 			report(fset.Position(c.Pos()), "%s", why)
 		}
 	}

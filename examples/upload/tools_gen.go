@@ -13,7 +13,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version1
+const _ = codec.Version2
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {

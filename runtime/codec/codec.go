@@ -1,5 +1,5 @@
 // Package codec is what generated code calls. It is not meant to be used by
-// hand, and may change in any release along with [Version1].
+// hand, and may change in any release along with [Version2].
 //
 // A [Decoder] reads arguments, repairs them, fills in defaults and validates
 // them in one pass, straight into typed variables. It follows rules compiled
@@ -14,10 +14,10 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// Version1 names the contract between generated code and this package.
+// Version2 names the contract between generated code and this package.
 // Generated code refers to the one it was written for, so it stops compiling
 // with a runtime that has another.
-const Version1 = true
+const Version2 = true
 
 // A Binding ties a tool to its Go function.
 type Binding struct {

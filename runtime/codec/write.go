@@ -191,10 +191,3 @@ func IsZero[T comparable](v T) bool {
 	var zero T
 	return v == zero
 }
-
-// IsUntouched reports whether every byte of *v is zero. It stands in for IsZero
-// where a type of another package can be neither compared nor looked into.
-func IsUntouched[T any](v *T) bool {
-	memory := unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v))
-	return bytes.Count(memory, []byte{0}) == len(memory)
-}

@@ -3,6 +3,7 @@
 package derive
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 
@@ -12,26 +13,41 @@ import (
 )
 
 // Schemas sets each tool's InputSchema and OutputSchema. With strict, a
-// parameter with no description is a mistake, not a warning.
+// parameter or a field with no description is a mistake.
 func Schemas(pkg *model.Package, strict bool) model.Diagnostics {
-	var diags model.Diagnostics
+	var all model.Diagnostics
 	for _, set := range pkg.Sets {
 		for _, t := range set.Tools {
+			var diags model.Diagnostics
 			t.InputSchema = schemaOf(&diags, t.Input, t.InputFile, true)
-			if t.Output != nil {
+			if t.Output != nil && !t.NoOutputSchema {
 				t.OutputSchema = schemaOf(&diags, t.Output, t.OutputFile, false)
 			}
 			checkDescribed(&diags, t, strict)
+			pkg.Relocate(diags, t.Pos)
+			all = append(all, diags...)
 		}
 	}
-	return diags
+	return all
 }
 
 func schemaOf(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, input bool) *jsontree.Value {
 	if file != nil {
 		return explicit(diags, v, file, input)
 	}
-	b := &builder{diags: diags, input: input, defined: definitions(v.Type), defs: jsontree.NewObject(), names: map[definition]string{}}
+	for {
+		root, faults := build(v, input)
+		if !dropInferred(diags, v, faults) {
+			for _, f := range faults {
+				diags.Errorf(f.pos, "%s", f.message)
+			}
+			return root
+		}
+	}
+}
+
+func build(v *model.Value, input bool) (*jsontree.Value, []fault) {
+	b := &builder{input: input, defined: definitions(v.Type), defs: jsontree.NewObject(), names: map[definition]string{}}
 	root := b.value(v, placing{inline: true, nullable: !input})
 	if len(b.defs.Members) > 0 {
 		root.Set("$defs", b.defs)
@@ -43,7 +59,7 @@ func schemaOf(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, 
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
 		slices.SortStableFunc(node.Members, func(a, b jsontree.Member) int { return rank[a.Key] - rank[b.Key] })
 	})
-	return root
+	return root, b.faults
 }
 
 // rank puts the type first, then the keywords, then what is nested.
@@ -56,30 +72,25 @@ var rank = func() map[string]int {
 	return ranks
 }()
 
-func checkDescribed(diags *model.Diagnostics, t *model.Tool, strict bool) {
-	report := diags.Warnf
-	if strict {
-		report = diags.Errorf
-	}
-	properties := t.InputSchema.Get("properties")
-	for _, f := range t.Input.Type.Fields {
-		if node := properties.Get(f.Name); node != nil && f.Name != "" && node.Get("description") == nil && f.Type.Kind != model.Invalid {
-			report(f.Pos, "the parameter %s of %s has no description", f.Name, t.Func)
-		}
-	}
-}
-
 // A builder makes one schema.
 type builder struct {
-	diags   *model.Diagnostics
-	input   bool
-	defined map[*model.Type]bool
-	defs    *jsontree.Value
-	names   map[definition]string
+	faults []fault
+	input  bool
+	// byMethod is set within a result that a MarshalJSON method writes. There a nil
+	// slice or map is null, as encoding/json has it.
+	byMethod bool
+	defined  map[*model.Type]bool
+	defs     *jsontree.Value
+	names    map[definition]string
 	// checks wait until every reference has its target.
 	checks []func(*schema.Compiler)
 }
 
 func (b *builder) errorf(pos token.Position, label, format string, args ...any) {
-	b.diags.Errorf(pos, "%s: "+format, append([]any{label}, args...)...)
+	b.blame(model.Keyword{Pos: pos}, label, fmt.Sprintf(format, args...))
+}
+
+// blame records what is wrong with a keyword, or if it has no name, with all that was said at its position.
+func (b *builder) blame(k model.Keyword, label, message string) {
+	b.faults = append(b.faults, fault{pos: k.Pos, keyword: k.Name, message: label + ": " + message})
 }

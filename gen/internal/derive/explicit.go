@@ -18,12 +18,13 @@ import (
 
 // A matcher checks a schema file against the Go types that it stands for.
 type matcher struct {
-	diags  *model.Diagnostics
-	file   *model.SchemaFile
-	root   *jsontree.Value
-	input  bool
-	seen   map[pairing]bool
-	voided map[token.Position]bool // the keywords that noKeywords has dealt with
+	diags   *model.Diagnostics
+	file    *model.SchemaFile
+	root    *jsontree.Value
+	input   bool
+	seen    map[pairing]bool
+	voided  map[token.Position]bool // the keywords that noKeywords has dealt with
+	objects []filled
 }
 
 type pairing struct {
@@ -48,6 +49,7 @@ func explicit(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, 
 		m.noKeywords(v)
 		m.noMisspellings()
 		m.match(m.root, v.Type, "")
+		m.closeObjects()
 	}
 	return m.root
 }
@@ -160,7 +162,7 @@ func (m *matcher) types(node *jsontree.Value, depth int) schema.Types {
 }
 
 func (m *matcher) match(node *jsontree.Value, t *model.Type, path string) {
-	if t = t.Deref(); t.Kind == model.Invalid || t.Types() == schema.Any || m.seen[pairing{node, t}] {
+	if t = t.Shape(); t.Kind == model.Invalid || t.Types() == schema.Any || m.seen[pairing{node, t}] {
 		return
 	}
 	m.seen[pairing{node, t}] = true
@@ -232,6 +234,7 @@ func (m *matcher) object(node *jsontree.Value, facets []*jsontree.Value, fields 
 			names, byName[f.Name] = append(names, f.Name), f
 		}
 	}
+	m.objects = append(m.objects, filled{node, facets, names, open != nil})
 	stated := map[string]bool{}
 	for _, facet := range facets {
 		for _, p := range facet.Get("properties").Entries() {

@@ -17,7 +17,8 @@ import (
 
 // keywords narrows node, the schema of t, and has it checked once it is whole.
 func (b *builder) keywords(node *jsontree.Value, t *model.Type, label string, keywords []model.Keyword) {
-	if t.Kind == model.Invalid || len(keywords) == 0 {
+	keywords = slices.DeleteFunc(slices.Clone(keywords), func(k model.Keyword) bool { return k.Name == "nullable" })
+	if t = t.Shape(); t.Kind == model.Invalid || len(keywords) == 0 {
 		return
 	}
 	// The type decides how the other operands are read.
@@ -25,7 +26,7 @@ func (b *builder) keywords(node *jsontree.Value, t *model.Type, label string, ke
 	sound := true
 	for _, k := range keywords {
 		if err := b.keyword(node, t, label, k); err != nil {
-			b.errorf(k.Pos, label, "%v", err)
+			b.blame(k, label, err.Error())
 			sound = false
 		}
 	}
@@ -50,10 +51,14 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 		}
 		return schema.Merge(node, node, jsontree.NewObject().Set("type", names))
 	}
-	keyword, types := schema.Lookup(k.Name), schema.TypesOf(node)&t.Types()
+	keyword := schema.Lookup(k.Name)
+	if t.Numeric && b.input {
+		keepOneSpelling(node, keyword)
+	}
+	types := schema.TypesOf(node) & t.Types()
 	if types&keyword.On == 0 {
 		hint := ""
-		if t.Types() == schema.Array && t.Elem.Types()&keyword.On != 0 {
+		if t.Types() == schema.Array && t.Elem != nil && t.Elem.Types()&keyword.On != 0 {
 			hint = "; for its elements, write items." + k.Name
 		}
 		return fmt.Errorf("%s applies to %s, and this is %s%s", k.Name, keyword.On, types, hint)
@@ -79,20 +84,62 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 		if len(operand.Items) == 0 {
 			return fmt.Errorf("%s needs at least one value", k.Name)
 		}
+		if k.Name == "enum" && (isClosed(t) || t.Enum != nil && !k.IsOn()) {
+			if err := checkAmongConstants(t, operand); err != nil {
+				return err
+			}
+		}
 		for _, value := range operand.Items {
 			b.checkInstance(node, t, value, k.Pos, label, k.Name+" value")
 		}
 	case keyword.Takes == schema.TakesInstances:
 		return nil // examples of arguments leave out what a result always has
 	}
+	if k.Name == "enum" || k.Name == "const" {
+		node.Delete("examples") // those of an open enum may no longer fit
+	}
 	return schema.Narrow(node, keyword, operand)
+}
+
+// keepOneSpelling narrows the schema of a number that may also be sent as a string to
+// the form that k checks. A value could otherwise get round k by taking the other form.
+func keepOneSpelling(node *jsontree.Value, k *schema.Keyword) {
+	types := schema.TypesOf(node)
+	switch {
+	case types&schema.String == 0 || types&schema.Number == 0:
+	case k.On == schema.Number || k.Name == "not":
+		node.Set("type", (types &^ schema.String).Value())
+		for _, key := range []string{"pattern", "maxLength", "examples"} {
+			node.Delete(key)
+		}
+	case k.On == schema.String:
+		node.Set("type", schema.String.Value())
+	}
+}
+
+// checkAmongConstants reports a value of enum= that the closed enum t lacks.
+func checkAmongConstants(t *model.Type, operand *jsontree.Value) error {
+	var constants []*jsontree.Value
+	for _, c := range t.Enum {
+		constants = append(constants, c.Value)
+	}
+	for _, value := range operand.Items {
+		if !slices.ContainsFunc(constants, value.Equal) {
+			return fmt.Errorf("%s is none of its type's constants, %s; add openEnum to let in other values", schema.Show(value), schema.List(constants))
+		}
+	}
+	return nil
 }
 
 // checkInstance has a value checked against the schema that it stands in.
 func (b *builder) checkInstance(node *jsontree.Value, t *model.Type, value *jsontree.Value, pos token.Position, label, what string) {
+	blamed := model.Keyword{Pos: pos}
+	if name, _, _ := strings.Cut(what, " "); schema.Lookup(name) != nil {
+		blamed.Name = name
+	}
 	b.checks = append(b.checks, func(rules *schema.Compiler) {
 		if why := cmp.Or(codec.Misfit(value, rules.Rule(node)), outOfRange(value, t)); why != "" {
-			b.errorf(pos, label, "%s %s does not fit: %s", what, schema.Show(value), why)
+			b.blame(blamed, label, fmt.Sprintf("%s %s does not fit: %s", what, schema.Show(value), why))
 		}
 	})
 }
@@ -112,7 +159,7 @@ func operandOf(k *schema.Keyword, v *directive.Value, types schema.Types, t *mod
 		return v.JSON.Clone(), nil
 	case k.Takes != schema.TakesInstance:
 		return scalar(directive.Part{Text: v.Text()}, schema.Any)
-	case types == schema.Array && v.Raw != "null":
+	case types == schema.Array && v.Raw != "null" && t.Elem != nil:
 		return instances(v, t.Elem.Types())
 	case len(v.Parts) == 1:
 		return scalar(v.Parts[0], types)

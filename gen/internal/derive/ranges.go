@@ -44,7 +44,7 @@ func withinRange(rules *schema.Compiler, node *jsontree.Value, t *model.Type) *s
 // outOfRange names a part of v that its Go type cannot hold, or is "". Such a
 // default would otherwise fail each call that leaves it out.
 func outOfRange(v *jsontree.Value, t *model.Type) string {
-	switch t = t.Deref(); {
+	switch t = t.Shape(); {
 	case v.Is(jsontree.Number) && (t.Kind == model.Int || t.Kind == model.Float):
 		if least, greatest := rangeOf(t); v.Decimal().Cmp(least.Decimal()) < 0 || v.Decimal().Cmp(greatest.Decimal()) > 0 {
 			return v.Text + " is outside the range from " + least.Text + " to " + greatest.Text

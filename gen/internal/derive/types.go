@@ -16,7 +16,7 @@ import (
 // placing says how a value is used.
 type placing struct {
 	inline   bool // it must not be a reference
-	nullable bool // a nil pointer or union is written as null
+	nullable bool // a nil pointer or union is null
 }
 
 // value returns the schema of one use of a type.
@@ -32,22 +32,54 @@ func (b *builder) value(v *model.Value, p placing) *jsontree.Value {
 	if b.defined[t] && !p.inline {
 		// A use with rules of its own gets a definition of its own, which may then hold itself.
 		rules := slices.DeleteFunc(slices.Clone(own), annotates)
-		key := definition{t: t}
+		key := definition{t: t, byMethod: b.byMethod}
 		if len(rules)+len(inner) > 0 {
 			key.use = v.Keywords[0].Pos
 		}
-		node, own = b.reference(key, func() *jsontree.Value { return build(rules) }), slices.DeleteFunc(own, func(k model.Keyword) bool { return !annotates(k) })
+		node = b.reference(key, func() *jsontree.Value { return build(rules) })
+		own = slices.DeleteFunc(own, func(k model.Keyword) bool { return !annotates(k) })
 	} else {
 		node = build(nil)
 	}
-	if doc := strings.TrimSpace(cmp.Or(v.Doc, t.Doc) + "\n\n" + listConstants(t)); doc != "" {
+	if doc := description(v); doc != "" {
 		node.Set("description", jsontree.NewString(doc))
 	}
 	b.keywords(node, t, v.Label, own)
-	if p.nullable && (v.Type.Kind == model.Pointer || t.Kind == model.Union) {
+	isRoot := p.inline && b.input
+	if !isRoot && b.takesNull(v, p) {
 		return orNull(node)
 	}
 	return node
+}
+
+func description(v *model.Value) string {
+	t, shape := v.Type.Deref(), v.Type.Shape()
+	return strings.TrimSpace(cmp.Or(v.Doc, t.Doc, shape.Doc) + "\n\n" + listConstants(shape))
+}
+
+// takesNull reports whether null is a value here. The keyword nullable has the last word.
+func (b *builder) takesNull(v *model.Value, p placing) bool {
+	for _, k := range slices.Backward(v.Keywords) {
+		if k.Name == "nullable" && len(k.Within) == 0 {
+			return k.IsOn()
+		}
+	}
+	t := v.Type.Deref()
+	if !b.input && t.Kind == model.JSON && t.As != nil && t.As.CanBeNil() {
+		return true
+	}
+	writesNull := v.Type.Kind == model.Pointer || t.Kind == model.Union || b.byMethod && t.CanBeNil()
+	return p.nullable && writesNull || t.TakesNull()
+}
+
+// refuseNull keeps null from the UnmarshalJSON method of a type whose form is not
+// known. By convention that method ignores null, which would leave a zero that nobody sent.
+func (b *builder) refuseNull(node *jsontree.Value, v *model.Value) {
+	isOpen := schema.TypesOf(node) == schema.Any && cmp.Or(node.Get("enum"), node.Get("const"), node.Get("anyOf")) == nil
+	if v.Type.Shape().Kind == model.JSON && isOpen && !b.takesNull(v, placing{}) {
+		null := jsontree.NewObject().Set("const", jsontree.NewNull())
+		_ = schema.Narrow(node, schema.Lookup("not"), null) // not fits every type
+	}
 }
 
 // split tells the keywords of t itself from those of its elements.
@@ -56,7 +88,7 @@ func (b *builder) split(t *model.Type, label string, keywords []model.Keyword) (
 		switch {
 		case len(k.Within) == 0:
 			own = append(own, k)
-		case k.Within[0] == "items" && t.Types() == schema.Array || k.Within[0] == "values" && t.Kind == model.Map:
+		case k.Within[0] == "items" && t.Types() == schema.Array && t.Shape().Elem != nil || k.Within[0] == "values" && t.Shape().Kind == model.Map:
 			k.Within = k.Within[1:]
 			inner = append(inner, k)
 		case t.Kind != model.Invalid:
@@ -66,7 +98,10 @@ func (b *builder) split(t *model.Type, label string, keywords []model.Keyword) (
 	return own, inner
 }
 
-func annotates(k model.Keyword) bool { return k.Name != "type" && !schema.Lookup(k.Name).Constrains() }
+// annotates reports whether k leaves the schema of its type as it is, so that a reference to that serves.
+func annotates(k model.Keyword) bool {
+	return k.Name == "nullable" || k.Name != "type" && !schema.Lookup(k.Name).Constrains()
+}
 
 // listConstants describes an enum's values, where the values alone do not.
 func listConstants(t *model.Type) string {
@@ -76,7 +111,7 @@ func listConstants(t *model.Type) string {
 	var lines []string
 	for _, c := range t.Enum {
 		text := strings.Join(strings.Fields(c.Doc), " ")
-		if t.Kind != model.String && !strings.HasPrefix(text, c.Name) {
+		if !c.Value.Is(jsontree.String) && !strings.HasPrefix(text, c.Name) {
 			text = strings.TrimSuffix(c.Name+": "+text, ": ")
 		}
 		if text != "" {
@@ -88,8 +123,9 @@ func listConstants(t *model.Type) string {
 
 // A definition is an entry of $defs: a type, with the rules written at use if there are any.
 type definition struct {
-	t   *model.Type
-	use token.Position
+	t        *model.Type
+	use      token.Position
+	byMethod bool
 }
 
 func (b *builder) reference(key definition, build func() *jsontree.Value) *jsontree.Value {
@@ -118,23 +154,52 @@ func orNull(node *jsontree.Value) *jsontree.Value {
 		return node
 	}
 	either := jsontree.NewObject().Set("anyOf", jsontree.NewArray(node, jsontree.NewObject().Set("type", schema.Null.Value())))
-	if description := node.Delete("description"); description != nil {
-		either.Set("description", description)
+	for _, key := range []string{"description", "default"} {
+		if operand := node.Delete(key); operand != nil {
+			either.Set(key, operand)
+		}
 	}
 	return either
 }
 
 // shape returns the schema of t itself, which is no pointer. inner are keywords for its elements.
 func (b *builder) shape(t *model.Type, use *model.Value, inner []model.Keyword) *jsontree.Value {
+	own, typeInner := b.split(t, t.Written, t.Keywords)
+	inner = slices.Concat(typeInner, inner)
+	var node *jsontree.Value
+	if t.As != nil {
+		outer := b.byMethod
+		b.byMethod = outer || !b.input && t.Kind == model.JSON
+		node = b.shape(t.As.Deref(), use, inner)
+		b.byMethod = outer
+	} else {
+		node = b.structure(t, use, inner)
+	}
+	b.keywords(node, t, t.Written, own)
+	return node
+}
+
+// element returns the schema of the items of a list, or of the values of a map.
+func (b *builder) element(t *model.Type, use *model.Value, keywords []model.Keyword) *jsontree.Value {
+	v := &model.Value{Type: t.Elem, Label: use.Label, Pos: use.Pos, Keywords: keywords}
+	// An element cannot be left out, so null is the only way to send a nil pointer, as a merge patch does.
+	isScalar := t.Elem.Types()&(schema.Array|schema.Object) == 0
+	node := b.value(v, placing{nullable: !b.input || isScalar})
+	if b.input && t.Elem.Kind != model.Pointer {
+		b.refuseNull(node, v)
+	}
+	return node
+}
+
+// structure returns the schema that t has by its kind.
+func (b *builder) structure(t *model.Type, use *model.Value, inner []model.Keyword) *jsontree.Value {
 	node := jsontree.NewObject()
-	if t.Types() != schema.Any && t.Kind != model.Union {
+	if t.Kind == model.Stated {
+		node = t.Schema.Clone()
+	} else if t.Types() != schema.Any && t.Kind != model.Union {
 		node.Set("type", t.Types().Value())
 	}
-	own, typeInner := b.split(t, t.Name, t.Keywords)
-	inner = slices.Concat(typeInner, inner)
-	element := func() *jsontree.Value {
-		return b.value(&model.Value{Type: t.Elem, Label: use.Label, Pos: use.Pos, Keywords: inner}, placing{nullable: !b.input})
-	}
+	element := func() *jsontree.Value { return b.element(t, use, inner) }
 	switch t.Kind {
 	case model.Array:
 		length := jsontree.NewNumber(strconv.FormatInt(t.Len, 10))
@@ -147,7 +212,7 @@ func (b *builder) shape(t *model.Type, use *model.Value, inner []model.Keyword) 
 			b.errorf(use.Pos, use.Label, "the keywords of %s cannot be stated for a map's keys, which are strings in JSON", t.Key.Name)
 		}
 	case model.Struct:
-		b.object(node, t.Fields)
+		b.object(node, t)
 	case model.Union:
 		b.union(node, t)
 	case model.Quoted:
@@ -158,7 +223,6 @@ func (b *builder) shape(t *model.Type, use *model.Value, inner []model.Keyword) 
 	default:
 		leaf(node, t)
 	}
-	b.keywords(node, t, t.Name, own)
 	return node
 }
 
@@ -166,12 +230,10 @@ func leaf(node *jsontree.Value, t *model.Type) {
 	if l := model.Leaves[t.Kind]; l.Keyword != "" {
 		node.Set(l.Keyword, jsontree.NewString(l.Operand))
 	}
-	if t.Format != "" {
-		node.Set("format", jsontree.NewString(t.Format))
-	}
 	if t.Enum != nil {
-		node.Set("enum", constantValues(t, (*jsontree.Value).Clone))
-	} else if t.Kind == model.Int {
+		setConstants(node, t, (*jsontree.Value).Clone)
+	}
+	if t.Kind == model.Int && !isClosed(t) {
 		// 64-bit limits would only mislead those who read numbers as floats.
 		least, greatest := rangeOf(t)
 		if t.Bits < 64 || t.Unsigned {
@@ -183,12 +245,19 @@ func leaf(node *jsontree.Value, t *model.Type) {
 	}
 }
 
-func constantValues(t *model.Type, as func(*jsontree.Value) *jsontree.Value) *jsontree.Value {
+func isClosed(t *model.Type) bool { return t.Enum != nil && !t.OpenEnum }
+
+// setConstants lists t's constants in node: as its only values, or as examples of them.
+func setConstants(node *jsontree.Value, t *model.Type, as func(*jsontree.Value) *jsontree.Value) {
 	values := jsontree.NewArray()
 	for _, c := range t.Enum {
 		values.Items = append(values.Items, as(c.Value))
 	}
-	return values
+	if t.OpenEnum {
+		node.Set("examples", values)
+	} else {
+		node.Set("enum", values)
+	}
 }
 
 // stringPattern matches a JSON string, less lone surrogates.
@@ -196,10 +265,12 @@ const stringPattern = `^"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$`
 
 // spelled says in node, a string's schema, that it holds the JSON of a t.
 func spelled(node *jsontree.Value, t *model.Type) {
+	if t.Enum != nil {
+		setConstants(node, t, func(v *jsontree.Value) *jsontree.Value { return jsontree.NewString(v.String()) })
+	}
 	pattern := schema.NumberPattern
 	switch {
-	case t.Enum != nil:
-		node.Set("enum", constantValues(t, func(v *jsontree.Value) *jsontree.Value { return jsontree.NewString(v.String()) }))
+	case isClosed(t):
 		return
 	case t.Kind == model.Bool:
 		node.Set("enum", jsontree.NewStrings("true", "false"))
@@ -230,6 +301,9 @@ func (b *builder) mapOf(node *jsontree.Value, t *model.Type, values *jsontree.Va
 }
 
 func (b *builder) union(node *jsontree.Value, t *model.Type) {
+	if t.OpenUnion {
+		return // it may be any value
+	}
 	branches := jsontree.NewArray()
 	for _, v := range t.Variants {
 		branch := b.shape(v.Type, &model.Value{Label: v.Type.Name}, nil)

@@ -16,7 +16,7 @@ import (
 const Prefix = "//toolgen:"
 
 // Verbs are the directives that there are.
-var Verbs = []string{"tool", "param", "field", "result", "enum", "union", "type"}
+var Verbs = []string{"tool", "param", "field", "result", "enum", "union", "type", "expose"}
 
 // A Directive is one line, such as //toolgen:param n minimum=1.
 type Directive struct {

@@ -28,7 +28,12 @@ func (em *emitter) decode(g *jen.Group, s scope, t *model.Type, p place) {
 
 // decodeCall returns the one call that reads a t into an address, or nil if it takes more.
 func (em *emitter) decodeCall(t *model.Type, address jen.Code) jen.Code {
-	if leaf, ok := model.Leaves[t.Kind]; ok {
+	switch leaf, isLeaf := model.Leaves[t.Kind]; {
+	case t.Kind == model.Message:
+		return em.forMessage(leaf.Codec).Call(jen.Id(em.d), address, em.qual(protojsonPath, "Unmarshal"))
+	case t.Kind == model.NamedEnum:
+		return em.read(leaf.Codec, address, em.goType(t.Values))
+	case isLeaf:
 		return em.read(leaf.Codec, address)
 	}
 	if !shared(t) {
@@ -47,6 +52,7 @@ func (em *emitter) decodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 		g.If(em.read("Pointer", p.address())).BlockFunc(func(g *jen.Group) { em.decode(g, s, t.Elem, p.target()) })
 	case model.Slice:
 		em.decodeElements(g, s, t, em.read("Slice", p.address()), em.read("Append", p.address()))
+		g.Add(em.read("EndSlice", p.address()))
 	case model.Array:
 		em.decodeElements(g, s, t, em.decoder("Array"), em.read("Index", jen.Id(p.operand()+"[:]")))
 	case model.Map:
@@ -55,6 +61,11 @@ func (em *emitter) decodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 		em.decodeStruct(g, s, t, p)
 	case model.Union:
 		em.decodeUnion(g, s, t, p)
+	case model.NullStruct:
+		g.If(jen.Op("!").Add(em.decoder("Null"))).BlockFunc(func(g *jen.Group) {
+			em.decode(g, s, t.As, p.held(t))
+			g.Add(p.field("Valid").value()).Op("=").True()
+		})
 	case model.Quoted:
 		g.If(em.decoder("Quoted")).BlockFunc(func(g *jen.Group) {
 			em.decode(g, s, t.Elem, p)
@@ -99,9 +110,20 @@ func (em *emitter) decodeStruct(g *jen.Group, s scope, t *model.Type, p place, c
 func (em *emitter) decodeFields(g *jen.Group, s scope, t *model.Type, reach func(*jen.Group, *model.Field) place, cases ...jen.Code) {
 	open := t.OpenField()
 	for _, f := range t.Fields {
-		if f != open {
-			cases = append(cases, jen.Case(jen.Lit(f.Name)).BlockFunc(func(g *jen.Group) { em.decode(g, s, f.Type, reach(g, f)) }))
+		if f == open {
+			continue
 		}
+		prefilled := hasInnerDefaults(f)
+		if prefilled {
+			em.decodeDefaults(g, s, f, reach(g, f))
+		}
+		cases = append(cases, jen.Case(jen.Lit(f.Name)).BlockFunc(func(g *jen.Group) {
+			p := reach(g, f)
+			if prefilled {
+				g.Add(em.codec("Reset")).Call(p.address())
+			}
+			em.decode(g, s, f.Type, p)
+		}))
 	}
 	g.For(em.decoder("Object"), em.decoder("Member"), jen.Empty()).BlockFunc(func(g *jen.Group) {
 		extra := func(g *jen.Group) { em.decodeEntry(g, s, open.Type, reach(g, open)) }
@@ -116,17 +138,41 @@ func (em *emitter) decodeFields(g *jen.Group, s scope, t *model.Type, reach func
 	})
 }
 
+// hasInnerDefaults reports whether f is a struct, and no pointer, whose fields may have defaults.
+func hasInnerDefaults(f *model.Field) bool {
+	seen := map[*model.Type]bool{}
+	var within func(f *model.Field) bool
+	within = func(f *model.Field) bool {
+		if f.Type.Kind != model.Struct || f.IsBehindPointer() || seen[f.Type] {
+			return false
+		}
+		seen[f.Type] = true
+		return slices.ContainsFunc(f.Type.Fields, func(inner *model.Field) bool { return mayHaveDefault(inner) || within(inner) })
+	}
+	return within(f)
+}
+
+func mayHaveDefault(f *model.Field) bool {
+	isDefault := func(k model.Keyword) bool { return k.Name == "default" && k.Within == nil }
+	return f.StatedDefault != "" || slices.ContainsFunc(slices.Concat(f.Keywords, f.Type.Deref().Keywords), isDefault)
+}
+
+// decodeDefaults writes the filling in of a struct's defaults, which stay if it is left out.
+func (em *emitter) decodeDefaults(g *jen.Group, s scope, f *model.Field, p place) {
+	mark, ok := jen.Id(em.name(s, "mark")), jen.Id(em.name(s, "ok"))
+	g.If(jen.List(mark, ok).Op(":=").Add(em.decoder("Defaults", jen.Lit(f.Name))), ok).BlockFunc(func(g *jen.Group) {
+		em.decode(g, s, f.Type, p)
+		g.Add(em.decoder("EndDefaults", mark))
+	})
+}
+
 // decodeFlattened writes the reading of the arguments into the lone struct parameter at p.
-func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Tool, p place) {
-	declared := t.Flattened.Type
-	for ; declared.Kind == model.Pointer; declared = declared.Elem {
+func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Type, p place) {
+	for ; t.Kind == model.Pointer; t = t.Elem {
 		g.Add(em.codec("Ensure")).Call(p.address())
 		p = p.target()
 	}
-	if t.Input.Type.Name == "" {
-		declared = t.Input.Type
-	}
-	em.decode(g, s, declared, p)
+	em.decode(g, s, t, p)
 }
 
 // decodeVariant writes the reading of a union's variant, whose tag must not end up in an open map.

@@ -56,7 +56,7 @@ func File(pkg *model.Package, name string) ([]byte, error) {
 	em.d, em.e, em.v, em.ctx = em.name(top, "d"), em.name(top, "e"), em.name(top, "v"), em.name(top, "ctx")
 
 	em.file.Comment("// If this does not compile, the runtime is of another release: run go generate.")
-	em.file.Const().Id("_").Op("=").Add(em.codec("Version1")).Line()
+	em.file.Const().Id("_").Op("=").Add(em.codec("Version2")).Line()
 	for _, set := range pkg.Sets {
 		em.set(set, name)
 	}
@@ -226,6 +226,14 @@ func (p place) operand() string {
 }
 
 func (p place) field(name string) place { return place{text: p.text + "." + name} }
+
+// held returns the value of the NullStruct at p.
+func (p place) held(t *model.Type) place {
+	if t.ValueField == "" {
+		return p
+	}
+	return p.field(t.ValueField)
+}
 
 // target returns what the pointer at p points at.
 func (p place) target() place { return place{p.operand(), true} }

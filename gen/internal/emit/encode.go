@@ -3,7 +3,6 @@ package emit
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -17,17 +16,38 @@ func (em *emitter) encoder(method string, args ...jen.Code) *jen.Statement {
 
 // encode writes the writing of the t at p.
 func (em *emitter) encode(g *jen.Group, s scope, t *model.Type, p place) {
-	leaf, isLeaf := model.Leaves[t.Kind]
+	_, isLeaf := model.Leaves[t.Kind]
 	switch {
-	case isLeaf && leaf.ByAddress:
-		g.Add(em.codec("Write"+leaf.Writer)).Call(jen.Id(em.e), p.address())
 	case isLeaf:
-		g.Add(em.codec("Write"+leaf.Writer)).Call(jen.Id(em.e), p.value())
+		em.encodeLeaf(g, s, t, p)
 	case shared(t):
 		g.Add(em.encodeHelper(function{t: t, verb: "Encode"}, p, func(g *jen.Group, p place) { em.encodeInPlace(g, scope{}, t, p) }))
 	default:
 		em.inline(t, func() { em.encodeInPlace(g, s, t, p) })
 	}
+}
+
+func (em *emitter) encodeLeaf(g *jen.Group, s scope, t *model.Type, p place) {
+	leaf := model.Leaves[t.Kind]
+	write, args := em.codec("Write"+leaf.Writer), []jen.Code{jen.Id(em.e), p.value()}
+	if leaf.ByAddress {
+		args[1] = p.address()
+	}
+	switch t.Kind {
+	case model.Message:
+		write, args = em.forMessage("Write"+leaf.Writer), append(args, em.marshalMessage())
+	case model.NamedEnum:
+		args = append(args, em.goType(t.Names))
+	}
+	keys := keptKeys(t)
+	if keys == nil {
+		g.Add(write.Call(args...))
+		return
+	}
+	start := jen.Id(em.name(s, "start"))
+	g.Add(start).Op(":=").Add(em.encoder("Len"))
+	g.Add(write.Call(args...))
+	g.Add(em.encoder("Keep", start, em.codec("Keys").Add(keys)))
 }
 
 // encodeHelper returns the call of a helper for the value at p.
@@ -64,6 +84,10 @@ func (em *emitter) encodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 		em.encodeFields(g, s, em.encoder("Object"), t.Fields, "", within(p))
 	case model.Union:
 		em.encodeUnion(g, s, t, p)
+	case model.NullStruct:
+		g.If(p.field("Valid").value()).BlockFunc(func(g *jen.Group) {
+			em.encode(g, s, t.As, p.held(t))
+		}).Else().Block(em.encoder("Null"))
 	case model.Quoted:
 		mark := em.name(s, "mark")
 		g.Id(mark).Op(":=").Add(em.encoder("Quote"))
@@ -111,6 +135,9 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 			taken = append(taken, jen.Lit(f.Name))
 			em.ifWritten(g, f, locate, func(g *jen.Group, p place) {
 				g.Add(em.encoder("Key", keyLiteral(f.Name)))
+				if f.Mark != "" {
+					g.Add(em.encoder("Mark", jen.Lit(f.Mark)))
+				}
 				if f.Type.Kind == model.Pointer && len(f.Written) > 0 {
 					em.encode(g, s, f.Type.Elem, p.target()) // it is not nil
 				} else {
@@ -127,7 +154,7 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 
 // everWritten is false for a field that is left out when it is zero, and always is.
 func everWritten(f *model.Field) bool {
-	return !slices.ContainsFunc(f.Written, func(tests []model.Test) bool { return len(tests) == 0 })
+	return !slices.Contains(f.Written, model.Test{Kind: model.Never})
 }
 
 // ifWritten puts write under the conditions on which a result has the field.
@@ -137,16 +164,12 @@ func (em *emitter) ifWritten(g *jen.Group, f *model.Field, locate locator, write
 	}
 	var conditions []jen.Code
 	p := locate(f, func(pointer place) { conditions = append(conditions, pointer.value().Op("!=").Nil()) })
-	for _, tests := range f.Written {
-		var either []jen.Code
-		for _, test := range tests {
-			either = append(either, em.test(test.Kind, place{text: p.text + strings.Join(test.Path, "")}))
+	for _, test := range f.Written {
+		tested := p
+		if test.Sibling != "" {
+			tested = locate(&model.Field{GoName: test.Sibling, Through: f.Through}, func(place) {})
 		}
-		if len(either) == 1 {
-			conditions = append(conditions, either[0])
-		} else {
-			conditions = append(conditions, jen.Parens(joined("||", either)))
-		}
+		conditions = append(conditions, em.test(test.Kind, tested))
 	}
 	if conditions == nil {
 		write(g, p)
@@ -175,8 +198,10 @@ func (em *emitter) test(kind model.TestKind, p place) jen.Code {
 		return jen.Len(p.value()).Op(">").Lit(0)
 	case model.NotZeroValue:
 		return jen.Op("!").Add(em.codec("IsZero")).Call(p.value())
-	case model.NotZeroMemory:
-		return jen.Op("!").Add(em.codec("IsUntouched")).Call(p.address())
+	case model.NotZeroByReflection:
+		return jen.Op("!").Add(em.codec("IsZeroValue")).Call(p.address())
+	case model.IsNil:
+		return p.value().Op("==").Nil()
 	case model.NotZeroByMethod:
 		return jen.Op("!").Add(p.value()).Dot("IsZero").Call()
 	}
@@ -201,6 +226,10 @@ func (em *emitter) encodeUnion(g *jen.Group, s scope, t *model.Type, p place) {
 			})
 		}
 		g.Case(jen.Nil()).Block(em.encoder("Null"))
-		g.Default().Block(em.encoder("Fail", jen.Lit("is none of its union's variants")))
+		if t.OpenUnion {
+			g.Default().Block(em.codec("WriteAny").Call(jen.Id(em.e), variant.value()))
+		} else {
+			g.Default().Block(em.encoder("Fail", jen.Lit("is none of its union's variants")))
+		}
 	})
 }

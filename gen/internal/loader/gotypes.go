@@ -41,9 +41,16 @@ func hasMethod(t types.Type, name string, sig *types.Signature) bool {
 // "JSON" or "Text", in one direction.
 func hasCodec(t types.Type, dir direction, form string) bool {
 	if dir == inward {
-		return hasMethod(types.NewPointer(t), "Unmarshal"+form, unmarshaler)
+		return hasMethod(types.NewPointer(t), codecMethod(dir, form), unmarshaler)
 	}
-	return hasMethod(types.NewPointer(t), "Marshal"+form, marshaler)
+	return hasMethod(types.NewPointer(t), codecMethod(dir, form), marshaler)
+}
+
+func codecMethod(dir direction, form string) string {
+	if dir == inward {
+		return "Unmarshal" + form
+	}
+	return "Marshal" + form
 }
 
 // qualifiedName returns path.Name for a named type, and "" for any other.
@@ -75,6 +82,52 @@ func (l *loader) describe(t types.Type) string {
 		}
 		return p.Name()
 	})
+}
+
+// written returns the name by which a //toolgen:type line means a type.
+func (l *loader) written(obj *types.TypeName) string {
+	if obj.Pkg() == nil || obj.Pkg() == l.Types {
+		return obj.Name()
+	}
+	return obj.Pkg().Name() + "." + obj.Name()
+}
+
+// pointee returns what t points at, or t if it is no pointer.
+func pointee(t types.Type) types.Type {
+	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+		return p.Elem()
+	}
+	return t
+}
+
+// innermost returns the type at the end of t's pointers, lists and maps.
+func innermost(t types.Type) types.Type {
+	// A named type can be its own element.
+	for range maxNesting {
+		container, ok := t.Underlying().(interface{ Elem() types.Type })
+		if !ok {
+			break
+		}
+		t = container.Elem()
+	}
+	return t
+}
+
+// methodPath returns the embedded fields that *t has a method through, and whether it has it at all.
+func methodPath(t types.Type, name string) (embedded []int, ok bool) {
+	if !types.IsInterface(t) && !isPointer(t) {
+		t = types.NewPointer(t)
+	}
+	obj, index, _ := types.LookupFieldOrMethod(t, false, nil, name)
+	if _, isMethod := obj.(*types.Func); !isMethod {
+		return nil, false
+	}
+	return index[:len(index)-1], true
+}
+
+func hasMethodNamed(t types.Type, name string) bool {
+	_, ok := methodPath(t, name)
+	return ok
 }
 
 var qualifiers = regexp.MustCompile(`[\pL\pN_]+\.`)
@@ -109,6 +162,14 @@ func (l *loader) spell(t types.Type) (spelling model.Spelling) {
 		end = m[1]
 	}
 	return append(spelling, model.Piece{Text: text[end:]})
+}
+
+// spellObject returns the name of a package's variable.
+func (l *loader) spellObject(obj types.Object) model.Spelling {
+	if obj.Pkg() == l.Types {
+		return model.Spelling{{Text: obj.Name()}}
+	}
+	return model.Spelling{{Text: obj.Name(), Path: obj.Pkg().Path(), PackageName: obj.Pkg().Name()}}
 }
 
 func (l *loader) canName(t types.Type) bool {

@@ -37,18 +37,40 @@ type loader struct {
 
 	sources map[string]*source // by package path and file name
 	parsed  map[*ast.Comment]line
-	named   [2]typeutil.Map // by direction
 	indexes map[*types.Package]*index
 	foreign map[*types.Package]bool
-	depth   int
+
+	named [2]typeutil.Map // by direction
+	depth int
+	// constantsOf has the types that may have constants, by model.Type.ID.
+	constantsOf map[string]*types.Named
+	// overrules has the //toolgen:type lines that name their type.
+	overrules []*overrule
+
+	// sound has the types in which nothing is wrong, and advised all that was warned of.
+	sound   map[*model.Type]bool
+	advised advised
+	lookups lookups
 }
 
 // Load returns the package's tools and all that is wrong with them. The model
 // is complete enough to derive schemas from even when there are mistakes.
 func Load(in Input) (*model.Package, model.Diagnostics) {
-	l := &loader{Input: in, sources: map[string]*source{}, parsed: map[*ast.Comment]line{}, indexes: map[*types.Package]*index{}}
-	l.foreign = map[*types.Package]bool{}
-	l.pkg = &model.Package{Name: in.Types.Name(), Path: in.Types.Path(), Declared: map[string]bool{}, Uses: map[model.Use]bool{}}
+	l := &loader{
+		Input:       in,
+		sources:     map[string]*source{},
+		parsed:      map[*ast.Comment]line{},
+		indexes:     map[*types.Package]*index{},
+		foreign:     map[*types.Package]bool{},
+		constantsOf: map[string]*types.Named{},
+		sound:       map[*model.Type]bool{},
+		advised:     advised{map[*model.Type]bool{}, map[string]bool{}},
+		lookups:     lookups{found: map[token.Position]bool{}},
+	}
+	l.pkg = &model.Package{
+		Name: in.Types.Name(), Path: in.Types.Path(),
+		Declared: map[string]bool{}, Uses: map[model.Use]bool{}, ReadOnly: map[string]bool{},
+	}
 	for _, name := range in.Types.Scope().Names() {
 		l.pkg.Declared[name] = true
 	}
@@ -56,16 +78,21 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 		return strings.Compare(filepath.Base(l.position(a.Package).Filename), filepath.Base(l.position(b.Package).Filename))
 	})
 	for _, file := range files {
-		l.sources[sourceKey(in.Types, l.position(file.Package).Filename)] = &source{file: file}
+		l.sources[sourceKey(in.Types, l.position(file.Package).Filename)] = &source{file: file, editable: !ast.IsGenerated(file)}
+		l.findOverrules(file)
 	}
 	for _, file := range files {
 		l.checkPlacement(file)
 		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok {
-				l.function(fn)
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				l.function(decl)
+			case *ast.GenDecl:
+				l.exposeFields(decl)
 			}
 		}
 	}
+	l.checkOverrules()
 	l.checkNames()
 	return l.pkg, l.diags
 }
@@ -103,7 +130,7 @@ func (l *loader) checkNames() {
 		first := map[string]*model.Tool{}
 		for _, t := range set.Tools {
 			if other := first[t.Name]; other != nil {
-				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with name=", t.Func, t.Name, other.Func)
+				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with %s", selector(t), t.Name, selector(other), renaming(t))
 			} else {
 				first[t.Name] = t
 			}
@@ -119,4 +146,14 @@ func (l *loader) checkNames() {
 			l.diags.Errorf(l.position(taken.Pos()), "%s is also the name of what toolgen generates; rename it, or choose another name with -func", l.Func)
 		}
 	}
+}
+
+// selector names a tool's function, with the field that it is exposed from.
+func selector(t *model.Tool) string { return strings.TrimPrefix(t.Field+"."+t.Func, ".") }
+
+func renaming(t *model.Tool) string {
+	if t.Field == "" {
+		return "name="
+	}
+	return "prefix=" + model.SnakeCase(t.Field) + "_ or name="
 }

@@ -1,166 +1,118 @@
 package loader
 
 import (
-	"cmp"
-	"go/constant"
+	"fmt"
+	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// annotate gives a named type its doc, and what its directives say.
-func (l *loader) annotate(out *model.Type, named *types.Named, dir direction) {
+// fillNamed models a named type: by what directives say of it, or else by what can be inferred.
+func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, use token.Pos) {
 	l.uses(named.Obj())
 	d := l.declOf(named.Obj())
+	m := l.typeMarks(named, d)
 	out.Doc = d.text()
-	out.Keywords = l.marks(l.lines("type", d.doc, d.comment), nil).keywords
-	if at := slices.IndexFunc(out.Keywords, isDescription); at >= 0 {
-		out.Doc = out.Keywords[at].Value.Text()
-		out.Keywords = slices.Delete(out.Keywords, at, at+1)
-	}
-	if out.Kind == model.Pointer && len(out.Keywords) > 0 {
-		l.diags.Errorf(out.Keywords[0].Pos, "%s is a pointer; put //toolgen:type on the type that it points at", out.Name)
+	switch {
+	case qualifiedName(named) == model.RuntimePath+".Run":
+		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
+	case isHTTP(named):
+		out.Why = fmt.Sprintf("is an %s, which may carry a token and so is never part of the JSON", out.Written)
+	case m.as != "":
+		l.fillAs(out, named, dir, use, m)
+	default:
+		l.infer(out, named, dir, use, m.marks)
 	}
 	if unions := l.lines("union", d.doc, d.comment); unions != nil {
 		l.union(out, named, dir, unions[0])
 	}
-	enums := l.lines("enum", d.doc, d.comment)
-	if enums == nil && out.Kind != model.String {
-		return
+	before := len(l.diags)
+	markers, markedEnum := l.typeMarkers(d, out, dir)
+	if !d.editable {
+		out.Advice = append(out.Advice, l.demote(before, markers)...)
 	}
-	constants := l.constants(named)
+	out.Keywords = replaced(markers, m.keywords)
+	l.takeOwnKeywords(out)
+	l.enum(out, named, dir, m.marks, markedEnum)
+	if len(m.keywords) == 0 && m.as == "" {
+		adviseOfSchemaMethod(out, named)
+	}
+}
+
+// infer models a type that has no as=.
+func (l *loader) infer(out *model.Type, named *types.Named, dir direction, use token.Pos, m marks) {
+	says := func(names ...string) bool {
+		return slices.ContainsFunc(m.keywords, func(k model.Keyword) bool { return k.Within == nil && slices.Contains(names, k.Name) })
+	}
 	switch {
-	case enums == nil:
-		if len(constants) >= 2 {
-			out.Enum = constants
-		}
-	case len(enums[0].Words) > 0:
-		l.diags.Errorf(enums[0].at(enums[0].Words[0].Offset), "//toolgen:enum takes nothing: the type's constants are its values")
-	case (out.Kind == model.Text || out.Kind == model.JSON) && !writtenAsItIs(named):
-		l.diags.Errorf(enums[0].start, "%s is spelled by its own methods, so its constants are not its values; list them with //toolgen:type enum=a,b", out.Name)
-	case len(constants) == 0:
-		l.diags.Errorf(enums[0].start, "%s has no constants to be its values; in another package, only exported ones count", out.Name)
+	case isMessage(named):
+		l.message(out, named, dir, use)
+	case l.namedEnum(out, named, dir):
+	case !says("type") && l.wellKnown(out, named, dir, use):
+	case ownKind(named, inward) == model.Invalid && ownKind(named, outward) == model.Invalid && isNullStruct(named):
+		l.nullStruct(out, named, dir, use)
+	case out.Foreign && l.sealed(out, named, dir):
 	default:
-		out.Enum = constants
-	}
-}
-
-// writtenAsItIs reports whether t is a string that has at most a method to read it.
-func writtenAsItIs(t types.Type) bool {
-	return t.Underlying() == types.Typ[types.String] && ownKind(t, outward) == model.Invalid
-}
-
-func isDescription(k model.Keyword) bool {
-	return k.Name == "description" && k.Within == nil && k.Value != nil
-}
-
-func (l *loader) constants(named *types.Named) (constants []model.Constant) {
-	if named.Obj().Pkg() == nil {
-		return nil
-	}
-	seen := map[string]bool{}
-	for _, obj := range l.inSourceOrder(l.indexOf(named.Obj().Pkg()).constants[named.Obj()]) {
-		var value *jsontree.Value
-		switch v := obj.(*types.Const).Val(); v.Kind() {
-		case constant.String:
-			value = jsontree.NewString(constant.StringVal(v))
-		case constant.Bool:
-			value = jsontree.NewBool(constant.BoolVal(v))
-		case constant.Int:
-			value = jsontree.NewNumber(v.ExactString())
-		case constant.Float:
-			f, _ := constant.Float64Val(v)
-			value = jsontree.NewNumber(strconv.FormatFloat(f, 'g', -1, bitsOf(named.Underlying().(*types.Basic))))
-		default:
-			l.diags.Errorf(l.position(obj.Pos()), "the constant %s has no value that JSON can carry", obj.Name())
-			continue
-		}
-		// A second name for a value, such as Default = Economy, adds nothing.
-		if !seen[value.Canonical()] {
-			seen[value.Canonical()] = true
-			constants = append(constants, model.Constant{Name: obj.Name(), Doc: l.declOf(obj).text(), Value: value})
+		l.fill(out, named, dir, use)
+		if !says("type", "enum", "const", "format", "pattern") {
+			l.inherit(out, named, dir, use)
 		}
 	}
-	return constants
 }
 
-func (l *loader) union(out *model.Type, named *types.Named, dir direction, ln line) {
-	iface, ok := named.Underlying().(*types.Interface)
-	if !ok || iface.Empty() {
-		l.diags.Errorf(ln.start, "//toolgen:union is for an interface with a method that its variants have, and %s is none", out.Name)
+// inherit gives a struct the schema of the embedded type that its JSON or text methods come from.
+// A reader of its own is taken to accept what the promoted writer writes. A writer of its own may
+// write anything, and a guess must not fail a result.
+func (l *loader) inherit(out *model.Type, named *types.Named, dir direction, use token.Pos) {
+	form := map[model.Kind]string{model.JSON: "JSON", model.Text: "Text"}[out.Kind]
+	st, isStruct := named.Underlying().(*types.Struct)
+	if form == "" || !isStruct {
 		return
 	}
-	out.Kind, out.Why = model.Union, ""
-	for method := range iface.Methods() {
-		l.uses(method)
+	through, _ := methodPath(named, codecMethod(dir, form))
+	if len(through) == 0 {
+		through, _ = methodPath(named, codecMethod(outward, form))
 	}
-	for _, w := range ln.Words {
-		if w.Key == "discriminator" {
-			out.Discriminator = l.text(w, ln.at(w.Offset))
-		} else {
-			l.diags.Misspelt(ln.at(w.Offset), "unknown option "+strconv.Quote(w.Key)+" of //toolgen:union", w.Key, []string{"discriminator"})
-		}
+	if len(through) == 0 {
+		return
 	}
-	if len(ln.Words) == 0 {
-		l.diags.Errorf(ln.start, "//toolgen:union needs discriminator=KEY, the key that names the variant")
+	embedded := st.Field(through[0]).Type()
+	if isPointer(embedded) || types.IsInterface(embedded) {
+		return
 	}
-	implementers := slices.DeleteFunc(slices.Clone(l.indexOf(named.Obj().Pkg()).concrete), func(obj types.Object) bool {
-		return !types.Implements(types.NewPointer(obj.Type()), iface)
-	})
-	for _, obj := range l.inSourceOrder(implementers) {
-		v := model.Variant{Tag: model.SnakeCase(obj.Name()), Type: l.typeOf(obj.Type(), dir, obj.Pos()), Pointer: !types.Implements(obj.Type(), iface)}
-		switch pos := l.position(obj.Pos()); {
-		case v.Type.Kind != model.Struct || v.Type.GoType == nil:
-			l.diags.Errorf(pos, "%s implements the union %s, so it must be a struct that this package can name, with no JSON or text methods", obj.Name(), out.Name)
-		case slices.ContainsFunc(out.Variants, func(other model.Variant) bool { return other.Tag == v.Tag }):
-			l.diags.Errorf(pos, "two variants of %s have the tag %q", out.Name, v.Tag)
+	if as := l.typeOf(embedded, dir, use); as.Kind != model.Struct && (as.As != nil || as.Kind != model.JSON || as.Keywords != nil) {
+		out.As = as
+	}
+}
+
+// takeOwnKeywords moves the keywords that are about the type itself, and not its schema, into it.
+func (l *loader) takeOwnKeywords(out *model.Type) {
+	out.Keywords = slices.DeleteFunc(out.Keywords, func(k model.Keyword) bool {
+		switch {
+		case k.Within != nil:
+			return false
+		case k.Name == "description" && k.Value != nil:
+			out.Doc = k.Value.Text()
+		case k.Name == "nullable":
+			out.Nullable = k.IsOn()
 		default:
-			out.Variants = append(out.Variants, v)
+			return false
 		}
-	}
-	if len(implementers) == 0 {
-		l.diags.Errorf(ln.start, "no type of its package implements the union %s", out.Name)
-	}
-}
-
-// An index has the package-level objects that enums and unions are made of.
-// Those of another package count only if exported, as export data has no others.
-type index struct {
-	constants map[*types.TypeName][]types.Object
-	concrete  []types.Object // types that can be a variant
-}
-
-func (l *loader) indexOf(pkg *types.Package) *index {
-	if l.indexes[pkg] != nil {
-		return l.indexes[pkg]
-	}
-	x := &index{constants: map[*types.TypeName][]types.Object{}}
-	for _, name := range pkg.Scope().Names() {
-		obj := pkg.Scope().Lookup(name)
-		named, ok := types.Unalias(obj.Type()).(*types.Named)
-		if !ok || !l.canSee(obj) {
-			continue
-		}
-		if _, ok := obj.(*types.Const); ok {
-			x.constants[named.Obj()] = append(x.constants[named.Obj()], obj)
-		} else if obj == named.Obj() && named.TypeParams().Len() == 0 && !types.IsInterface(named) && named.Underlying() != types.Typ[types.Invalid] {
-			x.concrete = append(x.concrete, obj)
-		}
-	}
-	l.indexes[pkg] = x
-	return x
-}
-
-func (l *loader) inSourceOrder(objects []types.Object) []types.Object {
-	for _, obj := range objects {
-		l.uses(obj)
-	}
-	return slices.SortedStableFunc(slices.Values(objects), func(a, b types.Object) int {
-		p, q := l.position(l.declOf(a).pos), l.position(l.declOf(b).pos)
-		return cmp.Or(cmp.Compare(filepath.Base(p.Filename), filepath.Base(q.Filename)), p.Line-q.Line, p.Column-q.Column)
+		return true
 	})
+	if out.Kind == model.Pointer && len(out.Keywords) > 0 {
+		l.diags.Errorf(out.Keywords[0].Pos, "%s is a pointer; put //toolgen:type on the type that it points at", out.Name)
+	}
+}
+
+// adviseOfSchemaMethod warns of the methods by which invopop/jsonschema lets a type state its schema.
+func adviseOfSchemaMethod(out *model.Type, named *types.Named) {
+	for _, name := range []string{"JSONSchema", "JSONSchemaExtend", "JSONSchemaAlias", "JSONSchemaProperty"} {
+		if through, ok := methodPath(named, name); ok && len(through) == 0 {
+			const format = "the method %s of %s is never called, as schemas are made when generating; state what it says with //toolgen:type %[2]s KEYWORDS"
+			out.Advice = append(out.Advice, fmt.Sprintf(format, name, out.Written))
+		}
+	}
 }

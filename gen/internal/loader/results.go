@@ -2,49 +2,187 @@ package loader
 
 import (
 	"cmp"
+	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
+	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
+// An output is a result of a function while its tool is being built.
+type output struct {
+	*model.Result
+	v     *types.Var
+	field *model.Field
+}
+
+// results gives a tool its results and the value that is sent of them.
 func (l *loader) results(fn *function) {
 	vars := slices.Collect(fn.sig.Results().Variables())
 	if n := len(vars); n > 0 && isFailure(vars[n-1].Type()) {
 		vars, fn.ReturnsError = vars[:n-1], true
 	}
-	lines := subjectsOf(l.lines("result", fn.decl.Doc), func(word string) (string, bool) {
-		at := slices.IndexFunc(vars, func(v *types.Var) bool { return word == v.Name() || word == model.SnakeCase(v.Name()) })
-		if at < 0 || len(vars) == 1 {
-			return "", at == 0
-		}
-		return vars[at].Name(), true
-	})
-	if len(vars) == 0 {
-		if pos, ok := lines.first[""]; ok || fn.OutputFile != nil {
-			l.diags.Errorf(cmp.Or(pos, fn.Pos), "%s returns no value for //toolgen:result or outputSchema to describe", fn.Func)
-		}
+	data, responses := l.outputs(fn, vars)
+	if len(data) == 0 {
+		l.noData(fn, responses)
 		return
 	}
-	whole := &model.Field{Value: model.Value{Type: &model.Type{Kind: model.Struct}, Label: "the result of " + fn.Func, Pos: l.position(fn.decl.Type.Results.Pos())}}
-	for _, v := range vars {
-		value := model.Value{Type: l.typeOf(v.Type(), outward, v.Pos()), Label: cmp.Or(v.Name(), "of "+fn.Func), Pos: l.position(v.Pos())}
-		l.checkCarried(&value, "result")
-		if fn.Results = append(fn.Results, v.Name()); len(vars) == 1 {
-			whole.Type = value.Type
-			break
-		}
-		if v.Name() == "" || v.Name() == "_" {
-			l.diags.Errorf(whole.Pos, "%s has several results, so each needs a name to be its key; or return a struct", fn.Func)
+	whole := l.markResults(fn, data)
+	for _, out := range data {
+		out.Readers = readersIn(out)
+	}
+	if len(data) == 1 {
+		fn.Whole = data[0].Result
+		whole = l.withPaging(fn, whole, data[0], responses)
+	}
+	fn.Output = &whole.Value
+}
+
+// outputs divides the results into those that are sent, and those that may carry a token.
+func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []output) {
+	isData := func(v *types.Var) bool { return !l.carriesToken(v.Type()) }
+	// With only= or omit=, the author has said what to send of a struct that holds a response.
+	isChosen := len(vars) == 1 && !isHTTP(innermost(vars[0].Type())) && slices.ContainsFunc(fn.resultLines, trims)
+	for i, v := range withNames(vars, "result") {
+		out := output{Result: &model.Result{}, v: v}
+		fn.Results = append(fn.Results, out.Result)
+		if !isData(v) && !isChosen {
+			responses = append(responses, out)
 			continue
 		}
-		f := &model.Field{Value: value, Name: model.SnakeCase(v.Name()), GoName: v.Name()}
-		l.mark(f, l.marks(lines.take(v.Name()), []string{"name", "open"}))
-		whole.Type.Fields = append(whole.Type.Fields, f)
+		out.Name = v.Name()
+		out.field = &model.Field{Name: model.SnakeCase(v.Name()), GoName: v.Name()}
+		out.field.Value = model.Value{Type: l.typeOf(v.Type(), outward, v.Pos()), Label: cmp.Or(vars[i].Name(), "of "+fn.Func), Pos: l.place(fn, v)}
+		data = append(data, out)
 	}
-	if len(vars) > 1 {
-		l.checkFields(whole.Type.Fields)
+	isUnnamed := func(v *types.Var) bool { return isData(v) && strings.Trim(v.Name(), "_") == "" }
+	if len(data) > 1 && !fn.exposed && slices.ContainsFunc(vars, isUnnamed) {
+		l.diags.Errorf(l.resultsPos(fn), "%s has several results, so each needs a name to be its key; or return a struct", fn.Func)
 	}
-	l.mark(whole, l.marks(lines.take(""), nil))
-	fn.Output = &whole.Value
+	if len(data) == 1 && !slices.Contains(vars, data[0].v) {
+		data[0].Name = "result"
+	}
+	return data, responses
+}
+
+func trims(ln line) bool {
+	return slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return slices.Contains(resultFlags, w.Key) })
+}
+
+func (l *loader) resultsPos(fn *function) token.Position {
+	if fn.exposed {
+		return fn.Pos
+	}
+	return l.position(fn.syntax.Results.Pos())
+}
+
+// noData deals with a function that returns nothing to send.
+func (l *loader) noData(fn *function, responses []output) {
+	const message = "%s returns no value for //toolgen:result or outputSchema to describe"
+	if fn.OutputFile != nil {
+		l.diags.Errorf(fn.Pos, message, fn.Func)
+	}
+	for _, ln := range fn.resultLines {
+		l.miss(newPath("", ln.start), fmt.Sprintf(message, fn.Func), nil)
+	}
+	for _, out := range responses {
+		switch t := out.v.Type(); {
+		case isPointer(t) && qualifiedName(pointee(t)) == "net/http.Response":
+			// Nothing has read it, so its body may be open and its status may be the only sign of a failure.
+			out.Name, out.Status = "response", true
+			out.Readers = []*model.Field{reader(out.Name, true, &model.Field{GoName: "Body"})}
+		case embedsHTTP(t):
+		case fn.exposed:
+			l.diags.Warnf(fn.Pos, neverSent, fn.Func, l.describe(t))
+		default:
+			l.diags.Errorf(l.resultsPos(fn), neverSent, fn.Func, l.describe(t))
+		}
+	}
+}
+
+const neverSent = "the result of %s is never sent, as a %s holds an http.Request or an http.Response and may carry a token; " +
+	"choose the fields to send with //toolgen:result only=a,b"
+
+// readersIn returns the fields of a result that are left out, and that hold a connection until they are closed.
+func readersIn(out output) (readers []*model.Field) {
+	t := out.field.Type
+	if t.Kind == model.Pointer {
+		t = t.Elem
+	}
+	for _, f := range t.LeftOut {
+		if f.Closer {
+			readers = append(readers, reader(out.Name, out.field.Type.Kind == model.Pointer, f))
+		}
+	}
+	return readers
+}
+
+func reader(result string, isPointer bool, f *model.Field) *model.Field {
+	through := slices.Concat([]model.Embedded{{Name: result, Pointer: isPointer}}, f.Through)
+	return &model.Field{GoName: f.GoName, Through: through, Written: []model.Test{{Kind: model.NotNil}}}
+}
+
+// markResults applies the //toolgen:result lines, and returns the lone result or an object of them all.
+func (l *loader) markResults(fn *function, data []output) *model.Field {
+	whole := &model.Field{Value: model.Value{Type: data[0].field.Type, Label: "the result of " + fn.Func, Pos: l.resultsPos(fn)}}
+	var fields []*model.Field
+	for _, out := range data {
+		fields = append(fields, out.field)
+	}
+	lone := len(data) == 1
+	if !lone {
+		whole.Type = &model.Type{Kind: model.Struct, Fields: fields}
+	}
+	lines := subjectsOf(fn.resultLines, func(word string) (string, bool) {
+		if f := findField(fields, word); f != nil && lone && !hasFieldWithin(f.Type, word) {
+			return "", true
+		}
+		isPath := strings.Contains(word, ".") || fn.exposed || hasFieldWithin(whole.Type, word)
+		return word, findField(fields, word) != nil || isPath && !isKeyword(word)
+	})
+	for _, ln := range fn.resultLines {
+		l.lookups.found[ln.start] = true
+		if fn.NoOutputSchema && slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return isKeyword(w.Key) }) {
+			l.diags.Errorf(ln.start, "keywords have no effect with outputSchema=none")
+		}
+	}
+	own := l.marks(lines.take(""), resultFlags)
+	var nested []pathMarks
+	for _, subject := range lines.names {
+		if about := lines.take(subject); about != nil {
+			nested = append(nested, pathMarks{newPath(subject, lines.first[subject]), l.marks(about, []string{"name", "open", "only", "omit"})})
+		}
+	}
+	l.applyPaths(nested, func(p path) (*model.Field, path) {
+		if lone && len(p.steps) > 1 && findField(fields, p.steps[0]) != nil && !hasFieldWithin(whole.Type, p.steps[0]) {
+			p.steps = p.steps[1:]
+		}
+		return whole, p
+	})
+	l.mark(whole, own)
+	whole.Type = l.trimmed(whole.Type, own)
+
+	if lone {
+		data[0].field.Type = whole.Type
+		fn.checks = append(fn.checks, check{newTrail("result", "", &data[0].field.Value), &whole.Value})
+		return whole
+	}
+	l.checkFields(whole.Type.Fields)
+	for _, out := range data {
+		if f := findField(whole.Type.Fields, out.Name); f != nil {
+			fn.checks = append(fn.checks, check{newTrail("result", f.GoName, &f.Value), &f.Value})
+		} else if readersIn(out) == nil {
+			out.Name = "" // it was trimmed away
+		}
+	}
+	return whole
+}
+
+// hasFieldWithin reports whether the struct at the end of t's pointers, lists and maps has a field of a name.
+func hasFieldWithin(t *model.Type, name string) (found bool) {
+	editStructs(t, func(st *model.Type) { found = found || hasField(st, []string{name}) })
+	return found
 }

@@ -13,6 +13,8 @@ import (
 type source struct {
 	file  *ast.File
 	decls map[declKey]decl
+	// editable is false for a generated file, and for one of another module.
+	editable bool
 }
 
 // Export data gives no columns, so a declaration is found by its line and name.
@@ -21,11 +23,16 @@ type declKey struct {
 	name string
 }
 
-// A decl is the syntax of a type, a constant or a struct field.
+// A decl is the syntax of a type, a constant, a variable, a struct field or a method.
 type decl struct {
 	pos          token.Pos
 	doc, comment *ast.CommentGroup
 	tag          *ast.BasicLit
+	node         ast.Node
+	group        *ast.GenDecl // that it stands in, unless it is a function
+
+	file     *ast.File
+	editable bool
 }
 
 func sourceKey(pkg *types.Package, file string) string { return pkg.Path() + " " + filepath.Base(file) }
@@ -36,67 +43,101 @@ func (l *loader) declOf(obj types.Object) decl {
 	if obj.Pkg() == nil || !at.IsValid() {
 		return decl{pos: obj.Pos()}
 	}
-	key := sourceKey(obj.Pkg(), at.Filename)
+	src := l.sourceOf(obj)
+	d, ok := src.decls[declKey{at.Line, obj.Name()}]
+	if !ok {
+		d.pos = obj.Pos()
+	}
+	d.file, d.editable = src.file, src.editable
+	if !d.editable {
+		l.pkg.ReadOnly[l.position(d.pos).Filename] = true
+	}
+	return d
+}
+
+func (l *loader) sourceOf(obj types.Object) *source {
+	key := sourceKey(obj.Pkg(), l.position(obj.Pos()).Filename)
 	src := l.sources[key]
 	if src == nil {
-		src = &source{file: &ast.File{}}
+		src = l.parse(obj)
 		l.sources[key] = src
-		if dir := l.Locate(obj.Pkg()).Dir; dir != "" && filepath.Ext(at.Filename) == ".go" {
-			path := filepath.Join(dir, filepath.Base(at.Filename))
-			// Its comments may hold rules, so a file that cannot be read is not passed over.
-			file, err := parser.ParseFile(l.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
-			if err != nil {
-				l.diags.Errorf(at, "cannot read the comments of %s: %v", obj.Name(), err)
-			} else {
-				src.file = file
-			}
-		}
 	}
 	if src.decls == nil {
 		src.decls = map[declKey]decl{}
-		eachDecl(src.file, func(_ ast.Node, name *ast.Ident, d decl) {
+		eachDecl(src.file, func(name *ast.Ident, d decl) {
 			src.decls[declKey{l.position(name.Pos()).Line, name.Name}] = d
 		})
 	}
-	if d, ok := src.decls[declKey{at.Line, obj.Name()}]; ok {
-		return d
-	}
-	return decl{pos: obj.Pos()}
+	return src
 }
 
-// eachDecl visits the types, constants and struct fields outside function bodies.
-func eachDecl(file *ast.File, visit func(node ast.Node, name *ast.Ident, d decl)) {
+// parse reads the file that declares obj. It is empty for the standard library.
+func (l *loader) parse(obj types.Object) *source {
+	at := l.position(obj.Pos())
+	if obj.Pkg() == l.Types {
+		return &source{file: &ast.File{}, editable: true} // a //line comment has renamed its file
+	}
+	dir := l.Locate(obj.Pkg()).Dir
+	if dir == "" || filepath.Ext(at.Filename) != ".go" {
+		return &source{file: &ast.File{}}
+	}
+	path := filepath.Join(dir, filepath.Base(at.Filename))
+	file, err := parser.ParseFile(l.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		// Its comments may hold rules, so a file that cannot be read is not passed over.
+		l.diags.Errorf(at, "cannot read the comments of %s: %v", obj.Name(), err)
+		return &source{file: &ast.File{}, editable: l.inOwnModule(obj.Pkg())}
+	}
+	return &source{file: file, editable: l.inOwnModule(obj.Pkg()) && !ast.IsGenerated(file)}
+}
+
+// eachDecl visits the declarations outside function bodies.
+func eachDecl(file *ast.File, visit func(name *ast.Ident, d decl)) {
+	var group *ast.GenDecl
 	var lone *ast.CommentGroup // the doc of a declaration without parentheses
-	each := func(node ast.Node, names []*ast.Ident, doc, comment *ast.CommentGroup, tag *ast.BasicLit) {
+	each := func(names []*ast.Ident, d decl) {
 		for _, name := range names {
-			visit(node, name, decl{name.Pos(), doc, comment, tag})
+			d.pos, d.group = name.Pos(), group
+			visit(name, d)
 		}
 	}
 	for _, top := range file.Decls {
+		group = nil
 		ast.Inspect(top, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.BlockStmt:
 				return false
+			case *ast.FuncDecl:
+				each([]*ast.Ident{node.Name}, decl{node: node, doc: node.Doc})
 			case *ast.GenDecl:
-				if lone = nil; len(node.Specs) == 1 {
+				group, lone = node, nil
+				if len(node.Specs) == 1 {
 					lone = node.Doc
 				}
 			case *ast.TypeSpec:
-				each(node, []*ast.Ident{node.Name}, cmp.Or(node.Doc, lone), node.Comment, nil)
+				each([]*ast.Ident{node.Name}, decl{node: node, doc: cmp.Or(node.Doc, lone), comment: node.Comment})
 			case *ast.ValueSpec:
-				each(node, node.Names, cmp.Or(node.Doc, lone), node.Comment, nil)
+				each(node.Names, decl{node: node, doc: cmp.Or(node.Doc, lone), comment: node.Comment})
+			case *ast.InterfaceType:
+				for _, method := range node.Methods.List {
+					each(method.Names, decl{node: method.Type, doc: method.Doc, comment: method.Comment})
+				}
 			case *ast.StructType:
 				for _, f := range node.Fields.List {
-					names := f.Names
-					if name := typeName(f.Type); names == nil && name != nil {
-						names = []*ast.Ident{name}
-					}
-					each(f, names, f.Doc, f.Comment, f.Tag)
+					each(fieldNames(f), decl{node: f, doc: f.Doc, comment: f.Comment, tag: f.Tag})
 				}
 			}
 			return true
 		})
 	}
+}
+
+// fieldNames returns the names of a struct's field, which for an embedded one is its type's.
+func fieldNames(f *ast.Field) []*ast.Ident {
+	if name := typeName(f.Type); f.Names == nil && name != nil {
+		return []*ast.Ident{name}
+	}
+	return f.Names
 }
 
 // typeName returns T for T, *T, p.T and T[A].

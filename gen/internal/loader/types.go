@@ -22,14 +22,8 @@ const (
 // maxNesting stops a generic type that grows with each instance.
 const maxNesting = 500
 
-// knownFormats has the formats of text types that are widely used.
-var knownFormats = map[string]string{
-	"uuid.UUID":                      "uuid",
-	"github.com/google/uuid.UUID":    "uuid",
-	"github.com/gofrs/uuid.UUID":     "uuid",
-	"github.com/gofrs/uuid/v5.UUID":  "uuid",
-	"cloud.google.com/go/civil.Date": "date",
-}
+// interfaceFault starts the Why of an interface that is no union.
+const interfaceFault = "has the interface type"
 
 // typeOf returns the model of t. use is where it is written.
 func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type {
@@ -44,12 +38,13 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 		out.Why = "is nested without end"
 	} else if isNamed {
 		out.Name, out.GoType = identifier(named), l.spell(named)
+		out.ID, out.Written = named.String(), l.written(named.Obj())
+		out.Foreign = l.isForeign(named.Obj().Pkg())
 		if out.GoType == nil {
 			out.GoType = l.spell(t) // an alias can name what is not exported
 		}
 		l.named[dir].Set(named, out)
-		l.fill(out, named, dir, use)
-		l.annotate(out, named, dir)
+		l.fillNamed(out, named, dir, use)
 	} else {
 		l.fill(out, types.Unalias(t), dir, use)
 	}
@@ -64,17 +59,13 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 }
 
 func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Pos) {
-	if qualifiedName(t) == model.RuntimePath+".Run" {
-		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
-		return
+	if out.Kind = ownKind(t, dir); out.Kind == model.Invalid {
+		l.fillByStructure(out, t, dir, use)
 	}
-	if out.Kind = ownKind(t, dir); out.Kind != model.Invalid {
-		// A URL in a result may be relative or empty.
-		if out.Format = knownFormats[qualifiedName(t)]; out.Kind == model.URL && dir == inward {
-			out.Format = "uri"
-		}
-		return
-	}
+}
+
+// fillByStructure models t by its underlying type, whatever methods it has.
+func (l *loader) fillByStructure(out *model.Type, t types.Type, dir direction, use token.Pos) {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		l.basic(out, u, use)
@@ -109,9 +100,13 @@ func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Po
 	case *types.Interface:
 		if u.Empty() {
 			out.Kind = model.Any
-		} else {
-			out.Why = fmt.Sprintf("has the interface type %s, which JSON cannot carry; mark the interface //toolgen:union, or a parameter inject", l.describe(t))
+			return
 		}
+		mend := "mark the interface //toolgen:union, or a parameter inject"
+		if out.Foreign && dir == outward {
+			mend = "to send whatever it holds, write //toolgen:type " + out.Written + " as=any"
+		}
+		out.Why = fmt.Sprintf(interfaceFault+" %s, which JSON cannot carry; %s", l.describe(t), mend)
 	}
 	if out.Kind == model.Invalid && out.Why == "" {
 		out.Why = fmt.Sprintf("has the type %s, which JSON cannot carry", l.describe(t))
@@ -175,7 +170,10 @@ func (l *loader) keyOf(t types.Type, dir direction, use token.Pos) *model.Type {
 	hasText := hasCodec(t, dir, "Text") && (dir == inward || hasMethod(t, "MarshalText", marshaler))
 	switch {
 	case hasText && (dir == inward || key.Kind != model.String):
-		return &model.Type{Kind: model.Text, Format: knownFormats[qualifiedName(t)]}
+		if full := l.typeOf(t, dir, use); full.Kind == model.Text && full.As != nil && full.Origin == model.Inferred {
+			return &model.Type{Kind: model.Text, As: full.As}
+		}
+		return &model.Type{Kind: model.Text}
 	case key.Kind != model.String && key.Kind != model.Int:
 		return nil
 	}

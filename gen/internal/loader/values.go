@@ -1,75 +1,68 @@
 package loader
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// checkCarried reports each type within v that has no JSON form, by its path.
-func (l *loader) checkCarried(v *model.Value, role string) {
-	seen := map[*model.Type]bool{}
-	var visit func(t *model.Type, path string)
-	visit = func(t *model.Type, path string) {
-		if seen[t] {
-			return
-		}
-		if seen[t] = true; t.Kind == model.Invalid || t.Kind == model.Struct && t.Why != "" && t == v.Type.Deref() {
-			l.diags.Errorf(v.Pos, "%s %s %s", role, path, t.Why)
-		} else if t.Kind == model.Struct && t.Why != "" && !strings.HasSuffix(path, ")") { // a variant's tag says enough
-			l.diags.Warnf(v.Pos, "%s %s %s, so it is always {}", role, path, t.Why)
-		}
-		if t.Elem != nil {
-			visit(t.Elem, path+map[model.Kind]string{model.Slice: "[]", model.Array: "[]", model.Map: "[]"}[t.Kind])
-		}
-		for _, f := range t.Fields {
-			visit(f.Type, path+"."+f.GoName)
-		}
-		for _, variant := range t.Variants {
-			visit(variant.Type, path+".("+variant.Type.Name+")")
-		}
-	}
-	visit(v.Type, v.Label)
-}
-
 // mark applies directives to a field. Their keywords replace earlier ones of the same name.
 func (l *loader) mark(f *model.Field, m marks) {
-	f.Name, f.Open = cmp.Or(m.name, f.Name), f.Open || m.has("open")
+	if m.name != "" && m.name != f.Name {
+		f.Name, f.Renamed = m.name, true
+	}
 	if m.has("optional") || m.has("required") {
 		f.MarkedOptional, f.MarkedRequired = m.has("optional"), m.has("required")
 	}
-	f.Keywords = append(slices.DeleteFunc(slices.Clone(f.Keywords), func(old model.Keyword) bool {
-		return slices.ContainsFunc(m.keywords, func(k model.Keyword) bool { return k.Name == old.Name && slices.Equal(k.Within, old.Within) })
-	}), m.keywords...)
-	for _, k := range f.Keywords {
-		if k.Name == "format" && k.Value != nil && k.Value.Text() == "date" {
-			f.Type = asDate(f.Type, len(k.Within))
-		}
+	if len(m.keywords) > 0 {
+		f.Advice = nil // the author has stated the rules
 	}
-	if pos, ok := m.flags["open"]; ok && (f.Type.Kind != model.Map || f.Type.Key.Kind != model.String) {
-		l.diags.Errorf(pos, "open is for a map with string keys, and %s is none", f.GoName)
-		f.Open = false
+	f.Keywords = replaced(f.Keywords, m.keywords)
+	for _, k := range f.Keywords {
+		f.Type = retype(f.Type, len(k.Within), func(t *model.Type) bool { return reshape(t, k) })
+	}
+	for _, k := range m.enums {
+		l.markEnum(f, k)
+	}
+	if pos, ok := m.flags["open"]; ok {
+		if f.Open = f.Type.Kind == model.Map && f.Type.Key.Kind == model.String; !f.Open {
+			l.diags.Errorf(pos, "open is for a map with string keys, and %s is none", f.GoName)
+		}
 	}
 }
 
-// asDate returns t with the time that lies within it, levels deep, made a date.
-func asDate(t *model.Type, levels int) *model.Type {
-	changed := *t
+// reshape changes t if k says that it has another form than it seems to, and reports whether it did.
+func reshape(t *model.Type, k model.Keyword) bool {
+	isGuess := t.Kind == model.JSON && t.As != nil && t.Origin == model.Inferred
 	switch {
-	case t.Kind == model.Time && levels == 0:
-		changed.Kind = model.Date
-	case t.Kind == model.Pointer:
-		changed.Elem = asDate(t.Elem, levels)
-	case t.Elem != nil && levels > 0:
-		changed.Elem = asDate(t.Elem, levels-1)
+	case isGuess && (k.Name == "type" || k.Name == "format" && t.As.Kind == model.Time):
+		t.As, t.Nullable = nil, false
+	case t.Kind == model.Time && k.Name == "format" && k.Value != nil && k.Value.Text() == "date":
+		t.Kind = model.Date
+	default:
+		return false
 	}
-	if changed.Kind == t.Kind && changed.Elem == t.Elem {
+	return true
+}
+
+// retype offers change a copy of the type that lies levels deep in the lists and maps
+// of t. It returns t with that copy in its place, or t itself if change reports false.
+func retype(t *model.Type, levels int, change func(*model.Type) bool) *model.Type {
+	changed := *t
+	changed.Name = ""
+	switch {
+	case levels == 0 && change(&changed):
+		return &changed
+	case t.As != nil:
+		changed.As = retype(t.As, levels, change)
+	case t.Kind == model.Pointer || t.Kind == model.Quoted:
+		changed.Elem = retype(t.Elem, levels, change)
+	case t.Elem != nil && levels > 0:
+		changed.Elem = retype(t.Elem, levels-1, change)
+	}
+	if changed.As == t.As && changed.Elem == t.Elem {
 		return t
 	}
-	changed.Name = ""
 	return &changed
 }
 

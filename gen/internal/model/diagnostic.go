@@ -66,3 +66,13 @@ func (ds Diagnostics) Sorted() Diagnostics {
 	}
 	return slices.CompactFunc(slices.SortedFunc(slices.Values(ds), order), func(a, b Diagnostic) bool { return order(a, b) == 0 })
 }
+
+// Relocate moves the diagnostics that stand in a file which the user cannot edit to pos.
+func (p *Package) Relocate(ds Diagnostics, pos token.Position) {
+	for i, d := range ds {
+		if p.ReadOnly[d.Pos.Filename] && d.Pos.Filename != pos.Filename {
+			const mend = "; leave that field out with omit=, or overrule it with a //toolgen:param or //toolgen:type line"
+			ds[i] = Diagnostic{Pos: pos, Message: "in a type that this uses, " + d.Message + mend, Warning: d.Warning}
+		}
+	}
+}

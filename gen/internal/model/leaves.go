@@ -13,6 +13,8 @@ type Leaf struct {
 	ByAddress bool
 	// KeepsDigits is set if a function can tell 1.50 from 1.5 in it.
 	KeepsDigits bool
+	// KeepsOrder is set if a function can see the order of the keys in it.
+	KeepsOrder bool
 	// GoTypes are the named types of this kind, as path.Name.
 	GoTypes []string
 }
@@ -32,19 +34,29 @@ var Leaves = map[Kind]Leaf{
 	Duration: {Types: schema.String, Keyword: "pattern", Operand: schema.DurationPattern, Codec: "Duration", Writer: "Duration", GoTypes: []string{"time.Duration"}},
 	URL:      {Types: schema.String, Codec: "URL", Writer: "URL", ByAddress: true, GoTypes: []string{"net/url.URL"}},
 	Text:     {Types: schema.String, Codec: "Text", Writer: "Text", ByAddress: true},
-	JSON:     {Types: schema.Any, Codec: "JSON", Writer: "JSON", ByAddress: true, KeepsDigits: true},
-	Raw:      {Types: schema.Any, Codec: "Raw", Writer: "JSON", KeepsDigits: true, GoTypes: []string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}},
+	JSON:     {Types: schema.Any, Codec: "JSON", Writer: "JSON", ByAddress: true, KeepsDigits: true, KeepsOrder: true},
+	Raw:      {Types: schema.Any, Codec: "Raw", Writer: "JSON", KeepsDigits: true, KeepsOrder: true, GoTypes: []string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}},
 	Any:      {Types: schema.Any, Codec: "Any", Writer: "Any", KeepsDigits: true},
+	// The emitter passes these two what converts them, and their As has their schema.
+	Message:   {Types: schema.Any, Codec: "JSONWith", Writer: "JSONWith", ByAddress: true, KeepsDigits: true},
+	NamedEnum: {Types: schema.Any, Codec: "Named", Writer: "Named"},
 }
 
 // Types returns the JSON types of t's values, less the null of a nil pointer.
 func (t *Type) Types() schema.Types {
-	switch t = t.Deref(); t.Kind {
+	switch t = t.Shape(); t.Kind {
 	case Invalid:
 		return schema.Any
+	case Stated:
+		return schema.TypesOf(t.Schema)
 	case Slice, Array:
 		return schema.Array
-	case Map, Struct, Union:
+	case Map, Struct:
+		return schema.Object
+	case Union:
+		if t.OpenUnion {
+			return schema.Any
+		}
 		return schema.Object
 	case Quoted:
 		return schema.String

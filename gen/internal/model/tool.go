@@ -26,6 +26,8 @@ type Package struct {
 	Declared map[string]bool
 	// Uses has the declarations, of any package, that the tools are made from.
 	Uses map[Use]bool
+	// ReadOnly has the files that the user cannot edit: generated ones, and those of other modules.
+	ReadOnly map[string]bool
 }
 
 // A Use is a type, constant, function or method, by its package's path and its own name.
@@ -44,14 +46,19 @@ type Receiver struct {
 	Pointer bool
 }
 
-// A Tool is an annotated function or method.
+// A Tool is an annotated function or method, or an exposed one.
 type Tool struct {
 	Func string
-	Pos  token.Position
+	// Field is the receiver's field that has the method, if it is exposed.
+	Field string
+	// Borrowed is set if the user cannot edit its comment.
+	Borrowed bool
+	Pos      token.Position
 
 	Name, Title, Description string
 	ReadOnly, Confirm        bool
 	Idempotent, Shared       bool
+	RevealsCredentials       bool
 	TTL, Timeout             time.Duration
 	Override, Prepare        *Hook
 
@@ -62,15 +69,29 @@ type Tool struct {
 	// Flattened is the parameter whose fields Input has, if there is one.
 	Flattened *Param
 
-	// Output is the result, or a struct of the named results. It is nil where there is none.
-	Output       *Value
-	Results      []string // names for the results, less a final error
+	// Output is the result, or a struct of the results. It is nil where there is none.
+	Output *Value
+	// Whole is the result that Output is, unless it is a struct of them.
+	Whole        *Result
+	Results      []*Result // less a final error
 	ReturnsError bool
+	// NoOutputSchema is set by outputSchema=none.
+	NoOutputSchema bool
 
 	InputFile, OutputFile *SchemaFile
 
 	// What derive makes of all the above.
 	InputSchema, OutputSchema *jsontree.Value
+}
+
+// A Result is a result of a tool's function.
+type Result struct {
+	// Name is unique among the results, or "" if nothing is done with this one.
+	Name string
+	// Readers are left out of the JSON, and so must be closed.
+	Readers []*Field
+	// Status is set on an *http.Response that alone tells whether the call failed.
+	Status bool
 }
 
 // A Hook is the function or method that override= or prepare= names.
@@ -119,4 +140,10 @@ type Keyword struct {
 	Name   string
 	Value  *directive.Value // nil for a bare flag
 	Pos    token.Position
+	// Inferred is set if it is from a tag or a marker that the user cannot edit,
+	// and so is dropped if it does not fit.
+	Inferred bool
 }
+
+// IsOn reports whether a keyword that is a flag is not set to false.
+func (k Keyword) IsOn() bool { return k.Value == nil || k.Value.Raw != "false" }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
@@ -29,6 +30,8 @@ const (
 	JSON
 	Raw
 	Any
+	Message   // of protobuf, which protojson converts
+	NamedEnum // of protobuf, whose values travel by name
 
 	Pointer
 	Slice
@@ -36,7 +39,9 @@ const (
 	Map
 	Struct
 	Union
-	Quoted // Elem inside a string, by the ",string" option
+	Quoted     // Elem inside a string, by the ",string" option
+	NullStruct // a value and a Valid flag, such as sql.NullString
+	Stated     // only a Schema, for another type's As
 )
 
 // A Type is a Go type going one way: in as arguments, or out as a result. The
@@ -44,27 +49,70 @@ const (
 // every cycle passes through one.
 type Type struct {
 	Kind Kind
-	// Name is a named type's name, made an identifier; it need not be unique.
+	// Name is a named type's name, made an identifier; it need not be unique. A
+	// copy that was changed for one tool has none.
 	Name string
+	// ID tells a named type, and its copies, from every other.
+	ID string
+	// Written is its name in a //toolgen:type line, such as pkg.Page.
+	Written string
 	// GoType is nil where the generated file cannot name the type.
 	GoType   Spelling
 	Doc      string
 	Keywords []Keyword
 	Why      string // an Invalid type cannot be used
+	Foreign  bool
+	// Advice is said, as warnings, at the first tool that uses the type.
+	Advice []string
+
+	// As is the type whose schema this one has, where its own methods, protojson
+	// or its Valid flag convert it.
+	As     *Type
+	Origin Origin // of As
+	// Nullable is set if null is one of its values.
+	Nullable bool
+
+	// Schema is that of a Stated type, without null.
+	Schema *jsontree.Value
+	// Numeric is set if its strings are only another spelling of its numbers.
+	Numeric bool
 
 	Bits     int // of an Int or a Float
 	Unsigned bool
-	Format   string
 	Enum     []Constant
+	// OpenEnum is set if values besides the constants pass.
+	OpenEnum bool
+	// Values and Names are the variables that map a NamedEnum's names to its numbers, and back.
+	Values, Names Spelling
 
 	Elem, Key *Type
 	Len       int64
 
 	Fields []*Field
+	// LeftOut has the fields that are not in the JSON though their author may expect them there.
+	LeftOut []*Field
+	// Trimmed is set if only= or omit= took fields away.
+	Trimmed bool
+	// Extensible is set if it may be written with keys besides its fields.
+	Extensible bool
+	// ValueField is the field of a NullStruct that holds the value, or "" if its other fields together do.
+	ValueField string
 
 	Discriminator string
 	Variants      []Variant
+	// OpenUnion is set if a result may hold a type besides the variants.
+	OpenUnion bool
 }
+
+// An Origin says how a type came to have another's schema.
+type Origin uint8
+
+// The origins.
+const (
+	Inferred  Origin = iota
+	Declared         // by as=TYPE
+	Parameter        // by as=T, so the methods hand the value to encoding/json
+)
 
 // A Constant is one value of an enum.
 type Constant struct {
@@ -96,8 +144,30 @@ type Field struct {
 	StatedDefault string
 	DocPos        token.Position
 
-	// Written says when a result has the field: each entry needs one of its tests to hold.
-	Written [][]Test
+	// Written has the tests that must all hold for a result to have the field.
+	Written []Test
+
+	// Mark is the kind of part, such as a file, that a way out may make of the object around it.
+	Mark string
+	// Borrowed is set if the user cannot edit its declaration.
+	Borrowed bool
+	// Renamed is set if encoding/json would give it another name.
+	Renamed bool
+	// OneOf names a group of fields of which at most one is set.
+	OneOf string
+	// Absence says why it is left out, where that is worth a warning.
+	Absence string
+	// Closer is set on a field that is left out, and holds something to be closed.
+	Closer bool
+	// Hidden is set on a field that is left out because another has its name.
+	Hidden bool
+	// Advice is said, as warnings, at the first tool that has the field.
+	Advice []string
+}
+
+// IsBehindPointer reports whether f is promoted through an embedded pointer.
+func (f *Field) IsBehindPointer() bool {
+	return slices.ContainsFunc(f.Through, func(e Embedded) bool { return e.Pointer })
 }
 
 // Embedded is a struct, or a pointer to one, embedded in another.
@@ -106,10 +176,11 @@ type Embedded struct {
 	Pointer bool
 }
 
-// A Test tells whether a field, or the part of it at Path, is set.
+// A Test tells whether a field is set.
 type Test struct {
 	Kind TestKind
-	Path []string
+	// Sibling, if set, is the field of the same struct that is tested instead.
+	Sibling string
 }
 
 // TestKind is a way to tell that a value is set.
@@ -124,7 +195,9 @@ const (
 	NotNil
 	NotZeroValue // of a comparable struct or array
 	NotZeroByMethod
-	NotZeroMemory // of a struct that can be neither compared nor looked into
+	NotZeroByReflection // of one that cannot be compared
+	IsNil
+	Never
 )
 
 // A Spelling is a Go type as source text, in pieces so that the emitter can
@@ -145,6 +218,28 @@ func (t *Type) Deref() *Type {
 	return t
 }
 
+// Shape returns the type whose schema t has.
+func (t *Type) Shape() *Type {
+	for t = t.Deref(); t.As != nil; {
+		t = t.As.Deref()
+	}
+	return t
+}
+
+// TakesNull reports whether null is a value of t or of a type that it stands for.
+// A nil pointer does not count.
+func (t *Type) TakesNull() bool {
+	for t = t.Deref(); !t.Nullable && t.As != nil; {
+		t = t.As.Deref()
+	}
+	return t.Nullable
+}
+
+// CanBeNil reports whether t is a pointer, a slice or a map.
+func (t *Type) CanBeNil() bool {
+	return t.Kind == Pointer || t.Kind == Slice || t.Kind == Bytes || t.Kind == Map
+}
+
 // OpenField returns the field of a struct that takes extra keys, or nil.
 func (t *Type) OpenField() *Field {
 	for _, f := range t.Fields {
@@ -156,8 +251,12 @@ func (t *Type) OpenField() *Field {
 }
 
 // Parts returns the types directly inside t. A union's variants are not shared
-// with other uses of their structs, so their fields count as its own.
+// with other uses of their structs, so their fields count as its own, as do the
+// parts of the type whose schema it has.
 func (t *Type) Parts() []*Type {
+	if t.As != nil {
+		return t.Shape().Parts()
+	}
 	var parts []*Type
 	if t.Elem != nil {
 		parts = append(parts, t.Elem)
@@ -180,7 +279,20 @@ func (t *Type) Reaches(test func(*Type) bool) bool {
 				return true
 			}
 			queue = append(queue, next.Parts()...)
+			if next.As != nil {
+				queue = append(queue, next.As)
+			}
 		}
 	}
 	return false
+}
+
+// AllFields returns the fields of the struct that t has the shape of, or of each of its variants.
+func (t *Type) AllFields() []*Field {
+	shape := t.Shape()
+	fields := slices.Clip(shape.Fields)
+	for _, v := range shape.Variants {
+		fields = append(fields, v.Type.Fields...)
+	}
+	return fields
 }

@@ -1,0 +1,58 @@
+package derive
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// A fault is something said of a value that does not fit it.
+type fault struct {
+	pos     token.Position
+	keyword string // "" where no one keyword is to blame
+	message string
+}
+
+func (f fault) blames(k model.Keyword) bool {
+	return k.Inferred && k.Pos == f.pos && (f.keyword == "" || f.keyword == k.Name)
+}
+
+// dropInferred takes out of v's types what the faults blame, if it was inferred
+// from source that the user cannot edit. It reports whether there was any.
+func dropInferred(diags *model.Diagnostics, v *model.Value, faults []fault) (dropped bool) {
+	for _, f := range faults {
+		if f.drop(v.Type) {
+			diags.Warnf(v.Pos, "%s; that rule is left out, and a //toolgen:param line with the field's path can state another", f.message)
+			dropped = true
+		}
+	}
+	return dropped
+}
+
+func (f fault) drop(root *model.Type) (dropped bool) {
+	without := func(keywords []model.Keyword) []model.Keyword {
+		if !slices.ContainsFunc(keywords, f.blames) {
+			return keywords
+		}
+		dropped = true
+		return slices.DeleteFunc(slices.Clone(keywords), f.blames)
+	}
+	root.Reaches(func(t *model.Type) bool {
+		t.Keywords = without(t.Keywords)
+		for _, field := range t.AllFields() {
+			field.Keywords = without(field.Keywords)
+			if !field.Borrowed || field.Pos != f.pos {
+				continue
+			}
+			// The fault is with the default or the "required" that its comment or tag states.
+			dropped = dropped || field.StatedDefault != "" || field.MarkedRequired
+			if field.StatedDefault == "" {
+				field.MarkedRequired = false
+			}
+			field.StatedDefault = ""
+		}
+		return false
+	})
+	return dropped
+}

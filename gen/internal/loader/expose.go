@@ -1,0 +1,245 @@
+package loader
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// An exposure is one //toolgen:expose line, with the lines under it.
+type exposure struct {
+	// options is the line less its methods.
+	options                 line
+	methods                 []mention
+	paramLines, resultLines []line
+}
+
+// A mention is a method's name, or *, and where it stands.
+type mention struct {
+	name string
+	pos  token.Position
+}
+
+// A client is a struct's field whose methods are exposed.
+type client struct {
+	owner   *types.Named
+	field   *types.Var
+	methods []*types.Func
+	// named has the methods that any of its lines names, which * leaves to that line.
+	named map[string]bool
+}
+
+// exposeFields makes tools of the methods that //toolgen:expose names in a declaration.
+func (l *loader) exposeFields(top *ast.GenDecl) {
+	eachDecl(&ast.File{Decls: []ast.Decl{top}}, func(name *ast.Ident, d decl) {
+		lines := l.lines("expose", d.doc, d.comment)
+		if _, isField := d.node.(*ast.Field); !isField || lines == nil {
+			return
+		}
+		c, why := l.clientOf(top, name)
+		if why != "" {
+			l.diags.Errorf(lines[0].start, "the methods of %s cannot be exposed: %s", name.Name, why)
+			return
+		}
+		exposures := l.exposures(d)
+		for _, e := range exposures {
+			for _, m := range e.methods {
+				c.named[m.name] = true
+			}
+		}
+		for _, e := range exposures {
+			l.expose(c, e)
+		}
+	})
+}
+
+// clientOf finds the field that name declares, or says why it cannot be exposed.
+func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why string) {
+	for _, spec := range top.Specs {
+		if spec, ok := spec.(*ast.TypeSpec); ok && spec.Pos() <= name.Pos() && name.Pos() < spec.End() && !spec.Assign.IsValid() {
+			if obj := l.Types.Scope().Lookup(spec.Name.Name); obj != nil {
+				c.owner, _ = obj.Type().(*types.Named)
+			}
+		}
+	}
+	if c.owner != nil {
+		obj, index, _ := types.LookupFieldOrMethod(c.owner, true, l.Types, name.Name)
+		if v, ok := obj.(*types.Var); ok && len(index) == 1 && v.Pos() == name.Pos() {
+			c.field = v
+		}
+	}
+	switch {
+	case c.field == nil:
+		return c, "it is not a field of a named struct, which could be given a " + l.Func + " method"
+	case c.owner.TypeParams().Len() > 0:
+		return c, "its struct is generic"
+	case pointee(c.field.Type()).Underlying() == types.Typ[types.Invalid]:
+		return c, "it " + l.broken(name.Pos())
+	}
+	l.uses(c.owner.Obj())
+	c.named = map[string]bool{}
+	for _, selection := range typeutil.IntuitiveMethodSet(c.field.Type(), nil) {
+		if method := selection.Obj().(*types.Func); l.canSee(method) {
+			c.methods = append(c.methods, method)
+		}
+	}
+	if c.methods == nil {
+		return c, l.describe(c.field.Type()) + " has none"
+	}
+	return c, ""
+}
+
+// exposures reads the lines above a field, in which each //toolgen:param and //toolgen:result
+// belongs to the //toolgen:expose before it.
+func (l *loader) exposures(d decl) (all []*exposure) {
+	for _, c := range comments(d.doc, d.comment) {
+		if !strings.HasPrefix(c.Text, directive.Prefix) {
+			continue
+		}
+		switch ln := l.line(c); {
+		case ln.Verb == "expose":
+			all = append(all, l.exposure(ln))
+		case ln.Verb != "param" && ln.Verb != "result":
+		case all == nil:
+			l.diags.Errorf(ln.start, "%s%s belongs under the //toolgen:expose line that it is about", directive.Prefix, ln.Verb)
+		case ln.Verb == "param":
+			all[len(all)-1].paramLines = append(all[len(all)-1].paramLines, ln)
+		default:
+			all[len(all)-1].resultLines = append(all[len(all)-1].resultLines, ln)
+		}
+	}
+	return all
+}
+
+func (l *loader) exposure(ln line) *exposure {
+	e := &exposure{options: ln}
+	// The list goes on after a comma, even across a space.
+	for goesOn := true; goesOn && len(e.options.Words) > 0 && e.options.Words[0].Value == nil; {
+		w := e.options.Words[0]
+		e.options.Words, goesOn = e.options.Words[1:], strings.HasSuffix(w.Key, ",")
+		offset := w.Offset
+		for name := range strings.SplitSeq(w.Key, ",") {
+			if name != "" {
+				e.methods = append(e.methods, mention{name, ln.at(offset)})
+			}
+			offset += len(name) + len(",")
+		}
+	}
+	if e.methods == nil {
+		l.diags.Errorf(ln.start, "//toolgen:expose must start with the names of methods, as in Get,List, or with *")
+	}
+	all := slices.ContainsFunc(e.methods, func(m mention) bool { return m.name == "*" })
+	for _, w := range e.options.Words {
+		switch pos := ln.at(w.Offset); {
+		case all && (w.Key == "readOnly" || w.Key == "idempotent"):
+			l.diags.Errorf(pos, "* takes methods that change things too, now or after an upgrade; name the ones that are %s on a line of their own", w.Key)
+		case (all || len(e.methods) > 1) && (w.Key == "name" || w.Key == ""):
+			l.diags.Errorf(pos, "several tools cannot have one name; use prefix=, or give the method a line of its own")
+			e.methods = nil
+		}
+	}
+	return e
+}
+
+func (l *loader) expose(c client, e *exposure) {
+	var names []string
+	for _, method := range c.methods {
+		names = append(names, method.Name())
+	}
+	for _, m := range e.methods {
+		switch at := slices.Index(names, m.name); {
+		case m.name == "*":
+			l.exposeAll(c, e, m.pos)
+		case at < 0:
+			l.diags.Misspelt(m.pos, fmt.Sprintf("%s has no method %s", l.describe(c.field.Type()), m.name), m.name, names)
+		default:
+			fn := l.exposedFunction(c, e, c.methods[at], m.pos)
+			if supplyDescription(fn) {
+				l.diags.Warnf(fn.Pos, "%s has no comment, so a model is told only its name; give it a line of its own with description=\"…\"", fn.Func)
+			}
+			l.accept(fn)
+		}
+	}
+	l.reportMisses()
+}
+
+// exposeAll takes each exported method that can be a tool, and warns of the others.
+func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
+	var undescribed []string
+	for _, method := range c.methods {
+		if !method.Exported() || c.named[method.Name()] {
+			continue
+		}
+		before := len(l.diags)
+		fn := l.exposedFunction(c, e, method, pos)
+		// What is wrong with the method itself stands at the *. Mistakes in the lines stand elsewhere, and stay.
+		found := l.diags[before:]
+		if at := slices.IndexFunc(found, func(d model.Diagnostic) bool { return !d.Warning && d.Pos == pos }); at >= 0 {
+			why := found[at].Message
+			kept := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Pos == pos })
+			l.diags = l.diags[:before+len(kept)]
+			l.diags.Warnf(pos, "%s.%s is not exposed: %s", c.field.Name(), method.Name(), why)
+			continue
+		}
+		if supplyDescription(fn) {
+			undescribed = append(undescribed, fn.Func)
+		}
+		l.accept(fn)
+	}
+	if undescribed != nil {
+		l.diags.Warnf(pos, "a model is told only the names of %s, which have no comments; give each a line of its own with description=\"…\"",
+			strings.Join(undescribed, ", "))
+	}
+}
+
+// supplyDescription describes a tool by its method's name if nothing else does, and reports whether it had to.
+func supplyDescription(fn *function) bool {
+	if fn.Description != "" {
+		return false
+	}
+	fn.Description = model.Capitalized(strings.ReplaceAll(model.SnakeCase(fn.Func), "_", " ")) + "."
+	return true
+}
+
+func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos token.Position) *function {
+	l.uses(method)
+	d := l.declOf(method.Origin())
+	fn := &function{
+		Tool:    &model.Tool{Func: method.Name(), Field: c.field.Name(), Pos: pos, Borrowed: !d.editable},
+		exposed: true, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
+		recv:       &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
+		paramLines: e.paramLines, resultLines: e.resultLines,
+	}
+	switch node := d.node.(type) {
+	case *ast.FuncDecl:
+		fn.syntax = node.Type
+	case *ast.FuncType:
+		fn.syntax = node
+	}
+	l.build(fn, []line{e.options})
+	return fn
+}
+
+// canBeCopied reports whether a struct only refers to its clients, so that its Tools method can take it by value.
+func canBeCopied(owner *types.Named) bool {
+	for method := range owner.Methods() {
+		if isPointer(method.Signature().Recv().Type()) {
+			return false
+		}
+	}
+	for f := range owner.Underlying().(*types.Struct).Fields() {
+		if !isPointer(f.Type().Underlying()) && !types.IsInterface(f.Type()) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,156 @@
+package loader
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/suggest"
+)
+
+var toolOptions = []string{
+	"name", "title", "description", "idempotent", "ttl", "timeout", "readOnly", "confirm", "revealsCredentials",
+	"override", "prepare", "inputSchema", "outputSchema",
+}
+
+func (l *loader) options(fn *function, lines []line) {
+	given, prefix := map[string]token.Position{}, ""
+	for _, ln := range lines {
+		for _, w := range ln.Words {
+			pos := ln.at(w.Offset)
+			w.Key = cmp.Or(w.Key, "name")
+			if _, twice := given[w.Key]; twice {
+				l.diags.Errorf(pos, "%s is given twice", w.Key)
+			}
+			given[w.Key] = pos
+			if w.Key == "prefix" && fn.exposed {
+				prefix = l.text(w, pos)
+			} else {
+				l.option(fn, ln, w)
+			}
+		}
+	}
+	fn.Name = prefix + fn.Name
+	if fn.Name != "" && !schema.ValidToolName(fn.Name) {
+		l.diags.Errorf(cmp.Or(given["name"], fn.Pos), "the tool name %q must match %s; give another with name=", fn.Name, schema.ToolNamePattern)
+	}
+	if fn.TTL != 0 && !fn.Idempotent {
+		l.diags.Errorf(given["ttl"], "ttl has no effect without idempotent")
+	}
+}
+
+func (l *loader) option(fn *function, ln line, w directive.Word) {
+	switch pos := ln.at(w.Offset); w.Key {
+	case "name":
+		fn.Name = l.text(w, pos)
+	case "title":
+		fn.Title = l.text(w, pos)
+	case "description":
+		fn.Description = l.text(w, pos)
+	case "idempotent":
+		if fn.Shared = w.Value != nil && w.Value.Text() == "shared"; !fn.Shared && w.Value != nil && w.Value.Raw != "true" && w.Value.Raw != "false" {
+			l.diags.Misspelt(ln.at(w.Value.Offset), "idempotent takes no value, or shared, got "+w.Value.Raw, w.Value.Raw, []string{"shared"})
+			return
+		}
+		fn.Idempotent = fn.Shared || l.flag(w, pos)
+	case "ttl":
+		fn.TTL = l.duration(w, pos)
+	case "timeout":
+		fn.Timeout = l.duration(w, pos)
+	case "readOnly":
+		fn.ReadOnly = l.flag(w, pos)
+	case "confirm":
+		fn.Confirm = l.flag(w, pos)
+	case "revealsCredentials":
+		fn.RevealsCredentials = l.flag(w, pos)
+	case "override":
+		fn.Override = l.hook(fn, ln, w)
+	case "prepare":
+		fn.Prepare = l.hook(fn, ln, w)
+	case "inputSchema":
+		fn.InputFile = l.schemaFile(w, pos)
+	case "outputSchema":
+		fn.NoOutputSchema = w.Value != nil && w.Value.Raw == "none"
+		if !fn.NoOutputSchema {
+			fn.OutputFile = l.schemaFile(w, pos)
+		}
+	default:
+		choices, bare := toolOptions, "a tool's name goes in quotes"
+		if fn.exposed {
+			choices, bare = append([]string{"prefix"}, toolOptions...), "methods are separated by commas"
+		}
+		message := fmt.Sprintf("unknown option %q of %s%s", w.Key, directive.Prefix, ln.Verb)
+		if w.Value == nil && suggest.Hint(w.Key, choices) == "" {
+			message += "; " + bare
+		}
+		l.diags.Misspelt(pos, message, w.Key, choices)
+	}
+}
+
+func (l *loader) duration(w directive.Word, pos token.Position) time.Duration {
+	text := l.text(w, pos)
+	d, err := time.ParseDuration(text)
+	if text != "" && (err != nil || d <= 0) {
+		l.diags.Errorf(pos, "%s takes a positive duration such as 30s or 5m, got %s", w.Key, text)
+	}
+	return d
+}
+
+func (l *loader) schemaFile(w directive.Word, pos token.Position) *model.SchemaFile {
+	name := l.text(w, pos)
+	if name == "" {
+		return nil
+	}
+	file := &model.SchemaFile{Path: filepath.Join(filepath.Dir(pos.Filename), filepath.FromSlash(name))}
+	data, err := os.ReadFile(file.Path)
+	if err == nil {
+		file.Text, err = jsontree.FileText(data)
+	}
+	if err != nil {
+		l.diags.Errorf(pos, "cannot read %s=%s, which is relative to this file: %v", w.Key, name, cmp.Or(errors.Unwrap(err), err))
+		return nil
+	}
+	return file
+}
+
+// hook finds a hook among the receiver's methods, then among the package's functions.
+func (l *loader) hook(fn *function, ln line, w directive.Word) *model.Hook {
+	name := l.text(w, ln.at(w.Offset))
+	if name == "" {
+		return nil
+	}
+	hook, obj, pos := &model.Hook{Func: name}, l.Types.Scope().Lookup(name), ln.at(w.Value.Offset)
+	choices := l.Types.Scope().Names()
+	if fn.owner != nil {
+		if member, _, _ := types.LookupFieldOrMethod(fn.owner, true, l.Types, name); member != nil {
+			byValue, _, _ := types.LookupFieldOrMethod(fn.owner, false, l.Types, name)
+			obj, hook.Method, fn.recv.Pointer = member, true, fn.recv.Pointer || byValue == nil
+		}
+		for method := range fn.owner.Methods() {
+			choices = append(choices, method.Name())
+		}
+	}
+	if _, isType := obj.(*types.TypeName); obj == nil || isType {
+		l.diags.Misspelt(pos, fmt.Sprintf("%s=%s names no function of this package, or method of the receiver", w.Key, name), name, choices)
+		return nil
+	}
+	sig, ok := obj.Type().Underlying().(*types.Signature)
+	if strings.Contains(l.describe(obj.Type()), "invalid type") {
+		l.diags.Errorf(pos, "the hook %s %s", name, l.broken(obj.Pos()))
+	} else if !ok || sig.TypeParams().Len() > 0 || sig.Params().Len() != 2 || sig.Results().Len() != 1 || !isContext(sig.Params().At(0).Type()) ||
+		!isRuntimePointer(sig.Params().At(1).Type(), "Spec") || !types.Identical(sig.Results().At(0).Type(), errorType) {
+		l.diags.Errorf(pos, "the hook %s must be a func(context.Context, *runtime.Spec) error, and is %s", name, l.describe(obj.Type()))
+	}
+	l.uses(obj)
+	return hook
+}

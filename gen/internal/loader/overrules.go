@@ -1,0 +1,152 @@
+package loader
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// An overrule is a //toolgen:type line that names its type, and so holds for this package's tools alone.
+type overrule struct {
+	line
+	file    *ast.File
+	subject string
+	pos     token.Position
+	// qualifier is the package as written, by a name or by the end of its path.
+	qualifier, name string
+	// target is known at once if the file imports its package, and otherwise once a tool uses it.
+	target types.Object
+	used   bool
+}
+
+// namesItsType reports whether ln is a //toolgen:type line that starts with a type's name.
+func (l *loader) namesItsType(ln line) bool {
+	if ln.Verb != "type" || len(ln.Words) == 0 || ln.Words[0].Value != nil || isKeyword(ln.Words[0].Key) {
+		return false
+	}
+	_, word := splitKey(ln.Words[0].Key)
+	_, isOwn := l.Types.Scope().Lookup(word).(*types.TypeName)
+	return isOwn || strings.Contains(word, ".")
+}
+
+func (l *loader) findOverrules(file *ast.File) {
+	for _, c := range comments(file.Comments...) {
+		if !strings.HasPrefix(c.Text, directive.Prefix+"type") || !l.namesItsType(l.line(c)) {
+			continue
+		}
+		ln := l.line(c)
+		o := &overrule{line: ln, file: file, subject: ln.Words[0].Key, pos: ln.at(ln.Words[0].Offset)}
+		o.Words = ln.Words[1:]
+		l.marks([]line{o.line}, typeFlags)
+		if l.resolveOverrule(o) {
+			l.overrules = append(l.overrules, o)
+		}
+	}
+}
+
+// resolveOverrule finds the type if its package is known by now. It reports false after a mistake.
+func (l *loader) resolveOverrule(o *overrule) bool {
+	if len(o.Words) == 0 {
+		l.diags.Errorf(o.pos, "//toolgen:type %s says nothing of it; add keywords, such as as=string", o.subject)
+		return false
+	}
+	if generic, _, hasArguments := strings.Cut(o.subject, "["); hasArguments {
+		l.diags.Errorf(o.pos, "write %s without type arguments: the line covers each instance", generic)
+		return false
+	}
+	dot := strings.LastIndex(o.subject, ".")
+	o.qualifier, o.name = o.subject[:max(dot, 0)], o.subject[dot+1:]
+	pkg := importedAs(o.qualifier, o.file, l.Types)
+	if dot < 0 {
+		pkg = l.Types
+	}
+	if pkg == nil {
+		return true
+	}
+	obj, ok := pkg.Scope().Lookup(o.name).(*types.TypeName)
+	if !ok {
+		at := o.at(o.pos.Offset - o.start.Offset + dot + 1)
+		l.diags.Misspelt(at, fmt.Sprintf("package %s has no type %s", pkg.Name(), o.name), o.name, pkg.Scope().Names())
+		return false
+	}
+	named, ok := types.Unalias(obj.Type()).(*types.Named)
+	if !ok {
+		l.diags.Errorf(o.pos, "%s is an alias of %s, which is no type of its own", o.subject, l.describe(types.Unalias(obj.Type())))
+		return false
+	}
+	o.target = named.Obj()
+	return true
+}
+
+// isQualifier reports whether text is a package's name, its path, or the end of its path.
+func isQualifier(text string, pkg *types.Package) bool {
+	return pkg != nil && (pkg.Name() == text || strings.HasSuffix("/"+pkg.Path(), "/"+text))
+}
+
+// covers reports whether o is about a type.
+func (l *loader) covers(o *overrule, obj *types.TypeName) bool {
+	if o.target == obj {
+		return true
+	}
+	if obj.Name() != o.name || !isQualifier(o.qualifier, obj.Pkg()) || importedAs(o.qualifier, o.file, l.Types) != nil {
+		return false
+	}
+	if o.target != nil {
+		l.diags.Errorf(o.pos, "%s may be of %s or of %s; write the path, as in //toolgen:type %[3]s.%s",
+			o.subject, o.target.Pkg().Path(), obj.Pkg().Path(), o.name)
+		return false
+	}
+	o.target = obj
+	return true
+}
+
+// typeMarks is what directives say of a type, and the file and package in which to look up its as=.
+type typeMarks struct {
+	marks
+	file *ast.File
+	pkg  *types.Package
+}
+
+// typeMarks reads a type's own lines, and over them those that name it.
+func (l *loader) typeMarks(named *types.Named, d decl) typeMarks {
+	m := typeMarks{l.marks(l.lines("type", d.doc, d.comment), typeFlags), d.file, named.Obj().Pkg()}
+	var lines []line
+	for _, o := range l.overrules {
+		if !l.covers(o, named.Obj()) {
+			continue
+		}
+		o.used, lines = true, append(lines, o.line)
+		if slices.ContainsFunc(o.Words, func(w directive.Word) bool { return w.Key == "as" }) {
+			m.file, m.pkg = o.file, l.Types
+		}
+	}
+	later := l.marks(lines, typeFlags)
+	m.keywords, m.enums = replaced(m.keywords, later.keywords), append(m.enums, later.enums...)
+	if later.as != "" {
+		m.as, m.flags["as"] = later.as, later.flags["as"]
+	}
+	return m
+}
+
+// checkOverrules reports the lines that came to nothing.
+func (l *loader) checkOverrules() {
+	var known []string
+	for dir := range l.named {
+		l.named[dir].Iterate(func(_ types.Type, t any) { known = append(known, t.(*model.Type).Written) })
+	}
+	slices.Sort(known)
+	for _, o := range l.overrules {
+		switch {
+		case o.target == nil:
+			l.diags.Misspelt(o.pos, "no tool of this package uses a type "+o.subject, o.subject, known)
+		case !o.used:
+			l.diags.Warnf(o.pos, "this line has no effect, as no tool of this package uses %s", o.subject)
+		}
+	}
+}

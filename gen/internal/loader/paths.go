@@ -1,0 +1,121 @@
+package loader
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// A path names a field within a parameter or a result, by Go names or wire names.
+type path struct {
+	text string
+	pos  token.Position
+	// steps is what is still to be followed.
+	steps []string
+}
+
+func newPath(text string, pos token.Position) path { return path{text, pos, strings.Split(text, ".")} }
+
+// paths reads the list of an only= or an omit=.
+func (l *loader) paths(ln line, w directive.Word) (paths []path) {
+	if l.text(w, ln.at(w.Offset)) == "" {
+		return nil
+	}
+	offset := 0
+	for _, part := range w.Value.Parts {
+		offset += max(strings.Index(w.Value.Raw[offset:], part.Text), 0)
+		if part.Text != "" {
+			paths = append(paths, newPath(part.Text, ln.at(w.Value.Offset+offset)))
+		}
+		offset = min(offset+len(part.Text), len(w.Value.Raw))
+	}
+	if w.Value.JSON != nil || len(paths) < len(w.Value.Parts) {
+		l.diags.Errorf(ln.at(w.Value.Offset), "write %s=a,b.c with no spaces or brackets", w.Key)
+	}
+	return paths
+}
+
+// lookups keeps the paths that led nowhere. The lines under one //toolgen:expose are
+// about several methods, so a path is a mistake only if it leads nowhere in all of them.
+type lookups struct {
+	found  map[token.Position]bool
+	missed []miss
+}
+
+type miss struct {
+	path
+	message string
+	choices []string
+}
+
+func (l *loader) miss(p path, message string, choices []string) {
+	l.lookups.missed = append(l.lookups.missed, miss{p, message, choices})
+}
+
+// missIn notes that p's next step is no field of a struct.
+func (l *loader) missIn(st *model.Type, p path) {
+	var choices []string
+	for _, f := range slices.Concat(st.Fields, st.LeftOut) {
+		choices = append(choices, f.Name, f.GoName)
+	}
+	l.miss(p, fmt.Sprintf("%s has no field %q", cmp.Or(st.Written, "the struct"), p.steps[0]), choices)
+}
+
+// reportMisses reports each path that led nowhere, where it came furthest.
+func (l *loader) reportMisses() {
+	slices.SortStableFunc(l.lookups.missed, func(a, b miss) int { return len(a.steps) - len(b.steps) })
+	for _, m := range l.lookups.missed {
+		if l.lookups.found[m.pos] {
+			continue
+		}
+		l.lookups.found[m.pos] = true
+		at, followed := m.pos, len(m.text)-len(strings.Join(m.steps, "."))
+		at.Offset, at.Column = at.Offset+followed, at.Column+followed
+		l.diags.Misspelt(at, m.message, m.steps[0], m.choices)
+	}
+	l.lookups.missed = nil
+}
+
+// lookup returns the fields of a struct that steps start with, and the steps that are left.
+// There are several for the name of an embedded struct or of a oneof.
+func lookup(st *model.Type, steps []string) (fields []*model.Field, rest []string) {
+	all := slices.Concat(st.Fields, st.LeftOut)
+	spellings := []struct {
+		among []*model.Field
+		spell func(*model.Field) string
+	}{
+		{st.Fields, func(f *model.Field) string { return f.GoName }},
+		{st.Fields, func(f *model.Field) string { return f.Name }},
+		{all, goPath},
+		{st.LeftOut, func(f *model.Field) string { return f.GoName }},
+		{st.LeftOut, func(f *model.Field) string { return f.Name }},
+		{all, func(f *model.Field) string { return model.SnakeCase(f.GoName) }},
+	}
+	for _, s := range spellings {
+		for _, f := range s.among {
+			own := strings.Split(s.spell(f), ".")
+			if len(own) <= len(steps) && slices.Equal(own, steps[:len(own)]) {
+				fields, rest = append(fields, f), steps[len(own):]
+			}
+		}
+		if fields != nil {
+			return fields, rest
+		}
+	}
+	group := strings.Join(steps, ".")
+	return slices.DeleteFunc(all, func(f *model.Field) bool { return f.OneOf != group && !strings.HasPrefix(goPath(f), group+".") }), nil
+}
+
+// goPath spells the way to a field through the structs that promote it.
+func goPath(f *model.Field) string {
+	var text string
+	for _, step := range f.Through {
+		text += step.Name + "."
+	}
+	return text + f.GoName
+}
