@@ -46,7 +46,8 @@ func toolgenToolSearch() runtime.Tool {
 			`"exact":{"type":"boolean"}}` +
 			`,"required":["query","hits","exact"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var args SearchArgs
 				toolgenDecodeSearchArgs(d, &args)
@@ -81,7 +82,8 @@ func toolgenToolPlaceOrder() runtime.Tool {
 			`"checksum":{"type":"integer"}}` +
 			`,"required":["total","checksum"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var order Order
 				toolgenDecodeOrder(d, &order)
@@ -112,7 +114,8 @@ func toolgenToolWriteFile() runtime.Tool {
 			`"bytes":{"type":"integer"}}` +
 			`,"required":["path","bytes"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var file FileArgs
 				toolgenDecodeFileArgs(d, &file)
@@ -165,7 +168,8 @@ func toolgenToolDescend() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var n Nest
 				toolgenDecodeLevelLevelLevelLevelFourFourFourFourFourInt(d, &n)
@@ -194,7 +198,8 @@ func toolgenToolEmbed() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var v2 Vector
 				toolgenDecodeVector(d, &v2)
@@ -229,7 +234,8 @@ func toolgenToolOpenAccount() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var a Account
 				toolgenDecodeAccount(d, &a)
@@ -258,7 +264,8 @@ func toolgenToolSelect() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var s Selection
 				toolgenDecodeSelection(d, &s)
@@ -287,7 +294,8 @@ func toolgenToolUpload() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var b Blob
 				toolgenDecodeBlob(d, &b)
@@ -316,7 +324,8 @@ func toolgenToolListItems() runtime.Tool {
 			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
 			`,"required":["items"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var p Page
 				toolgenDecodePage(d, &p)
@@ -444,7 +453,8 @@ func toolgenToolConfigure() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller: true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var s Settings
 				toolgenDecodeSettings(d, &s)
@@ -506,6 +516,7 @@ func toolgenDecodeOrder(d *codec.Decoder, v *Order) {
 			for codec.Slice(d, &v.Items); d.Element(); {
 				toolgenDecodeItem(d, codec.Append(d, &v.Items))
 			}
+			codec.EndSlice(d, &v.Items)
 		}
 	}
 }
@@ -567,6 +578,7 @@ func toolgenDecodeVector(d *codec.Decoder, v *Vector) {
 			for codec.Slice(d, &v.Values); d.Element(); {
 				codec.Float(d, codec.Append(d, &v.Values))
 			}
+			codec.EndSlice(d, &v.Values)
 		}
 	}
 }
@@ -599,6 +611,7 @@ func toolgenDecodeSelection(d *codec.Decoder, v *Selection) {
 			for codec.Slice(d, &v.IDs); d.Element(); {
 				codec.Int(d, codec.Append(d, &v.IDs))
 			}
+			codec.EndSlice(d, &v.IDs)
 		}
 	}
 }

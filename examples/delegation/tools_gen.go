@@ -42,6 +42,7 @@ func toolgenToolTeamDelegate(t *Team) runtime.Tool {
 						for codec.Slice(d, &tasks); d.Element(); {
 							codec.String(d, codec.Append(d, &tasks))
 						}
+						codec.EndSlice(d, &tasks)
 					case "max_parallel":
 						codec.Int(d, &maxParallel)
 					}

@@ -74,8 +74,9 @@ func toolgenToolFolderSearchFiles(f Folder) runtime.Tool {
 		ReadOnly:     true,
 		Overrides:    []runtime.Hook{limitByPlan},
 		Generated: &codec.Binding{
-			Method:     true,
-			SeesCaller: true,
+			Method:       true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var query string
 				var maxResults int

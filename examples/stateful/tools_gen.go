@@ -64,8 +64,9 @@ func toolgenToolWarehouseReceive(w *Warehouse) runtime.Tool {
 			`"quantity":{"type":"integer","description":"How many came.","minimum":1}}` +
 			`,"required":["sku","quantity"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Method:     true,
-			SeesCaller: true,
+			Method:       true,
+			SeesCaller:   true,
+			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var sku string
 				var quantity int

@@ -37,8 +37,9 @@ func toolgenToolUploadDocument() runtime.Tool {
 		Timeout:  30 * time.Second,
 		Prepares: []runtime.Hook{textOnly},
 		Generated: &codec.Binding{
-			SeesCaller: true,
-			Injected:   []codec.Injection{runtime.Injection[Tenant]("tenant")},
+			SeesCaller:   true,
+			TakesContext: true,
+			Injected:     []codec.Injection{runtime.Injection[Tenant]("tenant")},
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				tenant, _ := runtime.Provided[Tenant](ctx)
 				var document runtime.File

@@ -41,7 +41,7 @@ func toolgenToolQuoteShipment() runtime.Tool {
 			`"order_id":{"type":"integer"},` +
 			`"city":{"type":"string"},` +
 			`"cents":{"type":"integer"},` +
-			`"speed":{"type":"string","description":"Speed is how fast a parcel travels.","enum":["standard","express","overnight"]}}` +
+			`"speed":{"type":"string","description":"Speed is how fast a parcel travels.","examples":["standard","express","overnight"]}}` +
 			`,"required":["order_id","city","cents","speed"],"additionalProperties":false}`),
 		ReadOnly:   true,
 		Idempotent: runtime.Idempotent,
@@ -171,6 +171,7 @@ func toolgenToolRefundOrder() runtime.Tool {
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
 			SeesCaller: true,
+			TakesRun:   true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var orderID int64
 				var reason string
@@ -267,6 +268,7 @@ func toolgenDecodeOrder(d *codec.Decoder, v *Order) {
 			for codec.Slice(d, &v.Lines); d.Element(); {
 				toolgenDecodeLine(d, codec.Append(d, &v.Lines))
 			}
+			codec.EndSlice(d, &v.Lines)
 		case "payment":
 			toolgenDecodePayment(d, &v.Payment)
 		case "gift":
@@ -341,6 +343,7 @@ func toolgenDecodeCategory(d *codec.Decoder, v *Category) {
 			for codec.Slice(d, &v.Children); d.Element(); {
 				toolgenDecodeCategory(d, codec.Append(d, &v.Children))
 			}
+			codec.EndSlice(d, &v.Children)
 		}
 	}
 }
@@ -442,6 +445,7 @@ func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 		e.Key(`"media_type":`)
 		codec.WriteString(e, v.MediaType)
 		e.Key(`"data":`)
+		e.Mark("file")
 		codec.WriteBytes(e, v.Data)
 		e.EndObject()
 	}

@@ -56,7 +56,7 @@ func toolgenToolEcho() runtime.Tool {
 			`"number":{"type":"number","description":"Digits."},` +
 			`"big":{"type":"integer","description":"More digits."},` +
 			`"bool":{"type":"boolean","description":"A flag."},` +
-			`"color":{"type":"string","description":"Color is a colour.","enum":["red","green"]},` +
+			`"color":{"type":"string","description":"Color is a colour.","examples":["red","green"]},` +
 			`"time":{"type":"string","description":"An instant.","format":"date-time"},` +
 			`"host":{"type":"string","description":"Text."},` +
 			`"bytes":{"type":"string","description":"Base64.","contentEncoding":"base64"},` +
@@ -73,6 +73,7 @@ func toolgenToolEcho() runtime.Tool {
 			`,"additionalProperties":false,"$defs":{"Tree":{"type":"object","properties":{"n":{"type":"integer","minimum":-128,"maximum":127},"kids":{"type":"array","items":{"description":"Tree is recursive.","anyOf":[{"$ref":"#/$defs/Tree"},{"type":"null"}]}}},"required":["n"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			KeepsOrder:  true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var all All
 				toolgenDecodeAll(d, &all)
@@ -147,12 +148,14 @@ func toolgenDecodeAll(d *codec.Decoder, v *All) {
 			for codec.Slice(d, &v.Plain.Set); d.Element(); {
 				codec.Float(d, codec.Append(d, &v.Plain.Set))
 			}
+			codec.EndSlice(d, &v.Plain.Set)
 		case "wait":
 			codec.Duration(d, &v.Wait)
 		case "shapes":
 			for codec.Slice(d, &v.Shapes); d.Element(); {
 				toolgenDecodeShape(d, codec.Append(d, &v.Shapes))
 			}
+			codec.EndSlice(d, &v.Shapes)
 		}
 	}
 }
@@ -284,6 +287,7 @@ func toolgenDecodeTree(d *codec.Decoder, v *Tree) {
 					toolgenDecodeTree(d, (*item))
 				}
 			}
+			codec.EndSlice(d, &v.Kids)
 		}
 	}
 }
