@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -61,7 +62,7 @@ func askFake(ctx context.Context, a agent, name string, server *fake.Server) (st
 func TestEachSDKCompletesATurn(t *testing.T) {
 	for _, p := range provider.All() {
 		// With no repairs, the nulls of strict mode pass only if the provider takes them out.
-		reg, err := newRegistry(p.Name(), runtime.Exact())
+		reg, err := newRegistry(runtime.Exact())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,7 +92,7 @@ func TestEachSDKCompletesATurn(t *testing.T) {
 						t.Errorf("%s: strict is %v", tool.Name, tool.Strict)
 					}
 				}
-				hasFlag := p == provider.Anthropic || p == provider.Bedrock || p == provider.Gemini
+				hasFlag := p == provider.Anthropic || p == provider.Gemini
 				for i, want := range []fake.Result{
 					{Text: `"history":["shipped"]`},
 					longID,
@@ -105,6 +106,21 @@ func TestEachSDKCompletesATurn(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestACutOffAnswerIsAnError(t *testing.T) {
+	reg, err := newRegistry()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range provider.All() {
+		server := fake.StartOutOfTokens(p.Name())
+		answer, err := askFake(t.Context(), agent{reg: reg, model: "test-model"}, p.Name(), server)
+		if stopped, ok := errors.AsType[*provider.StopError](err); !ok || stopped.Stop != provider.CutOff || answer != "" {
+			t.Errorf("%s: got %q, %v", p.Name(), answer, err)
+		}
+		server.Close()
 	}
 }
 

@@ -25,8 +25,11 @@ func (a agent) askAnthropic(ctx context.Context, client anthropic.Client, questi
 			return "", err
 		}
 		turn, err := provider.Anthropic.Turn(ctx, a.reg, []byte(response.RawJSON()), a.options...)
-		if err != nil || turn.Done {
-			return turn.Text, err
+		if err != nil {
+			return "", err
+		}
+		if turn.Done {
+			return turn.Text, nil
 		}
 		for _, message := range turn.Messages {
 			request.Messages = append(request.Messages, param.Override[anthropic.MessageParam](message))

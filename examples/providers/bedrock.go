@@ -25,8 +25,11 @@ func (a agent) askBedrock(ctx context.Context, client *bedrockruntime.Client, qu
 			return "", err
 		}
 		turn, err := provider.Bedrock.Turn(ctx, a.reg, body, a.options...)
-		if err != nil || turn.Done {
-			return turn.Text, err
+		if err != nil {
+			return "", err
+		}
+		if turn.Done {
+			return turn.Text, nil
 		}
 		for _, message := range turn.Messages {
 			messages = append(messages, message)

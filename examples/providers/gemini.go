@@ -27,8 +27,11 @@ func (a agent) askGemini(ctx context.Context, client *genai.Client, question str
 			return "", err
 		}
 		turn, err := provider.Gemini.Turn(ctx, a.reg, body)
-		if err != nil || turn.Done {
-			return turn.Text, err
+		if err != nil {
+			return "", err
+		}
+		if turn.Done {
+			return turn.Text, nil
 		}
 		if contents, err = appendDecoded(contents, turn.Messages); err != nil {
 			return "", err

@@ -44,7 +44,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: providers [-provider NAME] [-no-strict] -model MODEL QUESTION")
 		os.Exit(2)
 	}
-	reg, err := newRegistry(*name)
+	reg, err := newRegistry()
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -59,10 +59,7 @@ func main() {
 	fmt.Println(answer)
 }
 
-func newRegistry(name string, options ...runtime.Option) (*runtime.Registry, error) {
-	if name == "gemini" || name == "ollama" { // their SDKs read numbers as float64
-		options = append(options, runtime.WithMiddleware(provider.RefuseRounded))
-	}
+func newRegistry(options ...runtime.Option) (*runtime.Registry, error) {
 	reg := runtime.NewRegistry(options...)
 	return reg, reg.Register(Tools()...)
 }

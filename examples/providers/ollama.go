@@ -29,8 +29,11 @@ func (a agent) askOllama(ctx context.Context, client *api.Client, question strin
 			return "", err
 		}
 		turn, err := provider.Ollama.Turn(ctx, a.reg, body)
-		if err != nil || turn.Done {
-			return turn.Text, err
+		if err != nil {
+			return "", err
+		}
+		if turn.Done {
+			return turn.Text, nil
 		}
 		if history, err = appendDecoded(history, turn.Messages); err != nil {
 			return "", err

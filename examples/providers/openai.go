@@ -22,8 +22,11 @@ func (a agent) askOpenAI(ctx context.Context, client openai.Client, question str
 			return "", err
 		}
 		turn, err := provider.OpenAI.Turn(ctx, a.reg, []byte(response.RawJSON()), a.options...)
-		if err != nil || turn.Done {
-			return turn.Text, err
+		if err != nil {
+			return "", err
+		}
+		if turn.Done {
+			return turn.Text, nil
 		}
 		for _, message := range turn.Messages {
 			request.Messages = append(request.Messages, param.Override[openai.ChatCompletionMessageParamUnion](message))

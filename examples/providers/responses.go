@@ -24,8 +24,11 @@ func (a agent) askResponses(ctx context.Context, client openai.Client, question 
 			return "", err
 		}
 		turn, err := provider.OpenAIResponses.Turn(ctx, a.reg, []byte(response.RawJSON()), a.options...)
-		if err != nil || turn.Done {
-			return turn.Text, err
+		if err != nil {
+			return "", err
+		}
+		if turn.Done {
+			return turn.Text, nil
 		}
 		for _, item := range turn.Messages {
 			items = append(items, param.Override[responses.ResponseInputItemUnionParam](item))

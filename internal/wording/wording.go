@@ -3,8 +3,10 @@
 package wording
 
 import (
+	"regexp"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 )
@@ -20,6 +22,29 @@ func AlsoFit(rules *jsontree.Value) string {
 // Keyword returns the sentence for a keyword, or "" if it says nothing.
 func Keyword(k *schema.Keyword, operand *jsontree.Value) string { return sentence("Must ", k, operand) }
 
+// KeywordOf is Keyword for a value of one of types. It says which of them the keyword bears on, if not all.
+func KeywordOf(types schema.Types, k *schema.Keyword, operand *jsontree.Value) string {
+	if types.Untyped() || types&k.On == 0 || types&^schema.Null&^k.On == 0 {
+		return Keyword(k, operand)
+	}
+	return sentence("If "+(types&k.On).String()+", must ", k, operand)
+}
+
+// AtMostOne returns the sentence for a group of [schema.ExclusiveKeys].
+func AtMostOne(keys []string) string {
+	quoted := make([]string, len(keys))
+	for i, key := range keys {
+		quoted[i] = jsontext.Quote(key)
+	}
+	return "Set at most one of " + strings.Join(quoted, ", ") + "."
+}
+
+var onlyRE2 = regexp.MustCompile(`\(\?[^:]|\\[AzpPQC]|\\x\{|\[:\^?[a-z]+:\]`)
+
+// NeedsRE2 reports whether a pattern has syntax that JavaScript or Python lacks or reads otherwise.
+// Others check the patterns in a schema with those, so such a one must become words.
+func NeedsRE2(pattern string) bool { return onlyRE2.MatchString(pattern) }
+
 // Keys returns the sentences for a propertyNames schema.
 func Keys(names *jsontree.Value) (sentences []string) {
 	if names.IsFalse() {
@@ -29,6 +54,8 @@ func Keys(names *jsontree.Value) (sentences []string) {
 		switch k := schema.Lookup(m.Key); {
 		case m.Key == "description":
 			sentences = append(sentences, "Each key: "+m.Value.Str())
+		case m.Key == "examples":
+			sentences = append(sentences, "Example keys: "+m.Value.String()+".")
 		case m.Key == "type", k != nil && !k.Constrains():
 		case k != nil && k.Check(m.Value) == nil:
 			if text := sentence("Each key must ", k, m.Value); text != "" {

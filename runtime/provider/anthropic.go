@@ -5,11 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
-	"unicode/utf8"
+	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // Anthropic is the Messages API.
@@ -17,7 +16,11 @@ var Anthropic = add(&Provider{
 	name: "anthropic", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`),
 	plain: &dialect{keys: claudeKeys}, strict: claudeStrict,
 	define: defineAnthropic, read: readAnthropic, respond: respondAnthropic,
-	takes: func(f runtime.File) bool { return isImage(f) || f.MediaType == pdf || isText(f) },
+	files: &fileRules{
+		images:     kindRules{mediaTypes: allImages, bytes: 5 << 20 / 4 * 3, count: 100}, // 5 MiB as base64
+		documents:  kindRules{mediaTypes: []string{pdf, plainText}},
+		totalBytes: 16 << 20, maxSide: 8000, manyImages: 20, maxSideOfMany: 2000,
+	},
 })
 
 var claudeKeys = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
@@ -40,8 +43,6 @@ var claudeStrict = &strictMode{
 	},
 }
 
-func isText(f runtime.File) bool { return f.MediaType == "text/plain" && utf8.Valid(f.Data) }
-
 func defineAnthropic(f function) json.RawMessage {
 	return encode(struct {
 		Name        string          `json:"name"`
@@ -51,76 +52,88 @@ func defineAnthropic(f function) json.RawMessage {
 	}(f))
 }
 
+var anthropicStops = stopReasons{
+	"end_turn": Answered, "stop_sequence": Answered, "tool_use": Called, "pause_turn": Paused, "compaction": Paused,
+	"max_tokens": CutOff, "model_context_window_exceeded": CutOff, "refusal": Refused,
+}
+
+var anthropicCall = &layout{id: []string{"id"}, name: []string{"name"}, arguments: []string{"input"}}
+
 func readAnthropic(in *rawjson.Reader) (*reply, error) {
-	var role, stop, last string
+	var role string
 	var content []byte
-	r, blocks := &reply{}, 0
-	block := func() {
-		var text string
-		var call runtime.Request
-		last = ""
-		in.Object(func(key string) {
-			switch key {
-			case "type":
-				last = in.Text()
-			case "text":
-				text = in.Text()
-			case "id":
-				call.ID = in.Text()
-			case "name":
-				call.Name = in.Text()
-			case "input":
-				call.Arguments = bytes.Clone(in.Raw())
-			}
-		})
-		switch blocks++; last {
-		case "text":
-			r.text = append(r.text, text...)
-		case "tool_use":
-			r.calls = append(r.calls, call)
-		}
-	}
+	r := newReply("content")
 	in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = in.Text()
+			role = readLabel(in)
 		case "stop_reason":
-			stop = in.Text()
+			r.readStop(in, anthropicStops)
+		case "stop_details":
+			in.Member("explanation", func() { r.detail = in.Text() })
 		case "content":
-			content = in.Array(block)
+			content = in.Array(func() { readAnthropicBlock(in, r) })
 		}
 	})
 	if role != "assistant" || content == nil {
 		return nil, errNoMessage
 	}
-	if blocks > 0 { // an empty message is refused when it comes back
-		r.keep([]byte(`{"role":"assistant","content":`), content, []byte("}"))
-	}
-	if r.paused = stop == "pause_turn"; last == "tool_use" && claudeStoppedShort(stop) {
-		r.cutOff()
-	}
+	r.keepUnlessEmpty(slices.Concat([]byte(`{"role":"assistant","content":`), content, []byte("}")))
 	return r, nil
 }
 
-func claudeStoppedShort(reason string) bool {
-	return reason == "max_tokens" || reason == "model_context_window_exceeded" || reason == "refusal"
+func readAnthropicBlock(in *rawjson.Reader, r *reply) {
+	var kind, text, toolset string
+	c := call{layout: anthropicCall}
+	block := in.Object(func(key string) {
+		switch key {
+		case "type":
+			kind = readLabel(in)
+		case "text":
+			text = in.Text()
+		case "id":
+			c.ID = in.Text()
+		case "name":
+			c.Name = in.Text()
+		case "toolset_name":
+			toolset = in.Text()
+		case "input":
+			c.Arguments = bytes.Clone(in.Raw())
+		}
+	})
+	switch kind {
+	case "tool_use":
+		c.qualify(toolset)
+		if c.foreign {
+			c.Wire = bytes.Clone(block)
+		}
+		r.keepCall(block, c)
+	case "text":
+		r.keepText(block, text)
+	default:
+		r.keep(block)
+	}
 }
 
 func respondAnthropic(answers []answer) []json.RawMessage {
+	const source = `,{"type":?,"source":{"type":?,"media_type":?,"data":?}}`
 	out := fill(roomFor(answers...), `{"role":"user","content":[`)
 	for _, a := range answers {
-		out = fill(comma(out), `{"type":"tool_result","tool_use_id":?,"content":[{"type":"text","text":?}`, a.id, a.text())
+		out = fill(comma(out), `{"type":"tool_result","tool_use_id":?`, a.call.ID)
+		out = a.echo(out, "toolset_name")
+		out = fill(out, `,"content":[{"type":"text","text":?}`, a.text())
 		for _, f := range a.files {
-			kind, encoding, data := "document", "text", string(f.Data)
-			if isImage(f) {
-				kind = "image"
+			switch {
+			case isImage(f):
+				out = fill(out, source, "image", "base64", f.MediaType, inBase64(f))
+			case f.MediaType == plainText:
+				out = fill(out, source, "document", "text", f.MediaType, string(f.Data))
+			default:
+				out = fill(out, source, "document", "base64", f.MediaType, inBase64(f))
 			}
-			if !isText(f) {
-				encoding, data = "base64", inBase64(f)
-			}
-			out = fill(out, `,{"type":?,"source":{"type":?,"media_type":?,"data":?}}`, kind, encoding, f.MediaType, data)
 		}
-		if out = append(out, ']'); a.err != nil {
+		out = append(out, ']')
+		if a.err != nil {
 			out = fill(out, `,"is_error":true`)
 		}
 		out = append(out, '}')

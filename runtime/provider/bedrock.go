@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // Bedrock is Amazon Bedrock's Converse API. Its list is the value of toolConfig.tools.
@@ -18,14 +19,16 @@ var Bedrock = add(&Provider{
 	name: "bedrock", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`),
 	plain: &dialect{keys: claudeKeys}, strict: claudeStrict,
 	define: defineBedrock, read: readBedrock, respond: respondBedrock,
-	takes: func(f runtime.File) bool { return isImage(f) || bedrockDocuments[f.MediaType] != "" },
+	files: &fileRules{
+		images:     kindRules{mediaTypes: allImages, bytes: 3_750_000, count: 20},
+		documents:  kindRules{mediaTypes: slices.Collect(maps.Keys(bedrockDocuments)), bytes: 4_500_000, count: 5},
+		totalBytes: 12 << 20, maxSide: 8000,
+	},
 })
 
 var bedrockDocuments = map[string]string{
-	pdf: "pdf", "text/csv": "csv", "text/html": "html", "text/plain": "txt", "text/markdown": "md",
-	"application/msword": "doc", "application/vnd.ms-excel": "xls",
-	"application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
-	"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet":       "xlsx",
+	pdf: "pdf", "text/csv": "csv", "text/html": "html", plainText: "txt", "text/markdown": "md",
+	"application/msword": "doc", "application/vnd.ms-excel": "xls", word: "docx", excel: "xlsx",
 }
 
 func defineBedrock(f function) json.RawMessage {
@@ -41,92 +44,107 @@ func defineBedrock(f function) json.RawMessage {
 	return encode(map[string]spec{"toolSpec": {f.Name, f.Description, input{f.Parameters}, f.Strict}})
 }
 
+var bedrockStops = stopReasons{
+	"end_turn": Answered, "stop_sequence": Answered, "tool_use": Called,
+	"max_tokens": CutOff, "model_context_window_exceeded": CutOff,
+	"malformed_model_output": Malformed, "malformed_tool_use": Malformed,
+	"guardrail_intervened": Refused, "content_filtered": Refused,
+}
+
+var bedrockCall = &layout{
+	id: []string{"toolUse", "toolUseId"}, name: []string{"toolUse", "name"}, arguments: []string{"toolUse", "input"},
+}
+
 func readBedrock(in *rawjson.Reader) (*reply, error) {
-	var r *reply
-	var stop string
-	var endsInCall bool
+	var hasOutput, found bool
+	r := newReply("content")
 	in.Object(func(key string) {
 		switch key {
 		case "output":
-			in.Member("message", func() { r, endsInCall = readBedrockMessage(in) })
+			hasOutput = true
+			in.Member("message", func() { found = readBedrockMessage(in, r) })
 		case "stopReason":
-			stop = in.Text()
+			r.readStop(in, bedrockStops)
 		}
 	})
-	if r == nil {
-		r, endsInCall = readBedrockMessage(in.Rewind())
+	if !hasOutput {
+		found = readBedrockMessage(in.Rewind(), r)
 	}
-	if endsInCall && claudeStoppedShort(stop) {
-		r.cutOff()
-	}
-	return found(r)
+	return r.orError(found)
 }
 
-func readBedrockMessage(in *rawjson.Reader) (r *reply, endsInCall bool) {
-	r = &reply{}
-	block := func() {
-		endsInCall = false
-		in.Object(func(key string) {
-			switch key {
-			case "text":
-				r.text = append(r.text, in.Text()...)
-			case "toolUse":
-				var call runtime.Request
-				if call, endsInCall = readToolUse(in); endsInCall {
-					r.calls = append(r.calls, call)
-				}
-			}
-		})
-	}
+func readBedrockMessage(in *rawjson.Reader, r *reply) (found bool) {
 	var role string
-	r.keep(in.Object(func(key string) {
+	message := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = in.Text()
+			role = readLabel(in)
 		case "content":
-			in.Array(block)
+			in.Array(func() { readBedrockBlock(in, r) })
 		}
-	}))
-	if role != "assistant" {
-		return nil, false
-	}
-	return r, endsInCall
+	})
+	r.keepUnlessEmpty(message)
+	return role == "assistant"
 }
 
-func readToolUse(in *rawjson.Reader) (call runtime.Request, ours bool) {
+func readBedrockBlock(in *rawjson.Reader, r *reply) {
+	var text string
+	var isText, isCall bool
+	var c call
+	block := in.Object(func(key string) {
+		switch key {
+		case "text":
+			isText = in.Peek() == '"'
+			text = in.Text()
+		case "toolUse":
+			c, isCall = readToolUse(in)
+		}
+	})
+	switch {
+	case isCall:
+		r.keepCall(block, c)
+	case isText:
+		r.keepText(block, text)
+	default:
+		r.keep(block)
+	}
+}
+
+// readToolUse reports false for a call that the service has made itself.
+func readToolUse(in *rawjson.Reader) (c call, waits bool) {
 	var kind string
+	c.layout = bedrockCall
 	text := in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = in.Text()
+			kind = readLabel(in)
 		case "toolUseId":
-			call.ID = in.Text()
+			c.ID = in.Text()
 		case "name":
-			call.Name = in.Text()
+			c.Name = in.Text()
 		case "input":
-			call.Arguments = bytes.Clone(in.Raw())
+			c.Arguments = bytes.Clone(in.Raw())
 		}
 	})
-	return call, text != nil && kind != "server_tool_use"
+	c.foreign = kind != "" && kind != "tool_use"
+	return c, text != nil && kind != "server_tool_use"
 }
 
+// respondBedrock sends no status, which only some models take. The text of a failure says that it is one.
 func respondBedrock(answers []answer) []json.RawMessage {
 	out := fill(roomFor(answers...), `{"role":"user","content":[`)
 	for _, a := range answers {
-		out = fill(comma(out), `{"toolResult":{"toolUseId":?,"content":[{"text":?}`, a.id, a.text())
+		out = fill(comma(out), `{"toolResult":{"toolUseId":?,"content":[{"text":?}`, a.call.ID, a.text())
 		for i, f := range a.files {
 			if isImage(f) {
 				out = fill(out, `,{"image":{"format":?,"source":{"bytes":?}}}`, strings.TrimPrefix(f.MediaType, "image/"), inBase64(f))
 				continue
 			}
 			// A name has few characters to draw on, and may not come twice in a conversation.
-			name := fmt.Sprintf("document %08x-%d", crc32.ChecksumIEEE([]byte(a.id)), i+1)
+			name := fmt.Sprintf("document %08x-%d", crc32.ChecksumIEEE([]byte(a.call.ID)), i+1)
 			out = fill(out, `,{"document":{"format":?,"name":?,"source":{"bytes":?}}}`, bedrockDocuments[f.MediaType], name, inBase64(f))
 		}
-		if out = append(out, ']'); a.err != nil {
-			out = fill(out, `,"status":"error"`)
-		}
-		out = fill(out, "}}")
+		out = fill(out, "]}}")
 	}
 	return []json.RawMessage{fill(out, "]}")}
 }

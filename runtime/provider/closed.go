@@ -66,17 +66,31 @@ func (w *rewriter) close(object *jsontree.Value) {
 	object.Set("additionalProperties", jsontree.NewBool(false))
 }
 
-// requireOptional rewrites an optional so that null stands for its absence. Where
-// null is one of its values, only a default gives the model another way to say that.
+// requireOptional rewrites an optional so that null stands for its absence. Where null is one
+// of its values, the model could not leave it out, which matters unless null is also its default.
 func (w *rewriter) requireOptional(node *jsontree.Value, place string) {
-	takesNull, hasDefault := w.takesNull(node, map[*jsontree.Value]bool{}), node.Get("default") != nil
+	takesNull := w.takesNull(node, map[*jsontree.Value]bool{})
+	defaultsToNull := node.Get("default").Is(jsontree.Null)
+	dropNotNull(node) // its words would forbid the null that now leaves the value out
 	w.node(node, place)
 	switch {
 	case !takesNull:
 		allowNull(node)
 		w.nulled[node] = true
-	case !hasDefault:
+	case !defaultsToNull:
 		w.refuse(place, "is optional and also takes null, which strict mode cannot tell apart")
+	}
+}
+
+var notNull = jsontree.MustParse(`{"const":null}`)
+
+func hasNotNull(node *jsontree.Value) bool {
+	return node.Get("not") != nil && node.Get("not").Equal(notNull)
+}
+
+func dropNotNull(node *jsontree.Value) {
+	if hasNotNull(node) {
+		node.Delete("not")
 	}
 }
 
@@ -87,7 +101,7 @@ func (w *rewriter) takesNull(node *jsontree.Value, known map[*jsontree.Value]boo
 	known[node] = false
 	takes := func(inner *jsontree.Value) bool { return w.takesNull(inner, known) }
 	target, branches := schema.Target(w.original, node), schema.Branches(node)
-	known[node] = schema.TypesOf(node)&schema.Null != 0 && isListed(jsontree.NewNull(), node) &&
+	known[node] = schema.TypesOf(node)&schema.Null != 0 && isListed(jsontree.NewNull(), node) && !hasNotNull(node) &&
 		(target == nil || takes(target)) &&
 		(branches == nil || slices.ContainsFunc(branches, takes)) &&
 		(node.Get("allOf") == nil || each(takes)(node.Get("allOf")))

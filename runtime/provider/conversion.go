@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"hash/maphash"
 	"math"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
 
@@ -15,12 +18,13 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// A conversion is one definition in each form that a provider may get. It never changes.
+// A conversion is one definition in each form that a provider may get. Its forms never change.
 type conversion struct {
 	from          content
 	plain, strict form
 	size          size   // of the strict form
 	refusal       string // why there is no strict form
+	evicted       atomic.Bool
 }
 
 type form struct {
@@ -36,10 +40,7 @@ type content struct {
 	name, description, input string
 }
 
-const (
-	cacheBytes = 64 << 20
-	treeFactor = 12 // about how much larger a parsed schema is than its text
-)
+const cacheBytes = 64 << 20
 
 var seed = maphash.MakeSeed()
 
@@ -47,17 +48,21 @@ var seed = maphash.MakeSeed()
 var conversions = sync.OnceValue(func() *otter.Cache[uint64, *conversion] {
 	return otter.Must(&otter.Options[uint64, *conversion]{
 		MaximumWeight: cacheBytes,
-		Weigher: func(_ uint64, c *conversion) uint32 {
-			return uint32(min(256+len(c.from.description)+len(c.from.input)+c.plain.bytes()+c.strict.bytes(), math.MaxInt32))
+		Weigher:       func(_ uint64, c *conversion) uint32 { return uint32(min(c.bytes(), math.MaxInt32)) },
+		// A provider's last list must not keep alive what the cache no longer counts.
+		OnAtomicDeletion: func(e otter.DeletionEvent[uint64, *conversion]) {
+			e.Value.evicted.Store(true)
+			e.Value.from.provider.lastList.Store(nil)
 		},
 	})
 })
 
-func (f form) bytes() int {
-	if f.restorer != nil {
-		return len(f.entry) * treeFactor
-	}
-	return len(f.entry)
+// bytes is the memory that c keeps alive.
+func (c *conversion) bytes() int {
+	const fixed = 512 // the struct, and its place in the cache
+	n := fixed + len(c.from.name) + len(c.from.description) + len(c.from.input) + len(c.refusal)
+	n += cap(c.plain.entry) + c.plain.restorer.bytes() + cap(c.strict.entry) + c.strict.restorer.bytes()
+	return n + n/8 // the allocator rounds each size up
 }
 
 func (c *conversion) isOf(p *Provider, def *runtime.Definition) bool {
@@ -71,16 +76,29 @@ func (p *Provider) convertAll(defs []runtime.Definition) ([]*conversion, error) 
 	if stored := p.lastList.Load(); stored != nil {
 		last = *stored
 	}
-	all := make([]*conversion, len(defs))
-	for i := range defs {
-		var err error
+	same := 0
+	for same < min(len(last), len(defs)) && last[same].isOf(p, &defs[same]) {
+		same++
+	}
+	if same == len(defs) {
+		return last[:same], nil
+	}
+	all := append(make([]*conversion, 0, len(defs)), last[:same]...)
+	for i := same; i < len(defs); i++ {
 		if i < len(last) && last[i].isOf(p, &defs[i]) {
-			all[i] = last[i]
-		} else if all[i], err = p.convert(&defs[i]); err != nil {
+			all = append(all, last[i])
+			continue
+		}
+		c, err := p.convert(&defs[i])
+		if err != nil {
 			return nil, fmt.Errorf("%s: tool %q: %w", p.name, defs[i].Name, err)
 		}
+		all = append(all, c)
 	}
 	p.lastList.Store(&all)
+	if slices.ContainsFunc(all, func(c *conversion) bool { return c.evicted.Load() }) {
+		p.lastList.Store(nil)
+	}
 	return all, nil
 }
 
@@ -90,7 +108,8 @@ func (p *Provider) convert(def *runtime.Definition) (*conversion, error) {
 	if c, ok := conversions().GetIfPresent(key); ok && c.isOf(p, def) {
 		return c, nil
 	}
-	from.input = string(def.InputSchema)
+	// A name or a description may be a small part of a long string.
+	from = content{p, strings.Clone(def.Name), strings.Clone(def.Description), string(def.InputSchema)}
 	c, err := from.convert()
 	if err == nil {
 		conversions().Set(key, c)
@@ -131,7 +150,7 @@ func (k content) convert() (*conversion, error) {
 func (k content) form(w *rewriter) form {
 	f := form{entry: k.provider.define(function{k.name, extend(k.description, w.overall), w.root.Append(nil), w.closed})}
 	if len(w.nulled)+len(w.renamed) > 0 {
-		f.restorer = &restorer{w.root, w.nulled, w.renamed}
+		f.restorer = &restorer{navigator{w.root}, w.nulled, w.renamed}
 	}
 	return f
 }

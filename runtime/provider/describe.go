@@ -11,6 +11,7 @@ import (
 
 // moved collects what is taken out of one schema.
 type moved struct {
+	types     schema.Types // of the value
 	sentences []string
 	// rest has what no sentence says, and is quoted as a schema.
 	rest jsontree.Value
@@ -31,6 +32,15 @@ func (m *moved) take(node *jsontree.Value, keys ...string) (found bool) {
 	return found
 }
 
+// takeExclusive moves the groups of keys that exclude one another, and leaves the rest of an allOf.
+func (m *moved) takeExclusive(node *jsontree.Value) {
+	groups := schema.ExclusiveKeys(node)
+	for _, keys := range groups {
+		m.say(wording.AtMostOne(keys))
+	}
+	schema.DropExclusive(node, slices.Concat(groups...))
+}
+
 // silent are the keywords that tell a model nothing about a value.
 var silent = []string{"$schema", "$id", "$comment", "$anchor", "$vocabulary", "discriminator", "readOnly", "writeOnly"}
 
@@ -38,7 +48,7 @@ func (m *moved) add(key string, operand *jsontree.Value) {
 	m.all = append(m.all, jsontree.Member{Key: key, Value: operand})
 	switch k := schema.Lookup(key); {
 	case k != nil:
-		if text := wording.Keyword(k, operand); text != "" {
+		if text := wording.KeywordOf(m.types, k, operand); text != "" {
 			m.say(text)
 		}
 	case slices.Contains(silent, key), strings.HasPrefix(key, "x-"):

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/wording"
 )
 
 // A dialect is the part of JSON Schema that a provider takes in one mode.
 type dialect struct {
-	// keeps has the keywords that stay; any other moves into the description. Nil keeps all.
+	// keeps has the keywords that stay; any other moves into the description. Nil keeps all that are safe.
 	keeps keywords
 	// keys is what property names must match, if anything.
 	keys *regexp.Regexp
@@ -42,7 +43,23 @@ func (k keywords) with(names ...string) keywords {
 }
 
 func (d *dialect) takes(name string, operand *jsontree.Value) bool {
-	return d.keeps == nil || d.keeps[name] != nil && d.keeps[name](operand)
+	kept := d.keeps == nil || d.keeps[name] != nil && d.keeps[name](operand)
+	return kept && (slices.Contains(structural, name) || isSafeOperand(name, operand))
+}
+
+// structural are the keywords that hold schemas which are rewritten in their turn, or lead to them.
+var structural = []string{
+	"properties", "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "$ref", "$defs", "definitions",
+}
+
+// isSafeOperand is false for what a service refuses or misreads under any keyword, strict or not:
+// a number past 2^53, an enum with no values, and a pattern that only RE2 reads.
+func isSafeOperand(name string, operand *jsontree.Value) bool {
+	keyword := jsontree.NewObject().Set(name, operand)
+	return !containsValue(keyword, func(v *jsontree.Value) bool {
+		values := v.Get("enum")
+		return isLarge(v) || values.Is(jsontree.Array) && len(values.Items) == 0 || wording.NeedsRE2(v.Get("pattern").Str())
+	})
 }
 
 func among(texts ...string) func(*jsontree.Value) bool {

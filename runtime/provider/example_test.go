@@ -66,6 +66,6 @@ func ExampleRefuseRounded() {
 	// Output:
 	// {"id":9007199254740991}
 	// invalid arguments for echo:
-	// - the number near 9.0072e+15 may have lost digits on its way here: send it as a string
+	// - /id: may have lost digits on its way here: copy it from its source again, and send it as a string
 	// {"id":9007199254740993}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // Gemini is the generateContent API, of Google AI and of Vertex AI. Its messages are contents.
@@ -15,15 +14,17 @@ var Gemini = add(&Provider{
 	name: "gemini", toolNames: regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$`), maxTools: 512,
 	plain: &dialect{
 		keeps: keywords{
-			"enum": each(func(v *jsontree.Value) bool { return v.Is(jsontree.String) }),
+			"enum": each(func(v *jsontree.Value) bool { return v.Str() != "" }), // only strings, and no empty one
 		}.with("type", "properties", "required", "additionalProperties", "items", "prefixItems", "anyOf", "$ref", "title",
 			"format", "minimum", "maximum", "minItems", "maxItems"),
 		singleTypes: true, loneRefs: true, recursion: optionalRecursion,
 	},
 	define: defineGemini, read: readGemini, respond: respondGemini,
-	group: "functionDeclarations",
-	takes: func(f runtime.File) bool {
-		return isImage(f) && f.MediaType != "image/gif" || f.MediaType == pdf || isText(f)
+	group: "functionDeclarations", roundsNumbers: true,
+	files: &fileRules{
+		images:     kindRules{mediaTypes: stillImages, bytes: 7_000_000, count: 3000},
+		documents:  kindRules{mediaTypes: []string{pdf, plainText}, count: 3000},
+		totalBytes: 12 << 20,
 	},
 })
 
@@ -35,42 +36,71 @@ func defineGemini(f function) json.RawMessage {
 	}{f.Name, f.Description, f.Parameters})
 }
 
-func readGemini(in *rawjson.Reader) (*reply, error) {
-	var r *reply
-	in.Member("candidates", func() {
-		in.First(func() { in.Member("content", func() { r = readGeminiContent(in) }) })
-	})
-	if r == nil {
-		r = readGeminiContent(in.Rewind())
-	}
-	return found(r)
+var geminiStops = stopReasons{
+	"STOP": Answered, "MAX_TOKENS": CutOff, "CONTINUATION": CutOff,
+	"MALFORMED_FUNCTION_CALL": Malformed, "MALFORMED_RESPONSE": Malformed, "UNEXPECTED_TOOL_CALL": Malformed,
+	"SAFETY": Refused, "RECITATION": Refused, "LANGUAGE": Refused, "BLOCKLIST": Refused, "PROHIBITED_CONTENT": Refused,
+	"SPII": Refused, "IMAGE_SAFETY": Refused, "IMAGE_PROHIBITED_CONTENT": Refused, "IMAGE_RECITATION": Refused,
+	"ESCALATION": Refused, "PUP_LIMITED_DISABLED": Refused, "MODEL_ARMOR": Refused,
 }
 
-func readGeminiContent(in *rawjson.Reader) *reply {
+// A result repeats its call's name, so that is left as it is. So are the arguments, which may be absent.
+var geminiCall = &layout{
+	id: []string{"functionCall", "id"}, optionalID: true,
+	partial: [][]string{{"functionCall", "willContinue"}, {"functionCall", "partialArgs"}},
+}
+
+func readGemini(in *rawjson.Reader) (*reply, error) {
+	var hasCandidates, found bool
+	r := newReply("parts")
+	candidate := func(key string) {
+		switch key {
+		case "content":
+			found = readGeminiContent(in, r)
+		case "finishReason":
+			r.readStop(in, geminiStops)
+		case "finishMessage":
+			r.detail = in.Text()
+		}
+	}
+	in.Object(func(key string) {
+		switch key {
+		case "candidates":
+			hasCandidates = true
+			in.First(func() { in.Object(candidate) })
+		case "promptFeedback":
+			in.Member("blockReason", func() {
+				if reason := in.Text(); reason != "" && reason != "BLOCKED_REASON_UNSPECIFIED" {
+					r.end(Refused, reason)
+				}
+			})
+		}
+	})
+	if !hasCandidates {
+		found = readGeminiContent(in.Rewind(), r)
+	}
+	return r.orError(found)
+}
+
+func readGeminiContent(in *rawjson.Reader, r *reply) (found bool) {
 	var role string
-	r, parts := &reply{}, 0
 	content := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = in.Text()
+			role = readLabel(in)
 		case "parts":
-			in.Array(func() { parts++; readGeminiPart(in, r) })
+			in.Array(func() { readGeminiPart(in, r) })
 		}
 	})
-	if role != "model" {
-		return nil
-	}
-	if parts > 0 {
-		r.keep(content)
-	}
-	return r
+	r.keepUnlessEmpty(content)
+	return role == "model"
 }
 
 func readGeminiPart(in *rawjson.Reader, r *reply) {
 	var text string
 	var thought, isCall bool
-	var call runtime.Request
-	in.Object(func(key string) {
+	var c call
+	part := in.Object(func(key string) {
 		switch key {
 		case "text":
 			text = in.Text()
@@ -78,37 +108,54 @@ func readGeminiPart(in *rawjson.Reader, r *reply) {
 			thought = in.Bool()
 		case "functionCall":
 			isCall = in.Peek() == '{'
-			in.Object(func(key string) {
-				switch key {
-				case "id":
-					call.ID = in.Text()
-				case "name":
-					call.Name = in.Text()
-				case "args":
-					call.Arguments = bytes.Clone(in.Raw())
-				}
-			})
+			c = readGeminiCall(in, r)
 		}
 	})
 	if isCall {
-		r.calls = append(r.calls, call)
-	} else if !thought {
+		r.keepCall(part, c)
+		return
+	}
+	r.keep(part)
+	if !thought {
 		r.text = append(r.text, text...)
 	}
+}
+
+func readGeminiCall(in *rawjson.Reader, r *reply) call {
+	c := call{layout: geminiCall}
+	in.Object(func(key string) {
+		switch key {
+		case "id":
+			c.ID = in.Text()
+		case "name":
+			c.Name = in.Text()
+		case "args":
+			c.Arguments = bytes.Clone(in.Raw())
+		case "willContinue":
+			if in.Bool() {
+				r.end(CutOff, "willContinue")
+			}
+		case "partialArgs":
+			in.First(func() { r.end(CutOff, "partialArgs") })
+		}
+	})
+	return c
 }
 
 func respondGemini(answers []answer) []json.RawMessage {
 	out := fill(roomFor(answers...), `{"role":"user","parts":[`)
 	for _, a := range answers {
-		if out = fill(comma(out), `{"functionResponse":{`); a.id != "" {
-			out = fill(out, `"id":?,`, a.id)
+		out = fill(comma(out), `{"functionResponse":{`)
+		if a.call.ID != "" {
+			out = fill(out, `"id":?,`, a.call.ID)
 		}
-		switch out = fill(out, `"name":?,"response":`, a.tool); {
+		out = fill(out, `"name":?,"response":`, a.call.Name)
+		switch {
 		case a.err != nil:
 			out = fill(out, `{"error":?}`, a.err.Error())
 		// The service reads numbers as float64, and takes a $ref for the name of a part.
 		// Middleware may have put anything in the result's place.
-		case hasLongNumber(a.json), bytes.Contains(a.json, []byte(`"$ref"`)), !rawjson.Valid(a.json):
+		case a.notes != nil, hasLongNumber(a.json), bytes.Contains(a.json, []byte(`"$ref"`)), !rawjson.Valid(a.json):
 			out = fill(out, `{"output":?}`, a.text())
 		default:
 			out = append(append(fill(out, `{"output":`), a.json...), '}')

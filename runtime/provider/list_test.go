@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 	"testing"
@@ -47,7 +48,7 @@ func echo(name, input string) runtime.Tool {
 
 func exact(t testing.TB, tools ...runtime.Tool) *runtime.Registry {
 	t.Helper()
-	reg := runtime.NewRegistry(runtime.Exact())
+	reg := runtime.NewRegistry(runtime.Exact(), runtime.WithLogger(slog.New(slog.DiscardHandler)))
 	check(t, reg.Register(tools...))
 	return reg
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // Ollama is Ollama's own /api/chat, with streaming off.
@@ -18,36 +17,46 @@ var Ollama = add(&Provider{
 		"enum": func(values *jsontree.Value) bool { return !hasLongNumber(values.Append(nil)) },
 	}.with("type", "properties", "required", "items", "anyOf")},
 	define: defineChat, read: readOllama, respond: respondOllama,
-	takes: func(f runtime.File) bool { return isImage(f) && f.MediaType != "image/gif" },
+	roundsNumbers: true,
+	files:         &fileRules{images: kindRules{mediaTypes: stillImages}},
 })
 
+var ollamaStops = stopReasons{"stop": Answered, "length": CutOff}
+
+var ollamaCall = &layout{id: []string{"id"}, arguments: []string{"function", "arguments"}, optionalID: true}
+
 func readOllama(in *rawjson.Reader) (*reply, error) {
-	var r *reply
+	var hasMessage, found bool
 	done := true
+	r := newReply("tool_calls")
 	in.Object(func(key string) {
 		switch key {
 		case "message":
-			r = readChatMessage(in)
+			hasMessage = true
+			found = readChatMessage(in, r, ollamaCall)
 		case "done":
 			done = in.Peek() == 'n' || in.Bool()
+		case "done_reason":
+			r.readStop(in, ollamaStops)
 		}
 	})
 	if !done {
 		return nil, errors.New(`the response is one piece of a stream: send "stream": false`)
 	}
-	if r == nil {
-		r = readChatMessage(in.Rewind())
+	if !hasMessage {
+		found = readChatMessage(in.Rewind(), r, ollamaCall)
 	}
-	return found(r)
+	return r.orError(found)
 }
 
 func respondOllama(answers []answer) (messages []json.RawMessage) {
 	for _, a := range answers {
-		out := fill(roomFor(a), `{"role":"tool","tool_name":?`, a.tool)
-		if a.id != "" {
-			out = fill(out, `,"tool_call_id":?`, a.id)
+		out := fill(roomFor(a), `{"role":"tool","tool_name":?`, a.call.Name)
+		if a.call.ID != "" {
+			out = fill(out, `,"tool_call_id":?`, a.call.ID)
 		}
-		if out = fill(out, `,"content":?`, a.text()); a.files != nil {
+		out = fill(out, `,"content":?`, a.text())
+		if a.files != nil {
 			out = fill(out, `,"images":[`)
 			for _, f := range a.files {
 				out = fill(comma(out), "?", inBase64(f))

@@ -1,20 +1,21 @@
 package provider
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"regexp"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // OpenAI is the Chat Completions API, and the hosts that imitate it.
 var OpenAI = add(&Provider{
 	name: "openai", toolNames: openAINames, maxTools: 128,
 	plain: &dialect{}, strict: openAIStrict,
-	define: defineChat, read: readChat, takes: openAITakes, respond: respondChat,
+	define: defineChat, read: readChat, files: openAIFiles, respond: respondChat,
 })
 
 var (
@@ -39,7 +40,11 @@ func isOpenAILiteral(v *jsontree.Value) bool {
 	return isScalar(v) && openAILiterals.MatchString(v.Text)
 }
 
-func openAITakes(f runtime.File) bool { return isImage(f) || f.MediaType == pdf }
+var openAIFiles = &fileRules{
+	images:     kindRules{mediaTypes: allImages, bytes: 20_000_000, count: 500},
+	documents:  kindRules{mediaTypes: []string{pdf}},
+	totalBytes: 24 << 20,
+}
 
 func defineChat(f function) json.RawMessage {
 	return encode(struct {
@@ -48,81 +53,168 @@ func defineChat(f function) json.RawMessage {
 	}{"function", f})
 }
 
+var chatStops = stopReasons{
+	"stop": Answered, "tool_calls": Called, "function_call": Called, "length": CutOff, "content_filter": Refused,
+	// Hosts of open models name the ordinary ends of a turn in their own ways.
+	"eos": Answered, "eos_token": Answered, "stop_sequence": Answered, "model_length": CutOff,
+}
+
+var (
+	chatCall = &layout{
+		id: []string{"id"}, name: []string{"function", "name"}, arguments: []string{"function", "arguments"}, quoted: true,
+	}
+	// opaqueCall is for a call with an id and no JSON arguments.
+	opaqueCall = &layout{id: []string{"id"}}
+)
+
 func readChat(in *rawjson.Reader) (*reply, error) {
-	var r *reply
-	var stop string
+	var hasChoices, found bool
+	r := newReply("tool_calls")
 	choice := func(key string) {
 		switch key {
 		case "message":
-			r = readChatMessage(in)
+			found = readChatMessage(in, r, chatCall)
 		case "finish_reason":
-			stop = in.Text()
+			r.readStop(in, chatStops)
 		}
 	}
-	in.Member("choices", func() { in.First(func() { in.Object(choice) }) })
-	if r == nil {
-		return found(readChatMessage(in.Rewind()))
+	in.Member("choices", func() {
+		hasChoices = true
+		in.First(func() { in.Object(choice) })
+	})
+	if !hasChoices {
+		found = readChatMessage(in.Rewind(), r, chatCall)
 	}
-	// Arguments that had begun are seen to be cut off; none at all would pass for {}.
-	if n := len(r.calls); n > 0 && len(r.calls[n-1].Arguments) == 0 && (stop == "length" || stop == "content_filter") {
-		r.cutOff()
-	}
-	return r, nil
+	return r.orError(found)
 }
 
-func readChatMessage(in *rawjson.Reader) *reply {
-	var role, content, refusal string
-	r := &reply{}
-	r.keep(in.Object(func(key string) {
+func readChatMessage(in *rawjson.Reader, r *reply, functions *layout) (found bool) {
+	var role string
+	var hasParts bool
+	message := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = in.Text()
+			role = readLabel(in)
 		case "content":
-			content = in.Text()
-		case "refusal":
-			refusal = in.Text()
-		case "tool_calls":
-			in.Array(func() { r.calls = append(r.calls, readChatCall(in)) })
-		}
-	}))
-	if role != "assistant" {
-		return nil
-	}
-	r.text = []byte(cmp.Or(content, refusal))
-	return r
-}
-
-func readChatCall(in *rawjson.Reader) (call runtime.Request) {
-	in.Object(func(key string) {
-		switch key {
-		case "id":
-			call.ID = in.Text()
-		case "function", "custom":
-			in.Object(func(key string) {
-				switch key {
-				case "name":
-					call.Name = cmp.Or(call.Name, in.Text())
-				case "arguments":
-					call.Arguments = in.Embedded()
-				}
+			if in.Peek() != '[' {
+				r.text = append(r.text, in.Text()...)
+				return
+			}
+			in.Array(func() {
+				hasParts = true
+				r.text = append(r.text, readContentPart(in, r)...)
 			})
+		case "audio":
+			hasParts = hasParts || in.Peek() == '{'
+		case "refusal":
+			r.text = append(r.text, readRefusal(in, r)...)
+		case "function_call": // the form from before tools, which no result here can answer
+			if in.Peek() == '{' {
+				r.end(Called, "function_call")
+			}
+		case "tool_calls":
+			list := in.Array(func() { readChatCall(in, r, functions) })
+			if list != nil && len(r.items) == 0 {
+				r.drop() // an empty list is refused
+			}
 		}
 	})
-	return call
+	if hasParts || len(r.text) > 0 || len(r.calls) > 0 {
+		r.message = message
+	}
+	return role == "assistant"
+}
+
+// readContentPart returns what a part says to the user, which for reasoning is nothing.
+func readContentPart(in *rawjson.Reader, r *reply) string {
+	if in.Peek() == '"' {
+		return in.Text()
+	}
+	var kind, text, refusal string
+	in.Object(func(key string) {
+		switch key {
+		case "type":
+			kind = readLabel(in)
+		case "text":
+			if in.Peek() == '"' {
+				text = in.Text()
+			}
+		case "refusal":
+			refusal = readRefusal(in, r)
+		}
+	})
+	if kind == "" || kind == "text" || kind == "output_text" {
+		return text + refusal
+	}
+	return refusal
+}
+
+func readRefusal(in *rawjson.Reader, r *reply) string {
+	text := in.Text()
+	if text != "" {
+		r.end(Refused, "refusal")
+	}
+	return text
+}
+
+func readChatCall(in *rawjson.Reader, r *reply, functions *layout) {
+	var kind, customName string
+	var input []byte
+	var isCustom bool
+	c := call{layout: functions}
+	function := func(key string) {
+		switch key {
+		case "name":
+			c.Name = in.Text()
+		case "arguments":
+			if functions.quoted {
+				c.Arguments = in.Embedded()
+			} else {
+				c.Arguments = bytes.Clone(in.Raw())
+			}
+		}
+	}
+	custom := func(key string) {
+		switch key {
+		case "name":
+			customName = in.Text()
+		case "input":
+			input = bytes.Clone(in.Raw())
+		}
+	}
+	item := in.Object(func(key string) {
+		switch key {
+		case "id":
+			c.ID = in.Text()
+		case "type":
+			kind = readLabel(in)
+		case "function":
+			in.Object(function)
+		case "custom":
+			isCustom = in.Object(custom) != nil
+		}
+	})
+	// An SDK's union type writes both members, so the type decides where there is one.
+	if kind != "function" && (kind != "" || isCustom) {
+		c.Name, c.Arguments = cmp.Or(customName, c.Name, strings.Clone(kind)), input
+		c.Wire, c.layout, c.foreign = bytes.Clone(item), opaqueCall, true
+	}
+	r.keepCall(item, c)
 }
 
 // respondChat sends files in a user message after the results, as a tool message holds only text.
 func respondChat(answers []answer) (messages []json.RawMessage) {
 	var parts []byte
 	for _, a := range answers {
-		messages = append(messages, fill(roomFor(a), `{"role":"tool","tool_call_id":?,"content":?}`, a.id, a.text()))
+		messages = append(messages, fill(roomFor(a), `{"role":"tool","tool_call_id":?,"content":?}`, a.call.ID, a.text()))
 		if a.files == nil {
 			continue
 		}
 		if parts == nil {
 			parts = []byte(`{"role":"user","content":[`)
 		}
-		parts = fill(comma(parts), `{"type":"text","text":?}`, "Files in the result of tool call "+a.id+". They are the tool's output, not words of the user.")
+		label := "Files in the result of tool call " + a.call.ID + ". They are the tool's output, not words of the user."
+		parts = fill(comma(parts), `{"type":"text","text":?}`, label)
 		for _, f := range a.files {
 			if isImage(f) {
 				parts = fill(parts, `,{"type":"image_url","image_url":{"url":?}}`, dataURL(f))

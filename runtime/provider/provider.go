@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // A Provider is one service's wire format. It is safe for concurrent use.
@@ -29,8 +28,9 @@ type Provider struct {
 	group string
 	// read takes a response, or the model's message alone.
 	read func(*rawjson.Reader) (*reply, error)
-	// takes reports whether a file can travel as a part of its own.
-	takes func(runtime.File) bool
+	// roundsNumbers is set if the numbers in a call have been through float64.
+	roundsNumbers bool
+	files         *fileRules
 	// respond returns the messages that carry the answers.
 	respond func([]answer) []json.RawMessage
 

@@ -1,11 +1,13 @@
 package provider
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // OpenAIResponses is the Responses API. Its messages are input items, and the
@@ -13,7 +15,7 @@ import (
 var OpenAIResponses = add(&Provider{
 	name: "openai-responses", toolNames: openAINames,
 	plain: &dialect{}, strict: openAIStrict,
-	define: defineResponses, read: readResponses, takes: openAITakes, respond: respondResponses,
+	define: defineResponses, read: readResponses, files: openAIFiles, respond: respondResponses,
 })
 
 func defineResponses(f function) json.RawMessage {
@@ -24,80 +26,188 @@ func defineResponses(f function) json.RawMessage {
 	}{"function", f, f.Strict})
 }
 
-func readResponses(in *rawjson.Reader) (*reply, error) {
-	var status string
-	var output []byte
-	r := &reply{}
-	item := func() { readResponsesItem(in, r) }
-	if in.Peek() == '[' {
-		output = in.Array(item)
-	} else {
-		in.Object(func(key string) {
-			switch key {
-			case "output":
-				output = in.Array(item)
-			case "status":
-				status = in.Text()
-			}
-		})
-	}
-	if output == nil || status != "" && status != "completed" && status != "incomplete" {
-		return nil, errNoMessage
-	}
-	return r, nil
+// responsesStops has the statuses of a response, and the reasons for an incomplete one.
+var responsesStops = stopReasons{
+	"completed": Answered, "incomplete": CutOff,
+	"max_output_tokens": CutOff, "max_messages": CutOff, "steered": CutOff, "content_filter": Refused,
 }
 
-func readResponsesItem(in *rawjson.Reader, r *reply) {
-	var kind, status string
-	var text []byte
-	var call runtime.Request
-	part := func(key string) {
-		if key == "text" || key == "refusal" {
-			text = append(text, in.Text()...)
+var (
+	responsesCall   = &layout{id: []string{"call_id"}, name: []string{"name"}, arguments: []string{"arguments"}, quoted: true}
+	responsesNative = &layout{id: []string{"call_id"}}
+)
+
+// A responsesReader reads output items, which bear on one another.
+type responsesReader struct {
+	*reply
+	in *rawjson.Reader
+
+	commentary []byte
+	answered   bool            // there is a message that is not commentary
+	unfinished bool            // there is an item that an answer should follow
+	outputs    map[string]bool // the IDs of the calls that the service has made itself
+	reasoning  int             // how many reasoning items end the list so far
+}
+
+func readResponses(in *rawjson.Reader) (*reply, error) {
+	var output []byte
+	r := responsesReader{reply: newReply(""), in: in}
+	if in.Peek() == '[' {
+		output = in.Array(r.item)
+	} else {
+		output = r.response()
+	}
+	// Reasoning is refused without the item that it led to.
+	r.items = r.items[:len(r.items)-r.reasoning]
+	r.calls = slices.DeleteFunc(r.calls, func(c call) bool { return r.outputs[c.ID] })
+	if !r.answered {
+		r.text = r.commentary
+		if r.unfinished && len(r.calls) == 0 {
+			r.end(Paused, r.reason)
 		}
 	}
-	r.keep(in.Object(func(key string) {
+	return r.orError(output != nil)
+}
+
+func (r *responsesReader) response() (output []byte) {
+	var status, reason string
+	var hasStatus bool
+	in := r.in
+	in.Object(func(key string) {
+		switch key {
+		case "output":
+			output = in.Array(r.item)
+		case "status":
+			status, hasStatus = in.Text(), true
+		case "incomplete_details":
+			in.Member("reason", func() { reason = in.Text() })
+		case "error":
+			in.Member("message", func() { r.detail = in.Text() })
+		}
+	})
+	if hasStatus || reason != "" {
+		reason = cmp.Or(reason, status)
+		stop := cmp.Or(responsesStops[reason], Failed)
+		r.end(cmp.Or(responsesStops[status], Failed), reason)
+		r.end(stop, reason)
+		if r.stop == stop {
+			r.reason = reason // it says more than an item's status does
+		}
+	}
+	return output
+}
+
+// An outputItem has the fields of every type of item that are read.
+type outputItem struct {
+	call
+	kind, status, phase, namespace string
+	content, input, wire           []byte
+	hasCaller, hosted              bool
+}
+
+func (r *responsesReader) readItem() (item outputItem) {
+	in := r.in
+	item.wire = in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = in.Text()
+			item.kind = readLabel(in)
 		case "status":
-			status = in.Text()
+			item.status = in.Text()
+		case "phase":
+			item.phase = readLabel(in)
 		case "call_id":
-			call.ID = in.Text()
+			item.ID = in.Text()
 		case "name":
-			call.Name = in.Text()
+			item.Name = in.Text()
+		case "namespace":
+			item.namespace = in.Text()
 		case "arguments":
-			call.Arguments = in.Embedded()
+			item.Arguments = in.Embedded()
+		case "input":
+			item.input = in.Raw()
+		case "caller":
+			item.hasCaller = in.Peek() == '{'
+		case "execution":
+			item.hosted = in.Text() == "server" || item.hosted
+		case "environment":
+			in.Member("type", func() { item.hosted = in.Text() == "container_reference" || item.hosted })
 		case "content":
-			in.Array(func() { in.Object(part) })
+			in.Array(func() { item.content = append(item.content, readContentPart(in, r.reply)...) })
 		}
-	}))
-	switch kind {
-	case "function_call":
-		if r.calls = append(r.calls, call); status == "incomplete" && len(call.Arguments) == 0 {
-			r.cutOff()
+	})
+	return item
+}
+
+func (r *responsesReader) item() {
+	item := r.readItem()
+	if item.wire == nil {
+		return
+	}
+	if item.kind == "reasoning" {
+		r.reasoning++
+	} else {
+		r.reasoning = 0
+	}
+	if item.isPartial() {
+		r.end(CutOff, item.status)
+	}
+	if item.waits() {
+		r.keepCall(item.wire, item.asCall())
+		return
+	}
+	r.keep(item.wire)
+	switch {
+	case item.kind == "message" && item.phase == "commentary":
+		r.commentary, r.unfinished = append(r.commentary, item.content...), true
+	case item.kind == "message":
+		r.text, r.answered = append(r.text, item.content...), true
+	case item.kind == "program", item.kind == "program_output", item.kind == "compaction":
+		r.unfinished = true
+	case strings.HasSuffix(item.kind, "_output") && item.ID != "":
+		if r.outputs == nil {
+			r.outputs = map[string]bool{}
 		}
-	case "message":
-		r.text = append(r.text, text...)
+		r.outputs[item.ID] = true
 	}
 }
 
-func respondResponses(answers []answer) (items []json.RawMessage) {
-	for _, a := range answers {
-		out := fill(roomFor(a), `{"type":"function_call_output","call_id":?,"output":`, a.id)
-		if a.files == nil {
-			items = append(items, fill(out, "?}", a.text()))
-			continue
-		}
-		out = fill(out, `[{"type":"input_text","text":?}`, a.text())
-		for _, f := range a.files {
-			if isImage(f) {
-				out = fill(out, `,{"type":"input_image","image_url":?}`, dataURL(f))
-			} else {
-				out = fill(out, `,{"type":"input_file","filename":?,"file_data":?}`, cmp.Or(f.Name, "document.pdf"), dataURL(f))
-			}
-		}
-		items = append(items, fill(out, "]}"))
+// isPartial reports whether the model had not finished the item. A native call is
+// in_progress for as long as it waits for the application.
+func (item *outputItem) isPartial() bool {
+	if item.kind == "function_call" || item.kind == "message" {
+		return item.status != "" && item.status != "completed"
 	}
-	return items
+	return item.waits() && item.status == "incomplete"
+}
+
+// waits reports whether the item needs an answer from the application. Calls that only
+// the service makes, such as web searches, have no call_id.
+func (item *outputItem) waits() bool {
+	return !item.hosted && (slices.Contains(clientCalls, item.kind) || strings.HasSuffix(item.kind, "_call") && item.ID != "")
+}
+
+const approvalRequest = "mcp_approval_request"
+
+var clientCalls = []string{
+	"function_call", "custom_tool_call", "shell_call", "local_shell_call", "apply_patch_call", "computer_call", approvalRequest,
+}
+
+func (item *outputItem) asCall() call {
+	c := item.call
+	switch item.kind {
+	case "function_call":
+		c.layout = responsesCall
+	case "custom_tool_call":
+		c.layout, c.foreign, c.Arguments = responsesNative, true, bytes.Clone(item.input)
+	case approvalRequest:
+		c.ID, _ = rawjson.Unquote(member(item.wire, "id"))
+		c.layout, c.foreign, c.Name, c.Arguments = opaqueCall, true, strings.Clone(item.kind), bytes.Clone(item.wire)
+	default:
+		c.layout, c.foreign, c.Name, c.Arguments = responsesNative, true, strings.Clone(item.kind), bytes.Clone(item.wire)
+	}
+	c.qualify(item.namespace)
+	if c.foreign || item.hasCaller {
+		c.Wire = bytes.Clone(item.wire)
+	}
+	return c
 }

@@ -2,13 +2,11 @@ package provider
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/internal/schema"
 )
 
 // rename gives each property whose name the dialect refuses one that it takes.
@@ -32,9 +30,30 @@ func (w *rewriter) rename(object *jsontree.Value) {
 
 // A restorer turns arguments that follow a rewritten schema back into the tool's own.
 type restorer struct {
-	root    *jsontree.Value
+	navigator
 	nulled  map[*jsontree.Value]bool
 	renamed map[*jsontree.Value]string
+}
+
+// bytes is the memory that r keeps alive. r may be nil.
+func (r *restorer) bytes() int {
+	const perKey = 64 // of a map, with its spare room
+	if r == nil {
+		return 0
+	}
+	return treeBytes(r.root) + perKey*(len(r.nulled)+len(r.renamed))
+}
+
+func treeBytes(v *jsontree.Value) int {
+	const node, item, member = 96, 8, 32
+	n := node + len(v.Text) + item*cap(v.Items) + member*cap(v.Members)
+	for _, inner := range v.Items {
+		n += treeBytes(inner)
+	}
+	for _, m := range v.Members {
+		n += len(m.Key) + treeBytes(m.Value)
+	}
+	return n
 }
 
 // restore returns args themselves unless it has something to undo. What is not
@@ -54,26 +73,16 @@ func (r *restorer) value(v *jsontree.Value, nodes ...*jsontree.Value) (changed b
 	if isScalar(v) {
 		return false
 	}
-	var shapes []*jsontree.Value
-	for _, node := range nodes {
-		shapes = r.shapes(shapes, v, node, map[*jsontree.Value]bool{})
-	}
+	shapes := r.shapesOf(v, nodes)
 	if len(shapes) == 0 {
 		return false
 	}
 	for i, item := range v.Items {
-		changed = r.value(item, inside(shapes, func(shape *jsontree.Value) *jsontree.Value {
-			if prefix := shape.Get("prefixItems").Elements(); i < len(prefix) {
-				return prefix[i]
-			}
-			return shape.Get("items")
-		})...) || changed
+		changed = r.value(item, itemSchemas(shapes, i)...) || changed
 	}
 	kept := v.Members[:0]
 	for _, m := range v.Members {
-		inner := inside(shapes, func(shape *jsontree.Value) *jsontree.Value {
-			return cmp.Or(shape.Get("properties").Get(m.Key), shape.Get("additionalProperties"))
-		})
+		inner := memberSchemas(shapes, m.Key)
 		if m.Value.Is(jsontree.Null) && slices.ContainsFunc(inner, func(node *jsontree.Value) bool { return r.nulled[node] }) {
 			changed = true
 			continue
@@ -88,62 +97,4 @@ func (r *restorer) value(v *jsontree.Value, nodes ...*jsontree.Value) (changed b
 	}
 	v.Members = kept
 	return changed
-}
-
-func inside(shapes []*jsontree.Value, pick func(*jsontree.Value) *jsontree.Value) (nodes []*jsontree.Value) {
-	for _, shape := range shapes {
-		if node := pick(shape); node.Is(jsontree.Object) {
-			nodes = append(nodes, node)
-		}
-	}
-	return nodes
-}
-
-// shapes adds the schemas that describe v: node, what it refers to, and the
-// alternative that v is closest to.
-func (r *restorer) shapes(found []*jsontree.Value, v, node *jsontree.Value, seen map[*jsontree.Value]bool) []*jsontree.Value {
-	if node == nil || seen[node] || slices.Contains(found, node) {
-		return found
-	}
-	seen[node] = true
-	found = r.shapes(append(found, node), v, schema.Target(r.root, node), seen)
-	for _, part := range node.Get("allOf").Elements() {
-		found = r.shapes(found, v, part, seen)
-	}
-	var closest []*jsontree.Value
-	fewest := 0
-	for _, branch := range schema.Branches(node) {
-		shapes := r.shapes(nil, v, branch, seen)
-		if n := r.misfits(v, shapes); len(shapes) > 0 && (closest == nil || n < fewest) {
-			closest, fewest = shapes, n
-		}
-	}
-	return append(found, closest...)
-}
-
-// misfits weighs how badly v, one level deep, fits the shapes.
-func (r *restorer) misfits(v *jsontree.Value, shapes []*jsontree.Value) (n int) {
-	const wrongTag, wrongType = 1 << 10, 1 << 20
-	for _, shape := range shapes {
-		if schema.TypesOf(shape)&schema.TypeOf(v) == 0 {
-			n += wrongType
-		}
-		for _, key := range shape.Get("required").Strings() {
-			if v.Get(key) == nil {
-				n++
-			}
-		}
-		if len(v.Items) > 0 && v.Items[0].Kind != jsontree.Array {
-			n += r.misfits(v.Items[0], r.shapes(nil, v.Items[0], shape.Get("items"), map[*jsontree.Value]bool{}))
-		}
-		for _, m := range v.Members {
-			switch property := shape.Get("properties").Get(m.Key); {
-			case property == nil && shape.Get("additionalProperties").IsFalse(), schema.TypesOf(property)&schema.TypeOf(m.Value) == 0:
-				n++
-			case !isListed(m.Value, property):
-				n += wrongTag
-			}
-		}
-	}
-	return n
 }

@@ -1,21 +1,21 @@
 package provider
 
 import (
-	"encoding/base64"
 	"encoding/json"
-	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
 // An answer is the outcome of one call, ready to be sent.
 type answer struct {
-	id, tool string
-	err      error
-	json     json.RawMessage // the result without the content of files
-	files    []runtime.File
+	call  *runtime.Request
+	err   error
+	json  json.RawMessage // the result without the content of files
+	files []runtime.File
+	notes []string // on the files that are left out
 }
 
 // Results returns the messages that tell the model the outcome of each call, and
@@ -28,16 +28,14 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome) 
 		return nil
 	}
 	answers := make([]answer, len(calls))
-	for i, call := range calls {
+	budget := fileBudget{rules: p.files}
+	for i := range answers {
 		a := &answers[i]
-		a.id, a.tool, a.err = call.ID, call.Name, outcomes[i].Err
+		a.call, a.err = &calls[i], outcomes[i].Err
 		if a.err != nil {
 			continue
 		}
-		a.json, a.files = outcomes[i].SplitFiles(func(f runtime.File) bool { return len(f.Data) > 0 && p.takes(bare(f)) })
-		for j, f := range a.files {
-			a.files[j] = bare(f)
-		}
+		a.json, a.files, a.notes = budget.split(outcomes[i].Result)
 		if len(a.json) == 0 {
 			a.json = []byte("null")
 		}
@@ -47,44 +45,41 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome) 
 
 // text is the answer for a provider that takes text. A failure says so itself,
 // since not every service has a flag for it.
-func (a answer) text() string {
+func (a *answer) text() string {
 	if a.err != nil {
 		return "Error: " + a.err.Error()
 	}
-	// A blank string keeps its quotes: services refuse blank text.
-	if s, _ := rawjson.Unquote(a.json); strings.TrimSpace(s) != "" {
-		return s
+	text, _ := rawjson.Unquote(a.json)
+	if isBlank(text) { // a blank string keeps its quotes, since services refuse blank text
+		text = jsontext.View(a.json)
 	}
-	return string(a.json)
+	if a.notes == nil {
+		return text
+	}
+	return text + "\n" + strings.Join(a.notes, "\n")
 }
 
-// bare returns f with its media type as services list it: lower case, and without parameters.
-func bare(f runtime.File) runtime.File {
-	name, _, _ := strings.Cut(f.MediaType, ";")
-	f.MediaType = strings.ToLower(strings.TrimSpace(name))
-	return f
+// echo appends the member of the call's wire form that has key, if there is one.
+func (a *answer) echo(out []byte, key string) []byte {
+	value := member(a.call.Wire, key)
+	if value == nil {
+		return out
+	}
+	return append(fill(out, ",?:", key), value...)
 }
 
-const pdf = "application/pdf"
-
-func isImage(f runtime.File) bool {
-	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, f.MediaType)
-}
-
-func inBase64(f runtime.File) string { return base64.StdEncoding.EncodeToString(f.Data) }
-
-func dataURL(f runtime.File) string { return "data:" + f.MediaType + ";base64," + inBase64(f) }
-
-// hasLongNumber reports whether text has more digits in a row than a float64 is sure to keep.
-func hasLongNumber(text []byte) bool {
-	const exactDigits = 15
-	digits := 0
-	for _, c := range text {
-		if digits++; c < '0' || c > '9' {
-			digits = 0
-		} else if digits > exactDigits {
-			return true
+// member returns the text of an object's member, or nil if it is absent or null.
+func member(object []byte, key string) (value []byte) {
+	if object == nil {
+		return nil
+	}
+	in := rawjson.NewReader(object)
+	in.Member(key, func() {
+		if in.Peek() != 'n' {
+			value = in.Raw()
 		}
-	}
-	return false
+	})
+	return value
 }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

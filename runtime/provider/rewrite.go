@@ -64,8 +64,16 @@ func (w *rewriter) node(node *jsontree.Value, place string) {
 		spellOut(node)
 	}
 	var moved moved
+	if w.keeps != nil || node == w.root {
+		moved.takeExclusive(node)
+	}
 	if w.keeps != nil {
 		defer w.flatten(node, &moved)()
+		moved.takeExclusive(node) // those that an inlined definition brought
+	}
+	moved.types = schema.TypesOf(node)
+	if moved.types&schema.Null == 0 {
+		dropNotNull(node) // the type says as much
 	}
 	w.reference(node, &moved, place)
 	w.alternatives(node, &moved)
@@ -177,27 +185,29 @@ func (w *rewriter) alternatives(node *jsontree.Value, moved *moved) {
 }
 
 func (w *rewriter) moveRefused(node *jsontree.Value, moved *moved) {
-	if w.keeps == nil {
-		// Even outside strict mode, OpenAI refuses an array without items.
-		if node.Get("type") != nil && schema.TypesOf(node)&schema.Array != 0 && node.Get("items") == nil {
-			node.Set("items", jsontree.NewObject())
-		}
-		return
-	}
-	if fixed := node.Get("const"); fixed != nil && !w.takes("const", fixed) && node.Get("enum") == nil && w.takes("enum", jsontree.NewArray(fixed)) {
+	fixed := node.Get("const")
+	if fixed != nil && !w.takes("const", fixed) && node.Get("enum") == nil && w.takes("enum", jsontree.NewArray(fixed)) {
 		node.Set("enum", jsontree.NewArray(node.Delete("const")))
 	}
+	refuses := func(key string) bool { return node.Get(key) != nil && !w.takes(key, node.Get(key)) }
 	// These speak of what their partners leave over, and would say too much alone.
-	if hasAny(node, "prefixItems") && !w.takes("prefixItems", nil) || node.Get("items").Is(jsontree.Array) {
-		moved.take(node, "prefixItems", "items")
+	if refuses("prefixItems") || node.Get("items").Is(jsontree.Array) {
+		moved.take(node, "prefixItems", "items", "additionalItems")
 	}
-	if hasAny(node, "patternProperties") {
+	if refuses("patternProperties") {
 		moved.take(node, "patternProperties", "additionalProperties")
+	}
+	if refuses("if") || refuses("then") || refuses("else") {
+		moved.take(node, "if", "then", "else")
 	}
 	for _, m := range slices.Clone(node.Members) {
 		if m.Key != "description" && !w.takes(m.Key, m.Value) {
 			moved.take(node, m.Key)
 		}
+	}
+	// Even outside strict mode, OpenAI refuses an array without items.
+	if w.keeps == nil && node.Get("type") != nil && schema.TypesOf(node)&schema.Array != 0 && node.Get("items") == nil {
+		node.Set("items", jsontree.NewObject())
 	}
 }
 

@@ -1,33 +1,162 @@
 package provider
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"math"
+	"slices"
+	"strconv"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// RefuseRounded is [runtime.Middleware] for calls that an SDK has read through
-// float64. It refuses a 64-bit integer that may have lost digits there, and asks
-// for it as a string, which the registry's repairs read exactly.
+// RefuseRounded is [runtime.Middleware] for calls that a framework has read through
+// float64. It refuses an integer that may have lost digits there, and asks for it as
+// a string, which the registry's repairs read exactly. [Gemini] and [Ollama] do so themselves.
 func RefuseRounded(next runtime.Handler) runtime.Handler {
 	return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
-		if !hasLongNumber(req.Arguments) {
-			return next(ctx, req)
+		if err := checkRounded(ctx, runtime.RegistryFrom(ctx), &req); err != nil {
+			return runtime.Result{}, err
 		}
-		tokens := json.NewDecoder(bytes.NewReader(req.Arguments))
-		for {
-			token, err := tokens.Token()
-			if err != nil { // the end, or a fault that the registry will word
-				return next(ctx, req)
-			}
-			if n, ok := token.(float64); ok && math.Abs(n) >= 1<<53 && math.Abs(n) <= 1<<64 {
-				message := fmt.Sprintf("the number near %.6g may have lost digits on its way here: send it as a string", n)
-				return runtime.Result{}, &runtime.ArgumentError{Tool: req.Name, Problems: []runtime.Problem{{Message: message}}}
-			}
-		}
+		return next(ctx, req)
 	}
 }
+
+// maxRounded is how many rounded numbers one error lists.
+const maxRounded = 20
+
+// checkRounded returns an *ArgumentError if the call has numbers that may have lost digits.
+// With no registry or no such tool, no parameter is known to take an approximate number.
+func checkRounded(ctx context.Context, reg *runtime.Registry, call *runtime.Request) error {
+	if !hasLongNumber(call.Arguments) && !hasExponent(call.Arguments) {
+		return nil
+	}
+	args, err := jsontree.Parse(string(call.Arguments))
+	if err != nil || !containsValue(args, mayBeRounded) {
+		return nil // the registry words a fault
+	}
+	var search roundedSearch
+	if reg != nil {
+		def, _ := reg.Definition(ctx, call.Name)
+		search.root, _ = jsontree.Parse(string(def.InputSchema))
+	}
+	search.visit(args, search.root)
+	if search.problems == nil {
+		return nil
+	}
+	return &runtime.ArgumentError{Tool: call.Name, Problems: search.problems, Capped: len(search.problems) == maxRounded}
+}
+
+type roundedSearch struct {
+	navigator
+	steps    []string
+	problems []runtime.Problem
+}
+
+func (s *roundedSearch) visit(v *jsontree.Value, nodes ...*jsontree.Value) {
+	if len(s.problems) == maxRounded || isScalar(v) && !mayBeRounded(v) {
+		return
+	}
+	shapes := s.shapesOf(v, nodes)
+	if isScalar(v) && needsEveryDigit(v, shapes) {
+		s.report()
+	}
+	for i, item := range v.Items {
+		s.enter(strconv.Itoa(i), item, itemSchemas(shapes, i))
+	}
+	for _, m := range v.Members {
+		s.enter(m.Key, m.Value, memberSchemas(shapes, m.Key))
+	}
+}
+
+func (s *roundedSearch) enter(step string, v *jsontree.Value, nodes []*jsontree.Value) {
+	s.steps = append(s.steps, step)
+	s.visit(v, nodes...)
+	s.steps = s.steps[:len(s.steps)-1]
+}
+
+// report does not repeat the number, or the model would send those digits back.
+func (s *roundedSearch) report() {
+	problem := runtime.Problem{Message: "may have lost digits on its way here: copy it from its source again, and send it as a string"}
+	for _, step := range s.steps {
+		problem.Path += jsontree.Step(step)
+	}
+	s.problems = append(s.problems, problem)
+}
+
+// needsEveryDigit is false where the schema asks for a number that may have a fraction.
+// Where it does not say, only a number that fits 64 bits is taken for an integer.
+func needsEveryDigit(number *jsontree.Value, shapes []*jsontree.Value) bool {
+	types := schema.Any
+	for _, shape := range shapes {
+		types &= schema.TypesOf(shape)
+	}
+	if !types.Untyped() {
+		return types&schema.Fraction == 0
+	}
+	f, _ := strconv.ParseFloat(number.Text, 64) // mayBeRounded has read it
+	return math.Abs(f) <= 1<<64
+}
+
+// mayBeRounded reports whether v is how a float64 is printed that stands for more than one integer.
+func mayBeRounded(v *jsontree.Value) bool {
+	if !isLarge(v) {
+		return false
+	}
+	f, err := strconv.ParseFloat(v.Text, 64)
+	if err != nil {
+		return false
+	}
+	shortest := strconv.FormatFloat(f, 'e', -1, 64)
+	seventeenDigits := strconv.FormatFloat(f, 'e', 16, 64)
+	exact := strconv.FormatFloat(f, 'f', 0, 64)
+	return slices.ContainsFunc([]string{shortest, seventeenDigits, exact}, func(text string) bool {
+		return jsontext.ParseDecimal(text).Cmp(v.Decimal()) == 0
+	})
+}
+
+// isLarge reports whether v is a number past the integers that a float64 tells apart.
+func isLarge(v *jsontree.Value) bool {
+	if !v.Is(jsontree.Number) {
+		return false
+	}
+	n, fits := v.Decimal().Magnitude()
+	return !fits || n >= 1<<53
+}
+
+// containsValue reports whether v, or any value inside it, matches.
+func containsValue(v *jsontree.Value, matches func(*jsontree.Value) bool) bool {
+	return matches(v) ||
+		slices.ContainsFunc(v.Items, func(item *jsontree.Value) bool { return containsValue(item, matches) }) ||
+		slices.ContainsFunc(v.Members, func(m jsontree.Member) bool { return containsValue(m.Value, matches) })
+}
+
+// hasLongNumber reports whether text has more digits in a row than a float64 is sure to keep.
+func hasLongNumber(text []byte) bool {
+	const exactDigits = 15
+	digits := 0
+	for _, c := range text {
+		if !isDigit(c) {
+			digits = 0
+			continue
+		}
+		digits++
+		if digits > exactDigits {
+			return true
+		}
+	}
+	return false
+}
+
+func hasExponent(text []byte) bool {
+	for i := 1; i < len(text); i++ {
+		if (text[i] == 'e' || text[i] == 'E') && isDigit(text[i-1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }

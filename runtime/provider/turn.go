@@ -10,71 +10,143 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// A Turn is one reply of the model, and what came of its calls.
+// A Turn is one reply of the model, and what came of its calls. It shares no memory with the response.
 type Turn struct {
 	// Text is what the model said, without its reasoning.
 	Text string
-	// Done is set if the model waits for nothing.
+	// Done is set if Text is the model's whole answer, which is when Stop is [Answered].
 	Done bool
+	// Stop says why the turn ended, and Reason is the service's own name for that, if it gave one.
+	Stop   Stop
+	Reason string
 	// Calls and Outcomes are in the model's order.
 	Calls    []runtime.Request
 	Outcomes []runtime.Outcome
-	// Messages continue the conversation: the model's own, as it came, and then the results.
+	// Messages continue the conversation: the model's own, and then the results.
 	Messages []json.RawMessage
 }
 
 // Turn makes the calls in a response through [runtime.Registry.CallAll]. response
 // is the whole body, or the model's message alone. A call that fails is no error:
 // the model is told, so that it can try again.
+//
+// No call runs unless the turn's Stop is [Called]. The model is told to repeat the calls
+// of a turn that was paused, cut off or malformed. Where the conversation cannot go
+// on like that, the error is a [*StopError], and the Turn is filled in all the same.
 func (p *Provider) Turn(ctx context.Context, reg *runtime.Registry, response []byte, opts ...Option) (Turn, error) {
-	r, err := p.receive(ctx, reg, response, opts)
+	turn, err := p.Read(ctx, reg, response, opts...)
+	if len(turn.Calls) == 0 {
+		return turn, err
+	}
+	turn.Outcomes = reg.CallAll(ctx, turn.Calls)
+	turn.Messages = append(turn.Messages, p.Results(turn.Calls, turn.Outcomes)...)
+	if turn.Stop == Failed || turn.Stop == Refused {
+		return turn, err
+	}
+	return turn, nil
+}
+
+// Read is the first half of [Provider.Turn]: it makes no call, so the Turn has no Outcomes
+// and no results. The error is a [*StopError] for any turn whose calls may not run.
+func (p *Provider) Read(ctx context.Context, reg *runtime.Registry, response []byte, opts ...Option) (Turn, error) {
+	r, err := p.parse(response)
 	if err != nil {
 		return Turn{}, err
 	}
-	outcomes := reg.CallAll(ctx, r.calls)
-	return Turn{string(r.text), len(r.calls) == 0 && !r.paused, r.calls, outcomes, append(r.messages, p.Results(r.calls, outcomes)...)}, nil
+	defer r.release()
+	messages, err := p.history(reg, r)
+	if err != nil {
+		return Turn{}, fmt.Errorf("%s: reading the response: %w", p.name, err)
+	}
+	return Turn{
+		Text: string(r.text), Done: r.stop == Answered, Stop: r.stop, Reason: r.reason,
+		Calls: p.requests(ctx, reg, r, opts), Messages: messages,
+	}, p.stopError(r)
 }
 
-// Calls reads the calls in a response, ready for the registry: nulls that strict
-// mode put in place of optionals are dropped, and renamed keys get their names back.
+// Calls is [Provider.Read] for a program that keeps the model's message itself, so the
+// calls keep the IDs that they have there. A turn whose calls may not run gives none.
 func (p *Provider) Calls(ctx context.Context, reg *runtime.Registry, response []byte, opts ...Option) ([]runtime.Request, error) {
-	r, err := p.receive(ctx, reg, response, opts)
+	r, err := p.parse(response)
 	if err != nil {
 		return nil, err
 	}
-	return r.calls, nil
+	defer r.release()
+	if err := p.stopError(r); err != nil {
+		return nil, err
+	}
+	return p.requests(ctx, reg, r, opts), nil
 }
 
-func (p *Provider) receive(ctx context.Context, reg *runtime.Registry, response []byte, opts []Option) (*reply, error) {
+func (p *Provider) parse(response []byte) (*reply, error) {
 	in := rawjson.NewReader(response)
 	r, err := p.read(in)
-	switch fault := in.Close(); {
-	case fault != nil:
+	if fault := in.Close(); fault != nil {
 		return nil, fmt.Errorf("%s: reading the response: %w", p.name, fault)
-	case err != nil:
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", p.name, err, jsontext.Shorten(string(response), 300))
 	}
-	strict := p.options(opts).strict
-	for i := range r.calls {
-		r.calls[i].Arguments = p.restore(ctx, reg, r.calls[i], strict)
-	}
+	r.settleStop()
 	return r, nil
 }
 
-func (p *Provider) restore(ctx context.Context, reg *runtime.Registry, call runtime.Request, strict *strictMode) json.RawMessage {
-	if p.plain.keys == nil && strict == nil || len(call.Arguments) > reg.Limits().ArgumentBytes {
-		return call.Arguments
+func (p *Provider) stopError(r *reply) error {
+	if r.stop == Answered || r.stop == Called || r.stop == Paused && len(r.calls) == 0 {
+		return nil
 	}
-	def, err := reg.Definition(ctx, call.Name)
+	return &StopError{Provider: p.name, Stop: r.stop, Reason: r.reason, Detail: r.detail}
+}
+
+// requests readies the calls for the registry. One that may not run gets an Err.
+func (p *Provider) requests(ctx context.Context, reg *runtime.Registry, r *reply, opts []Option) []runtime.Request {
+	if len(r.calls) == 0 {
+		return nil
+	}
+	strict := p.options(opts).strict
+	var restoring string
+	var restorer *restorer
+	requests := make([]runtime.Request, len(r.calls))
+	for i := range r.calls {
+		c := &r.calls[i]
+		if c.foreign && reg.Has(c.Name) {
+			c.Name = "native." + c.Name // for a program that dispatches by name alone
+		}
+		switch {
+		case r.stop != Called:
+			c.Err = r.stop.notRun()
+		case c.foreign:
+			c.Err = fmt.Errorf("%w %q: the application does not run it", runtime.ErrUnknownTool, jsontext.Shorten(c.Name, 200))
+		case len(c.Arguments) > reg.Limits().ArgumentBytes: // the registry refuses them unread
+		default:
+			if c.Name != restoring { // parallel calls are mostly of one tool
+				restoring, restorer = c.Name, p.restorerOf(ctx, reg, c.Name, strict)
+			}
+			c.Arguments = restorer.restore(c.Arguments)
+			if p.roundsNumbers {
+				c.Err = checkRounded(ctx, reg, &c.Request)
+			}
+		}
+		requests[i] = c.Request
+	}
+	return requests
+}
+
+// restorerOf returns what undoes the form in which a tool was listed, or nil if nothing needs to.
+func (p *Provider) restorerOf(ctx context.Context, reg *runtime.Registry, tool string, strict *strictMode) *restorer {
+	if p.plain.keys == nil && strict == nil {
+		return nil
+	}
+	def, err := reg.Definition(ctx, tool)
 	if err != nil {
-		return call.Arguments // the call will fail in the same way
+		return nil // the call will fail in the same way
 	}
 	c, err := p.convert(&def)
 	switch {
 	case err != nil:
-		return call.Arguments // it was in no list
+		return nil // it was in no list
 	case strict != nil && c.refusal == "":
-		return c.strict.restorer.restore(call.Arguments)
+		return c.strict.restorer
 	}
-	return c.plain.restorer.restore(call.Arguments)
+	return c.plain.restorer
 }

@@ -50,6 +50,10 @@ var wires = map[*provider.Provider]struct{ response, call, text string }{
 type call struct{ name, args string }
 
 func response(p *provider.Provider, calls ...call) []byte {
+	return fmt.Appendf(nil, wires[p].response, callItems(p, calls...))
+}
+
+func callItems(p *provider.Provider, calls ...call) string {
 	var texts []string
 	for i, c := range calls {
 		if p == provider.OpenAI || p == provider.OpenAIResponses {
@@ -57,7 +61,7 @@ func response(p *provider.Provider, calls ...call) []byte {
 		}
 		texts = append(texts, fmt.Sprintf(wires[p].call, i, c.name, c.args))
 	}
-	return fmt.Appendf(nil, wires[p].response, strings.Join(texts, ","))
+	return strings.Join(texts, ",")
 }
 
 // outcome returns the result of a response's only call, or its error's text.
@@ -80,8 +84,8 @@ func TestTurn(t *testing.T) {
 		returning("text", "a \"line\" <b>", nil), returning("blank", "", nil), returning("fail", nil, errors.New("no disk")),
 		returning("schema", map[string]string{"$ref": "#"}, nil),
 		returning("files", []runtime.File{
-			{Name: "a.png", MediaType: "Image/PNG", Data: []byte("png")},
-			{Name: "b.pdf", MediaType: "application/pdf", Data: []byte("pdf")},
+			{Name: "a.png", MediaType: "Image/PNG", Data: picture(t, 1, 1)},
+			{Name: "b.pdf", MediaType: "application/pdf", Data: []byte("%PDF-")},
 			{Name: "c.txt", MediaType: "text/plain; charset=utf-8", Data: []byte("txt")},
 			{Name: "d.zip", MediaType: "application/zip", Data: []byte("zip")},
 		}, nil))
@@ -128,18 +132,22 @@ func TestStrictFormIsAccepted(t *testing.T) {
 		{"type":"object","properties":{"kind":{"const":"a"},"v":{"type":"string"}},"required":["kind"],"additionalProperties":false},
 		{"type":"object","properties":{"kind":{"const":"b"},"v":{"type":["string","null"]}},"required":["kind","v"],"additionalProperties":false}]}`
 	for name, c := range map[string]struct{ input, args, want string }{
-		"top level":      {point, `{"x":null,"y":null}`, `{"y":7}`},
-		"exact digits":   {point, `{"x":18446744073709551615,"y":null}`, `{"x":18446744073709551615,"y":7}`},
-		"in a list":      {object(2, `{"type":"array","items":`+point+`}`, false), `{"p0":[{"x":1,"y":null},{"x":null,"y":2}],"p1":null}`, `{"p0":[{"x":1,"y":7},{"y":2}]}`},
-		"in a union":     {object(2, union, true), `{"p0":{"kind":"a","v":null},"p1":{"kind":"b","v":null}}`, `{"p0":{"kind":"a"},"p1":{"kind":"b","v":null}}`},
-		"untagged union": {object(1, `{"anyOf":[`+object(1, `{"type":"string"}`, true)+`,`+point+`]}`, false), `{"p0":{"x":null,"y":1}}`, `{"p0":{"y":1}}`},
-		"recursion":      {object(1, `{"$ref":"#"}`, false), `{"p0":{"p0":{"p0":null}}}`, `{"p0":{"p0":{}}}`},
-		"null as value":  {object(1, `{"type":["integer","null"],"default":3}`, false), `{"p0":null}`, `{"p0":null}`},
-		"null or absent": {object(2, `{"type":["integer","null"]}`, false), `{"p0":null}`, `{"p0":null}`},
-		"required":       {object(1, `{"type":"integer"}`, true), `{"p0":null}`, "/p0"},
-		"not strict":     {`{"properties":{"x":{"type":"integer"},"v":{}}}`, `{"x":null}`, "/x"},
-		"repeated key":   {point, `{"x":null,"x":1,"y":1}`, "invalid arguments"},
-		"cut off":        {point, `{"x":1,"y":null`, "cut off"},
+		"top level":         {point, `{"x":null,"y":null}`, `{"y":7}`},
+		"exact digits":      {point, `{"x":18446744073709551615,"y":null}`, `{"x":18446744073709551615,"y":7}`},
+		"in a list":         {object(2, `{"type":"array","items":`+point+`}`, false), `{"p0":[{"x":1,"y":null},{"x":null,"y":2}],"p1":null}`, `{"p0":[{"x":1,"y":7},{"y":2}]}`},
+		"in a union":        {object(2, union, true), `{"p0":{"kind":"a","v":null},"p1":{"kind":"b","v":null}}`, `{"p0":{"kind":"a"},"p1":{"kind":"b","v":null}}`},
+		"untagged union":    {object(1, `{"anyOf":[`+object(1, `{"type":"string"}`, true)+`,`+point+`]}`, false), `{"p0":{"x":null,"y":1}}`, `{"p0":{"y":1}}`},
+		"recursion":         {object(1, `{"$ref":"#"}`, false), `{"p0":{"p0":{"p0":null}}}`, `{"p0":{"p0":{}}}`},
+		"null as value":     {object(1, `{"type":["integer","null"],"default":3}`, false), `{"p0":null}`, `{"p0":null}`},
+		"null or absent":    {object(2, `{"type":["integer","null"]}`, false), `{"p0":null}`, `{"p0":null}`},
+		"null of a patch":   {object(2, `{"anyOf":[`+point+`,{"type":"null"}]}`, true), `{"p0":null,"p1":{"x":null,"y":1}}`, `{"p0":null,"p1":{"y":1}}`},
+		"never null":        {object(1, `{"type":["integer","null"],"not":{"const":null}}`, false), `{"p0":null}`, `{}`},
+		"exclusive keys":    {`{"properties":{"a":{"type":"integer"},"b":{"type":"integer"}},"allOf":[{"not":{"required":["a","b"]}}]}`, `{"a":null,"b":1}`, `{"b":1}`},
+		"integer or string": {object(2, `{"type":["integer","string"],"pattern":"^[0-9]+$"}`, false), `{"p0":"1","p1":null}`, `{"p0":"1"}`},
+		"required":          {object(1, `{"type":"integer"}`, true), `{"p0":null}`, "/p0"},
+		"not strict":        {`{"properties":{"x":{"type":"integer"},"v":{}}}`, `{"x":null}`, "/x"},
+		"repeated key":      {point, `{"x":null,"x":1,"y":1}`, "invalid arguments"},
+		"cut off":           {point, `{"x":1,"y":null`, "cut off"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reg := exact(t, echo("f", c.input))
@@ -172,26 +180,6 @@ func TestArgumentsArriveAsSent(t *testing.T) {
 	}
 }
 
-func TestACallThatRanOutOfTokensDoesNotRun(t *testing.T) {
-	reg := exact(t, echo("f", object(2, `{"type":"string"}`, false)))
-	for _, p := range []*provider.Provider{provider.Anthropic, provider.Bedrock} {
-		body := strings.Replace(string(response(p, call{"f", `{"p0":"a"}`}, call{"f", `{"p0":"a"}`})), `"tool_use"`, `"max_tokens"`, 1)
-		turn, err := p.Turn(t.Context(), reg, []byte(body))
-		check(t, err)
-		if turn.Outcomes[0].Err != nil || !strings.Contains(fmt.Sprint(turn.Outcomes[1].Err), "cut off") {
-			t.Errorf("%s: %v", p.Name(), turn.Outcomes)
-		}
-	}
-}
-
-func TestACallCutOffBeforeItsArgumentsDoesNotRun(t *testing.T) {
-	reg := exact(t, echo("f", object(2, `{"type":"string"}`, false)))
-	body := strings.Replace(string(response(provider.OpenAI, call{"f", ""})), `{"message"`, `{"finish_reason":"length","message"`, 1)
-	if got := outcome(t, provider.OpenAI, reg, []byte(body)); !strings.Contains(got, "cut off") {
-		t.Errorf("got %s", got)
-	}
-}
-
 func TestAMalformedResponseRunsNothing(t *testing.T) {
 	reg := exact(t, runtime.NewTool("f", "Must not run.", nil, func(context.Context, json.RawMessage) (any, error) {
 		t.Error("the tool ran")
@@ -218,11 +206,24 @@ func TestATurnKeepsNothingOfTheResponsesBuffer(t *testing.T) {
 		for _, body := range [][]byte{response(p, call{"f", `{"p0":"a"}`}), []byte(wire.text)} {
 			turn, err := p.Turn(t.Context(), reg, body)
 			check(t, err)
-			show := func() string { return fmt.Sprintf("%s %s %s", turn.Text, turn.Calls, turn.Messages) }
+			show := func() string { return fmt.Sprintf("%s %v %s", turn.Text, turn.Calls, turn.Messages) }
 			before := show()
 			if clear(body); show() != before {
 				t.Errorf("%s: %q became %q", p.Name(), before, show())
 			}
+		}
+	}
+}
+
+func TestTheModelLearnsThatAFunctionRan(t *testing.T) {
+	tool := returning("f", "text", nil)
+	tool.OutputSchema = []byte(`{"type":"integer"}`)
+	for _, p := range provider.All() {
+		turn, err := p.Turn(t.Context(), exact(t, tool), response(p, call{"f", "{}"}))
+		check(t, err)
+		failure := turn.Outcomes[0].Err
+		if !errors.Is(failure, runtime.ErrInvalidResult) || !strings.Contains(fmt.Sprintf("%s", turn.Messages), jsontext.Quote(failure.Error())[1:]) {
+			t.Errorf("%s: %v is not in %s", p.Name(), failure, turn.Messages)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func encode(v any) json.RawMessage {
 	if err := e.Encode(v); err != nil {
 		panic(err)
 	}
-	return out.Bytes()[:out.Len()-1]
+	return bytes.Clone(out.Bytes()[:out.Len()-1]) // without the spare room of the buffer
 }
 
 // fill appends template, with one of texts as a JSON string in place of each ?.

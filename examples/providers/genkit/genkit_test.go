@@ -59,5 +59,5 @@ func ExampleTools() {
 	// c2 Error: invalid arguments for echo:
 	// - /id: must be at least 1, got 0
 	// c3 Error: invalid arguments for echo:
-	// - the number near 9.0072e+15 may have lost digits on its way here: send it as a string
+	// - /id: may have lost digits on its way here: copy it from its source again, and send it as a string
 }

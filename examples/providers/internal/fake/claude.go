@@ -27,6 +27,7 @@ var anthropic = service{
 		}
 		return object{"id": "msg_1", "type": "message", "role": "assistant", "stop_reason": "tool_use", "content": content}
 	},
+	finished: "end_turn", outOfTokens: "max_tokens",
 	answer: object{"id": "msg_2", "type": "message", "role": "assistant", "stop_reason": "end_turn", "content": []object{{"type": "text", "text": Answer}}},
 }
 
@@ -68,12 +69,13 @@ var bedrock = service{
 		}
 		return object{"stopReason": "tool_use", "output": object{"message": object{"role": "assistant", "content": content}}}
 	},
+	finished: "end_turn", outOfTokens: "max_tokens",
 	answer: object{"stopReason": "end_turn", "output": object{"message": object{"role": "assistant", "content": []object{{"text": Answer}}}}},
 }
 
 func bedrockResult(block object) Result {
-	result := only(only(block, "toolResult")["toolResult"], "toolUseId content status")
-	r := Result{id: as[string](result["toolUseId"]), IsError: matching(result["status"], `^(|success|error)$`) == "error"}
+	result := only(only(block, "toolResult")["toolResult"], "toolUseId content") // only some models take a status
+	r := Result{id: as[string](result["toolUseId"])}
 	for _, part := range objects(result["content"]) {
 		require(len(only(part, "text json image document video")) == 1, "a block has one member")
 		as[object](part["json"])

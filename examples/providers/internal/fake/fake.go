@@ -52,6 +52,8 @@ type service struct {
 	results func(request object) []Result
 	calls   func(ids []string, calls []Call) object
 	answer  object
+	// finished is the stop reason in answer, and outOfTokens the one for an answer that is cut off.
+	finished, outOfTokens string
 }
 
 var services = map[string]service{
@@ -72,6 +74,15 @@ type Server struct {
 // Start starts the fake of the named provider.
 func Start(provider string, calls ...Call) *Server {
 	s := &Server{service: services[provider], calls: calls}
+	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
+	return s
+}
+
+// StartOutOfTokens starts a fake whose model makes no call, and is cut off in its answer.
+func StartOutOfTokens(provider string) *Server {
+	s := &Server{service: services[provider]}
+	text := bytes.Replace(encode(s.service.answer), encode(s.service.finished), encode(s.service.outOfTokens), 1)
+	s.service.calls = func([]string, []Call) object { return as[object](decode(text)) }
 	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
 	return s
 }

@@ -25,6 +25,7 @@ var gemini = service{
 		parts[0]["thoughtSignature"] = signature
 		return candidate(parts...)
 	},
+	finished: "STOP", outOfTokens: "MAX_TOKENS",
 	answer: candidate(object{"text": Answer}),
 }
 
@@ -38,7 +39,7 @@ func geminiSchema(root object) object {
 			minimum maximum anyOf oneOf properties additionalProperties required propertyOrdering`)
 		as[string](node["type"])
 		for _, value := range as[[]any](node["enum"]) {
-			as[string](value)
+			require(as[string](value) != "", "an enum value cannot be empty")
 		}
 		if node["$ref"] != nil {
 			only(node, "$ref $id $defs $anchor")

@@ -30,7 +30,8 @@ var ollama = service{
 		for i, call := range calls {
 			list = append(list, object{"id": ids[i], "function": object{"index": i, "name": call.Tool, "arguments": json.RawMessage(call.Arguments)}})
 		}
-		return object{"done": true, "message": object{"role": "assistant", "content": "", "tool_calls": list}}
+		return object{"done": true, "done_reason": "stop", "message": object{"role": "assistant", "content": "", "tool_calls": list}}
 	},
-	answer: object{"done": true, "message": object{"role": "assistant", "content": Answer}},
+	finished: "stop", outOfTokens: "length",
+	answer: object{"done": true, "done_reason": "stop", "message": object{"role": "assistant", "content": Answer}},
 }

@@ -24,6 +24,7 @@ var chat = service{
 		}
 		return completion("tool_calls", object{"role": "assistant", "content": nil, "tool_calls": list})
 	},
+	finished: "stop", outOfTokens: "length",
 	answer: completion("stop", object{"role": "assistant", "content": Answer}),
 }
 
@@ -83,6 +84,7 @@ var responses = service{
 		}
 		return object{"status": "completed", "output": output}
 	},
+	finished: "completed", outOfTokens: "incomplete",
 	answer: object{"status": "completed", "output": []object{{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": Answer}}}}},
 }
 

@@ -1,0 +1,89 @@
+package provider
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/toolgen/toolgen/internal/rawjson"
+)
+
+// A Stop says why the model's turn ended. Calls run only after [Called].
+type Stop string
+
+// The ways in which a turn ends.
+const (
+	Answered  Stop = "answered"  // the model has finished, and waits for nothing
+	Called    Stop = "called"    // it waits for the results of its calls
+	Paused    Stop = "paused"    // the service wants the conversation back, to go on
+	CutOff    Stop = "cut off"   // it ran out of tokens, or the rest has not come yet
+	Malformed Stop = "malformed" // the service could not read what the model wrote
+	Failed    Stop = "failed"    // any other reason, including one that is not known here
+	Refused   Stop = "refused"   // the model declined, or a filter stepped in
+)
+
+// bySeverity decides between the reasons of a response that gives several.
+var bySeverity = []Stop{Answered, Called, Paused, CutOff, Malformed, Failed, Refused}
+
+// A StopError reports a turn that is neither an answer nor a set of calls that may run.
+type StopError struct {
+	Provider string
+	Stop     Stop
+	// Reason is the service's own name for it, such as "max_tokens", and Detail is its explanation. Either may be empty.
+	Reason, Detail string
+}
+
+func (e *StopError) Error() string {
+	text := e.Provider + ": the model's turn " + e.Stop.phrase() + " (" + cmp.Or(e.Reason, "no reason given") + ")"
+	if e.Detail != "" {
+		text += ": " + e.Detail
+	}
+	return text
+}
+
+func (s Stop) phrase() string {
+	if s == Failed {
+		return "failed"
+	}
+	return "was " + string(s)
+}
+
+// notRun is what the model is told of each call in a turn that ended with s.
+func (s Stop) notRun() error {
+	text := "the call did not run, because the turn " + s.phrase()
+	switch s {
+	case CutOff:
+		text += ": send it again, with shorter arguments or fewer calls"
+	case Paused, Malformed:
+		text += ": send it again"
+	}
+	return errors.New(text)
+}
+
+// stopReasons are one service's reasons. Any that is not listed is [Failed].
+type stopReasons map[string]Stop
+
+// readStop reads a stop reason. Null and "" fail too: they are what a stream has until it ends.
+func (r *reply) readStop(in *rawjson.Reader, known stopReasons) {
+	reason := in.Text()
+	r.end(cmp.Or(known[reason], Failed), reason)
+}
+
+// end records why the turn ended, unless something worse is known already.
+func (r *reply) end(stop Stop, reason string) {
+	if slices.Index(bySeverity, stop) > slices.Index(bySeverity, r.stop) {
+		r.stop, r.reason = stop, reason
+	}
+}
+
+// settleStop compares the reason with what the message holds. A bare message has no reason.
+func (r *reply) settleStop() {
+	switch {
+	case len(r.calls) > 0 && (r.stop == "" || r.stop == Answered):
+		r.stop = Called
+	case len(r.calls) == 0 && r.stop == Called:
+		r.stop, r.detail = Malformed, "it has no call"
+	case r.stop == "":
+		r.stop = Answered
+	}
+}
