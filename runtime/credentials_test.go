@@ -72,3 +72,15 @@ func TestShortCredentials(t *testing.T) {
 	says(t, r.fails("fails", `{}`, runtime.FailedTool), "[redacted]:[redacted] is no administrator of 12345")
 	r.gives("grant", `{"role":"admin"}`, `{"role":"admin"}`)
 }
+
+func TestAHooksCredentialBecomesNoOtherValue(t *testing.T) {
+	const schema = `{"properties":{"a":{"type":"string"},"b":{"type":"string","default":"x"},"c":{"type":"string"}}}`
+	r := newRig(t).as(withKey("acme-corp")).with(echo("t", schema).WithPrepare(edit(func(s *runtime.Spec) {
+		s.Param("a").Enum("acme-corp", "public")
+		s.Param("b").Default("acme-corp")
+		s.Param("c").Pattern("^acme-corp/")
+	})))
+	r.shows("t", "/inputSchema/properties/a/enum", `["public"]`)
+	_ = r.refuses("t", `{}`, "/b")
+	_ = r.refuses("t", `{"b":"x","c":"r/"}`, "/c")
+}

@@ -202,3 +202,13 @@ func TestParamsLeavesOutTheRemoved(t *testing.T) {
 		t.Error(params)
 	}
 }
+
+func TestLeavingDuringAHookLiftsNoLimit(t *testing.T) {
+	ctx, leave := context.WithCancel(t.Context())
+	r := newRig(t).with(generated(t, "plain").WithOverride(func(ctx context.Context, _ *runtime.Spec) error {
+		leave()
+		return ctx.Err()
+	}))
+	_ = r.in(ctx).fails("plain", `{}`, runtime.FailedCanceled)
+	r.gives("plain", `{}`, "1")
+}

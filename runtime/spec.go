@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -120,7 +121,8 @@ func (p Param) Describe(text string) Param {
 }
 
 // Default replaces an optional value's default with value's JSON. A required
-// value stays required.
+// value stays required. A default that holds a credential cannot be shown, so
+// the value becomes required instead.
 func (p Param) Default(value any) Param {
 	if d, ok := value.(time.Duration); ok {
 		value = d.String()
@@ -129,11 +131,19 @@ func (p Param) Default(value any) Param {
 	if err != nil {
 		p.spec.err = fmt.Errorf("default: %w", err)
 	}
-	return p.edit(narrow, "default", redactValues(p.spec.ctx, string(text)))
+	if p.holdsCredential(string(text)) {
+		return p.Require()
+	}
+	return p.edit(narrow, "default", string(text))
 }
+
+// holdsCredential finds the values that cannot be shown. With a placeholder in
+// them they would be other values, which could then reach the function.
+func (p Param) holdsCredential(text string) bool { return redactValues(p.spec.ctx, text) != text }
 
 // Enum allows only those of the strings that were allowed before. A value left
 // with none is removed if it is optional, and hides the tool if it is required.
+// A string that holds a credential is left out.
 func (p Param) Enum(values ...string) Param {
 	return enum(p, values, jsontext.AppendString)
 }
@@ -151,7 +161,14 @@ func enum[T any](p Param, values []T, add func([]byte, T) []byte) Param {
 		}
 		list = add(list, v)
 	}
-	return p.edit(narrow, "enum", redactValues(p.spec.ctx, string(append(list, ']'))))
+	text := string(append(list, ']'))
+	if p.holdsCredential(text) {
+		shown := slices.DeleteFunc(slices.Clone(values), func(v T) bool { return p.holdsCredential(string(add(nil, v))) })
+		if len(shown) < len(values) {
+			return enum(p, shown, add)
+		}
+	}
+	return p.edit(narrow, "enum", text)
 }
 
 // Minimum allows only numbers from n up.
@@ -185,7 +202,13 @@ func (p Param) MaxItems(n int) Param { return p.number("maxItems", float64(n)) }
 func (p Param) UniqueItems() Param { return p.edit(narrow, "uniqueItems", "true") }
 
 // Pattern allows only strings that match an RE2 pattern, and any earlier one.
-func (p Param) Pattern(re string) Param { return p.text("pattern", re) }
+// One that holds a credential allows none.
+func (p Param) Pattern(re string) Param {
+	if p.holdsCredential(re) {
+		return p.Enum()
+	}
+	return p.text("pattern", re)
+}
 
 // Format allows only strings of a format, such as "email".
 func (p Param) Format(name string) Param { return p.text("format", name) }
