@@ -52,15 +52,15 @@ func (e *entry) sharing(caller *Caller) (run *Run, cached bool) {
 	return caller.run, caller.run != nil || !e.seesCaller()
 }
 
-func (e *entry) seesCaller() bool { return e.binding.SeesCaller }
+func (e *entry) seesCaller() bool { return e.seesRun() || len(e.binding.Injected) > 0 }
 
-func (e *entry) seesRun() bool { return e.binding.SeesCaller }
+func (e *entry) seesRun() bool { return e.binding.TakesContext || e.binding.TakesRun }
 
 // sightOf returns what the function can see of a caller in run, which may be nil.
 // Credentials count even where it cannot see them, since they are taken out of its result.
 func (e *entry) sightOf(caller *Caller, run *Run, injected []any) sight {
 	s := sight{injected: injected}
-	if e.binding.TakesContext || e.binding.SeesCaller && injected == nil {
+	if e.binding.TakesContext {
 		s.provided = caller.provided
 	}
 	if run != nil {

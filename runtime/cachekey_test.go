@@ -83,6 +83,14 @@ func TestSharedWaivesOnlyTheRun(t *testing.T) {
 	})
 }
 
+func TestWhatAFunctionCannotSeeIsNotInTheKey(t *testing.T) {
+	r := newRig(t).with(generated(t, "whose"))
+	for i := range 2 {
+		ctx := runtime.Provide(runtime.Provide(r.ctx, tenant[string]{"a"}), i)
+		r.in(ctx).as(&runtime.Run{ID: "chat", Vars: map[string]any{"i": i}}).gives("whose", `{}`, `"a 1"`)
+	}
+}
+
 func TestForgetRunGoesByUserAndID(t *testing.T) {
 	for _, id := range []string{"chat", strings.Repeat("long", 100)} {
 		r := newRig(t).with(generated(t, "aware"))

@@ -120,7 +120,7 @@ func (e *entry) validateSchemas() error {
 // handBuilt puts fn on the path of generated functions.
 func handBuilt(fn Func) *codec.Binding {
 	return &codec.Binding{
-		SeesCaller: true, TakesContext: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
+		TakesContext: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
 		Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 			args := d.Rest()
 			if !d.Done() {

@@ -55,8 +55,7 @@ func toolgenToolPurgeQueue() runtime.Tool {
 		Confirm:      true,
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
-			SeesCaller: true,
-			TakesRun:   true,
+			TakesRun: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var queue string
 				for d.Object(); d.Member(); {

@@ -46,7 +46,6 @@ func toolgenToolSearch() runtime.Tool {
 			`"exact":{"type":"boolean"}}` +
 			`,"required":["query","hits","exact"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var args SearchArgs
@@ -82,7 +81,6 @@ func toolgenToolPlaceOrder() runtime.Tool {
 			`"checksum":{"type":"integer"}}` +
 			`,"required":["total","checksum"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var order Order
@@ -114,7 +112,6 @@ func toolgenToolWriteFile() runtime.Tool {
 			`"bytes":{"type":"integer"}}` +
 			`,"required":["path","bytes"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var file FileArgs
@@ -168,7 +165,6 @@ func toolgenToolDescend() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var n Nest
@@ -198,7 +194,6 @@ func toolgenToolEmbed() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var v2 Vector
@@ -234,7 +229,6 @@ func toolgenToolOpenAccount() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var a Account
@@ -264,7 +258,6 @@ func toolgenToolSelect() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var s Selection
@@ -294,7 +287,6 @@ func toolgenToolUpload() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var b Blob
@@ -324,7 +316,6 @@ func toolgenToolListItems() runtime.Tool {
 			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
 			`,"required":["items"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var p Page
@@ -453,7 +444,6 @@ func toolgenToolConfigure() runtime.Tool {
 			`"n":{"type":"integer"}}` +
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var s Settings

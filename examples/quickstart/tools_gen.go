@@ -75,7 +75,6 @@ func toolgenToolFolderSearchFiles(f Folder) runtime.Tool {
 		Overrides:    []runtime.Hook{limitByPlan},
 		Generated: &codec.Binding{
 			Method:       true,
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var query string

@@ -65,7 +65,6 @@ func toolgenToolWarehouseReceive(w *Warehouse) runtime.Tool {
 			`,"required":["sku","quantity"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			Method:       true,
-			SeesCaller:   true,
 			TakesContext: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var sku string

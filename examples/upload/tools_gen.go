@@ -37,7 +37,6 @@ func toolgenToolUploadDocument() runtime.Tool {
 		Timeout:  30 * time.Second,
 		Prepares: []runtime.Hook{textOnly},
 		Generated: &codec.Binding{
-			SeesCaller:   true,
 			TakesContext: true,
 			Injected:     []codec.Injection{runtime.Injection[Tenant]("tenant")},
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {

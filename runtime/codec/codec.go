@@ -27,7 +27,6 @@ type Binding struct {
 	Injected []Injection
 
 	Method       bool // the function has a receiver
-	SeesCaller   bool // it takes a context, a Run or an injected value
 	TakesContext bool // through which it can read its caller's Run and every provided value
 	TakesRun     bool
 	KeepsDigits  bool // it can tell 1.50 from 1.5

@@ -170,8 +170,7 @@ func toolgenToolRefundOrder() runtime.Tool {
 		Confirm:      true,
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
-			SeesCaller: true,
-			TakesRun:   true,
+			TakesRun: true,
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				var orderID int64
 				var reason string

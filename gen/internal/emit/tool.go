@@ -93,7 +93,6 @@ func (em *emitter) binding(t *model.Tool, recv string) literal {
 	}
 	var l literal
 	l.flag("Method", recv != "")
-	l.flag("SeesCaller", slices.ContainsFunc(t.Params, func(p *model.Param) bool { return p.Source != model.FromModel }))
 	l.flag("TakesContext", takes(t, model.FromContext))
 	l.flag("TakesRun", takes(t, model.FromRun))
 	l.flag("KeepsDigits", takesLeaf(t, func(leaf model.Leaf) bool { return leaf.KeepsDigits }))
