@@ -17,7 +17,7 @@ import (
 // forget is to take a new one: old results can then never be found, those
 // still in flight included, and they age out.
 type cache struct {
-	results *otter.Cache[string, stored] // by packed resultKey
+	results *otter.Cache[string, *stored] // by packed resultKey
 	scopes  *scopes
 	flights flights
 }
@@ -31,16 +31,19 @@ type stored struct {
 }
 
 // newStored copies res, whose JSON may be part of a larger buffer.
-func newStored(res Result, ttl time.Duration) stored {
-	return stored{bytes.Clone(res.JSON), res.marks, ttl}
+func newStored(res Result, ttl time.Duration) *stored {
+	return &stored{bytes.Clone(res.JSON), res.marks, ttl}
 }
 
-func (s stored) result() Result { return Result{JSON: s.json, Cached: true, marks: s.marks} }
+// result returns a caller's own copy.
+func (s *stored) result() Result {
+	return Result{JSON: append(make([]byte, 0, len(s.json)), s.json...), Cached: true, marks: s.marks}
+}
 
 // entryOverhead is what the cache itself spends on a result, in bytes.
-const entryOverhead = 200
+const entryOverhead = 220
 
-func weigh(key string, s stored) uint32 {
+func weigh(key string, s *stored) uint32 {
 	size := entryOverhead + len(key) + cap(s.json) + cap(s.marks)*int(unsafe.Sizeof(mark{}))
 	return uint32(min(uint64(size), math.MaxUint32))
 }
@@ -48,12 +51,12 @@ func weigh(key string, s stored) uint32 {
 func newCache(maxBytes int) *cache {
 	forScopes := maxBytes / 8
 	return &cache{
-		results: otter.Must(&otter.Options[string, stored]{
+		results: otter.Must(&otter.Options[string, *stored]{
 			MaximumWeight:    uint64(maxBytes - forScopes),
 			Weigher:          weigh,
 			Clock:            ticklessClock{time.Now()},
 			Executor:         atOnce,
-			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, stored]) time.Duration { return e.Value.ttl }),
+			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *stored]) time.Duration { return e.Value.ttl }),
 		}),
 		scopes: newScopes(max(forScopes, fewestScopeBytes)),
 	}
@@ -72,7 +75,9 @@ func atOnce(upkeep func()) { upkeep() }
 // caller if that is nil. normal is valid only until it returns.
 func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, caller *Caller, run *Run, injected []any) (Result, error) {
 	keyArgs, local := normal, run != nil && run.ID == ""
-	if seen := e.sightOf(caller, run, injected); !seen.isEmpty() || len(normal) > longestKeyArguments {
+	var seen sight
+	seen.take(e, caller, run, injected)
+	if !seen.isEmpty() || len(normal) > longestKeyArguments {
 		f := newFingerprint()
 		defer f.release()
 		keyArgs = f.digest(normal, &seen)
@@ -83,7 +88,7 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 	}
 	key := e.key(run, keyArgs)
 	if hit, ok := e.owner.cache().results.GetIfPresent(key.pack(keyArgs)); ok {
-		return hit.result().clone(), nil
+		return hit.result(), nil
 	}
 	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key.clone()}
 	m.own = m.key

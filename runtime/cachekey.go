@@ -56,10 +56,10 @@ func (e *entry) seesCaller() bool { return e.seesRun() || len(e.binding.Injected
 
 func (e *entry) seesRun() bool { return e.binding.TakesContext || e.binding.TakesRun }
 
-// sightOf returns what the function can see of a caller in run, which may be nil.
+// take notes what e's function can see of a caller in run, which may be nil.
 // Credentials count even where it cannot see them, since they are taken out of its result.
-func (e *entry) sightOf(caller *Caller, run *Run, injected []any) sight {
-	s := sight{injected: injected}
+func (s *sight) take(e *entry, caller *Caller, run *Run, injected []any) {
+	s.injected = injected
 	if e.binding.TakesContext {
 		s.provided = caller.provided
 	}
@@ -69,7 +69,6 @@ func (e *entry) sightOf(caller *Caller, run *Run, injected []any) sight {
 			s.vars = run.Vars
 		}
 	}
-	return s
 }
 
 // key names the result for args, as they stand in keys, in run.
@@ -96,7 +95,8 @@ func (f *fingerprint) digest(normal []byte, s *sight) []byte {
 func (e *entry) ownKey(normal []byte, caller *Caller, injected []any) resultKey {
 	f := newFingerprint()
 	defer f.release()
-	seen := e.sightOf(caller, caller.run, injected)
+	var seen sight
+	seen.take(e, caller, caller.run, injected)
 	args := f.digest(normal, &seen)
 	if f.incomparable {
 		return resultKey{run: epochs.Add(1)} // which equals no other

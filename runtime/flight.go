@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"sync"
@@ -132,9 +133,7 @@ func (f *flight) outcome(joined bool) Outcome {
 	if f.Err != nil {
 		return Outcome{Err: ownCopy(f.Err)}
 	}
-	res := f.clone()
-	res.Cached = res.Cached || joined
-	return Outcome{Result: res}
+	return Outcome{Result: Result{JSON: bytes.Clone(f.JSON), Cached: f.Cached || joined, marks: f.marks}}
 }
 
 // ownCopy keeps one caller's changes to an error from the others.

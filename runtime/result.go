@@ -99,12 +99,6 @@ func closingQuote(text string, start int) int {
 	return len(text)
 }
 
-// clone returns a copy of r that shares nothing that can be changed.
-func (r Result) clone() Result {
-	r.JSON = append(make([]byte, 0, len(r.JSON)), r.JSON...)
-	return r
-}
-
 // packed returns r as a [Store] keeps it: its JSON, which is one line, and then
 // its marks on another if it has any.
 func (r Result) packed() []byte {
