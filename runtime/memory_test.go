@@ -77,7 +77,14 @@ func BenchmarkKeptByHooks(b *testing.B) {
 		s.Param("limit").ExclusiveMaximum(runtime.RunFrom(ctx).Var("balance").(float64))
 		return nil
 	}
+	ownPattern := func(ctx context.Context, s *runtime.Spec) error {
+		s.Param("query").Pattern(fmt.Sprintf(`^\pL{1,20}-\d{1,200}(/%v)?$`, runtime.RunFrom(ctx).Var("balance")))
+		return nil
+	}
 	wide := echo("empty", `{"properties":{"limit":{"type":"integer"},`+strings.Join(properties[:200], ",")+`}}`)
+	patterned := echo("empty", `{"properties":{"limit":{"type":"integer"},"query":{"pattern":"^(\\pL{1,300}|x+)-\\d{1,500}$"}}}`)
+	conditional := echo("empty", `{"properties":{"limit":{"type":"integer"},`+strings.Join(properties[:200], ",")+
+		`},"if":{"required":["field1"]},"then":{"required":["field2"]},"unevaluatedProperties":{"type":"string"}}`)
 	for _, c := range []struct {
 		name  string
 		users int
@@ -85,6 +92,9 @@ func BenchmarkKeptByHooks(b *testing.B) {
 	}{
 		{"small", 30_000, generated(b, "empty").WithPrepare(balance)},
 		{"wide", 1000, wide.WithPrepare(balance)},
+		{"pattern", 5000, patterned.WithPrepare(balance)},
+		{"own-pattern", 2000, generated(b, "empty").WithPrepare(ownPattern)},
+		{"conditional", 400, conditional.WithPrepare(balance)},
 		{"enum-first", 1000, generated(b, "empty").WithOverride(catalog).WithPrepare(balance)},
 		{"enum-last", 1000, generated(b, "empty").WithOverride(balance).WithPrepare(catalog)},
 	} {

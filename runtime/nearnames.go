@@ -22,7 +22,7 @@ func (r *Registry) noSuchTool(ctx context.Context, name string) error {
 		for i, candidate := range near {
 			near[i] = strconv.Quote(candidate)
 		}
-		err = fmt.Errorf("%w; did you mean %s?", err, strings.Join(near, " or ")) //nolint:staticcheck // a question for a model
+		err = fmt.Errorf("%w; did you mean %s?", err, strings.Join(near, " or "))
 	}
 	return redactError(ctx, err)
 }

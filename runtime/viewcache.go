@@ -6,7 +6,6 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // A viewCache keeps the view that a list of edits leads to, since hooks mostly repeat themselves.
@@ -30,16 +29,7 @@ type (
 	}
 )
 
-// What views take, in bytes, as measured with their rules compiled.
-const (
-	sharedViewBytes = 64 << 20
-	viewOverhead    = 1 << 10
-	bytesPerSchema  = 900 // an object in a schema, and its rule
-	bytesPerValue   = 450 // any other value
-	copiesOfText    = 5   // of keys and strings: in edits, trees, rules and what is shown
-	// bytesPerTextByte is for a tool whose schemas have not been parsed yet.
-	bytesPerTextByte = 50
-)
+const sharedViewBytes = 64 << 20
 
 func newViewCache() *viewCache {
 	return &viewCache{Cache: otter.Must(&otter.Options[derivation, *derived]{
@@ -74,31 +64,6 @@ func newDerived(from *view, edits string) *derived {
 		d.size += from.size() // an earlier hook's view, which may have left the cache
 	}
 	return d
-}
-
-func (v *view) size() int {
-	if v == nil {
-		return 0
-	}
-	input, output := v.trees()
-	return len(v.description) + treeSize(input) + treeSize(output)
-}
-
-func treeSize(v *jsontree.Value) int {
-	if v == nil {
-		return 0
-	}
-	size := bytesPerValue + copiesOfText*len(v.Text)
-	if v.Kind == jsontree.Object {
-		size = bytesPerSchema
-	}
-	for _, item := range v.Items {
-		size += treeSize(item)
-	}
-	for _, m := range v.Members {
-		size += copiesOfText*len(m.Key) + treeSize(m.Value)
-	}
-	return size
 }
 
 // allowViews makes room for the views of tools that were added, or with a sign

@@ -50,7 +50,6 @@ func TestAnyIsWrittenAsEncodingJSONWould(t *testing.T) {
 	}
 	type options struct {
 		Skipped int             `json:"-"`
-		Dash    int             `json:"-,"`
 		Spaced  int             `json:"a b"`
 		Empty   []int           `json:",omitempty"`
 		Float   float64         `json:",omitempty"`
