@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -62,6 +63,8 @@ func open(t *testing.T, reg *runtime.Registry, o *playground.Options, tool strin
 	}
 	parent, err := browser()
 	must(t, err)
+	o = new(*cmp.Or(o, &playground.Options{}))
+	o.Key = "secret"
 	server := httptest.NewServer(http.StripPrefix("/dev/play", playground.Handler(reg, o)))
 	ctx, closeTab := chromedp.NewContext(parent)
 	messages := chromedp.Console(ctx)
@@ -78,7 +81,7 @@ func open(t *testing.T, reg *runtime.Registry, o *playground.Options, tool strin
 	})
 	t.Cleanup(func() { closeTab(); watching.Wait(); server.Close() })
 	p := tab{t, ctx}
-	p.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(server.URL+"/dev/play#/"+tool))
+	p.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(server.URL+"/dev/play/secret#/"+tool))
 	p.until(`document.querySelector("#tools a")`)
 	return p
 }

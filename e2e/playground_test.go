@@ -17,6 +17,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/toolgen/toolgen/e2e/internal/shop"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/playground"
 )
@@ -123,7 +125,7 @@ func TestLargeFileArrivesWhole(t *testing.T) {
 	p.do(chromedp.SetUploadFiles(chromedp.CSS(field("attachment")+" input[type=file]"), []string{file}))
 	p.shows("#raw", "1024 KiB")
 	p.click("#call")
-	p.shows("#result pre", "characters of base64")
+	p.shows("#result a[download]", "large.bin")
 	if got := p.eval(`document.querySelector("#result a[download]").href.split(",")[1]`); got != base64.StdEncoding.EncodeToString(content) {
 		t.Errorf("got back %d characters that are not the file", len(got))
 	}
@@ -161,6 +163,34 @@ func TestHandWrittenSchemas(t *testing.T) {
 	p.sends(`{"note":null,"id":7,"big":9007199254740993,"self":null,"both":{"b":1}}`)
 	p.fill(input("id"), "s"+kb.Tab+"7")
 	p.shows("#raw", `"id": "7"`)
+}
+
+func TestFormsOfOtherPeoplesTypes(t *testing.T) {
+	root := jsontree.MustParse(`{"type":"object","properties":{
+		"state":{"type":"string","examples":["open","closed"]},
+		"limits":{"type":"object","propertyNames":{"examples":["cpu","memory"]},"additionalProperties":{"type":"integer"}},
+		"repo":{"type":"string","not":{"type":"string","pattern":` + strconv.Quote(schema.DotDotPattern) + `}},
+		"value":{"not":{"const":null}},
+		"size":{"type":["integer","string"],"pattern":"^[0-9]+$"},
+		"source":{"anyOf":[{"type":"object","properties":{"a":{"type":"string"},"b":{"type":"string"}}},{"type":"null"}]}}}`)
+	schema.AtMostOne(root, []string{"state", "repo", "value"})
+	schema.AtMostOne(root.At("/properties/source/anyOf/0"), []string{"a", "b"})
+	p := open(t, newRegistry(t, echo("foreign", "Echoes.", root.String())), nil, "foreign")
+	p.shows("#form", "Set at most one of state, repo, value.")
+	p.shows(field("source")+" .facts", "object or null · at most one of a, b")
+	p.shows(field("repo")+" .facts", "no .. segment")
+	p.shows(field("value")+" .facts", "not null")
+
+	p.fill(field("state")+" select", "c")
+	p.click(field("limits") + " button.add")
+	p.press(kb.Enter + "gpu")
+	p.until(`[...document.activeElement.list.options].map((option) => option.value).join() === "cpu,memory"`)
+	p.fill(field("limits")+" .field > .control input", "1")
+	p.fill(input("size"), "s"+kb.Tab+"7")
+	p.click(field("source") + ` [aria-label="Null source"]`)
+	p.sends(`{"state":"closed","limits":{"gpu":1},"size":"7","source":null}`)
+	p.click("#call")
+	p.shows("#status", "ok")
 }
 
 func TestMarkupStaysText(t *testing.T) {

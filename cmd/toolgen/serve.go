@@ -52,6 +52,7 @@ var serveCommand = command{
 
 func serveHTTP(ctx context.Context, config launch.Config, options serve.Options) error {
 	options.Token = cmp.Or(options.Token, os.Getenv(tokenVariable))
+	_ = os.Unsetenv(tokenVariable) // or a tool that shows its environment would give the token to a model
 	err := launch.Serve(ctx, config, options)
 	if errors.Is(err, serve.ErrTokenNeeded) {
 		return usagef("%w: set %s or -token, or listen on %s", err, tokenVariable, serve.DefaultAddr)

@@ -4,7 +4,9 @@ package launch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -78,6 +80,9 @@ func Serve(ctx context.Context, c Config, o serve.Options) error {
 		return err
 	}
 	o.Addr = listener.Addr().String()
+	if o.Token == "" {
+		o.Key = cmp.Or(o.Key, rand.Text()) // one for every build, so that an open page goes on working
+	}
 	var socket *os.File
 	if runtime.GOOS != "windows" { // where each program listens by itself
 		if socket, err = listener.(*net.TCPListener).File(); err == nil {
@@ -91,18 +96,23 @@ func Serve(ctx context.Context, c Config, o serve.Options) error {
 	s := supervisor{Config: &c, job: job.Job{Settings: c.Settings, HTTP: &o}, socket: socket, detach: (*process).stop}
 	s.attach = func(*process) {
 		if !announced {
-			c.logf("serving at %s (the playground at /, MCP at /mcp, REST at /tools)", urlOf(listener.Addr().(*net.TCPAddr)))
+			c.announce(listener.Addr().(*net.TCPAddr), &o)
 		}
 		announced = true
 	}
 	return s.run(ctx)
 }
 
-func urlOf(addr *net.TCPAddr) string {
+func (c *Config) announce(addr *net.TCPAddr, o *serve.Options) {
+	url, elsewhere := "http://"+addr.String(), ""
 	if addr.IP.IsUnspecified() {
-		return fmt.Sprintf("http://localhost:%d and on every other address", addr.Port)
+		url, elsewhere = fmt.Sprintf("http://localhost:%d", addr.Port), " and on every other address"
 	}
-	return "http://" + addr.String()
+	page := url + "/"
+	if o.Token == "" {
+		page += o.Key + "/"
+	}
+	c.logf("serving at %s%s (MCP at /mcp, REST at /tools); the playground is at %s", url, elsewhere, page)
 }
 
 // ServeStdio serves the tools to one MCP client until in or ctx ends, and

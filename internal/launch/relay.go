@@ -158,8 +158,9 @@ func (r *relay) detach(stop func()) {
 	<-r.ended
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	const message = "the tools' program ended before it answered; a call may have taken effect"
 	for id := range r.open {
-		fmt.Fprintf(r.client, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32603,"message":"the tools' program ended before it answered"}}`+"\n", id)
+		fmt.Fprintf(r.client, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32603,"message":%q}}`+"\n", id, message)
 	}
 	clear(r.open)
 	r.programs++

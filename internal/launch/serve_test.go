@@ -68,7 +68,7 @@ func TestServeEveryPackage(t *testing.T) {
 	a.equal("tools", strings.Join(names, " "), "echo_id erase greet hour other quit stock submit")
 	a.equal("over MCP", a.callOver(session, "other"), "other")
 	a.equal("over REST", a.post(url+"/tools/stock"), "5")
-	page, err := http.Get(url)
+	page, err := http.Get(stderr.await(`http://127\.0\.0\.1:\d+/\w+/`))
 	a.check(err)
 	a.check(page.Body.Close())
 	a.equal("the playground", page.Status, "200 OK")
@@ -88,6 +88,7 @@ func TestReloadKeepsTheLastGoodBuild(t *testing.T) {
 	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0")
 	a.check(cmd.Start())
 	greet := stderr.await(`http://127\.0\.0\.1:\d+`) + "/tools/greet"
+	page := stderr.await(`http://127\.0\.0\.1:\d+/\w+/`)
 
 	a.write("greeting.txt", "Howdy")
 	stderr.await(`reloaded`)
@@ -104,6 +105,10 @@ func TestReloadKeepsTheLastGoodBuild(t *testing.T) {
 	a.edit("internal/words/words.go", `panic(1)`, ``)
 	stderr.await(`reloaded`)
 	a.equal("once it is mended", a.post(greet), `"Howdy! stranger"`)
+	opened, err := http.Get(page)
+	a.check(err)
+	a.check(opened.Body.Close())
+	a.equal("the first link to the playground", opened.Status, "200 OK")
 
 	a.check(cmd.Process.Signal(os.Interrupt))
 	a.check(cmd.Wait())
@@ -172,7 +177,7 @@ func TestAStdioSessionOutlivesReloadsAndCrashes(t *testing.T) {
 			changes.await("changed")
 			a.equal("after a reload", a.callOver(session, "welcome"), "Hello, stranger")
 			a.equal("an approval", a.callOver(session, "erase"), `{"result":true}`)
-			a.equal("a crash", a.callOver(session, "quit"), `calling "tools/call": the tools' program ended before it answered`)
+			a.equal("a crash", a.callOver(session, "quit"), `calling "tools/call": the tools' program ended before it answered; a call may have taken effect`)
 			a.equal("after a crash", a.callOver(session, "welcome"), "Hello, stranger")
 			a.check(session.Close())
 		})

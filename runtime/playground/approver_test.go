@@ -24,7 +24,7 @@ type event struct {
 func post(t *testing.T, server *httptest.Server, action string, b body) *http.Response {
 	t.Helper()
 	text, _ := json.Marshal(b)
-	resp, err := server.Client().Post(server.URL+"/api/"+action, "application/json", bytes.NewReader(text))
+	resp, err := server.Client().Post(server.URL+"/"+key+"/api/"+action, "application/json", bytes.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func TestEachCallNeedsItsOwnApproval(t *testing.T) {
 	if err := reg.Register(confirmed(outer), confirmed(echo("inner", `{"type":"object","properties":{"n":{"type":"integer"}}}`))); err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(playground.Handler(reg, nil))
+	server := httptest.NewServer(playground.Handler(reg, keyed))
 	t.Cleanup(server.Close)
 	answer := func(id string, approved bool) int {
 		return post(t, server, "answer", body{"question": id, "approved": approved}).StatusCode
@@ -87,7 +87,7 @@ func TestLeavingThePageDenies(t *testing.T) {
 		ended <- err
 		return nil, err
 	}))
-	server := httptest.NewServer(playground.Handler(reg, nil))
+	server := httptest.NewServer(playground.Handler(reg, keyed))
 	t.Cleanup(server.Close)
 	resp := post(t, server, "call", body{"tool": "outer"})
 	next(t, json.NewDecoder(resp.Body))

@@ -26,10 +26,11 @@ type progress struct {
 }
 
 type outcome struct {
-	Result       string       `json:"result,omitempty"` // JSON, as text to keep its digits
-	Cached       bool         `json:"cached"`
-	Error        *web.Problem `json:"error,omitempty"`
-	Milliseconds float64      `json:"milliseconds"` // without any wait for the user
+	Result       string         `json:"result,omitempty"` // JSON, as text to keep its digits
+	Files        []runtime.File `json:"files,omitempty"`  // taken out of Result
+	Cached       bool           `json:"cached"`
+	Error        *web.Problem   `json:"error,omitempty"`
+	Milliseconds float64        `json:"milliseconds"` // without any wait for the user
 }
 
 // A stream carries one call's events to the page. A tool may use it from any
@@ -42,6 +43,9 @@ type stream struct {
 	w      http.ResponseWriter // nil after the outcome
 	waited time.Duration
 }
+
+// maxAttachments is how many files the page offers for download. The rest stay in the JSON.
+const maxAttachments = 20
 
 type streamKey struct{}
 
@@ -61,7 +65,12 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request)
 	res, err := h.reg.Call(ctx, req.Tool, []byte(req.Text))
 	took := time.Since(began)
 
-	o := &outcome{Result: string(res.JSON), Cached: res.Cached}
+	found := 0
+	rest, files := res.SplitFiles(func(runtime.File) bool {
+		found++
+		return found <= maxAttachments
+	})
+	o := &outcome{Result: string(rest), Files: files, Cached: res.Cached}
 	if err != nil {
 		o.Error = web.ProblemOf(err)
 	}

@@ -2,6 +2,7 @@ package playground_test
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -13,12 +14,13 @@ import (
 )
 
 func ExampleHandler() {
+	options := &playground.Options{Key: rand.Text()}
 	mux := http.NewServeMux()
-	mux.Handle("/playground/", http.StripPrefix("/playground", playground.Handler(runtime.NewRegistry(), nil)))
+	mux.Handle("/playground/", http.StripPrefix("/playground", playground.Handler(runtime.NewRegistry(), options)))
 	server := httptest.NewServer(mux)
 	defer server.Close()
 
-	resp, err := server.Client().Get(server.URL + "/playground/")
+	resp, err := server.Client().Get(server.URL + "/playground/" + options.Key + "/")
 	if err != nil {
 		panic(err)
 	}

@@ -5,6 +5,7 @@ package playground
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"embed"
 	"io/fs"
 	"net/http"
@@ -16,12 +17,16 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 
-// Options configure a [Handler]. The zero value serves this machine only.
+// Options configure a [Handler]. The zero value serves those on this machine who have the logged key.
 type Options struct {
-	// Authorize decides on every request, in place of the rule that it must come
-	// straight from this machine. An error answers 403, and its text goes to the log
+	// Authorize decides on every request, in place of the key and the rule that it must
+	// come from this machine. An error answers 403, and its text goes to the log
 	// alone. Whoever it lets in can act as any user and rewrite the dynamic fields.
 	Authorize func(*http.Request) error
+
+	// Key is the secret that opens the page where there is no Authorize: the page is at
+	// /KEY/ below the handler, so a key has no slash. Unless it is set, a random one is logged.
+	Key string
 
 	// Context adds to the context of each listing and call, which has its Run
 	// already. It is the place for [runtime.Provide].
@@ -46,19 +51,25 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 // under a prefix, wrap it in [http.StripPrefix].
 //
 // Unless [Options.Authorize] is set, it answers only a peer on this machine that
-// calls it by a loopback name, with no proxy between them.
+// calls it by a loopback name, and has [Options.Key] in the path.
 func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	h := &handler{reg: reg}
 	if o != nil {
 		h.Options = *o
 	}
 	h.Run = cmp.Or(h.Run, &runtime.Run{})
+	if h.Authorize == nil && h.Key == "" {
+		h.Key, h.madeKey = rand.Text(), true
+		reg.Logger().Info("to open the playground, add its key to the address that it is served at", "key", "/"+h.Key+"/")
+	}
 	return h
 }
 
 type handler struct {
 	reg *runtime.Registry
 	Options
+	madeKey   bool
+	linkOnce  sync.Once
 	questions questions
 	editing   sync.Mutex // the dynamic fields
 }
@@ -74,10 +85,10 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
-	if err := h.admit(r); err != nil {
+	name, err := h.admit(r)
+	if err != nil {
 		return err
 	}
-	name := strings.TrimPrefix(r.URL.Path, "/")
 	if act, ok := actions[name]; ok {
 		if r.Method != http.MethodPost {
 			return wrongMethod(w, "POST")

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -32,8 +33,14 @@ func echo(name, schema string) runtime.Tool {
 	return runtime.NewTool(name, "Echoes.", json.RawMessage(schema), func(_ context.Context, args json.RawMessage) (any, error) { return args, nil })
 }
 
-// local returns a request as a browser on this machine makes it.
-func local(method, path string, b body) *http.Request {
+const key = "secret"
+
+var keyed = &playground.Options{Key: key}
+
+// local returns a request as the page makes it on this machine.
+func local(method, path string, b body) *http.Request { return keyless(method, "/"+key+path, b) }
+
+func keyless(method, path string, b body) *http.Request {
 	text, _ := json.Marshal(b)
 	r := httptest.NewRequest(method, "http://localhost:8080"+path, strings.NewReader(string(text)))
 	r.RemoteAddr = "127.0.0.1:5000"
@@ -54,30 +61,26 @@ func expect(t *testing.T, w *httptest.ResponseRecorder, status int, text string)
 	}
 }
 
-func header(name, value string) func(*http.Request) {
-	return func(r *http.Request) { r.Header.Set(name, value) }
+func origin(value string) func(*http.Request) {
+	return func(r *http.Request) { r.Header.Set("Origin", value) }
 }
 
 func TestServesOnlyThisMachine(t *testing.T) {
-	h := playground.Handler(newRegistry(t), nil)
+	h := playground.Handler(newRegistry(t), keyed)
 	for name, c := range map[string]struct {
 		edit   func(*http.Request)
 		status int
 	}{
-		"own origin":    {header("Origin", "http://localhost:8080"), 200},
+		"own origin":    {origin("http://localhost:8080"), 200},
 		"IPv6":          {func(r *http.Request) { r.RemoteAddr, r.Host = "[::1]:5000", "[::1]:8080" }, 200},
 		"upper case":    {func(r *http.Request) { r.Host = "LOCALHOST" }, 200},
 		"remote peer":   {func(r *http.Request) { r.RemoteAddr = "192.0.2.1:5000" }, 403},
 		"unix socket":   {func(r *http.Request) { r.RemoteAddr = "@" }, 403},
 		"foreign host":  {func(r *http.Request) { r.Host = "localhost.example.com" }, 403},
 		"no host":       {func(r *http.Request) { r.Host = "" }, 403},
-		"bare nginx":    {func(r *http.Request) { r.ProtoMinor = 0 }, 403},
-		"other site":    {header("Origin", "https://example.com"), 403},
-		"other port":    {header("Origin", "http://localhost:3000"), 403},
-		"opaque origin": {header("Origin", "null"), 403},
-		"forwarded":     {header("Forwarded", "for=192.0.2.1"), 403},
-		"forwarded for": {header("X-Forwarded-For", "127.0.0.1"), 403},
-		"real IP":       {header("X-Real-IP", "192.0.2.1"), 403},
+		"other site":    {origin("https://example.com"), 403},
+		"other port":    {origin("http://localhost:3000"), 403},
+		"opaque origin": {origin("null"), 403},
 	} {
 		for _, r := range []*http.Request{local("GET", "/", nil), local("GET", "/main.js", nil), local("POST", "/api/tools", nil)} {
 			c.edit(r)
@@ -88,6 +91,38 @@ func TestServesOnlyThisMachine(t *testing.T) {
 	}
 }
 
+// A proxy that adds no header makes every request look like these.
+func TestLookingLocalIsNotEnough(t *testing.T) {
+	var log strings.Builder
+	reg := runtime.NewRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+	h := http.StripPrefix("/play", playground.Handler(reg, nil))
+	made := regexp.MustCompile(`key=/(\w{26})/`).FindStringSubmatch(log.String())
+	if made == nil {
+		t.Fatalf("no key in the log %q", &log)
+	}
+	for _, path := range []string{"", "/", "/main.js", "/api/tools", "//api/tools", "/secret/api/tools", "/" + made[1][1:] + "/api/tools"} {
+		for _, method := range []string{"GET", "POST"} {
+			w := serve(h, keyless(method, "/play"+path, nil))
+			if expect(t, w, 403, "no_key"); strings.Contains(fmt.Sprint(w.Header(), w.Body), made[1]) {
+				t.Errorf("%s gives the key away", path)
+			}
+		}
+	}
+	if link := "http://localhost:8080/play/" + made[1] + "/"; strings.Count(log.String(), link) != 1 {
+		t.Errorf("%s is not once in the log %q", link, &log)
+	}
+	expect(t, serve(h, keyless("GET", "/play/"+made[1]+"/", nil)), 200, "main.js")
+	expect(t, serve(h, keyless("POST", "/play/"+made[1]+"/api/tools", nil)), 200, "[]")
+	expect(t, serve(playground.Handler(reg, nil), keyless("GET", "/"+made[1]+"/", nil)), 403, "no_key")
+}
+
+func TestOnlyAFileIsAnAttachment(t *testing.T) {
+	h := playground.Handler(newRegistry(t, runtime.NewTool("f", "Returns files.", nil, func(context.Context, json.RawMessage) (any, error) {
+		return []any{body{"name": "a", "media_type": "b", "data": "aGk="}, runtime.File{Name: "c", MediaType: "d", Data: []byte("hi")}}, nil
+	})), keyed)
+	expect(t, serve(h, local("POST", "/api/call", body{"tool": "f"})), 200, `"files":[{"name":"c","media_type":"d","data":"aGk="}]`)
+}
+
 func TestAuthorize(t *testing.T) {
 	h := playground.Handler(newRegistry(t), &playground.Options{Authorize: func(r *http.Request) error {
 		if r.Header.Get("Cookie") != "admin" {
@@ -95,7 +130,7 @@ func TestAuthorize(t *testing.T) {
 		}
 		return nil
 	}})
-	r := local("POST", "/api/tools", nil)
+	r := keyless("POST", "/api/tools", nil)
 	expect(t, serve(h, r), 403, `"detail":"the request is not authorized"`)
 	r.RemoteAddr, r.Host = "192.0.2.1:5000", "example.com"
 	r.Header.Set("Cookie", "admin")
@@ -105,21 +140,21 @@ func TestAuthorize(t *testing.T) {
 }
 
 func TestMountsAnywhere(t *testing.T) {
-	inner := playground.Handler(newRegistry(t), nil)
+	inner := playground.Handler(newRegistry(t), keyed)
 	for _, prefix := range []string{"/a/b", "/a/b/"} {
 		h := http.StripPrefix(prefix, inner)
-		w := serve(h, local("GET", "/a/b/", nil))
+		w := serve(h, keyless("GET", "/a/b/secret/", nil))
 		expect(t, w, 200, `src="main.js"`)
 		if policy := w.Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("policy = %q", policy)
 		}
-		expect(t, serve(h, local("GET", "/a/b/form/field.js", nil)), 200, "export")
-		expect(t, serve(h, local("GET", "/a/b/form", nil)), 404, "not_found")
-		expect(t, serve(h, local("GET", "/a/b/api/call", nil)), 405, "POST")
+		expect(t, serve(h, keyless("GET", "/a/b/secret/form/field.js", nil)), 200, "export")
+		expect(t, serve(h, keyless("GET", "/a/b/secret/form", nil)), 404, "not_found")
+		expect(t, serve(h, keyless("GET", "/a/b/secret/api/call", nil)), 405, "POST")
 	}
-	r := local("GET", "/a/b?token=1", nil)
+	r := keyless("GET", "/a/b/secret?token=1", nil)
 	target, err := url.Parse(serve(http.StripPrefix("/a/b", inner), r).Header().Get("Location"))
-	if err != nil || r.URL.ResolveReference(target).RequestURI() != "/a/b/?token=1" {
+	if err != nil || r.URL.ResolveReference(target).RequestURI() != "/a/b/secret/?token=1" {
 		t.Errorf("redirected to %v (%v)", target, err)
 	}
 }
@@ -133,6 +168,7 @@ func TestRun(t *testing.T) {
 		return provided, nil
 	})
 	h := playground.Handler(newRegistry(t, look), &playground.Options{
+		Key: key,
 		Run: &runtime.Run{
 			User: "ann", Credentials: runtime.Credentials{"key": "hunter2"},
 			Vars: map[string]any{"kept": plan("pro"), "edited": plan("pro"), "removed": 1, "unshown": 2i},
@@ -161,7 +197,7 @@ func TestExport(t *testing.T) {
 	for i := range 21 {
 		tools = append(tools, echo(fmt.Sprint("tool", i), `{"type":"object","additionalProperties":false}`))
 	}
-	h := playground.Handler(newRegistry(t, tools...), nil)
+	h := playground.Handler(newRegistry(t, tools...), keyed)
 	export := func(tool, format string) *httptest.ResponseRecorder {
 		return serve(h, local("POST", "/api/export", body{"tool": tool, "format": format}))
 	}
@@ -184,7 +220,7 @@ func TestExport(t *testing.T) {
 
 func TestFieldsAreNotOverwrittenUnseen(t *testing.T) {
 	reg := newRegistry(t, echo("form", `{"type":"object"}`))
-	h, first := playground.Handler(reg, nil), string(reg.Fields())
+	h, first := playground.Handler(reg, keyed), string(reg.Fields())
 	const second = `{"version":1,"tools":{"form":{"input":{"properties":{"floor":{"type":"integer"}}}}}}`
 	set := func(text, previous string) *httptest.ResponseRecorder {
 		return serve(h, local("POST", "/api/set-fields", body{"text": text, "previous": previous}))

@@ -17,8 +17,8 @@ import (
 )
 
 // Handler serves MCP at /mcp, REST at /tools and /openapi.json, and the
-// playground at /. It refuses a foreign Host or Origin, and a request without
-// the token if there is one.
+// playground at /KEY/, or with a token at /. It refuses a foreign Host or Origin,
+// and a request without the token if there is one.
 //
 // Whoever gets in can act as any user in the playground. To serve users who must
 // be kept apart, mount [mcpserver.Handler] and [rest.Handler] with an Authenticate function.
@@ -36,7 +36,7 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	for _, path := range []string{"/tools", "/tools/", "/openapi.json"} {
 		mux.Handle(path, calls)
 	}
-	page := &playground.Options{Title: options.Name, Run: options.Run}
+	page := &playground.Options{Title: options.Name, Run: options.Run, Key: options.Key}
 	if options.Token != "" {
 		page.Authorize = func(*http.Request) error { return nil } // the token has been checked
 	}

@@ -5,6 +5,7 @@ package serve
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,6 +29,9 @@ type Options struct {
 	// Token, if set, must come with every request: as a bearer token or, from a
 	// browser, as the password of basic authentication.
 	Token string
+	// Key opens the playground, at /KEY/, where there is no Token. Unless it is set,
+	// a random one is made, and the link that has it is logged.
+	Key string
 	// AllowedHosts are the names, with or without a port, that clients may know
 	// the server by, besides loopback ones and its own IP address.
 	AllowedHosts []string
@@ -74,6 +78,11 @@ func Serve(ctx context.Context, listener net.Listener, reg *runtime.Registry, o 
 	o = cmp.Or(o, &Options{})
 	if err := o.admits(listener.Addr()); err != nil {
 		return errors.Join(err, listener.Close())
+	}
+	if o.Token == "" && o.Key == "" {
+		o = new(*o)
+		o.Key = rand.Text()
+		reg.Logger().InfoContext(ctx, "open the playground", "link", "http://"+listener.Addr().String()+"/"+o.Key+"/")
 	}
 	server := &http.Server{
 		Handler:           Handler(reg, o),

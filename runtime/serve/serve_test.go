@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -81,9 +82,13 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 		{token: "t", authorization: basic("t"), host: "other.test", status: 403},
 		{token: "t", authorization: basic("t"), origin: "http://other.test", status: 403},
 	} {
-		server := httptest.NewServer(serve.Handler(registryOf(greet), &serve.Options{Token: c.token, AllowedHosts: []string{"tools.test"}, Run: &runtime.Run{}}))
+		server := httptest.NewServer(serve.Handler(registryOf(greet), &serve.Options{Token: c.token, Key: "k", AllowedHosts: []string{"tools.test"}, Run: &runtime.Run{}}))
 		for _, route := range routes {
-			r, _ := http.NewRequestWithContext(t.Context(), route[0], server.URL+route[1], strings.NewReader(route[2]))
+			path := route[1]
+			if path == "/" && c.token == "" {
+				path = "/k/"
+			}
+			r, _ := http.NewRequestWithContext(t.Context(), route[0], server.URL+path, strings.NewReader(route[2]))
 			r.Host = c.host
 			r.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}, "Authorization": {c.authorization}}
 			if c.origin != "" {
@@ -102,6 +107,36 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 			}
 		}
 		server.Close()
+	}
+}
+
+// lines hands each line of a log to a reader.
+type lines chan string
+
+func (l lines) Write(p []byte) (int, error) {
+	l <- string(p)
+	return len(p), nil
+}
+
+func TestTheLoggedLinkOpensThePlayground(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	listener, err := serve.Listen(ctx, &serve.Options{Addr: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	log, served := make(lines, 8), make(chan error)
+	reg := runtime.NewRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(log, nil))))
+	go func() { served <- serve.Serve(ctx, listener, reg, nil) }()
+	_, link, _ := strings.Cut(strings.TrimSpace(<-log), "link=")
+	if got, err := post(link + "api/tools"); got != "[]" {
+		t.Errorf("with the key: %s, %v", got, err)
+	}
+	if got, err := post("http://" + listener.Addr().String() + "/api/tools"); !strings.Contains(got, "no_key") {
+		t.Errorf("without the key: %s, %v", got, err)
+	}
+	stop()
+	if err := <-served; err != nil {
+		t.Error(err)
 	}
 }
 

@@ -21,11 +21,10 @@ export function showProgress({ done, total, message } = {}) {
 
 export const showFailure = (label, message, time) => show("failed", [badge(label, "bad"), time], element("p", { class: "error" }, message));
 
-export function showOutcome({ result, cached, error, milliseconds }) {
+export function showOutcome({ result, files, cached, error, milliseconds }) {
   const time = badge(duration(milliseconds));
   if (!error) {
-    const value = parse(result);
-    show("done", [badge("ok", "good"), cached && badge("cache hit", "accent"), time], jsonView(value), ...attachments(value));
+    show("done", [badge("ok", "good"), cached && badge("cache hit", "accent"), time], jsonView(parse(result)), ...attachments(files));
   } else if (error.problems) {
     const more = error.capped && element("li", {}, "Checking stopped here; there may be more.");
     show("failed", [badge("invalid arguments", "bad"), time], element("ul", { class: "problems" }, error.problems.map(problemItem), more));

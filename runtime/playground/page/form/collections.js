@@ -2,7 +2,7 @@
 
 import { button, element } from "../dom.js";
 import { filePicker } from "./pickers.js";
-import { isFile } from "./schema.js";
+import { isFile, resolve } from "./schema.js";
 
 const group = (field, ...children) => element("div", { class: "group", role: "group", "aria-label": field.depth > 0 && field.name }, ...children);
 
@@ -58,9 +58,13 @@ export function objectControl(field, members, schema = field.schema, tag) {
     if (key !== tag?.[0]) named.set(key, field.inner(node, members.get(key), { label: key, required: required.includes(key) }));
   }
 
+  const knownKeys = resolve(field.form.root, schema.get("propertyNames")).get("examples");
+  const suggestions = knownKeys && element("datalist", { id: `${field.id}-keys` }, knownKeys.map((key) => element("option", { value: key })));
+
   // Keys that are no property get a row even where the object is closed, so that they can be seen and removed.
   const extra = growing(field, "key", (value, key, remove) => {
     const label = element("input", { placeholder: "key", "aria-label": "key", autocomplete: "off", spellcheck: "false", oninput: () => row.changed() });
+    if (suggestions) label.setAttribute("list", suggestions.id);
     label.value = typeof key === "string" ? key : "";
     const row = field.inner(schema.get("additionalProperties"), value, { label, kept: true, remove });
     row.hadKey = typeof key === "string";
@@ -88,8 +92,11 @@ export function objectControl(field, members, schema = field.schema, tag) {
     element: group(
       field,
       isFile(schema) && element("div", { class: "row" }, filePicker(useFile)),
+      // The arguments as a whole have no label for their facts to stand beside.
+      field.depth === 0 && schema.get("exclusive")?.map((keys) => element("p", { class: "muted" }, `Set at most one of ${keys.join(", ")}.`)),
       [...named.values()].map((child) => child.element),
       field.depth === 0 && named.size === 0 && !isOpen && element("p", { class: "muted" }, "This tool takes no arguments."),
+      suggestions,
       extra.holder,
       isOpen && extra.add,
     ),

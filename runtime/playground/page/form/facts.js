@@ -10,6 +10,17 @@ function range(schema, lowKey, highKey, unit = "") {
   return bound && `${low ? "≥" : "≤"} ${bound}${bound === "1" ? unit.slice(0, -1) : unit}`;
 }
 
+// schema.DotDotPattern, which is on most strings that an SDK puts in a URL.
+const dotDot = String.raw`(^|[/\\]|%2[Ff])(\.|%2[Ee]){2}([/\\?#%]|$)`;
+
+function excluded(barred) {
+  if (!(barred instanceof Map)) return undefined;
+  if (barred.has("const")) return `not ${oneLine(barred.get("const"))}`;
+  if (barred.has("enum")) return `not ${barred.get("enum").map(oneLine).join(", ")}`;
+  if (barred.get("pattern") === dotDot) return "no .. segment";
+  return barred.has("pattern") && `not /${barred.get("pattern")}/`;
+}
+
 export function facts(schema) {
   const after = (prefix, key) => schema.has(key) && prefix + oneLine(schema.get(key));
   return [
@@ -20,6 +31,8 @@ export function facts(schema) {
     after("multiple of ", "multipleOf"),
     range(schema, "minLength", "maxLength", " chars"),
     schema.has("pattern") && `/${schema.get("pattern")}/`,
+    excluded(schema.get("not")),
+    ...(schema.get("exclusive") ?? []).map((keys) => `at most one of ${keys.join(", ")}`),
     range(schema, "minItems", "maxItems", " items"),
     schema.get("uniqueItems") && "unique",
     range(schema, "minProperties", "maxProperties", " keys"),

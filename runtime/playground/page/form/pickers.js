@@ -1,4 +1,4 @@
-// Buttons that open the browser's own dialogs for a file or a moment in time.
+// Buttons that open the browser's own dialogs for a file or a moment in time, and a menu of examples.
 
 import { button, element } from "../dom.js";
 import { hold } from "./held.js";
@@ -32,4 +32,17 @@ export function dateTimePicker(picked) {
     picked(`${input.value}:00${minutes === 0 ? "Z" : (minutes > 0 ? "+" : "-") + clock}`);
   });
   return [button("Pick…", { onclick: () => input.showPicker() }), input];
+}
+
+// Offers a schema's examples, which for an open enum are its known values. picked gets the text of one.
+export function examplePicker(schema, picked) {
+  const examples = (schema.get("examples") ?? []).filter((example) => typeof example === "string");
+  if (examples.length < 2) return undefined;
+  const onchange = () => {
+    picked(examples[select.selectedIndex - 1]);
+    select.selectedIndex = 0;
+  };
+  const options = ["Examples…", ...examples].map((text) => element("option", {}, text));
+  const select = element("select", { class: "examples", "aria-label": "examples", onchange }, options);
+  return select;
 }

@@ -3,7 +3,7 @@
 import { element } from "../dom.js";
 import { isNumber, Num, oneLine, parse, same, stringify } from "../json.js";
 import { placeholder } from "./facts.js";
-import { dateTimePicker, filePicker } from "./pickers.js";
+import { dateTimePicker, examplePicker, filePicker } from "./pickers.js";
 import { choicesOf, isFile, kindOf } from "./schema.js";
 
 // Returns a control whose input shows text, and whose value is read(text) after an edit.
@@ -37,6 +37,8 @@ export function stringControl(field, value = field.kept ? "" : undefined) {
   // A one-line input would drop line breaks, so this is a text area in which Shift+Enter makes one.
   const control = typed(field, value, { ...common, tag: "textarea", attributes: { rows: 1, onkeydown: submitOnEnter } });
   if (format === "date-time") return beside(control, dateTimePicker(control.type));
+  const examples = examplePicker(field.schema, control.type);
+  if (examples) return beside(control, examples);
   const isBytes = field.schema.get("contentEncoding") === "base64" && !isFile(field.parent.schema);
   return isBytes ? beside(control, filePicker((file) => control.type(file.data))) : control;
 }

@@ -27,14 +27,29 @@ function merge(under, over) {
 
 const without = (schema, ...keys) => new Map([...schema].filter(([key]) => !keys.includes(key)));
 
+// Returns the keys of an allOf entry that allows at most one of them, as schema.AtMostOne writes it.
+function exclusiveKeys(node) {
+  const part = asSchema(node);
+  const onlyRequired = (inner) => (asSchema(inner).size === 1 ? inner.get("required") : undefined);
+  if (part.size !== 1) return undefined;
+  const pair = onlyRequired(part.get("not"));
+  if (pair?.length === 2) return pair;
+  const branches = part.get("oneOf") ?? [];
+  const keys = branches.slice(0, -1).map(onlyRequired);
+  const allowsNone = asSchema(branches.at(-1)).has("not");
+  return allowsNone && keys.length > 1 && keys.every((key) => key?.length === 1) ? keys.flat() : undefined;
+}
+
 // Folds a schema's reference and allOf into it, and unwraps "X or null".
 // The form only offers values; the server has the last word on them.
 export function resolve(root, node, hops = 0) {
   let schema = asSchema(node);
   if (hops > 16) return anything;
-  const parts = [...(schema.get("allOf") ?? [])];
+  const groups = (schema.get("allOf") ?? []).map(exclusiveKeys);
+  const parts = (schema.get("allOf") ?? []).filter((_, i) => !groups[i]);
   if (schema.has("$ref")) parts.push(target(root, schema.get("$ref")));
   schema = without(schema, "$ref", "allOf");
+  if (groups.some(Boolean)) schema.set("exclusive", groups.filter(Boolean));
 
   const choices = alternatives(schema);
   const others = choices?.filter((choice) => asSchema(choice).get("type") !== "null");
