@@ -141,6 +141,9 @@ func TestDocumentAgreesWithRegistry(t *testing.T) {
 		`{"type":"object","patternProperties":{"^x":{"type":"string"}},"additionalProperties":false}`,
 		`{"type":"object","additionalProperties":false,"allOf":[{"properties":{"k":{}}}]}`, `{"type":"object","not":{"propertyNames":{"maxLength":1}}}`,
 		`{"type":"object","if":{"required":["k"]},"then":{"required":["n"]}}`, `{"type":"array","prefixItems":[{"type":"string"}],"items":{"type":"integer"}}`,
+		`{"not":{"const":null}}`, `{"type":["string","null"],"not":{"const":null}}`, `{"type":"string","not":{"pattern":"b"}}`,
+		`{"type":["string","null"],"not":{"type":"string","pattern":"b"}}`, `{"type":["integer","string"],"minimum":0,"pattern":"^a"}`,
+		`{"type":["array","string","null"],"minItems":2,"maxLength":1}`, `{"type":"object","allOf":[{"not":{"required":["k","n"]}}]}`,
 		`{"$ref":"#/$defs/node"}`, `{"$ref":"#/$defs/small","minimum":1}`, `{"$ref":"#/$defs/small","maximum":9}`,
 	} {
 		reg := runtime.NewRegistry(runtime.Exact())

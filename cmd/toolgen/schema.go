@@ -28,6 +28,7 @@ var schemaCommand = command{
 		formats := strings.Join(export.Names(), ", ")
 		name := fs.String("format", "", "`form` to print: "+formats)
 		fs.StringVar(&settings.Info.ServerURL, "server", "", "`URL` of the REST handler, for openapi and watsonx (default http://localhost:8080)")
+		out := fs.String("out", "", "`directory` to write one file for each tool in, for watsonx")
 		return func(ctx context.Context, con console, patterns []string) error {
 			format, known := export.Named(*name)
 			if !known && *name != "" {
@@ -35,6 +36,9 @@ var schemaCommand = command{
 			}
 			if settings.Info.ServerURL != "" && !format.HasServer {
 				return usagef("-server is for -format openapi and watsonx")
+			}
+			if *out != "" && *name != "watsonx" {
+				return usagef("-out is for -format watsonx")
 			}
 			pkgs, err := load(ctx, con, options, patterns)
 			if err != nil {
@@ -48,9 +52,13 @@ var schemaCommand = command{
 				note.Pos.Filename = relative(note.Pos.Filename)
 				_, _ = fmt.Fprintln(con.err, note)
 			}
-			if err == nil {
-				_, err = con.out.Write(text)
+			if err != nil {
+				return err
 			}
+			if *out != "" {
+				return export.WriteEach(*out, text)
+			}
+			_, err = con.out.Write(text)
 			return err
 		}
 	},

@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen/toolgen/gen/compat"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/wording"
 )
 
 // markdown writes a reference page, in GitHub's dialect.
@@ -137,12 +138,18 @@ func (t *table) inside(path string, node *jsontree.Value) {
 		}
 		t.value(path+"("+label+")", branch, "")
 	}
-	for _, also := range node.Get("allOf").Elements() {
+	for _, also := range otherParts(node) {
 		if also = schema.Resolve(t.root, also); t.shown[also] == "" {
 			t.shown[also] = code(path)
 			t.inside(path, also)
 		}
 	}
+}
+
+// otherParts returns the entries of node's allOf, but for groups of keys that exclude one another.
+func otherParts(node *jsontree.Value) []*jsontree.Value {
+	isGroup := func(part *jsontree.Value) bool { return schema.ExclusiveGroup(part) != nil }
+	return slices.DeleteFunc(slices.Clone(node.Get("allOf").Elements()), isGroup)
 }
 
 func (t *table) types(node *jsontree.Value) string {
@@ -167,18 +174,21 @@ func (t *table) types(node *jsontree.Value) string {
 // details words the keywords of node, each as the table of keywords does.
 func details(node *jsontree.Value) string {
 	var lines []string
-	for _, part := range append([]*jsontree.Value{node}, node.Get("allOf").Elements()...) {
+	for _, part := range append([]*jsontree.Value{node}, otherParts(node)...) {
 		for _, k := range schema.Keywords {
 			switch operand := part.Get(k.Name); {
 			case operand == nil || operand.IsFalse() && k.Takes == schema.TakesFlag:
 			case k.Constrains() && k.Check(operand) == nil:
-				lines = append(lines, text("Must "+k.Phrase(operand)+"."))
+				lines = append(lines, text(wording.Must(schema.TypesOf(node), k)+k.Phrase(operand)+"."))
 			case k.Takes == schema.TakesText && !k.Constrains():
 				lines = append(lines, text(operand.Str()))
 			default:
 				lines = append(lines, strings.ToUpper(k.Name[:1])+k.Name[1:]+": "+code(operand.String()))
 			}
 		}
+	}
+	for _, keys := range schema.ExclusiveKeys(node) {
+		lines = append(lines, text(wording.AtMostOne(keys)))
 	}
 	if names := node.Get("propertyNames"); names != nil && details(names) != "" {
 		lines = append(lines, "Each key: "+details(names))

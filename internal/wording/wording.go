@@ -22,12 +22,17 @@ func AlsoFit(rules *jsontree.Value) string {
 // Keyword returns the sentence for a keyword, or "" if it says nothing.
 func Keyword(k *schema.Keyword, operand *jsontree.Value) string { return sentence("Must ", k, operand) }
 
-// KeywordOf is Keyword for a value of one of types. It says which of them the keyword bears on, if not all.
+// KeywordOf is Keyword for a value of one of types.
 func KeywordOf(types schema.Types, k *schema.Keyword, operand *jsontree.Value) string {
+	return sentence(Must(types, k), k, operand)
+}
+
+// Must returns the words before k's phrase. They name the type that k bears on, if the value may have another.
+func Must(types schema.Types, k *schema.Keyword) string {
 	if types.Untyped() || types&k.On == 0 || types&^schema.Null&^k.On == 0 {
-		return Keyword(k, operand)
+		return "Must "
 	}
-	return sentence("If "+(types&k.On).String()+", must ", k, operand)
+	return "If " + (types & k.On).String() + ", must "
 }
 
 // AtMostOne returns the sentence for a group of [schema.ExclusiveKeys].
@@ -76,7 +81,7 @@ func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
 	switch {
 	case k.Name == "enum": // its phrase is for messages, and cuts a long list short
 		return must + "be one of " + operand.String() + "."
-	case k.Name == "pattern" && strings.HasSuffix(k.Phrase(operand), operand.Text): // a full stop would read as part of it
+	case endsInPattern(k, operand): // a full stop would read as part of it
 		return must + k.Phrase(operand) + " (RE2)."
 	case k.Phrase(operand) != "":
 		return must + k.Phrase(operand) + "."
@@ -90,4 +95,14 @@ func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
 		return label + "."
 	}
 	return label + ": " + operand.String() + "."
+}
+
+func endsInPattern(k *schema.Keyword, operand *jsontree.Value) bool {
+	pattern := operand
+	if k.Name == "not" {
+		pattern = operand.Get("pattern")
+	} else if k.Name != "pattern" {
+		return false
+	}
+	return pattern != nil && strings.HasSuffix(k.Phrase(operand), pattern.Text)
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-func picture(t *testing.T, width, height int) []byte {
+func picture(t *testing.T, width int) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, png.Encode(&out, image.NewGray(image.Rect(0, 0, width, height))))
+	check(t, png.Encode(&out, image.NewGray(image.Rect(0, 0, width, 1))))
 	return out.Bytes()
 }
 
@@ -25,7 +25,7 @@ func TestFilesThatAServiceRefusesBecomeWords(t *testing.T) {
 	file := func(mediaType string, data []byte, padding int) []runtime.File {
 		return []runtime.File{{Name: "a", MediaType: mediaType, Data: slices.Concat(data, make([]byte, padding))}}
 	}
-	small, wide := file("image/png", picture(t, 1, 1), 0), file("image/png", picture(t, 2001, 1), 0)
+	small, wide := file("image/png", picture(t, 1), 0), file("image/png", picture(t, 2001), 0)
 	webp := func(chunk string) []runtime.File {
 		return file("image/webp", []byte("RIFF\x00\x00\x00\x00WEBP"+chunk), 0)
 	}
@@ -38,12 +38,12 @@ func TestFilesThatAServiceRefusesBecomeWords(t *testing.T) {
 		"within the limits": {provider.Anthropic, slices.Repeat(small, 100), 100, ""},
 		"too many":          {provider.Anthropic, slices.Repeat(small, 101), 100, "at most 100 images"},
 		"many and wide":     {provider.Anthropic, slices.Repeat(wide, 21), 20, "at most 20 images if any has over 2000 pixels"},
-		"too wide":          {provider.Bedrock, file("image/png", picture(t, 8001, 1), 0), 0, "8001 pixels"},
-		"too large":         {provider.Anthropic, file("image/png", picture(t, 1, 1), 4<<20), 0, "too large"},
+		"too wide":          {provider.Bedrock, file("image/png", picture(t, 8001), 0), 0, "8001 pixels"},
+		"too large":         {provider.Anthropic, file("image/png", picture(t, 1), 4<<20), 0, "too large"},
 		"too much in all":   {provider.Gemini, slices.Repeat(file("application/pdf", []byte("%PDF-"), 7<<20), 2), 1, "bytes of files"},
 		"documents":         {provider.Bedrock, slices.Repeat(file("text/csv", []byte("a,b,c,d,e"), 0), 6), 5, "at most 5 documents"},
-		"another image":     {provider.OpenAI, file("image/jpeg", picture(t, 1, 1), 0), 0, "its content is not image/jpeg"},
-		"cut short":         {provider.Ollama, file("image/png", picture(t, 1, 1)[:12], 0), 0, "its content is not image/png"},
+		"another image":     {provider.OpenAI, file("image/jpeg", picture(t, 1), 0), 0, "its content is not image/jpeg"},
+		"cut short":         {provider.Ollama, file("image/png", picture(t, 1)[:12], 0), 0, "its content is not image/png"},
 		"no PDF":            {provider.OpenAIResponses, file("application/pdf", []byte("<html>"), 0), 0, "its content is not application/pdf"},
 		"no text":           {provider.Gemini, file("text/plain", []byte("\xff\xfe\xfd\xfc"), 0), 0, "its content is not text/plain"},
 		"long, other type":  {provider.Anthropic, file("application/zip", []byte("PK"), 1<<20), 0, "its type cannot be sent"},

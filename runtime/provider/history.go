@@ -121,5 +121,6 @@ func (e *editor) set(object *[]byte, path []string, value []byte) {
 	if value != nil {
 		add(path[0], value)
 	}
-	*object, e.edited = append(out, '}'), true
+	out = append(out, '}')
+	*object, e.edited = out, true
 }

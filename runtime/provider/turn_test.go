@@ -84,7 +84,7 @@ func TestTurn(t *testing.T) {
 		returning("text", "a \"line\" <b>", nil), returning("blank", "", nil), returning("fail", nil, errors.New("no disk")),
 		returning("schema", map[string]string{"$ref": "#"}, nil),
 		returning("files", []runtime.File{
-			{Name: "a.png", MediaType: "Image/PNG", Data: picture(t, 1, 1)},
+			{Name: "a.png", MediaType: "Image/PNG", Data: picture(t, 1)},
 			{Name: "b.pdf", MediaType: "application/pdf", Data: []byte("%PDF-")},
 			{Name: "c.txt", MediaType: "text/plain; charset=utf-8", Data: []byte("txt")},
 			{Name: "d.zip", MediaType: "application/zip", Data: []byte("zip")},

@@ -16,6 +16,10 @@ func (t *translator) combinators(d *draft, node *jsontree.Value) {
 		}
 	}
 	for _, part := range node.Get("allOf").Elements() {
+		if keys := schema.ExclusiveGroup(part); keys != nil {
+			t.word(d, wording.AtMostOne(keys)) // client generators would take its oneOf for a union of types
+			continue
+		}
 		part = t.schema(part)
 		if d.Get("nullable") == nil {
 			part.Delete("nullable")
@@ -23,13 +27,24 @@ func (t *translator) combinators(d *draft, node *jsontree.Value) {
 		d.also(part)
 	}
 	if barred := node.Get("not"); barred != nil {
-		// A looser schema under "not" would refuse valid values.
-		before := t.loosened
-		if out := t.schema(barred); t.loosened == before {
-			d.also(object("not", out))
-		} else {
-			t.word(d, "Must not fit the JSON Schema "+barred.String()+".")
-		}
+		t.negation(d, barred)
+	}
+}
+
+func (t *translator) negation(d *draft, barred *jsontree.Value) {
+	if len(barred.Members) == 1 && barred.Get("const").Is(jsontree.Null) {
+		return // in 3.0 a schema refuses null unless it is nullable
+	}
+	before := t.loosened
+	out := t.schema(barred)
+	// A looser schema under "not" would refuse valid values.
+	exact := t.loosened == before
+	if exact {
+		d.also(object("not", out))
+	}
+	// A model reads words better than a negated pattern.
+	if !exact || barred.Get("pattern") != nil {
+		d.notes = append(d.notes, wording.Keyword(schema.Lookup("not"), barred))
 	}
 }
 

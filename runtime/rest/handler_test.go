@@ -238,3 +238,20 @@ func TestHostOnLoopback(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCallerLearnsThatAFunctionRan(t *testing.T) {
+	tool := runtime.NewTool("write", "Writes.", nil, func(context.Context, json.RawMessage) (any, error) { return "text", nil })
+	tool.OutputSchema = []byte(`{"type":"integer"}`)
+	reg := runtime.NewRegistry(runtime.WithLogger(slog.New(slog.DiscardHandler)))
+	if err := reg.Register(tool); err != nil {
+		t.Fatal(err)
+	}
+	_, want := reg.Call(t.Context(), "write", nil)
+	var got struct{ Code, Detail string }
+	if err := json.Unmarshal(send(rest.Handler(reg, nil), "POST", "/tools/write", "").Body.Bytes(), &got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Code != "invalid_result" || got.Detail != want.Error() {
+		t.Errorf("got %+v, want the detail %q", got, want)
+	}
+}

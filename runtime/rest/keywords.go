@@ -2,7 +2,6 @@ package rest
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,15 +11,13 @@ import (
 	"github.com/toolgen/toolgen/internal/wording"
 )
 
-// RE2 syntax that ECMA 262, the dialect of a 3.0 pattern, lacks or reads otherwise.
-var onlyRE2 = regexp.MustCompile(`\(\?[^:]|\\[AzpPQC]|\\x\{|\[:\^?[a-z]+:\]`)
-
 // keywords translates the keywords of the one table.
 func (t *translator) keywords(d *draft, node *jsontree.Value) {
 	for _, k := range schema.Keywords {
 		operand := node.Get(k.Name)
 		switch {
 		case operand == nil, k.Name == "not": // which holds a schema, and is among the combinators
+		case k.On != schema.Any && hasSeveralTypes(node): // each type's alternative has its own
 		case k.Name == "enum" && len(operand.Items) == 0:
 			d.also(nothing())
 		case k.Name == "const":
@@ -29,12 +26,15 @@ func (t *translator) keywords(d *draft, node *jsontree.Value) {
 			if len(operand.Items) > 0 {
 				d.Set("example", operand.Items[0])
 			}
+			if len(operand.Items) > 1 { // they may be an open enum's known values
+				d.notes = append(d.notes, wording.Keyword(k, operand))
+			}
 		case k.Name == "default" && operand.Is(jsontree.Null) && d.Get("nullable") == nil:
 		case strings.HasPrefix(k.Name, "exclusive") && operand.Is(jsontree.Number):
 			d.exclude(k, operand)
 		case k.Name == "contentEncoding" && operand.Text == "base64" && d.Get("format") == nil:
 			d.Set("format", jsontree.NewString("byte"))
-		case k.Name == "contentEncoding", k.Name == "pattern" && onlyRE2.MatchString(operand.Text):
+		case k.Name == "contentEncoding", k.Name == "pattern" && wording.NeedsRE2(operand.Text):
 			t.word(d, wording.Keyword(k, operand))
 		case k.Takes == schema.TakesCount:
 			d.Set(k.Name, jsontree.NewNumber(operand.Canonical()))
@@ -90,17 +90,29 @@ func (t *translator) leftovers(d *draft, node *jsontree.Value) {
 
 var maxInt64 = jsontext.ParseDecimal(strconv.FormatInt(math.MaxInt64, 10))
 
+// isUint64 reports whether an integer may be past an int64 and is never negative.
+// A plain uint64 has the minimum 0 and no maximum.
+func (d *draft) isUint64() bool {
+	least, most := d.Get("minimum"), d.Get("maximum")
+	if least.Is(jsontree.Number) && least.Decimal().Sign() < 0 {
+		return false
+	}
+	if most.Is(jsontree.Number) {
+		return most.Decimal().Cmp(maxInt64) > 0
+	}
+	return least.Is(jsontree.Number) && least.Decimal().Sign() == 0 && !d.Get("exclusiveMinimum").IsTrue()
+}
+
 // finish returns the schema, with the notes in its description.
 func (d *draft) finish() *jsontree.Value {
 	// Client generators take a number without a format for 32 bits.
-	switch most := d.Get("maximum"); {
+	switch types := d.Get("type").Str(); {
 	case d.Get("format") != nil:
-	case d.Get("type").Str() == "number":
+	case types == "number":
 		d.Set("format", jsontree.NewString("double"))
-	case d.Get("type").Str() != "integer":
-	case most != nil && most.Decimal().Cmp(maxInt64) > 0:
+	case types == "integer" && d.isUint64():
 		d.Set("format", jsontree.NewString("uint64"))
-	default:
+	case types == "integer":
 		d.Set("format", jsontree.NewString("int64"))
 	}
 	if len(d.notes) > 0 {

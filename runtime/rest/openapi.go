@@ -37,8 +37,8 @@ var failures = []struct{ status, description string }{
 	{"404", "There is no such tool for this caller."},
 	{"413", "The body is too large."},
 	{"422", "The tool returned an error."},
-	{"500", "The tool failed unexpectedly."},
-	{"504", "The tool timed out."},
+	{"500", "The tool failed unexpectedly, or it ran and its result is invalid. Read detail before any retry."},
+	{"504", "The tool timed out, and may have taken effect."},
 }
 
 // OpenAPI returns an OpenAPI 3.0 document, in JSON, of the calls that a

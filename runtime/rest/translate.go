@@ -125,13 +125,30 @@ func (t *translator) typeOf(d *draft, node *jsontree.Value) {
 	default:
 		choices := jsontree.NewArray()
 		for _, name := range named.Items {
-			choices.Items = append(choices.Items, t.schema(object("type", name)))
+			choices.Items = append(choices.Items, t.schema(ofType(node, name)))
 		}
 		d.choose("anyOf", choices, types&schema.Null != 0)
 	}
 	if t.takesNull(node) {
 		d.Set("nullable", jsontree.NewBool(true))
 	}
+}
+
+func hasSeveralTypes(node *jsontree.Value) bool {
+	types := schema.TypesOf(node)
+	return types != schema.Any && len((types&^schema.Null).Value().Items) > 1
+}
+
+// ofType returns the schema for one of node's types, with the keywords that bear on that type alone.
+func ofType(node, name *jsontree.Value) *jsontree.Value {
+	one := object("type", name)
+	for _, m := range node.Members {
+		k := schema.Lookup(m.Key)
+		if k != nil && k.On != schema.Any && k.On&schema.TypeNamed(name.Text) != 0 {
+			one.Set(m.Key, m.Value)
+		}
+	}
+	return one
 }
 
 // takesNull reports whether null may pass node. It does not follow references.
@@ -141,6 +158,9 @@ func (t *translator) takesNull(node *jsontree.Value) bool {
 		return false
 	}
 	if fixed := node.Get("const"); fixed != nil && !isNull(fixed) {
+		return false
+	}
+	if isNull(node.Get("not").Get("const")) {
 		return false
 	}
 	rulesOut := func(part *jsontree.Value) bool { return t.typesOf(schema.Resolve(t.root, part))&schema.Null == 0 }

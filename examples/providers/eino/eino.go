@@ -12,6 +12,7 @@ import (
 	"github.com/eino-contrib/jsonschema"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
 // Tools returns the tools that the caller in ctx may see. Each call runs the
@@ -43,7 +44,9 @@ func (a adapter) Info(context.Context) (*schema.ToolInfo, error) {
 
 // InvokableRun tells the model of a failure, since an error would end eino's run.
 func (a adapter) InvokableRun(ctx context.Context, arguments string, _ ...tool.Option) (string, error) {
-	result, err := a.reg.Do(ctx, runtime.Request{ID: compose.GetToolCallID(ctx), Name: a.def.Name, Arguments: []byte(arguments)})
+	request := runtime.Request{ID: compose.GetToolCallID(ctx), Name: a.def.Name, Arguments: []byte(arguments)}
+	// Behind eino there may be an SDK that has read the numbers as float64.
+	result, err := provider.RefuseRounded(a.reg.Do)(ctx, request)
 	if err != nil {
 		return "Error: " + err.Error(), ctx.Err()
 	}
