@@ -21,6 +21,8 @@ type Reader struct {
 	text string
 	pos  int
 	err  error
+
+	level, deepest int // of nesting
 }
 
 // NewReader reads data, which the keys and texts that it gives are views of.
@@ -146,29 +148,23 @@ func (r *Reader) Raw() []byte {
 	return r.since(start)
 }
 
-// Unchecked is Raw for a value that its taker will parse: it finds the end of an
-// object by quotes and brackets alone, in a third of the time.
-func (r *Reader) Unchecked() []byte {
-	if r.Peek() != '{' {
-		return r.Raw()
-	}
-	start := r.pos
-	if end := bracketsEnd(r.text, start); end > 0 {
-		r.pos = end
-	} else {
-		r.skip() // which says what is wrong
-	}
-	return r.since(start)
-}
+// Offset returns the reader's place in the text.
+func (r *Reader) Offset() int { return r.pos }
+
+// Depth returns how deep the arrays and objects that have been passed nest.
+func (r *Reader) Depth() int { return r.deepest }
 
 func (r *Reader) list(opener byte, kind string, entry func()) []byte {
 	if !r.opens(opener, kind) {
 		return nil
 	}
 	start := r.pos - 1
+	r.level++
+	r.deepest = max(r.deepest, r.level)
 	for more := !r.take(closerOf(opener)); more; more = r.next(closerOf(opener)) {
 		entry()
 	}
+	r.level--
 	return r.since(start)
 }
 

@@ -1,7 +1,6 @@
 package rawjson_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
@@ -41,9 +40,6 @@ func TestGrammarIsThatOfEncodingJSON(t *testing.T) {
 		if random.IntN(8) == 0 {
 			text = text[:random.IntN(len(text))]
 		}
-		if got := rawjson.NewReader(text).Unchecked(); json.Valid(text) && !bytes.Equal(got, bytes.TrimSpace(text)) {
-			t.Fatalf("%q: the unchecked value is %q", text, got)
-		}
 		r := rawjson.NewReader(text)
 		visit(r)
 		if want, err := json.Valid(text), r.Close(); rawjson.Valid(text) != want || (err == nil) != want && !errors.Is(err, rawjson.ErrRepeatedKey) {
@@ -69,6 +65,17 @@ func TestPickingAMember(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%.40s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestDepth(t *testing.T) {
+	for text, want := range map[string]int{`"[["`: 0, `{}`: 1, `{"a":[[],[{"b":[]}]],"c":[]}`: 5} {
+		skipped, visited := rawjson.NewReader([]byte(text)), rawjson.NewReader([]byte(text))
+		skipped.Raw()
+		visit(visited)
+		if skipped.Depth() != want || visited.Depth() != want {
+			t.Errorf("%s: the depth is %d when skipped and %d when read, want %d", text, skipped.Depth(), visited.Depth(), want)
 		}
 	}
 }

@@ -2,7 +2,9 @@ package mcpserver
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -23,9 +25,13 @@ type bridge struct {
 	// on a user's own server, whose middleware must see every call.
 	completion []byte
 
-	cache    atomic.Pointer[toolCache]
-	requests sync.Map // ticket -> the context.Context of an open HTTP request
-	answered sync.Map // the questions whose approvals have been used
+	cache     atomic.Pointer[toolCache]
+	questions questions
+	progress  budget
+	shutdowns sync.Map // *http.Server -> a context that ends when it shuts down
+
+	tickets      sync.Map // number -> *ticket
+	ticketPrefix string   // tells this bridge's tickets from another's on the same server
 
 	mu       sync.Mutex
 	standIns map[string]bool
@@ -44,7 +50,9 @@ func newBridge(reg *runtime.Registry, o *Options) *bridge {
 }
 
 func attach(server *mcp.Server, reg *runtime.Registry, options Options) *bridge {
-	b := &bridge{reg: reg, server: server, options: options}
+	b := &bridge{reg: reg, server: server, options: options, ticketPrefix: rand.Text()}
+	b.questions.key = options.ApprovalKey
+	b.progress.limit = maxProgressBytes
 	b.cache.Store(&toolCache{})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		b.inner = next
@@ -64,4 +72,13 @@ func attach(server *mcp.Server, reg *runtime.Registry, options Options) *bridge 
 	return b
 }
 
-func (b *bridge) messageLimit() int { return b.reg.Limits().ArgumentBytes + envelopeBytes }
+func (b *bridge) messageLimit() int {
+	return min(b.reg.Limits().ArgumentBytes, math.MaxInt-envelopeBytes) + envelopeBytes
+}
+
+// newRequestBudget returns the budget of all open requests. Half of it, which is
+// one client's share, has room for a message of the greatest length, as it is weighed.
+func (b *bridge) newRequestBudget() *budget {
+	const atLeast, messages = 512 << 20, 16
+	return &budget{limit: max(atLeast, messages*min(b.messageLimit(), math.MaxInt/2/messages))}
+}

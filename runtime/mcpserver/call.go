@@ -4,84 +4,105 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
-	"sync"
+	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
 // A call is one tools/call, whichever way it came.
 type call struct {
-	bridge    *bridge
+	bridge *bridge
+	// request is nil if the call came over one of the SDK's own transports.
+	request   *request
+	version   string
+	header    http.Header // nil unless it came over HTTP
 	name      string
 	arguments json.RawMessage
 	shape     shape
-	known     bool
 	dialogue  dialogue
 }
 
 type callKey struct{}
 
-// run calls the tool. Its one error is that of an unknown tool.
+func (c *call) sessionless() bool { return c.version >= sessionlessVersion }
+
+// run calls the tool, once [call.lookUp] has found its shape. A failure of the
+// tool is a reply, and only one of the protocol is an error.
 func (c *call) run(ctx context.Context) (reply, *jsonrpc.Error) {
 	if len(c.arguments) == 0 || string(c.arguments) == "null" {
 		c.arguments = json.RawMessage("{}")
 	}
+	if c.header != nil && c.sessionless() {
+		if err := checkParamHeaders(c.shape.headers, c.header, c.arguments); err != nil {
+			return reply{}, &jsonrpc.Error{Code: mcp.CodeHeaderMismatch, Message: err.Error()}
+		}
+	}
 	res, err := c.bridge.reg.Call(context.WithValue(ctx, callKey{}, c), c.name, c.arguments)
-	switch {
-	case runtime.FailureOf(err) == runtime.FailedUnknownTool:
+	switch runtime.FailureOf(err) {
+	case "":
+		if !c.shape.known { // it was registered just now
+			c.lookUp(ctx)
+		}
+		return newReply(res, c.shape.wrapped, c.version), nil
+	case runtime.FailedUnknownTool:
 		// These are the SDK's words for a tool that it does not have.
 		return reply{}, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", c.name)}
-	case err != nil:
-		return reply{text: err.Error(), failed: true}, nil
-	case !c.known: // it appeared just now
-		c.shape, _ = c.bridge.shapeOf(ctx, c.name)
+	case runtime.FailedDenied:
+		// Only a denial says that the function has not run, so that the client may repeat the call.
+		if pending := c.dialogue.pending.Load(); pending != nil {
+			return reply{question: pending.question}, pending.failure
+		}
 	}
-	return newReply(res, c.shape.wrapped), nil
+	return failedReply(err), nil
 }
 
 // callTool answers a call that came through the SDK.
-func (b *bridge) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	ctx, err := b.callerContext(ctx, req)
+func (b *bridge) callTool(sdk context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	ctx, r, err := b.callerContext(sdk, req)
 	if err != nil {
 		return nil, err
 	}
-	if token := req.Params.GetProgressToken(); token != nil {
-		ctx = runtime.WithProgress(ctx, progressReporter(ctx, req.Session, token))
+	c := &call{bridge: b, request: r, version: req.ProtocolVersion(), name: req.Params.Name, arguments: req.Params.Arguments}
+	if r != nil {
+		c.header = r.header
+	} else if req.Extra != nil {
+		c.header = req.Extra.Header
 	}
-	c := &call{bridge: b, name: req.Params.Name, arguments: req.Params.Arguments}
-	c.shape, c.known = b.shapeOf(ctx, c.name)
-	if c.dialogue.request = req; req.ProtocolVersion() < sessionlessVersion {
-		c.dialogue.session = req.Session
-	}
-	answer, unknown := c.run(ctx)
-	if unknown != nil {
-		return nil, unknown
-	}
-	if question := c.dialogue.question.Load(); question != nil && answer.failed {
-		return question, nil
-	}
-	return answer.result(), nil
-}
+	c.dialogue.sent = req
+	c.dialogue.session = req.Session
+	c.dialogue.withSDK = func(do func(context.Context)) { do(sdk) }
 
-func progressReporter(ctx context.Context, session *mcp.ServerSession, token any) func(runtime.Progress) {
-	var mu sync.Mutex
-	last := math.Inf(-1)
-	return func(p runtime.Progress) {
-		mu.Lock()
-		defer mu.Unlock()
-		// The protocol wants each value above the last, also when only the message is new.
-		if p.Done > last {
-			last = p.Done
-		} else {
-			last = math.Nextafter(max(last, 0), math.Inf(1))
-		}
-		// A client that no longer listens is no reason to fail the tool.
-		_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token, Progress: last, Total: p.Total, Message: runtime.Redact(ctx, p.Message),
+	if token := progressToken(req, r); token != nil {
+		progress := &progressQueue{sdk: sdk, session: req.Session, token: token, shared: &b.progress}
+		defer progress.flush()
+		caller := ctx
+		ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
+			p.Message = runtime.Redact(caller, p.Message)
+			progress.report(p)
 		})
 	}
+
+	// The SDK would wait for ever on a function that calls runtime.Goexit, so it gets a goroutine of its own.
+	answer := failedReply(runtime.ErrPanic)
+	var failure *jsonrpc.Error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		c.lookUp(ctx)
+		answer, failure = c.run(ctx)
+	}()
+	<-done
+
+	switch {
+	case failure != nil:
+		return nil, failure
+	case answer.structured != nil && !rawjson.Valid(answer.structured):
+		// Only middleware can have put that there, and the SDK would send no response at all.
+		answer = failedReply(runtime.ErrInvalidResult)
+	}
+	return answer.result(), nil
 }

@@ -88,7 +88,7 @@ func TestFilesBecomeContent(t *testing.T) {
 			`{"type":"resource","resource":{"uri":"attachment:///c%20d.txt","mimeType":"text/plain","text":"text"}},`+
 			`{"type":"resource","resource":{"uri":"attachment:///e.pdf","mimeType":"application/pdf","blob":"cGRm"}}]`)
 		equal(t, "data in the text", strings.Count(textOf(result), `"data"`), 0)
-		equal(t, "data in the structured content", strings.Count(jsonOf(t, result.StructuredContent), `"data"`), 4)
+		equal(t, "data in the structured content", strings.Count(jsonOf(t, result.StructuredContent), `"data"`), 0)
 	})
 }
 
@@ -172,8 +172,14 @@ func TestElicit(t *testing.T) {
 			equal(t, action, textOf(call(t, dial(newRegistry(), "ann", answering(action, &asked)), "erase", `{"id":"7"}`)), want)
 			equal[any](t, "question", asked.Load(), "Allow erase to run with these arguments?\n\n"+`{"id":7}`)
 		}
-		equal(t, "a client that cannot ask", textOf(call(t, dial(newRegistry(), "ann", nil), "erase", `{"id":7}`)),
-			denied+": the MCP client cannot be asked: client does not support elicitation")
+		mute := dial(newRegistry(), "ann", nil)
+		if mute.InitializeResult().ProtocolVersion == oldVersion {
+			equal(t, "a client that cannot ask", textOf(call(t, mute, "erase", `{"id":7}`)),
+				denied+": the MCP client cannot be asked: client does not support elicitation")
+			return
+		}
+		_, err := mute.CallTool(t.Context(), &mcp.CallToolParams{Name: "erase", Arguments: json.RawMessage(`{"id":7}`)})
+		equal(t, "a client that cannot ask", codeOf(err), mcp.CodeMissingRequiredClientCapabilities)
 	})
 	_, err := newRegistry().Call(t.Context(), "erase", []byte(`{"id":7}`))
 	equal(t, "denied with no client", errors.Is(err, runtime.ErrDenied), true)

@@ -5,9 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -28,16 +33,32 @@ func describe(def runtime.Definition) (*mcp.Tool, error) {
 	if hints := def.Annotations; hints != (runtime.Annotations{}) {
 		tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: hints.ReadOnly, IdempotentHint: hints.Idempotent}
 	}
-	var err error
-	if tool.InputSchema, err = objectSchema(def.InputSchema); err != nil {
+	input, err := jsontree.Parse(string(def.InputSchema))
+	if err != nil {
 		return nil, fmt.Errorf("the input schema of %s: %w", def.Name, err)
 	}
-	if len(def.OutputSchema) > 0 {
-		if tool.OutputSchema, err = objectSchema(def.OutputSchema); err != nil {
-			return nil, fmt.Errorf("the output schema of %s: %w", def.Name, err)
-		}
+	tool.InputSchema = inputSchema(input)
+	if len(def.OutputSchema) == 0 {
+		return tool, nil
+	}
+	output, err := jsontree.Parse(string(def.OutputSchema))
+	if err != nil {
+		return nil, fmt.Errorf("the output schema of %s: %w", def.Name, err)
+	}
+	if shown := outputSchema(output); shown != nil {
+		tool.OutputSchema = shown
 	}
 	return tool, nil
+}
+
+// maxListingBytes bounds the listings that are kept. One that does not fit is made anew for each list.
+const maxListingBytes = 64 << 20
+
+// A toolCache lasts until the registry changes. Its keys are the names of tools.
+type toolCache struct {
+	shapes       sync.Map // shape
+	listings     sync.Map // the latest *listing
+	listingBytes atomic.Int64
 }
 
 // A listing is a definition in MCP's form. It never changes.
@@ -47,30 +68,53 @@ type listing struct {
 	input, output string // the schemas that it was made from
 }
 
-// listings returns the registry's tools as this caller sees them. Only what a
-// hook has changed since the last list is converted again.
-func (b *bridge) listings(ctx context.Context) ([]*listing, error) {
-	cache := &b.cache.Load().listings
-	defs, err := b.reg.Definitions(ctx)
+func newListing(def runtime.Definition) (*listing, error) {
+	def.Description = strings.Clone(def.Description) // it may be part of a longer string
+	tool, err := describe(def)
 	if err != nil {
 		return nil, err
 	}
+	text, err := json.Marshal(tool)
+	return &listing{*tool, text, string(def.InputSchema), string(def.OutputSchema)}, err
+}
+
+func (l *listing) describes(def *runtime.Definition) bool {
+	return l.tool.Description == def.Description && l.input == string(def.InputSchema) && l.output == string(def.OutputSchema)
+}
+
+// bytes returns what l keeps. The tool has what its text has, in buffers that may have room to spare.
+func (l *listing) bytes() int64 { return int64(512 + 3*cap(l.text) + len(l.input) + len(l.output)) }
+
+// keep makes l the latest listing of its tool, if there is room.
+func (c *toolCache) keep(l *listing) {
+	if c.listingBytes.Add(l.bytes()) > maxListingBytes {
+		c.listingBytes.Add(-l.bytes())
+		return
+	}
+	if earlier, replaced := c.listings.Swap(l.tool.Name, l); replaced {
+		c.listingBytes.Add(-earlier.(*listing).bytes())
+	}
+}
+
+// listings returns the registry's tools as this caller sees them. Only what a
+// hook has changed since the last list is converted again.
+func (b *bridge) listings(ctx context.Context) ([]*listing, *jsonrpc.Error) {
+	cache := b.cache.Load()
+	defs, err := b.reg.Definitions(ctx)
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+	}
 	all := make([]*listing, len(defs))
-	for i, def := range defs {
-		latest, _ := cache.Load(def.Name)
-		if l, ok := latest.(*listing); ok && l.tool.Description == def.Description && l.input == string(def.InputSchema) && l.output == string(def.OutputSchema) {
-			all[i] = l
-			continue
+	for i := range defs {
+		latest, _ := cache.listings.Load(defs[i].Name)
+		l, ok := latest.(*listing)
+		if !ok || !l.describes(&defs[i]) {
+			if l, err = newListing(defs[i]); err != nil {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+			}
+			cache.keep(l)
 		}
-		tool, err := describe(def)
-		if err != nil {
-			return nil, err
-		}
-		all[i] = &listing{tool: *tool, input: string(def.InputSchema), output: string(def.OutputSchema)}
-		if all[i].text, err = json.Marshal(tool); err != nil {
-			return nil, err
-		}
-		cache.Store(def.Name, all[i])
+		all[i] = l
 	}
 	return all, nil
 }

@@ -1,21 +1,17 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"io"
 	"mime"
 	"net/http"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
+	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/origin"
-	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -25,6 +21,9 @@ const (
 	sessionHeader = "Mcp-Session-Id"
 	methodHeader  = "Mcp-Method"
 	nameHeader    = "Mcp-Name"
+
+	jsonType   = "application/json"
+	eventsType = "text/event-stream"
 )
 
 // Handler serves reg's tools over streamable HTTP, at whatever path it is given,
@@ -43,27 +42,38 @@ type handler struct {
 	*bridge
 	// The SDK serves the sessionless protocol only from a handler that keeps no sessions.
 	stateful, stateless http.Handler
-	versions            map[string]bool
 
-	sessions  sync.Map // id -> *session
-	shutdowns sync.Map // *http.Server -> a context that ends when it shuts down
+	requests *budget
+	sessions sessionTable
+	// stall is how long a write may wait for a client that does not read.
+	stall time.Duration
 }
 
 func newHandler(b *bridge) *handler {
 	transport := func(stateless bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return b.server }, &mcp.StreamableHTTPOptions{
-			Stateless:                    stateless,
-			PropagateRequestCancellation: true,
-			DisableLocalhostProtection:   true, // ServeHTTP does it, with AllowedHosts
-			MaxRequestBodyBytes:          int64(b.messageLimit()),
+			Stateless: stateless,
+			// ServeHTTP sees to these two itself.
+			DisableLocalhostProtection: true,
+			MaxRequestBodyBytes:        -1,
 		})
 	}
-	h := &handler{bridge: b, stateful: transport(false), stateless: transport(true), versions: map[string]bool{"": true}}
-	for _, version := range mcp.SupportedProtocolVersions() {
-		h.versions[version] = true
+	b.server.AddReceivingMiddleware(b.enterRequest)
+	requests := b.newRequestBudget()
+	return &handler{
+		bridge:    b,
+		stateful:  transport(false),
+		stateless: transport(true),
+		requests:  requests,
+		sessions: sessionTable{
+			limit:    b.options.SessionBytes,
+			timeout:  b.options.SessionTimeout,
+			requests: requests,
+			byID:     map[string]*session{},
+			byOwner:  map[owner]int{},
+		},
+		stall: min(max(b.options.SessionTimeout, time.Second), time.Minute),
 	}
-	b.server.AddReceivingMiddleware(h.recordSessions)
-	return h
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -71,129 +81,148 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusForbidden)
 		return
 	}
+	ctx, err := h.contextOf(r)
+	if err != nil {
+		h.reg.Logger().DebugContext(r.Context(), "MCP request refused", "error", err)
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		http.Error(w, "the request was not authenticated", http.StatusUnauthorized)
+		return
+	}
+
+	x := &exchange{handler: h, sent: r, ctx: ctx, version: r.Header.Get(versionHeader)}
+	x.link = link{connected: r.Context(), header: r.Header, unsent: budget{limit: maxUnsentBytes}}
+	x.out = httpOutput{w: impatientWriter{w, h.stall}, unsent: &x.link.unsent}
+	x.keepsSessions = !h.options.Stateless && x.version < sessionlessVersion
+	if id := r.Header.Get(sessionHeader); id != "" && x.keepsSessions {
+		if x.session = h.sessions.find(id, ownerOf(ctx)); x.session == nil {
+			http.Error(w, sessionNotFound.message, sessionNotFound.status)
+			return
+		}
+		defer x.session.attend(&x.link)()
+	}
+
+	switch {
+	case r.Method == http.MethodPost && postable(r.Header):
+		x.servePOST()
+	case r.Method == http.MethodDelete && x.session != nil:
+		h.sessions.end(x.session)
+		w.WriteHeader(http.StatusNoContent)
+	default:
+		// What is left is a stream of notifications, or is refused for its method or its headers.
+		ctx, stop := h.untilShutdown(ctx)
+		defer stop()
+		r = r.WithContext(ctx)
+		r.Body = http.NoBody
+		x.transport().ServeHTTP(x.out.w, r)
+	}
+}
+
+// contextOf authenticates r, and returns the context of its calls.
+func (h *handler) contextOf(r *http.Request) (context.Context, error) {
 	ctx := r.Context()
 	if h.options.Authenticate != nil {
 		run, err := web.Caller(h.options.Authenticate, r)
 		if err != nil {
-			h.reg.Logger().DebugContext(ctx, "MCP request refused", "error", err)
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "the request was not authenticated", http.StatusUnauthorized)
-			return
+			return nil, err
 		}
 		ctx = runtime.WithRun(ctx, run)
 	}
 	if h.options.Context != nil {
 		ctx = h.options.Context(ctx, r)
 	}
+	return ctx, nil
+}
 
-	transport := h.stateful
-	var s *session
-	if h.options.Stateless || r.Header.Get(versionHeader) >= sessionlessVersion {
-		transport = h.stateless
-	} else if id := r.Header.Get(sessionHeader); id != "" {
-		if s = h.sessionOf(id, runtime.RunFrom(ctx)); s == nil {
-			http.Error(w, "session not found", http.StatusNotFound)
-			return
-		}
-		s.enter()
-		defer s.leave()
-	}
-
-	var body []byte
-	if r.Method == http.MethodPost {
+// postable reports whether the headers are those that the protocol asks of every POST.
+func postable(header http.Header) bool {
+	contentType := header.Get("Content-Type")
+	if contentType != jsonType {
 		var err error
-		if body, err = web.ReadBody(w, r, int64(h.messageLimit())); err != nil {
-			http.Error(w, err.Error(), web.ProblemOf(err).Status)
-			return
-		}
-		if h.answer(ctx, w, r, s, body) {
-			return
+		if contentType, _, err = mime.ParseMediaType(contentType); err != nil {
+			return false
 		}
 	}
-	if r.Method == http.MethodGet || r.Header.Get(methodHeader) == methodListen {
-		var stop func()
-		ctx, stop = h.untilShutdown(ctx)
-		defer stop()
-	}
-	r, release := h.withTicket(context.WithValue(ctx, openerKey{}, h), r)
-	defer release()
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	transport.ServeHTTP(w, r)
-	if r.Method == http.MethodDelete && s != nil {
-		h.sessions.Delete(s.ID())
-	}
+	version := header.Get(versionHeader)
+	// A later version than ours gets an error that lists ours, and has the request's id.
+	versionFits := version == "" || version >= sessionlessVersion || slices.Contains(versions, version)
+	return contentType == jsonType && versionFits && header["Last-Event-Id"] == nil && acceptsBoth(header["Accept"])
 }
 
-// answer responds to a message that the SDK need not see, and reports whether it did.
-func (h *handler) answer(ctx context.Context, w http.ResponseWriter, r *http.Request, s *session, body []byte) bool {
-	e, err := splitEnvelope(body)
-	if errors.Is(err, rawjson.ErrRepeatedKey) {
-		writeJSON(w, http.StatusBadRequest, errorResponse(e.id, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: err.Error()}))
-		return true
+func acceptsBoth(accept []string) bool {
+	var json, events bool
+	for _, line := range accept {
+		for item := range strings.SplitSeq(line, ",") {
+			mediaType, _, _ := strings.Cut(item, ";")
+			switch strings.ToLower(strings.TrimSpace(mediaType)) {
+			case jsonType, "application/*":
+				json = true
+			case eventsType, "text/*":
+				events = true
+			case "*/*":
+				return true
+			}
+		}
 	}
-	if err != nil {
-		return false
-	}
-	if s != nil {
-		s.calls.observe(&e)
-	}
-	c := h.directRequest(&e)
-	if c == nil || !h.headersFit(r.Header, c) || s == nil && !c.sessionless && !h.options.Stateless {
-		return false
-	}
-	if s != nil {
-		// In a session, a lost connection is not a cancellation.
-		var end func()
-		ctx, end = s.calls.begin(context.WithoutCancel(ctx), c.id)
-		defer end()
-		c.dialogue.session = s.ServerSession
-	}
-	if c.needsDialogue(ctx) {
-		return false
-	}
-	status := http.StatusOK
-	response, ok := c.respond(ctx)
-	if !ok && c.sessionless {
-		status = http.StatusBadRequest
-	}
-	writeJSON(w, status, response)
-	return true
+	return json && events
 }
 
-// headersFit reports whether the headers are plainly those that the protocol asks for with c.
-func (h *handler) headersFit(header http.Header, c *directRequest) bool {
-	contentType, version, accept := header.Get("Content-Type"), header.Get(versionHeader), strings.Join(header["Accept"], ",")
-	if contentType != "application/json" {
-		contentType, _, _ = mime.ParseMediaType(contentType)
+// readBody returns r's body. A long one counts among the open requests' bytes as it arrives.
+func (h *handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+	var meter *meteredBody
+	if r.ContentLength < 0 || r.ContentLength > envelopeBytes {
+		meter = &meteredBody{ReadCloser: r.Body, budget: h.requests}
+		defer func() { h.requests.release(meter.taken) }()
+		r = r.WithContext(r.Context())
+		r.Body = meter
 	}
-	return contentType == "application/json" && header["Last-Event-Id"] == nil &&
-		strings.Contains(accept, "application/json") && strings.Contains(accept, "text/event-stream") &&
-		h.versions[version] && c.sessionless == (version >= sessionlessVersion) &&
-		(!c.sessionless || header.Get(methodHeader) == c.method && header.Get(nameHeader) == c.name)
+	body, err := web.ReadBody(w, r, int64(h.messageLimit()))
+	switch {
+	case err == nil:
+		return body, nil
+	case meter != nil && meter.full:
+		return nil, noRoom
+	}
+	refused := invalid("%v", err)
+	refused.status = web.ProblemOf(err).Status
+	return nil, refused
 }
 
-func writeJSON(w http.ResponseWriter, status int, body []byte) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	w.WriteHeader(status)
-	_, _ = w.Write(body) // the client has gone
+type meteredBody struct {
+	io.ReadCloser
+	budget *budget
+	taken  int
+	full   bool
 }
 
-// untilShutdown ends ctx when its server shuts down, which would otherwise wait
-// for ever on a stream of notifications.
-func (h *handler) untilShutdown(ctx context.Context) (_ context.Context, stop func()) {
+func (m *meteredBody) Read(p []byte) (int, error) {
+	n, err := m.ReadCloser.Read(p)
+	kept := 2 * n // the buffer doubles
+	if ok, _ := m.budget.tryTake(kept); !ok {
+		m.full = true
+		return 0, io.ErrShortBuffer
+	}
+	m.taken += kept
+	return n, err
+}
+
+// untilShutdown ends ctx when its HTTP server shuts down, which would otherwise
+// wait for ever on a stream of notifications, or on an answer that cannot reach it.
+func (b *bridge) untilShutdown(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	server, ok := ctx.Value(http.ServerContextKey).(*http.Server)
 	if !ok {
 		return ctx, cancel
 	}
 	fresh, shutDown := context.WithCancel(context.Background())
-	running, known := h.shutdowns.LoadOrStore(server, fresh)
+	running, known := b.shutdowns.LoadOrStore(server, fresh)
 	if known {
 		shutDown()
 	} else {
 		server.RegisterOnShutdown(shutDown)
 	}
 	unlink := context.AfterFunc(running.(context.Context), cancel)
-	return ctx, func() { unlink(); cancel() }
+	return ctx, func() {
+		unlink()
+		cancel()
+	}
 }

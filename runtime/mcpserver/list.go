@@ -17,7 +17,7 @@ func (b *bridge) list(ctx context.Context, req *mcp.ListToolsRequest, next mcp.M
 	if err != nil {
 		return nil, err
 	}
-	caller, err := b.callerContext(ctx, req)
+	caller, _, err := b.callerContext(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -59,9 +59,9 @@ func (b *bridge) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Tool, 
 			tools = append(tools, tool)
 		}
 	}
-	listings, err := b.listings(ctx)
-	if err != nil {
-		return nil, err
+	listings, failure := b.listings(ctx)
+	if failure != nil {
+		return nil, failure
 	}
 	for _, l := range listings {
 		if ours[l.tool.Name] {
@@ -90,9 +90,9 @@ func cursorOf(tool *mcp.Tool) string { return base64.RawURLEncoding.EncodeToStri
 
 // appendFirstPage appends the members of list's result, for a server with no tools of its own.
 func (b *bridge) appendFirstPage(ctx context.Context, dst []byte) ([]byte, *jsonrpc.Error) {
-	listings, err := b.listings(ctx)
-	if err != nil {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+	listings, failure := b.listings(ctx)
+	if failure != nil {
+		return nil, failure
 	}
 	if len(listings) > b.options.PageSize {
 		listings = listings[:b.options.PageSize]

@@ -22,42 +22,50 @@ type reply struct {
 	files      []mcp.Content
 	structured json.RawMessage
 	failed     bool
+	// question, if set, is sent in place of all the rest.
+	question *mcp.CallToolResult
 }
 
-func newReply(res runtime.Result, wrapped bool) reply {
-	// Middleware may have put anything in the result's place.
-	if res.JSON = bytes.TrimSpace(res.JSON); len(res.JSON) == 0 {
-		res.JSON = []byte("null")
+func failedReply(err error) reply { return reply{text: err.Error(), failed: true} }
+
+func newReply(res runtime.Result, wrapped bool, version string) reply {
+	var r reply
+	// A file's content goes in its own block alone. An empty one has none to send.
+	value, files := res.SplitFiles(func(file runtime.File) bool { return len(file.Data) > 0 })
+	for _, file := range files {
+		r.files = append(r.files, fileContent(file, version))
 	}
-	if !wrapped && string(res.JSON) == "null" {
+	// Middleware may have put anything in the result's place.
+	value = bytes.TrimSpace(value)
+	if len(value) == 0 {
+		value = []byte("null")
+	}
+	if !wrapped && string(value) == "null" {
 		return reply{text: "null"}
 	}
-	plain, isString := rawjson.Unquote(res.JSON)
-	if wrapped || res.JSON[0] != '{' {
-		res.JSON = slices.Concat([]byte(`{"`+resultKey+`":`), res.JSON, []byte("}"))
+
+	r.structured = value
+	if wrapped || value[0] != '{' {
+		r.structured = slices.Concat([]byte(`{"`+resultKey+`":`), value, []byte("}"))
 	}
-	r := reply{text: plain, structured: res.JSON}
-	if !isString {
-		rest, files := res.SplitFiles(func(runtime.File) bool { return true })
-		r.text = string(rest)
-		for _, file := range files {
-			r.files = append(r.files, fileContent(file))
-		}
+	var isString bool
+	if r.text, isString = rawjson.Unquote(value); !isString {
+		r.text = jsontext.View(r.structured)
 	}
 	return r
 }
 
-func fileContent(file runtime.File) mcp.Content {
+func fileContent(file runtime.File, version string) mcp.Content {
 	mediaType, _, _ := mime.ParseMediaType(file.MediaType)
 	textual := strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "json") || strings.HasSuffix(mediaType, "xml")
 	switch {
 	case strings.HasPrefix(mediaType, "image/") && !textual:
 		return &mcp.ImageContent{Data: file.Data, MIMEType: mediaType}
-	case strings.HasPrefix(mediaType, "audio/"):
+	case strings.HasPrefix(mediaType, "audio/") && version >= audioVersion:
 		return &mcp.AudioContent{Data: file.Data, MIMEType: mediaType}
 	}
 	resource := &mcp.ResourceContents{URI: "attachment:///" + url.PathEscape(file.Name), MIMEType: file.MediaType}
-	if textual && len(file.Data) > 0 && utf8.Valid(file.Data) {
+	if textual && utf8.Valid(file.Data) {
 		resource.Text = string(file.Data)
 	} else {
 		resource.Blob = file.Data
@@ -66,6 +74,9 @@ func fileContent(file runtime.File) mcp.Content {
 }
 
 func (r reply) result() *mcp.CallToolResult {
+	if r.question != nil {
+		return r.question
+	}
 	result := &mcp.CallToolResult{Content: append([]mcp.Content{&mcp.TextContent{Text: r.text}}, r.files...), IsError: r.failed}
 	if r.structured != nil {
 		result.StructuredContent = r.structured
@@ -87,7 +98,9 @@ func (r reply) appendMembers(dst []byte) []byte {
 		dst = append(dst, `,"structuredContent":`...)
 		// JSON can have a line break only as white space.
 		for line := range bytes.SplitSeq(r.structured, []byte("\n")) {
-			dst = append(dst, line...)
+			for part := range bytes.SplitSeq(line, []byte("\r")) {
+				dst = append(dst, part...)
+			}
 		}
 	}
 	if r.failed {

@@ -11,16 +11,29 @@ import (
 // resultKey holds a result that need not be an object, which structured content must be.
 const resultKey = "result"
 
-// objectSchema returns a schema as clients of every protocol version take it:
-// of the type "object", with no boolean for a property.
-func objectSchema(text json.RawMessage) (json.RawMessage, error) {
-	root, err := jsontree.Parse(string(text))
-	if err != nil {
-		return nil, err
+// inputSchema returns an input schema as clients are shown it. It changes root.
+func inputSchema(root *jsontree.Value) json.RawMessage {
+	paramHeaders(root)
+	makeReadable(root)
+	return objectSchema(root)
+}
+
+// outputSchema returns an output schema as clients are shown it, or nil if they
+// could not be relied on to check results by it. It changes root.
+func outputSchema(root *jsontree.Value) json.RawMessage {
+	wrapped := !onlyObjects(root)
+	if !makeCheckable(root) {
+		return nil
 	}
-	if !onlyObjects(root) {
+	if wrapped {
 		root = wrap(root)
 	}
+	return objectSchema(root)
+}
+
+// objectSchema returns a schema as clients of every protocol version take it:
+// of the type "object", with no boolean for a property.
+func objectSchema(root *jsontree.Value) json.RawMessage {
 	root.Set("type", jsontree.NewString("object"))
 	for _, property := range root.Get("properties").Entries() {
 		switch {
@@ -30,7 +43,7 @@ func objectSchema(text json.RawMessage) (json.RawMessage, error) {
 			*property.Value = *jsontree.NewObject().Set("not", jsontree.NewObject())
 		}
 	}
-	return root.Append(nil), nil
+	return root.Append(nil)
 }
 
 // onlyObjects reports whether it is plain that root admits nothing but objects.
@@ -60,23 +73,15 @@ func wrap(inner *jsontree.Value) *jsontree.Value {
 		Set("properties", jsontree.NewObject().Set(resultKey, inner)).
 		Set("required", jsontree.NewStrings(resultKey)).
 		Set("additionalProperties", jsontree.NewBool(false))
-	if !inner.Is(jsontree.Object) || inner.Get("$id") != nil {
+	if !inner.Is(jsontree.Object) {
 		return outer
 	}
-	var resource string // the latest subschema with an $id, to which its own references are relative
-	schema.Walk(inner, func(path string, node *jsontree.Value) {
-		if resource != "" && strings.HasPrefix(path, resource) {
-			return
-		}
-		if node.Get("$id") != nil {
-			resource = path + "/"
-			return
-		}
+	for _, node := range subschemas(inner) {
 		ref := node.Get("$ref").Str()
 		if ref == "#" || strings.HasPrefix(ref, "#/") && !strings.HasPrefix(ref, "#/$defs/") {
 			node.Set("$ref", jsontree.NewString("#/properties/"+resultKey+ref[1:]))
 		}
-	})
+	}
 	for _, key := range []string{"$schema", "$defs"} {
 		if value := inner.Delete(key); value != nil {
 			outer.Set(key, value)

@@ -19,16 +19,10 @@ import (
 )
 
 const (
-	// sessionlessVersion is the first protocol version with no initialize and no sessions.
-	sessionlessVersion = "2026-07-28"
 	// envelopeBytes is the room that a message has beyond the registry's limit on arguments.
 	envelopeBytes = 64 << 10
 	// spareBytes is the room that a response is given beyond its content.
 	spareBytes = 256
-
-	methodCall   = "tools/call"
-	methodList   = "tools/list"
-	methodListen = "subscriptions/listen"
 )
 
 // Options configure a server. A nil *Options means the defaults.
@@ -53,8 +47,11 @@ type Options struct {
 	// Stateless keeps no sessions, so that any replica can take any request.
 	// Clients older than protocol 2026-07-28 then get no list changes, approvals or cancellation.
 	Stateless bool
-	// SessionTimeout ends a session that has had no open request for so long; an hour unless set.
+	// SessionTimeout ends a session that has had no connection for so long; an hour unless set.
 	SessionTimeout time.Duration
+	// SessionBytes bounds the memory of all HTTP sessions; 128 MiB unless set. At
+	// the bound, a new session takes the place of an idle one.
+	SessionBytes int
 	// ApprovalKey signs the questions that [Elicit] asks. Replicas must share it;
 	// it is random unless set.
 	ApprovalKey []byte
@@ -71,6 +68,9 @@ func (o *Options) withDefaults() Options {
 	}
 	if full.SessionTimeout <= 0 {
 		full.SessionTimeout = time.Hour
+	}
+	if full.SessionBytes <= 0 {
+		full.SessionBytes = 128 << 20
 	}
 	if len(full.ApprovalKey) == 0 {
 		full.ApprovalKey = []byte(rand.Text())

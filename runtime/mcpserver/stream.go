@@ -4,12 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,7 +17,7 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// lastWords is how long requests may go on once the input has ended.
+// lastWords is how long an ending stream waits for its next response.
 const lastWords = 3 * time.Second
 
 // ServeStdio is [ServeStream] on standard input and output. It points os.Stdout
@@ -33,70 +31,95 @@ func ServeStdio(ctx context.Context, reg *runtime.Registry, o *Options) error {
 }
 
 // ServeStream serves reg's tools to one client, a message a line, until in or
-// ctx ends. Calls belong to ctx's Run. If ctx ends first, one Read of in may
+// ctx ends. Calls belong to ctx's Run. One Read of in, and one Write to out, may
 // still be waiting when it returns.
 func ServeStream(ctx context.Context, reg *runtime.Registry, in io.Reader, out io.Writer, o *Options) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	fromClient, toSDK := io.Pipe()
-	s := &stream{bridge: newBridge(reg, o), out: out, toSDK: toSDK, fail: cancel, open: map[string]bool{}}
-	defer s.unfollow()
+	connected, disconnect := context.WithCancel(ctx)
+	defer disconnect()
+
+	b := newBridge(reg, o)
+	defer b.unfollow()
+	b.server.AddReceivingMiddleware(b.enterRequest)
+	s := &stream{bridge: b, ctx: ctx, requests: newRequestTable(b.newRequestBudget())}
+	s.link = link{connected: connected, unsent: budget{limit: maxUnsentBytes}}
+	s.out = newLineWriter(out, &s.link.unsent, cancel)
+	defer s.out.close()
+	s.sdk = newConnection(b, s.out)
+	defer s.sdk.Close()
 	var err error
-	if s.session, err = s.server.Connect(ctx, &mcp.IOTransport{Reader: fromClient, Writer: s, MaxLineLength: -1}, nil); err != nil {
+	if s.session, err = b.server.Connect(context.Background(), s.sdk, nil); err != nil {
 		return err
 	}
-	go func() { cancel(s.session.Wait()) }()
-	go func() {
-		err := s.read(ctx, in)
-		s.drain(ctx)
-		cancel(err)
-	}()
-	<-ctx.Done()
-	_ = toSDK.Close() // on which the SDK cancels its calls
-	ended := make(chan struct{})
-	go func() {
-		_ = s.session.Wait()
-		s.running.Lock()
-		defer s.running.Unlock()
-		close(ended)
-	}()
+
+	inputEnded := make(chan error, 1)
+	go func() { inputEnded <- s.read(in) }()
 	select {
-	case <-ended:
-	case <-time.After(lastWords): // a tool ignores its context
+	case err = <-inputEnded:
+		disconnect()
+		s.requests.cancelFunc(func(r *request) bool { return r.method == methodListen })
+		s.drain(ctx)
+	case <-ctx.Done():
 	}
-	if err := context.Cause(ctx); !errors.Is(err, context.Canceled) && !errors.Is(err, io.EOF) {
-		return err
+	interrupted := context.Cause(ctx)
+	s.requests.close()
+	s.drain(context.Background())
+
+	switch {
+	case interrupted != nil:
+		err = interrupted
+	case context.Cause(ctx) != nil:
+		err = context.Cause(ctx)
+	case errors.Is(err, io.EOF) && !s.link.unsent.isEmpty():
+		err = errors.New("the client ended its input, and did not read its last responses")
 	}
-	return nil
+	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
-// A stream stands between a client and the SDK, to answer direct requests and the
-// bad lines on which the SDK would hang up.
+// A stream reads a client's lines, and sends each message its way.
 type stream struct {
 	*bridge
-	session *mcp.ServerSession
-	toSDK   io.Writer
-	calls   inFlight
-	running sync.RWMutex // read-locked by each direct call
-	fail    func(error)
+	ctx      context.Context
+	link     link
+	requests *requestTable
+	out      *lineWriter
+	sdk      *connection
+	session  *mcp.ServerSession
 
-	writing sync.Mutex
-	out     io.Writer
-
-	mu      sync.Mutex
-	open    map[string]bool // the ids of requests that have no response yet
-	drained chan struct{}   // if set, closed when there are none
+	// These are the reader's own.
+	askedVersion string // by initialize, which the SDK may not have handled yet
+	initialized  bool
 }
 
-func (s *stream) read(ctx context.Context, in io.Reader) error {
+// drain waits for the open requests for as long as responses keep going out.
+func (s *stream) drain(ctx context.Context) {
+	for {
+		before := s.out.responses.Load()
+		if s.requests.awaitEmpty(ctx, lastWords) || ctx.Err() != nil || s.out.responses.Load() == before {
+			return
+		}
+	}
+}
+
+func (s *stream) read(in io.Reader) error {
 	reader := bufio.NewReaderSize(in, 128<<10)
-	for ctx.Err() == nil {
-		line, err := rawjson.ReadLine(reader, s.messageLimit())
-		if len(line) > s.messageLimit() {
-			e, _ := splitEnvelope(line)
-			s.refuse(e.id, jsonrpc.CodeInvalidRequest, fmt.Errorf("the message is longer than %d bytes", s.messageLimit()))
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
-			s.receive(ctx, line)
+	limit := s.messageLimit()
+	for s.ctx.Err() == nil {
+		line, err := rawjson.ReadLine(reader, limit)
+		line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+		switch {
+		case len(line) > limit:
+			m, _ := readMessage(line)
+			s.out.respond(tooLarge("the message is longer than %d bytes", limit).responseTo(m))
+		case isBatch(line):
+			s.receiveBatch(line)
+		case len(bytes.TrimSpace(line)) > 0:
+			m, refused := readMessage(line)
+			s.receive(m, refused, s.out.respond)
 		}
 		if err != nil {
 			return err
@@ -105,130 +128,79 @@ func (s *stream) read(ctx context.Context, in io.Reader) error {
 	return nil
 }
 
-func (s *stream) receive(ctx context.Context, line []byte) {
-	e, err := splitEnvelope(line)
-	if errors.Is(err, rawjson.ErrRepeatedKey) {
-		s.refuse(e.id, jsonrpc.CodeInvalidRequest, err)
+// protocolVersion returns the version that the SDK has settled on, or "".
+func (s *stream) protocolVersion() string {
+	if params := s.session.InitializeParams(); params != nil {
+		return params.ProtocolVersion
+	}
+	return ""
+}
+
+func (s *stream) receiveBatch(line []byte) {
+	version := s.protocolVersion()
+	if version == "" {
+		version = s.askedVersion
+	}
+	messages, refused := splitBatch(line, version)
+	if refused != nil {
+		s.out.respond(refused.responseTo(nil))
 		return
 	}
-	s.calls.observe(&e)
-	var c *directRequest
-	if err == nil && s.session.InitializeParams() != nil {
-		c = s.directRequest(&e)
+	responses := s.out.newBatch(len(messages))
+	for _, text := range messages {
+		m, refused := readBatched(text)
+		s.receive(m, refused, responses.add)
 	}
+}
+
+// receive sends a message its way. respond is called once: with the response, or nil if there is none.
+func (s *stream) receive(m *message, refused *refusal, respond func(response []byte)) {
+	var r *request
+	if refused == nil {
+		r, refused = s.requests.receive(s.ctx, m, &s.link)
+	}
+	switch {
+	case refused != nil && m.isResponse:
+		respond(nil) // two peers could go on answering each other's errors
+	case refused != nil:
+		respond(refused.responseTo(m))
+	case r != nil:
+		s.serveRequest(r, respond)
+	default:
+		s.forwardNotice(m)
+		respond(nil)
+	}
+}
+
+func (s *stream) serveRequest(r *request, respond func(response []byte)) {
+	finish := func(response []byte) { r.finish(response, respond) }
+	if r.method == methodInitialize && s.askedVersion == "" {
+		asked, _ := rawjson.Unquote(r.protocolVersion)
+		s.askedVersion = negotiate(asked)
+	}
+	c := s.directCall(r, s.protocolVersion())
 	if c == nil {
-		s.forward(&e, line)
+		s.sdk.forwardRequest(r, finish)
 		return
 	}
-	if !c.sessionless {
-		c.dialogue.session = s.session
-	}
-	s.expect(c.id)
-	ctx, end := s.calls.begin(ctx, c.id)
-	s.running.RLock()
+	c.dialogue.session = s.session
+	c.dialogue.withSDK = func(do func(context.Context)) { do(r.ctx) }
 	go func() {
-		defer s.running.RUnlock()
-		defer end()
-		if c.needsDialogue(ctx) && ctx.Err() == nil {
-			s.forward(&e, line)
-			return
+		if !c.answerDirectly(func(response []byte, _ *jsonrpc.Error) { finish(response) }) {
+			s.sdk.forwardRequest(r, finish)
 		}
-		// A request that was cancelled gets no response.
-		if response, _ := c.respond(ctx); ctx.Err() == nil {
-			s.send(response)
-		}
-		s.settle(c.id)
 	}()
 }
 
-func (s *stream) forward(e *envelope, line []byte) {
-	if !json.Valid(line) {
-		s.refuse(e.id, jsonrpc.CodeParseError, errors.New("the line is not JSON"))
+// forwardNotice gives the SDK a response, or the one notification that it has a
+// use for here. It would queue the others without bound, and then ignore them.
+func (s *stream) forwardNotice(m *message) {
+	if m.method == methodInitialized && !s.initialized {
+		s.initialized = true
+	} else if !m.isResponse {
 		return
 	}
-	if err := s.check(line); err != nil {
-		s.refuse(e.id, jsonrpc.CodeInvalidRequest, err)
-		return
-	}
-	if e.method != "" && validID(e.id) && e.method != methodListen {
-		s.expect(e.id)
-	}
-	_, _ = s.toSDK.Write(append(line, '\n')) // fails only once the session has ended
-}
-
-// check returns an error for a line of JSON that the SDK would not take.
-func (s *stream) check(line []byte) error {
-	const noBatchesSince = "2025-06-18"
-	messages := []json.RawMessage{line}
-	if line[0] == '[' {
-		messages = nil
-		if p := s.session.InitializeParams(); p == nil || p.ProtocolVersion >= noBatchesSince {
-			return errors.New("this session takes no batches")
-		}
-		if err := json.Unmarshal(line, &messages); err != nil || len(messages) == 0 {
-			return errors.New("the batch is empty")
-		}
-	}
-	for _, message := range messages {
-		if _, err := jsonrpc.DecodeMessage(message); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *stream) refuse(id []byte, code int64, err error) {
-	s.send(errorResponse(id, &jsonrpc.Error{Code: code, Message: err.Error()}))
-	s.settle(id)
-}
-
-func (s *stream) send(line []byte) {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	if _, err := s.out.Write(line); err != nil {
-		s.fail(err)
-	}
-}
-
-// Write takes one message from the SDK.
-func (s *stream) Write(line []byte) (int, error) {
-	s.send(line)
-	if e, _ := splitEnvelope(line); e.method == "" {
-		s.settle(e.id)
-	}
-	return len(line), nil
-}
-
-// Close leaves the output open, since it is the caller's.
-func (*stream) Close() error { return nil }
-
-func (s *stream) expect(id []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.open[string(id)] = true
-}
-
-func (s *stream) settle(id []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if delete(s.open, string(id)); len(s.open) == 0 && s.drained != nil {
-		close(s.drained)
-		s.drained = nil
-	}
-}
-
-// drain waits a little for the open requests.
-func (s *stream) drain(ctx context.Context) {
-	s.mu.Lock()
-	if s.drained == nil {
-		s.drained = make(chan struct{})
-	}
-	drained := s.drained
-	s.mu.Unlock()
-	s.settle(nil)
-	select {
-	case <-drained:
-	case <-ctx.Done():
-	case <-time.After(lastWords):
+	if decoded, err := jsonrpc.DecodeMessage(m.text); err == nil {
+		s.sdk.forward(decoded)
 	}
 }

@@ -255,7 +255,7 @@ func TestExportedOutputSchemasAreObjects(t *testing.T) {
 		`{"type":["object","null"]}`: wrapped(`{"type":["object","null"]}`, ""),
 		`{"$ref":"#"}`:               wrapped(`{"$ref":"#/properties/result"}`, ""),
 		`{"items":{"$ref":"#/$defs/A"},"$defs":{"A":{"items":{"$ref":"#"}}}}`: wrapped(`{"items":{"$ref":"#/$defs/A"}}`, `,"$defs":{"A":{"items":{"$ref":"#/properties/result"}}}`),
-		`{"$id":"urn:a","items":{"$ref":"#"}}`:                                wrapped(`{"$id":"urn:a","items":{"$ref":"#"}}`, ""),
+		`{"$id":"urn:a","items":{"$ref":"#"}}`:                                wrapped(`{"items":{"$ref":"#/properties/result"}}`, ""),
 		`{"$ref":"#/$defs/A","$defs":{"A":{"type":"object"}}}`:                `{"$ref":"#/$defs/A","$defs":{"A":{"type":"object"}},"type":"object"}`,
 		`{"anyOf":[{"type":"object"},{"type":"object"}]}`:                     `{"anyOf":[{"type":"object"},{"type":"object"}],"type":"object"}`,
 		`{"type":"object","properties":{"a":true,"b":false}}`:                 `{"type":"object","properties":{"a":{},"b":{"not":{}}}}`,

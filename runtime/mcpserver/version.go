@@ -1,0 +1,40 @@
+package mcpserver
+
+import (
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// Protocol versions are dates, so they compare as strings.
+const (
+	// audioVersion is the first with audio content.
+	audioVersion = "2025-03-26"
+	// headerlessVersion is that of an HTTP request that names none.
+	headerlessVersion = "2025-03-26"
+	// noBatchesVersion is the first without batches.
+	noBatchesVersion = "2025-06-18"
+	// lastSessionVersion is the last with initialize and sessions.
+	lastSessionVersion = "2025-11-25"
+	// sessionlessVersion is the first without them.
+	sessionlessVersion = "2026-07-28"
+)
+
+const (
+	methodInitialize  = "initialize"
+	methodInitialized = "notifications/initialized"
+	methodCancel      = "notifications/cancelled"
+	methodCall        = "tools/call"
+	methodList        = "tools/list"
+	methodListen      = "subscriptions/listen"
+)
+
+var versions = mcp.SupportedProtocolVersions()
+
+// negotiate returns the version of a session whose client asks for this one.
+func negotiate(asked string) string {
+	if asked <= lastSessionVersion && slices.Contains(versions, asked) {
+		return asked
+	}
+	return lastSessionVersion
+}
