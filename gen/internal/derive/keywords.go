@@ -42,6 +42,7 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 		if t.Types() != schema.Any || k.Value == nil {
 			return errors.New("type=NAME is for a value that can be anything, such as one with its own JSON methods")
 		}
+		node.Delete("examples") // the hint at its form may not fit
 		names := k.Value.JSON
 		if names == nil {
 			names = jsontree.NewArray()

@@ -230,6 +230,9 @@ func leaf(node *jsontree.Value, t *model.Type) {
 	if l := model.Leaves[t.Kind]; l.Keyword != "" {
 		node.Set(l.Keyword, jsontree.NewString(l.Operand))
 	}
+	if t.Example != nil {
+		node.Set("examples", jsontree.NewArray(t.Example))
+	}
 	if t.Enum != nil {
 		setConstants(node, t, (*jsontree.Value).Clone)
 	}

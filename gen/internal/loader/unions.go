@@ -75,6 +75,10 @@ func (l *loader) sealed(out *model.Type, named *types.Named, dir direction) bool
 	}
 	var structs []types.Object
 	for _, obj := range l.implementers(named) {
+		// An SDK's stand-in for the members of a later API is only ever received.
+		if dir == inward && strings.HasPrefix(obj.Name(), "UnknownUnion") {
+			continue
+		}
 		_, isStruct := obj.Type().Underlying().(*types.Struct)
 		if isStruct && ownKind(obj.Type(), dir) == model.Invalid && !isMessage(obj.Type()) && l.canName(obj.Type()) && !holdsHTTP(obj.Type()) {
 			structs = append(structs, obj)

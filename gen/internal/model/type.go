@@ -72,6 +72,8 @@ type Type struct {
 	// Nullable is set if null is one of its values.
 	Nullable bool
 
+	// Example hints at the form of a value that can be anything.
+	Example *jsontree.Value
 	// Schema is that of a Stated type, without null.
 	Schema *jsontree.Value
 	// Numeric is set if its strings are only another spelling of its numbers.
