@@ -104,13 +104,20 @@ func toolsIn(src []byte) (tools *jsontree.Value, ok bool) {
 	if err != nil {
 		return tools, false
 	}
+	// A schema that several tools have is a constant.
+	constants := map[string]ast.Expr{}
+	for node := range ast.Preorder(file) {
+		if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
+			constants[spec.Names[0].Name] = spec.Values[0]
+		}
+	}
 	for _, decl := range file.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
 		if !ok || fn.Body == nil || len(fn.Body.List) != 1 {
 			continue
 		}
 		if ret, ok := fn.Body.List[0].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
-			if fields := fieldsOf(ret.Results[0]); fields.Get("name") != nil {
+			if fields := fieldsOf(ret.Results[0], constants); fields.Get("name") != nil {
 				var receiver string
 				for _, param := range fn.Type.Params.List {
 					receiver = strings.TrimPrefix(types.ExprString(param.Type), "*")
@@ -124,7 +131,7 @@ func toolsIn(src []byte) (tools *jsontree.Value, ok bool) {
 
 var fieldNames = map[string]string{"TTL": "ttl", "Overrides": "override", "Prepares": "prepare"}
 
-func fieldsOf(expr ast.Expr) *jsontree.Value {
+func fieldsOf(expr ast.Expr, constants map[string]ast.Expr) *jsontree.Value {
 	fields := jsontree.NewObject()
 	literal, ok := expr.(*ast.CompositeLit)
 	if !ok {
@@ -139,6 +146,11 @@ func fieldsOf(expr ast.Expr) *jsontree.Value {
 		name, renamed := fieldNames[key]
 		if !renamed {
 			name = strings.ToLower(key[:1]) + key[1:]
+		}
+		if conversion, ok := pair.Value.(*ast.CallExpr); ok && len(conversion.Args) == 1 {
+			if text, isShared := constants[types.ExprString(conversion.Args[0])]; isShared {
+				conversion.Args[0] = text
+			}
 		}
 		fields.Set(name, valueOf(pair.Value))
 	}

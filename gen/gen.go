@@ -31,9 +31,10 @@ type Package struct {
 	Diagnostics []Diagnostic
 }
 
-// A Tool is an annotated function or method.
+// A Tool is an annotated function or method, or an exposed one.
 type Tool struct {
 	runtime.Definition
+	// Func is its name in Go. That of an exposed method starts with the field's, as in Issues.Get.
 	Func     string
 	Receiver string // the name of its type, or "" for a function
 	Pos      token.Position
@@ -53,7 +54,7 @@ type File struct {
 func (p *Package) Failed() bool { return model.Diagnostics(p.Diagnostics).Failed() }
 
 func toolOf(t *model.Tool, recv *model.Receiver) Tool {
-	out := Tool{Func: t.Func, Pos: t.Pos, input: t.Input, output: t.Output, Definition: runtime.Definition{
+	out := Tool{Func: t.Selector(), Pos: t.Pos, input: t.Input, output: t.Output, Definition: runtime.Definition{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.InputSchema.String()),
 		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, Confirm: t.Confirm,
 	}}

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -57,7 +58,21 @@ func Inspect(fset *token.FileSet, files []*ast.File, checked *types.Package) (*P
 	sources := &sourceFinder{dir: p.Dir, found: map[string]loader.Location{}}
 	in.Locate = sources.locate
 	p.build(in)
+	if sources.err == nil && sources.partial {
+		return reload(p)
+	}
 	return p, sources.err
+}
+
+// reload reads a package from the disk, as the generator does. go vet gives only a part of
+// the packages that are imported indirectly, which lacks their constants and implementations.
+func reload(p *Package) (*Package, error) {
+	pkgs, err := Load(context.Background(), Config{Dir: p.Dir})
+	if err != nil {
+		return nil, err
+	}
+	pkgs[0].Files = nil
+	return pkgs[0], nil
 }
 
 // build runs the generator's steps on one build of the package, for their diagnostics.
@@ -101,7 +116,9 @@ func (i importsOf) Import(path string) (*types.Package, error) {
 type sourceFinder struct {
 	dir   string
 	found map[string]loader.Location
-	err   error
+	// partial is set once a package was asked for of which only a part is known.
+	partial bool
+	err     error
 }
 
 func (s *sourceFinder) locate(pkg *types.Package) loader.Location {
@@ -117,6 +134,7 @@ func (s *sourceFinder) locate(pkg *types.Package) loader.Location {
 		s.err = errors.Join(s.err, fmt.Errorf("cannot find the source of %s, whose comments the tools need", pkg.Path()))
 	case found[0].Module != nil:
 		at = loader.Location{Dir: found[0].Dir, Module: found[0].Module.Path}
+		s.partial = s.partial || !pkg.Complete()
 	}
 	s.found[pkg.Path()] = at
 	return at

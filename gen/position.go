@@ -42,19 +42,27 @@ func (t Tool) OutputPos(path []Step) token.Position {
 	return positionIn(t.output.Type, t.output.Pos, path)
 }
 
+// positionIn passes over the fields that the user cannot edit.
 func positionIn(t *model.Type, pos token.Position, path []Step) token.Position {
+	enter := func(f *model.Field) {
+		if !f.Borrowed && f.Pos.IsValid() {
+			pos = f.Pos
+		}
+	}
 	for _, step := range path {
-		t = t.Deref()
+		t = t.Shape()
 		field := slices.IndexFunc(t.Fields, func(f *model.Field) bool { return !f.Open && f.Name == step.Name })
 		variant := slices.IndexFunc(t.Variants, func(v model.Variant) bool { return v.Tag == step.Name })
 		switch open := t.OpenField(); {
 		case step.Kind == PropertyStep && field >= 0:
-			t, pos = t.Fields[field].Type, t.Fields[field].Pos
+			enter(t.Fields[field])
+			t = t.Fields[field].Type
 		case step.Kind == VariantStep && variant >= 0:
 			t = t.Variants[variant].Type
 		case step.Kind == VariantStep: // a schema file made the choice
 		case step.Kind == ElementStep && open != nil:
-			t, pos = open.Type.Deref().Elem, open.Pos
+			enter(open)
+			t = open.Type.Deref().Elem
 		case step.Kind == ElementStep && t.Elem != nil:
 			t = t.Elem
 		default:

@@ -15,7 +15,7 @@ import (
 
 var generateCommand = command{
 	args:     "[flags] [packages]",
-	summary:  "Generates schemas, validation and dispatch for the functions marked //toolgen:tool.",
+	summary:  "Generates schemas, validation and dispatch for the functions marked //toolgen:tool,\nand the methods named by //toolgen:expose.",
 	examples: []string{"toolgen", "toolgen ./...", "toolgen -func AgentTools -output agent_gen.go"},
 	setup: func(fs *flag.FlagSet) runner {
 		var options gen.Options

@@ -52,7 +52,7 @@ func standIn(pass *analysis.Pass, p *gen.Package, filename string) token.Pos {
 	for _, file := range pass.Files {
 		for _, group := range file.Comments {
 			for _, c := range group.List {
-				if strings.HasPrefix(c.Text, "//toolgen:tool") && strings.Contains(c.Text, filepath.Base(filename)) {
+				if strings.HasPrefix(c.Text, "//toolgen:") && strings.Contains(c.Text, filepath.Base(filename)) {
 					return c.Pos()
 				}
 			}

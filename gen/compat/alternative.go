@@ -25,6 +25,9 @@ func newAlternative(s shape, isBranch bool) *alternative {
 	for _, part := range s.parts {
 		a.types &= schema.TypesOf(part)
 	}
+	if a.oneofs() != nil {
+		a.types &= schema.Object // as the standard has it, any other value meets each "required" of the group
+	}
 	a.rule = a.ruleWith(a.types, jsontree.NewObject())
 	values := s.first("enum")
 	if value := s.first("const"); value != nil {

@@ -246,7 +246,7 @@ func (c *comparison) alternatives(a, b *alternative, types schema.Types) finding
 		found = append(found, c.items(a, b)...)
 	}
 	if types&schema.Object != 0 {
-		found = slices.Concat(found, c.properties(a, b), c.extraKeys(a, b))
+		found = slices.Concat(found, c.properties(a, b), c.extraKeys(a, b), c.oneofs(a, b))
 	}
 	if a.tag == "" || b.tag == "" {
 		return found

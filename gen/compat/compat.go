@@ -71,7 +71,11 @@ func Compare(before, after []Tool) (changes []Change, err error) {
 	}
 	for j, t := range after {
 		if !kept[j] {
-			changes = append(changes, Change{t.Pos, label(t), "the tool is new", false})
+			message := "the tool is new"
+			if strings.Contains(t.Func, ".") {
+				message += ", and exposes " + t.Func
+			}
+			changes = append(changes, Change{t.Pos, label(t), message, false})
 		}
 	}
 	return changes, nil

@@ -51,7 +51,7 @@ func (s shape) with(parts ...*jsontree.Value) shape {
 func (s shape) flat() shape {
 	for i := 0; i < len(s.parts); i++ {
 		if s = s.with(schema.Target(s.root, s.parts[i])); !s.ignores(s.parts[i]) {
-			s = s.with(s.parts[i].Get("allOf").Elements()...)
+			s = s.with(slices.DeleteFunc(slices.Clone(s.parts[i].Get("allOf").Elements()), isOneof)...)
 		}
 	}
 	s.parts = slices.DeleteFunc(slices.Clone(s.parts), s.ignores)

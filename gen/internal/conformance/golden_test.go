@@ -28,11 +28,26 @@ var update = flag.Bool("update", false, "rewrite what the golden files expect")
 //	              repairs off, and arguments written go"..." are a Go string literal
 var expectations = []string{"diagnostics", "warnings", "schemas", "tools_gen.go", "calls"}
 
+// otherModules are those that some cases declare, and any may import.
+const otherModules = `
+require (
+	example.com/dep v0.0.0
+	example.com/lib v0.0.0
+	example.com/sdk v0.0.0
+)
+
+replace (
+	example.com/dep => ./modules/dep
+	example.com/lib => ./foreign/lib
+	example.com/sdk => ./expose/sdk
+)
+`
+
 // TestGolden builds each case as a package of one module, so that all share one load and one build.
 func TestGolden(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txtar")
 	check(t, err)
-	m := newModule(t, "require example.com/dep v0.0.0\nreplace example.com/dep => ./modules/dep\n")
+	m := newModule(t, otherModules)
 	cases, got := map[string]*txtar.Archive{}, map[string]string{}
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".txtar")

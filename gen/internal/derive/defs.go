@@ -13,7 +13,10 @@ func definitions(root *model.Type) map[*model.Type]bool {
 	var finished []*model.Type
 	var visit func(t *model.Type)
 	visit = func(t *model.Type) {
-		if t = t.Deref(); t.Name != "" {
+		if t = t.Deref(); t.OpenUnion {
+			return // its schema is that of any value
+		}
+		if t.Name != "" {
 			if uses[t]++; uses[t] > 1 {
 				defined[t] = defined[t] || open[t]
 				return

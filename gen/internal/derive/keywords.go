@@ -96,11 +96,14 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 	case keyword.Takes == schema.TakesInstances:
 		return nil // examples of arguments leave out what a result always has
 	}
-	if k.Name == "enum" || k.Name == "const" {
-		node.Delete("examples") // those of an open enum may no longer fit
+	isInferred := t.Enum != nil || t.Kind == model.Stated || t.Example != nil
+	if isInferred && slices.Contains([]string{"enum", "const", "format", "pattern"}, k.Name) && !slices.ContainsFunc(t.Keywords, isExamples) {
+		node.Delete("examples") // they may no longer fit
 	}
 	return schema.Narrow(node, keyword, operand)
 }
+
+func isExamples(k model.Keyword) bool { return k.Name == "examples" }
 
 // keepOneSpelling narrows the schema of a number that may also be sent as a string to
 // the form that k checks. A value could otherwise get round k by taking the other form.

@@ -2,7 +2,6 @@ package emit
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -80,8 +79,7 @@ func (c *caller) arguments(g *jen.Group) []jen.Code {
 // invoke writes the call, and the return of its error.
 func (c *caller) invoke(g *jen.Group, args []jen.Code) {
 	t := c.tool
-	selectors := slices.DeleteFunc([]string{c.recv, t.Field, t.Func}, func(name string) bool { return name == "" })
-	call := jen.Id(strings.Join(selectors, ".")).Call(args...)
+	call := jen.Id(strings.TrimPrefix(c.recv+"."+t.Selector(), ".")).Call(args...)
 	var results []jen.Code
 	used := false
 	for _, r := range t.Results {

@@ -35,6 +35,10 @@ type emitter struct {
 	global, local map[string]bool
 	d, e, v, ctx  string
 
+	// schemaCounts and schemaNames have the large schemas, by their text.
+	schemaCounts map[string]int
+	schemaNames  map[string]string
+
 	functions map[function]string
 	pending   []func()
 	inlining  map[*model.Type]bool
@@ -47,6 +51,7 @@ func File(pkg *model.Package, name string) ([]byte, error) {
 	em := &emitter{
 		file: jen.NewFilePathName(pkg.Path, pkg.Name), pkg: pkg, imports: map[string]string{},
 		global: map[string]bool{name: true}, local: map[string]bool{}, functions: map[function]string{}, inlining: map[*model.Type]bool{},
+		schemaCounts: countSchemas(pkg), schemaNames: map[string]string{},
 	}
 	em.file.HeaderComment(Header + "\n\n" + buildLine)
 	for _, path := range []string{"context", model.RuntimePath, codecPath} {

@@ -7,9 +7,42 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
+
+// minSharedBytes is the size from which a schema that several tools have is written once.
+const minSharedBytes = 2048
+
+// countSchemas returns how many tools have each large schema.
+func countSchemas(pkg *model.Package) map[string]int {
+	counts := map[string]int{}
+	for _, set := range pkg.Sets {
+		for _, t := range set.Tools {
+			for _, root := range []*jsontree.Value{t.InputSchema, t.OutputSchema} {
+				if text := root.String(); len(text) >= minSharedBytes {
+					counts[text]++
+				}
+			}
+		}
+	}
+	return counts
+}
+
+// schema returns the bytes of v's schema.
+func (em *emitter) schema(root *jsontree.Value, v *model.Value) jen.Code {
+	text := root.String()
+	if em.schemaCounts[text] < 2 {
+		return jen.Index().Byte().Parens(schemaLiteral(root))
+	}
+	if em.schemaNames[text] == "" {
+		name := em.declare(Tag + "Schema" + v.Type.Deref().Name)
+		em.schemaNames[text] = name
+		em.pending = append(em.pending, func() { em.file.Const().Id(name).Op("=").Add(schemaLiteral(root)).Line() })
+	}
+	return jen.Index().Byte().Parens(jen.Id(em.schemaNames[text]))
+}
 
 // schemaLiteral writes a schema as one constant, with a line for each top-level
 // property so that a change is easy to review.
@@ -36,5 +69,5 @@ func schemaLiteral(root *jsontree.Value) jen.Code {
 			pieces[i] = strconv.Quote(piece)
 		}
 	}
-	return jen.Index().Byte().Parens(jen.Op(strings.Join(pieces, " +\n")))
+	return jen.Op(strings.Join(pieces, " +\n"))
 }

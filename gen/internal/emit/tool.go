@@ -18,16 +18,19 @@ var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 // set writes the function or method that returns a set's tools, and then each tool.
 func (em *emitter) set(set *model.Set, name string) {
 	var recv, owner string
-	receiver, argument := jen.Null(), jen.Null()
+	parameter, argument := jen.Null(), jen.Null()
 	em.file.Comment("// " + name + " returns the tools to register.")
 	decl := em.file.Func()
 	if r := set.Receiver; r != nil {
 		recv, owner = em.name(scope{}, cmp.Or(strings.Trim(r.Name, "_"), "r")), r.Type
-		receiver, argument = jen.Id(recv), jen.Id(recv)
+		// All the tools share one copy of a receiver that is no pointer.
+		parameter, argument = jen.Id(recv).Op("*").Id(r.Type), jen.Id(recv)
 		if r.Pointer {
-			receiver.Op("*")
+			decl.Params(parameter)
+		} else {
+			decl.Params(jen.Id(recv).Id(r.Type))
+			argument = jen.Op("&").Id(recv)
 		}
-		decl.Params(receiver.Id(r.Type))
 	}
 	names := make([]string, len(set.Tools))
 	calls := make([]jen.Code, len(set.Tools))
@@ -41,7 +44,7 @@ func (em *emitter) set(set *model.Set, name string) {
 	}
 	decl.Id(name).Params().Index().Add(em.runtime("Tool")).Block(jen.Return(all)).Line()
 	for i, t := range set.Tools {
-		em.file.Func().Id(names[i]).Params(receiver).Add(em.runtime("Tool")).Block(
+		em.file.Func().Id(names[i]).Params(parameter).Add(em.runtime("Tool")).Block(
 			jen.Return(em.runtime("Tool").Custom(lines, em.tool(t, recv)...)),
 		).Line()
 	}
@@ -69,8 +72,8 @@ func (em *emitter) tool(t *model.Tool, recv string) literal {
 	l.text("Name", t.Name)
 	l.text("Title", t.Title)
 	l.text("Description", t.Description)
-	l.add(true, "InputSchema", func() jen.Code { return schemaLiteral(t.InputSchema) })
-	l.add(t.OutputSchema != nil, "OutputSchema", func() jen.Code { return schemaLiteral(t.OutputSchema) })
+	l.add(true, "InputSchema", func() jen.Code { return em.schema(t.InputSchema, t.Input) })
+	l.add(t.OutputSchema != nil, "OutputSchema", func() jen.Code { return em.schema(t.OutputSchema, t.Output) })
 	l.flag("ReadOnly", t.ReadOnly)
 	l.flag("Confirm", t.Confirm)
 	l.flag("RevealsCredentials", t.RevealsCredentials)

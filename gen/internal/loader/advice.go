@@ -21,7 +21,7 @@ func (l *loader) advise(start trail, v *model.Value) {
 		}
 	}
 	start.walk(v.Type, func(at trail, t *model.Type) bool {
-		if start.verb == "param" && t.Kind == model.JSON && t.As == nil && t.Enum == nil && !at.described && !describesForm(t.Keywords) {
+		if start.verb == "param" && t.Kind == model.JSON && t.As == nil && (t.Enum == nil || t.OpenEnum) && !at.described && !describesForm(t.Keywords) {
 			warn(t.ID, "%s takes any value, as only its UnmarshalJSON knows its form; state that with a line such as %s", at.shown, formLine(t))
 		}
 		if l.advised.types[t] {

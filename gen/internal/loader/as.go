@@ -45,11 +45,12 @@ func (l *loader) fillAs(out *model.Type, named *types.Named, dir direction, use 
 			l.diags.Errorf(pos, "%s has text methods, so it is a string, and %s is none", out.Written, m.as)
 		}
 	default:
-		// With a method for one direction only, it goes the other way as it is.
+		// A type such as a lenient integer needs no method to be written as one.
 		l.fill(out, named, dir, use)
-		hasMethods := ownKind(named, inward) != model.Invalid || ownKind(named, outward) != model.Invalid
-		if !isItself && !hasMethods && !types.IsInterface(named) {
-			l.diags.Errorf(pos, "%s has no JSON or text methods to convert it to %s; give it MarshalJSON and UnmarshalJSON", out.Written, m.as)
+		isAlike := types.Identical(target.Underlying(), named.Underlying()) && ownKind(target, dir) == model.Invalid
+		if !isAlike && !types.IsInterface(named) {
+			l.diags.Errorf(pos, "%s has no %s method to convert it to %s; give it one, or remove as=", out.Written, codecMethod(dir, "JSON"), m.as)
+			out.Kind, out.Fields, out.Why = model.Any, nil, ""
 		}
 	}
 }

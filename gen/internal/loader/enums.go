@@ -33,7 +33,9 @@ func (l *loader) enum(out *model.Type, named *types.Named, dir direction, m mark
 		}
 		return
 	}
-	if out.Kind != model.String {
+	// A string with a method to read it is most often an enum that checks itself.
+	hasReader := dir == inward && out.As == nil && (out.Kind == model.JSON || out.Kind == model.Text) && named.Underlying() == types.Typ[types.String]
+	if out.Kind != model.String && !hasReader {
 		return
 	}
 	constants := l.constants(named)
@@ -46,7 +48,7 @@ func (l *loader) enum(out *model.Type, named *types.Named, dir direction, m mark
 	listsOthers := slices.ContainsFunc(out.Keywords, func(k model.Keyword) bool {
 		return k.Name == "enum" && !slices.ContainsFunc(m.keywords, func(stated model.Keyword) bool { return stated.Pos == k.Pos })
 	})
-	out.OpenEnum = dir == outward || out.Foreign && !marked || listsOthers
+	out.OpenEnum = dir == outward || out.Foreign && !marked || listsOthers || hasReader
 }
 
 // setEnum makes t's constants its only values, or by openEnum its known ones. It says why it cannot.

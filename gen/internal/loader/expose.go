@@ -174,7 +174,7 @@ func (l *loader) expose(c client, e *exposure) {
 
 // exposeAll takes each exported method that can be a tool, and warns of the others.
 func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
-	var undescribed []string
+	var undescribed, skipped, reasons []string
 	for _, method := range c.methods {
 		if !method.Exported() || c.named[method.Name()] {
 			continue
@@ -184,16 +184,19 @@ func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 		// What is wrong with the method itself stands at the *. Mistakes in the lines stand elsewhere, and stay.
 		found := l.diags[before:]
 		if at := slices.IndexFunc(found, func(d model.Diagnostic) bool { return !d.Warning && d.Pos == pos }); at >= 0 {
-			why := found[at].Message
+			skipped, reasons = append(skipped, method.Name()), append(reasons, found[at].Message)
 			kept := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Pos == pos })
 			l.diags = l.diags[:before+len(kept)]
-			l.diags.Warnf(pos, "%s.%s is not exposed: %s", c.field.Name(), method.Name(), why)
 			continue
 		}
 		if supplyDescription(fn) {
 			undescribed = append(undescribed, fn.Func)
 		}
 		l.accept(fn)
+	}
+	if skipped != nil {
+		l.diags.Warnf(pos, "* leaves out %s; name a method on a line of its own to be told what it needs. For %s: %s",
+			strings.Join(skipped, ", "), skipped[0], reasons[0])
 	}
 	if undescribed != nil {
 		l.diags.Warnf(pos, "a model is told only the names of %s, which have no comments; give each a line of its own with description=\"…\"",

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -56,6 +57,9 @@ func matching(types, pattern, more string) string {
 	return `{"type":` + types + `,"pattern":` + strconv.Quote(pattern) + more + `}`
 }
 
+// stringLike returns the schema of a string that is left to its type's own parser.
+func stringLike(example string) string { return `{"type":"string","examples":["` + example + `"]}` }
+
 func within(prefix string, names ...string) []string {
 	for i, name := range names {
 		names[i] = prefix + name
@@ -66,9 +70,9 @@ func within(prefix string, names ...string) []string {
 // knownTypes costs those who do not use a library nothing: generated code only calls the types' own methods.
 var knownTypes = []known{
 	{names: []string{"net/url.URL"}, in: `{"type":"string","format":"uri"}`, out: aString},
-	{names: []string{"net.IP", "net/netip.Addr"}, in: aString, doc: "An IPv4 or IPv6 address."},
-	{names: []string{"net/netip.Prefix"}, in: aString, doc: "An IP network, such as 192.0.2.0/24."},
-	{names: []string{"net/netip.AddrPort"}, in: aString, doc: "An IP address and a port, such as 192.0.2.1:443."},
+	{names: []string{"net.IP", "net/netip.Addr"}, in: stringLike("192.0.2.1"), out: aString, doc: "An IPv4 or IPv6 address."},
+	{names: []string{"net/netip.Prefix"}, in: stringLike("192.0.2.0/24"), out: aString, doc: "An IP network."},
+	{names: []string{"net/netip.AddrPort"}, in: stringLike("192.0.2.1:443"), out: aString, doc: "An IP address and a port."},
 
 	{names: []string{"uuid.UUID", "github.com/google/uuid.UUID", "github.com/gofrs/uuid.UUID"}, in: `{"type":"string","format":"uuid"}`, doc: "A UUID."},
 	{names: []string{"github.com/google/uuid.NullUUID", "github.com/gofrs/uuid.NullUUID"}, form: byValid},
@@ -151,11 +155,13 @@ func knownAs(t types.Type) *known {
 // of its library that is not as the row expects is treated as any other type.
 func (l *loader) wellKnown(out *model.Type, named *types.Named, dir direction, use token.Pos) bool {
 	row, kind := knownAs(named), ownKind(named, dir)
-	if row == nil || kind == model.Invalid {
-		return false
-	}
 	st, isStruct := named.Underlying().(*types.Struct)
 	switch {
+	case kind == model.JSON && isStruct && isGeneratedNullable(st) && strings.HasPrefix(named.Obj().Name(), "Nullable"):
+		out.Kind, out.Doc, out.Nullable, out.Origin = kind, "", true, model.Parameter
+		out.As = l.typeOf(pointee(st.Field(0).Type()), dir, use)
+	case row == nil || kind == model.Invalid:
+		return false
 	case row.form == stated:
 		out.Kind = kind
 		row.state(out, dir)
@@ -171,6 +177,11 @@ func (l *loader) wellKnown(out *model.Type, named *types.Named, dir direction, u
 		return false
 	}
 	return true
+}
+
+// isGeneratedNullable reports whether st is as OpenAPI Generator declares a NullableT for each T of a client.
+func isGeneratedNullable(st *types.Struct) bool {
+	return st.NumFields() == 2 && st.Field(0).Name() == "value" && st.Field(1).Name() == "isSet"
 }
 
 // state gives out the row's schema, and its words in place of the type's comment, which is for Go programmers.

@@ -130,7 +130,7 @@ func (l *loader) checkNames() {
 		first := map[string]*model.Tool{}
 		for _, t := range set.Tools {
 			if other := first[t.Name]; other != nil {
-				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with %s", selector(t), t.Name, selector(other), renaming(t))
+				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with %s", t.Selector(), t.Name, other.Selector(), renaming(t))
 			} else {
 				first[t.Name] = t
 			}
@@ -147,9 +147,6 @@ func (l *loader) checkNames() {
 		}
 	}
 }
-
-// selector names a tool's function, with the field that it is exposed from.
-func selector(t *model.Tool) string { return strings.TrimPrefix(t.Field+"."+t.Func, ".") }
 
 func renaming(t *model.Tool) string {
 	if t.Field == "" {

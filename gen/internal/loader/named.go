@@ -5,10 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // fillNamed models a named type: by what directives say of it, or else by what can be inferred.
@@ -60,7 +58,7 @@ func (l *loader) infer(out *model.Type, named *types.Named, dir direction, use t
 		l.fill(out, named, dir, use)
 		if !says("type", "enum", "const", "format", "pattern") {
 			l.inherit(out, named, dir, use)
-			out.Example = l.writtenExample(out, named)
+			out.Example = l.example(out, named, dir)
 		}
 	}
 }
@@ -88,30 +86,6 @@ func (l *loader) inherit(out *model.Type, named *types.Named, dir direction, use
 	if as := l.typeOf(embedded, dir, use); as.Kind != model.Struct && (as.As != nil || as.Kind != model.JSON || as.Keywords != nil) {
 		out.As = as
 	}
-}
-
-// writtenExample returns a hint at the form of a type that has only a method to read it, or nil.
-// Such a method takes at least what encoding/json writes for the type.
-func (l *loader) writtenExample(t *model.Type, named *types.Named) *jsontree.Value {
-	if t.Kind != model.JSON || t.As != nil || ownKind(named, outward) != model.Invalid {
-		return nil
-	}
-	switch u := named.Underlying().(type) {
-	case *types.Basic:
-		if u.Info()&types.IsBoolean != 0 {
-			return jsontree.NewBool(true)
-		}
-		// A number with constants is more likely read by their names.
-		if u.Info()&types.IsNumeric != 0 && len(l.constantsOfType(named)) == 0 {
-			return jsontree.NewInt(1)
-		}
-	case *types.Struct:
-		// With no tags, its fields are more likely a wrapper's than the JSON's.
-		if u.NumFields() > 1 && strings.Contains(u.Tag(0)+u.Tag(1), `json:"`) {
-			return jsontree.NewObject()
-		}
-	}
-	return nil
 }
 
 // takeOwnKeywords moves the keywords that are about the type itself, and not its schema, into it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 // A path names a field within a parameter or a result, by Go names or wire names.
@@ -68,7 +69,13 @@ func (l *loader) missIn(st *model.Type, p path) {
 
 // reportMisses reports each path that led nowhere, where it came furthest.
 func (l *loader) reportMisses() {
-	slices.SortStableFunc(l.lookups.missed, func(a, b miss) int { return len(a.steps) - len(b.steps) })
+	distance := func(m miss) int {
+		if _, isNear := suggest.Nearest(m.steps[0], m.choices); isNear {
+			return 2*len(m.steps) - 1
+		}
+		return 2 * len(m.steps)
+	}
+	slices.SortStableFunc(l.lookups.missed, func(a, b miss) int { return distance(a) - distance(b) })
 	for _, m := range l.lookups.missed {
 		if l.lookups.found[m.pos] {
 			continue

@@ -103,8 +103,11 @@ func (l *loader) fillByStructure(out *model.Type, t types.Type, dir direction, u
 			return
 		}
 		mend := "mark the interface //toolgen:union, or a parameter inject"
-		if out.Foreign && dir == outward {
-			mend = "to send whatever it holds, write //toolgen:type " + out.Written + " as=any"
+		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil && !l.inOwnModule(named.Obj().Pkg()) {
+			mend = "mark a parameter inject, or leave a field out with omit="
+			if dir == outward && !isStream(t) {
+				mend = "to send whatever it holds, write //toolgen:type " + out.Written + " as=any"
+			}
 		}
 		out.Why = fmt.Sprintf(interfaceFault+" %s, which JSON cannot carry; %s", l.describe(t), mend)
 	}

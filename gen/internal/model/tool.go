@@ -5,6 +5,7 @@ package model
 
 import (
 	"go/token"
+	"strings"
 	"time"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -83,6 +84,9 @@ type Tool struct {
 	// What derive makes of all the above.
 	InputSchema, OutputSchema *jsontree.Value
 }
+
+// Selector names the tool's function, after the field that it is exposed from.
+func (t *Tool) Selector() string { return strings.TrimPrefix(t.Field+"."+t.Func, ".") }
 
 // A Result is a result of a tool's function.
 type Result struct {
