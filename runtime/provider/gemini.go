@@ -98,7 +98,7 @@ func readGeminiContent(in *rawjson.Reader, r *reply) (found bool) {
 
 func readGeminiPart(in *rawjson.Reader, r *reply) {
 	var text string
-	var thought, isCall bool
+	var thought, isCall, hasMore bool
 	var c call
 	part := in.Object(func(key string) {
 		switch key {
@@ -109,10 +109,16 @@ func readGeminiPart(in *rawjson.Reader, r *reply) {
 		case "functionCall":
 			isCall = in.Peek() == '{'
 			c = readGeminiCall(in, r)
+		default:
+			hasMore = true
 		}
 	})
 	if isCall {
 		r.keepCall(part, c)
+		return
+	}
+	if text == "" && !hasMore { // an empty part is refused, but one with a signature must go back
+		r.drop()
 		return
 	}
 	r.keep(part)

@@ -161,6 +161,10 @@ func TestWhatAServiceRefusesDoesNotGoBack(t *testing.T) {
 		},
 		{provider.Bedrock, `{"role":"assistant","content":[]}`, ``},
 		{
+			provider.Gemini, `{"role":"model","parts":[{"text":""},{},{"text":"","thoughtSignature":"c2ln"}]}`,
+			`{"role":"model","parts":[{"text":"","thoughtSignature":"c2ln"}]}`,
+		},
+		{
 			provider.Gemini, `{"role":"model","parts":[{"thoughtSignature":"c2ln","functionCall":{"name":"f","willContinue":true}}]}`,
 			`{"role":"model","parts":[{"thoughtSignature":"c2ln","functionCall":{"name":"f"}}]}`,
 		},
