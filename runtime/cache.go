@@ -77,6 +77,7 @@ func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte,
 	keyArgs, local := normal, run != nil && run.ID == ""
 	var seen sight
 	seen.take(e, caller, run, injected)
+	seen.defaults = v.defaults
 	if !seen.isEmpty() || len(normal) > longestKeyArguments {
 		f := newFingerprint()
 		defer f.release()

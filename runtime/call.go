@@ -148,6 +148,9 @@ func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (res
 }
 
 func (e *entry) refuse(ctx context.Context, problems []Problem) error {
+	if interrupted(ctx, problems) {
+		return ctx.Err()
+	}
 	for i, p := range problems {
 		problems[i] = Problem{Path: redactValues(ctx, p.Path), Message: redactValues(ctx, p.Message)}
 	}

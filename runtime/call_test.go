@@ -111,8 +111,8 @@ func TestConfirm(t *testing.T) {
 		return answer()
 	})).with(tool)
 	_ = r.refuses("t", `{"size":"xl"}`, "/size")
-	r.gives("t", `{"size":"M"}`, `{"count":8,"size":"m"}`)
-	if !slices.Equal(asked, []string{`t Orders. {"count":8,"size":"m"}`}) {
+	r.gives("t", `{"size":"M"}`, `{"size":"m","count":8}`)
+	if !slices.Equal(asked, []string{`t Orders. {"size":"m","count":8}`}) {
 		t.Error(asked)
 	}
 	// The result is cached by now, and is still not given without approval.

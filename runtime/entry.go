@@ -33,9 +33,7 @@ type entry struct {
 	// direct is set where a call needs nothing but its hooks and its binding.
 	direct bool
 
-	// The library's validators, where the author's own schema says more than rules do.
-	fullInput, fullOutput lazyValidator
-	version               func() string
+	version func() string
 }
 
 const defaultTTL = 5 * time.Minute
@@ -56,8 +54,7 @@ func (s *shared) newEntry(t Tool) (*entry, error) {
 	if t.Generated == nil {
 		e.binding = handBuilt(t.Func)
 	}
-	e.normalizing = s.reading
-	e.normalizing.KeepDigits, e.normalizing.FoldKeys = e.binding.KeepsDigits, t.Generated == nil
+	e.normalizing = normalizingFor(e.binding, t.Generated == nil, s.reading)
 	e.direct = !e.binding.OwnInput && len(e.binding.Injected) == 0 && !t.Confirm && t.Idempotent == NotIdempotent && t.Timeout == 0 && e.life == nil
 	e.base = &view{entry: e, description: t.Description, inputText: cmp.Or(string(t.InputSchema), noArguments), outputText: string(t.OutputSchema)}
 	e.InputSchema, e.OutputSchema = nil, nil // the caller may change them
@@ -65,7 +62,6 @@ func (s *shared) newEntry(t Tool) (*entry, error) {
 		return nil, fmt.Errorf("tool %q: %w", t.Name, err)
 	}
 	e.listed = &settled{entry: e, description: t.Description, inputText: e.base.inputText, outputText: e.base.outputText}
-	e.fullInput, e.fullOutput = validatorOf(e.base.inputText), validatorOf(e.base.outputText)
 	e.version = sync.OnceValue(func() string { return digest(storeFormat, e.Description, e.base.inputText, e.base.outputText) })
 	return e, nil
 }

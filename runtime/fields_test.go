@@ -54,7 +54,7 @@ func TestFieldsFileAsEditorsSaveIt(t *testing.T) {
 func TestFieldsAreValidatedLikeAnyOther(t *testing.T) {
 	r := newRig(t).with(form())
 	must(t, r.SetFields(sample(t, "fields-v1.json")))
-	r.gives("form", `{"department":"SALES","ticket":7}`, `{"department":"sales","seats":1,"ticket":7}`)
+	r.gives("form", `{"department":"SALES","ticket":7}`, `{"department":"sales","ticket":7,"seats":1}`)
 	_ = r.refuses("form", `{"seats":0,"notify":["x"]}`, "/seats", "/notify/0", "/department")
 	says(t, r.fails("form", `{"department":"sales","ticket":"7"}`, runtime.FailedInvalidResult), "/ticket")
 	def, err := r.Definition(t.Context(), "form")

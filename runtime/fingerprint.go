@@ -18,10 +18,11 @@ type sight struct {
 	vars        map[string]any
 	provided    *provision
 	injected    []any
+	defaults    string // that hooks gave this caller, where the arguments do not show them
 }
 
 func (s *sight) isEmpty() bool {
-	return len(s.credentials) == 0 && len(s.vars) == 0 && s.provided == nil && s.injected == nil
+	return len(s.credentials) == 0 && len(s.vars) == 0 && s.provided == nil && s.injected == nil && s.defaults == ""
 }
 
 // A fingerprint spells out values so that only equal ones are spelt alike. Cache
@@ -74,6 +75,7 @@ func (f *fingerprint) string(s string) {
 
 func (f *fingerprint) sight(s *sight) {
 	var room [8]string
+	f.string(s.defaults)
 	f.number(uint64(len(s.credentials)))
 	for _, name := range sortedKeys(room[:0], s.credentials) {
 		f.string(name)

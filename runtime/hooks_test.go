@@ -73,7 +73,7 @@ func TestEditsBeyondTheRulesAreEnforced(t *testing.T) {
 		{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}]}}}`
 	r := hooked(t, untagged, func(s *runtime.Spec) { s.Param("by").Field("id").Maximum(4) })
 	r.gives("t", `{"by":{"id":4}}`, `{"by":{"id":4}}`)
-	_ = r.refuses("t", `{"by":{"id":5}}`, "/by")
+	_ = r.refuses("t", `{"by":{"id":5}}`, "/by/id")
 	// This fitted both branches, which the author ruled out, and now fits one.
 	_ = r.refuses("t", `{"by":{"id":5,"name":"a"}}`, "/by")
 }

@@ -9,45 +9,88 @@ import (
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
-// prune draws the consequences of edits to an input schema. It takes out what
-// no value can meet any more, then the defaults and examples that were ruled
-// out, and reports whether a call is still possible.
-func prune(root *jsontree.Value) bool {
-	if !possible(schema.NewCompiler(root), root) {
+// A pruner draws the consequences of edits to an input schema.
+type pruner struct {
+	rules *schema.Compiler
+	// fillsStructs is set if the function gets the defaults inside an object that is left out.
+	fillsStructs bool
+}
+
+// prune takes out what no value can meet any more, then the defaults and examples
+// that were ruled out, and reports whether a call is still possible.
+func prune(root *jsontree.Value, fillsStructs bool) bool {
+	p := pruner{schema.NewCompiler(root), fillsStructs}
+	if !p.possible(root) {
 		return false
 	}
-	rules, stuck := schema.NewCompiler(root), false
+	p.rules = schema.NewCompiler(root)
+	lost := map[*jsontree.Value]bool{} // the properties whose defaults were ruled out
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
-		if examples := node.Get("examples"); examples != nil {
-			examples.Items = slices.DeleteFunc(examples.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, rules.Rule(node)) != "" })
-			if len(examples.Items) == 0 {
-				node.Delete("examples")
-			}
-		}
+		p.dropExamples(node)
 		for _, m := range node.Get("properties").Entries() {
-			value := m.Value.Get("default")
-			if value == nil || value.Kind == jsontree.Null || !schema.IsRequired(node, m.Key) && codec.Misfit(value, rules.Rule(m.Value)) == "" {
+			if !hasDefault(m.Value) {
 				continue
 			}
-			m.Value.Delete("default")
-			schema.Require(node, m.Key)
-			stuck = stuck || m.Value.Get(schema.Removed) != nil
+			if schema.IsRequired(node, m.Key) {
+				m.Value.Delete("default")
+			} else if codec.Misfit(m.Value.Get("default"), p.rules.Rule(m.Value)) != "" {
+				m.Value.Delete("default")
+				lost[m.Value] = true
+			}
+		}
+	})
+	if len(lost) == 0 {
+		return true
+	}
+	stuck := false
+	schema.Walk(root, func(_ string, node *jsontree.Value) {
+		for _, m := range node.Get("properties").Entries() {
+			if p.leftOutNeeds(m.Value, func(property *jsontree.Value) bool { return lost[property] }) {
+				schema.Require(node, m.Key)
+				stuck = stuck || m.Value.Get(schema.Removed) != nil
+			}
 		}
 	})
 	// A removed value that has lost its default can come from nowhere.
-	return !stuck || prune(root)
+	return !stuck || prune(root, fillsStructs)
+}
+
+// hasDefault reports whether a property has a default. Schemas from other languages write null for none.
+func hasDefault(property *jsontree.Value) bool {
+	value := property.Get("default")
+	return value != nil && value.Kind != jsontree.Null
+}
+
+// leftOutNeeds reports whether a property that is left out is filled in from one that is sought: itself, or one inside it.
+func (p pruner) leftOutNeeds(property *jsontree.Value, sought func(*jsontree.Value) bool) bool {
+	if sought(property) {
+		return true
+	}
+	inside := func(m jsontree.Member) bool { return p.leftOutNeeds(m.Value, sought) }
+	return p.fillsStructs && !hasDefault(property) && slices.ContainsFunc(property.Get("properties").Entries(), inside)
+}
+
+func (p pruner) dropExamples(node *jsontree.Value) {
+	examples := node.Get("examples")
+	if examples == nil {
+		return
+	}
+	examples.Items = slices.DeleteFunc(examples.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, p.rules.Rule(node)) != "" })
+	if len(examples.Items) == 0 {
+		node.Delete("examples")
+	}
 }
 
 // possible reports whether some value can meet node, taking out the parts of it
 // that none can.
-func possible(rules *schema.Compiler, node *jsontree.Value) bool {
+func (p pruner) possible(node *jsontree.Value) bool {
 	if !node.Is(jsontree.Object) || node.Get("$ref") != nil {
 		return true // an edit never reaches these without replacing them
 	}
 	if inner := schema.NonNull(node); inner != node {
-		return possible(rules, inner)
+		return p.possible(inner)
 	}
-	r := rules.Rule(node)
+	r := p.rules.Rule(node)
 	if r.Conflict() != "" {
 		return false
 	}
@@ -55,23 +98,28 @@ func possible(rules *schema.Compiler, node *jsontree.Value) bool {
 		enum.Items = slices.DeleteFunc(enum.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, r) != "" })
 	}
 	if branches := cmp.Or(node.Get("anyOf"), node.Get("oneOf")); branches != nil {
-		branches.Items = slices.DeleteFunc(branches.Items, func(branch *jsontree.Value) bool { return !possible(rules, branch) })
+		branches.Items = slices.DeleteFunc(branches.Items, func(branch *jsontree.Value) bool { return !p.possible(branch) })
 		if len(branches.Items) == 0 {
 			return false
 		}
 	}
-	if items := node.Get("items"); !possible(rules, items) {
+	if items := node.Get("items"); !p.possible(items) {
 		node.Set("items", typeOnly(items)).Set("maxItems", jsontree.NewInt(0))
 		if r.ItemCount.Min > 0 {
 			return false
 		}
 	}
-	if !possible(rules, node.Get("additionalProperties")) {
+	if !p.possible(node.Get("additionalProperties")) {
 		node.Set("additionalProperties", jsontree.NewBool(false))
 	}
 	for _, m := range node.Get("properties").Entries() {
-		if !possible(rules, m.Value) {
+		defaulted := p.leftOutNeeds(m.Value, hasDefault)
+		if !p.possible(m.Value) {
 			m.Value.Set(schema.Removed, jsontree.NewBool(true)).Delete("default")
+			if defaulted {
+				// Left out, it would be the zero value, which its default was there to prevent.
+				schema.Require(node, m.Key)
+			}
 		}
 		if m.Value.Get(schema.Removed) != nil && schema.IsRequired(node, m.Key) {
 			return false

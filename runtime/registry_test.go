@@ -65,7 +65,7 @@ func TestHandBuiltSchemasUseTheWholeStandard(t *testing.T) {
 		"pair":{"type":"array","prefixItems":[{"type":"string"},{"type":"integer"}],"items":false},
 		"name":{"type":"string","not":{"const":"root"}}},
 		"patternProperties":{"^x-":{"type":"string"}},"additionalProperties":false,"dependentRequired":{"card":["cvc"]}}`))
-	r.gives("t", `{"x-a":"b","cvc":"1","card":"4"}`, `{"card":4,"cvc":"1","tries":3,"x-a":"b"}`)
+	r.gives("t", `{"x-a":"b","cvc":"1","card":"4"}`, `{"x-a":"b","cvc":"1","card":4,"tries":3}`)
 	for args, path := range map[string]string{
 		`{"card":4}`: "/cvc", `{"pair":["a","b"]}`: "/pair/1", `{"name":"root"}`: "/name", `{"x-a":1}`: "/x-a", `{"y":1}`: "/y",
 		`{"card":1,"card":2,"cvc":""}`: "/card",

@@ -26,7 +26,7 @@ func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte, caller
 		s := codec.Open()
 		defer s.Close()
 		var problems []Problem
-		if normal, problems = v.normalize(s, args); problems != nil {
+		if normal, problems = v.normalize(ctx, s, args); problems != nil {
 			return Result{}, e.refuseInFull(ctx, v, args, problems)
 		}
 		if e.binding.OwnInput {

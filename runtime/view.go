@@ -2,9 +2,11 @@ package runtime
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime/codec"
@@ -35,10 +37,13 @@ type settled struct {
 
 	input, output      *schema.Rule
 	decoding, encoding *schema.Rule // what the binding itself follows
-	// Where rules say less than a schema does, the library checks it as well.
-	fullInput, fullOutput []lazyValidator
-	hasDefaults           bool
-	checksResult          bool // the encoder alone cannot vouch for a result
+	// fullInput is what the repaired arguments must then fit as they stand, where one reading is not enough.
+	fullInput     []*schema.Rule
+	alsoOutput    []*schema.Rule // what a result must fit besides output
+	partialOutput bool
+	defaults      string // a digest of the nested defaults, or "" if they are the author's
+	hasDefaults   bool
+	checksResult  bool // the encoder alone cannot vouch for a result
 }
 
 func (v *view) trees() (input, output *jsontree.Value) {
@@ -62,7 +67,7 @@ func (v *view) settleOnce() {
 	input, output := v.trees()
 	s := &settled{entry: e, description: v.description, inputText: v.inputText, outputText: v.outputText}
 	if v != e.base {
-		if input, output = input.Clone(), output.Clone(); !prune(input) {
+		if input, output = input.Clone(), output.Clone(); !prune(input, !e.binding.OwnInput) {
 			return
 		}
 		s.dynamicInputs, s.dynamicOutputs = dynamicKeys(input), dynamicKeys(output)
@@ -71,74 +76,103 @@ func (v *view) settleOnce() {
 	in, out := schema.NewCompiler(input), schema.NewCompiler(output)
 	s.input, s.output = in.Rule(input), out.Rule(output)
 	s.hasDefaults = in.HasDefaults
-	if in.Partial && (e.binding.OwnInput || v != e.base) {
-		s.fullInput = validators(e.fullInput, e.base.inputText, s.inputText)
+	if in.Partial {
+		s.fullInput = []*schema.Rule{s.input}
 	}
-	if out.Partial {
-		s.fullOutput = validators(e.fullOutput, e.base.outputText, s.outputText)
+	s.partialOutput = out.Partial
+	if v != e.base {
+		s.keepAuthorsSchemas(e.base.settle())
+		base, _ := e.base.trees()
+		if defaults := nestedDefaults(input); !e.binding.OwnInput && defaults != nestedDefaults(base) {
+			s.defaults = digest(defaults)
+		}
 	}
 	s.decoding, s.encoding = s.input, s.output
 	if e.binding.OwnInput {
 		s.decoding = schema.Anything
 	}
-	if s.checksResult = output != nil && (e.binding.OpaqueOutput || s.outputText != e.base.outputText); s.checksResult {
+	opaque := e.binding.OpaqueOutput || out.Partial || out.Branching
+	if s.checksResult = output != nil && (opaque || s.outputText != e.base.outputText); s.checksResult {
 		s.encoding = schema.Anything
 	}
 	v.settled = s
 }
 
+// keepAuthorsSchemas keeps the schemas of base in force beside the ones shown,
+// since under "oneOf" to narrow one branch can widen the whole.
+func (v *settled) keepAuthorsSchemas(base *settled) {
+	if v.inputText != base.inputText {
+		v.fullInput = append(v.fullInput, base.fullInput...)
+	}
+	if v.outputText != base.outputText && base.partialOutput {
+		v.alsoOutput = []*schema.Rule{base.output}
+	}
+}
+
+// nestedDefaults lists the defaults below the parameters. Generated code fills in
+// those of a struct that is left out, so the normalized arguments do not show them.
+func nestedDefaults(input *jsontree.Value) string {
+	var list strings.Builder
+	schema.Walk(input, func(path string, node *jsontree.Value) {
+		if value := node.Get("default"); value != nil && strings.Count(path, "/") > 2 {
+			list.WriteString(path + "=" + value.String() + "\n")
+		}
+	})
+	return list.String()
+}
+
 // normalize validates args and returns them repaired, with their defaults. The
 // result is valid until the session's next use.
-func (v *settled) normalize(s *codec.Session, args []byte) (normal []byte, problems []Problem) {
+func (v *settled) normalize(ctx context.Context, s *codec.Session, args []byte) (normal []byte, problems []Problem) {
 	if v.fullInput != nil {
-		// The schema speaks of what was sent, so the library sees no defaults.
+		// The schema speaks of what was sent, so the second reading sees no defaults.
 		options := v.entry.normalizing
 		options.Defaults = false
-		if normal, problems = s.Normalize(args, v.input, &options); problems == nil {
-			problems = validate(v.fullInput, normal, options.MaxProblems)
+		if normal, problems = s.Normalize(ctx, args, v.input, &options); problems == nil {
+			problems = checkAll(ctx, normal, v.fullInput, &codec.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems})
 		}
 		if problems != nil || !v.hasDefaults {
 			return normal, problems
 		}
 	}
-	return s.Normalize(args, v.input, &v.entry.normalizing)
+	return s.Normalize(ctx, args, v.input, &v.entry.normalizing)
+}
+
+// normalizingFor returns how a tool's arguments are normalized: nothing that its function can see is lost.
+func normalizingFor(b *codec.Binding, byHand bool, o codec.Options) codec.Options {
+	o.KeepDigits, o.FoldKeys = b.KeepsDigits, byHand
+	if byHand {
+		o.KeyOrder = codec.AsSent
+	} else if b.KeepsOrder {
+		o.KeyOrder = codec.SortedAtRoot
+	}
+	return o
 }
 
 func (v *settled) checkResult(ctx context.Context, result []byte) error {
-	problems := codec.Check(string(result), v.output, codec.ResultOptions)
+	problems := codec.CheckContext(ctx, jsontext.View(result), v.output, codec.ResultOptions)
 	if problems == nil {
-		problems = validate(v.fullOutput, result, codec.ResultOptions.MaxProblems)
+		problems = checkAll(ctx, result, v.alsoOutput, codec.ResultOptions)
 	}
-	if problems != nil {
-		return v.entry.invalidResult(ctx, problems)
+	if problems == nil {
+		return nil
 	}
-	return nil
+	if interrupted(ctx, problems) {
+		return ctx.Err()
+	}
+	return v.entry.invalidResult(ctx, problems)
 }
 
-type lazyValidator func() (*schema.Validator, error)
-
-func validatorOf(text string) lazyValidator {
-	return sync.OnceValues(func() (*schema.Validator, error) { return schema.NewValidator(text) })
-}
-
-// validators keeps the author's schema in force beside the one shown, since
-// under "oneOf" to narrow one branch can widen the whole.
-func validators(base lazyValidator, baseText, shownText string) []lazyValidator {
-	if shownText == baseText {
-		return []lazyValidator{base}
-	}
-	return []lazyValidator{validatorOf(shownText), base}
-}
-
-func validate(validators []lazyValidator, data []byte, limit int) []Problem {
-	for _, validator := range validators {
-		v, err := validator()
-		if err != nil {
-			return []Problem{{Message: "the tool's schema cannot be used: " + err.Error()}}
-		}
-		if problems := v.Validate(data, limit); problems != nil {
+func checkAll(ctx context.Context, data []byte, rules []*schema.Rule, o *codec.Options) []Problem {
+	for _, r := range rules {
+		if problems := codec.CheckContext(ctx, jsontext.View(data), r, o); problems != nil {
 			return problems
 		}
 	}
 	return nil
+}
+
+// interrupted reports whether a reading was given up because ctx has ended.
+func interrupted(ctx context.Context, problems []Problem) bool {
+	return ctx.Err() != nil && problems[len(problems)-1].Message == ctx.Err().Error()
 }

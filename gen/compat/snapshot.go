@@ -92,7 +92,7 @@ func readEntry(item *jsontree.Value) (t Tool, err error) {
 		if text == nil {
 			continue
 		}
-		if _, err := schema.NewValidator(string(text)); err != nil {
+		if err := schema.Verify(string(text)); err != nil {
 			return t, fmt.Errorf("%s: %w", e.Name, err)
 		}
 	}

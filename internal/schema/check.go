@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -51,6 +52,11 @@ func (r *Rule) CheckText(s string) string {
 	return ""
 }
 
+// PassesText reports whether CheckText finds nothing wrong, and spends nothing on words.
+func (r *Rule) PassesText(s string) bool {
+	return (len(r.sizes) == 0 || r.failedSize(String, utf8.RuneCountInString(s)) == "") && firstFailed(r.texts, s) == ""
+}
+
 // CheckNumber returns what is wrong with a number, or "".
 func (r *Rule) CheckNumber(n jsontext.Decimal, literal string) string {
 	if want := firstFailed(r.numbers, n); want != "" {
@@ -60,15 +66,21 @@ func (r *Rule) CheckNumber(n jsontext.Decimal, literal string) string {
 }
 
 // CheckRounded returns what is wrong with f, the float of the given size
-// nearest to a number that passed, or "": rounding can land on a bound that
+// nearest to a number that passed, or "": rounding can land on one that
 // the number itself stayed clear of.
 func (r *Rule) CheckRounded(f float64, bitSize int) string {
-	for _, e := range r.edges {
-		if e.exclusive && (f == e.float || bitSize == 32 && float32(f) == float32(e.float)) {
-			return fmt.Sprintf("%s, got a number so close that it rounds to %v", e.want, e.float)
+	for _, b := range r.barred {
+		if f == b.float || bitSize == 32 && float32(f) == float32(b.float) {
+			return fmt.Sprintf("%s, got a number so close that it rounds to %v", b.want, b.float)
 		}
 	}
 	return ""
+}
+
+// A barredFloat is an exclusive bound, or a number under "not".
+type barredFloat struct {
+	float float64
+	want  string
 }
 
 // CheckSize returns what is wrong with the size of a String, an Array or an Object, or "".
@@ -92,13 +104,25 @@ func (r *Rule) CheckValue(text string) string {
 	return ""
 }
 
+// CheckUnlisted is CheckValue for an array or object that is larger than ListedSize.
+func (r *Rule) CheckUnlisted(text string) string {
+	if want := firstFailed(r.values, ""); want != "" {
+		return want + ", got " + ShowLiteral(text)
+	}
+	return ""
+}
+
 // Admits reports whether v passes r's own checks, whatever lies inside v.
 func (r *Rule) Admits(v *jsontree.Value) bool {
 	switch t := TypeOf(v); {
 	case r.Types&t == 0:
 		return false
+	case t == Null && r.OrNull:
+		return true
+	case r.Alternatives != nil:
+		return slices.ContainsFunc(r.Alternatives.branches, func(branch *Rule) bool { return branch.Admits(v) })
 	case t == String:
-		return r.CheckText(v.Text) == ""
+		return r.PassesText(v.Text)
 	case t&Number != 0:
 		return r.CheckNumber(v.Decimal(), v.Text) == ""
 	default:
@@ -127,9 +151,16 @@ func enforceEnum(r *Rule, values *jsontree.Value, want string) error {
 
 // checkListed adds the check that a value is among values, or that it is not.
 func (r *Rule) checkListed(values []*jsontree.Value, among bool, want string) {
-	set, texts := valueSet(values), map[string]bool{}
-	for _, s := range jsontree.NewArray(values...).Strings() {
-		texts[s] = true
+	set, texts := map[string]bool{}, map[string]bool{}
+	for _, v := range values {
+		if v.Kind == jsontree.String {
+			texts[v.Text] = true
+			continue
+		}
+		set[v.Canonical()] = true
+		if TypeOf(v)&Scalar == 0 {
+			r.ListedSize = max(r.ListedSize, countValues(v))
+		}
 	}
 	r.checkTexts(want, func(s string) bool { return texts[s] == among })
 	r.checkNumbers(want, func(n jsontext.Decimal) bool {
@@ -137,6 +168,17 @@ func (r *Rule) checkListed(values []*jsontree.Value, among bool, want string) {
 		return set[string(n.Append(buf[:0]))] == among
 	})
 	r.values = append(r.values, check[string]{want, func(canonical string) bool { return set[canonical] == among }})
+}
+
+func countValues(v *jsontree.Value) int {
+	n := 1
+	for _, item := range v.Items {
+		n += countValues(item)
+	}
+	for _, m := range v.Members {
+		n += countValues(m.Value)
+	}
+	return n
 }
 
 type bound struct{ lower, exclusive bool }
@@ -153,6 +195,9 @@ func (b bound) enforce(r *Rule, operand *jsontree.Value, want string) error {
 	e := edge{bound: b, at: operand.Decimal(), want: want}
 	e.float, _ = strconv.ParseFloat(operand.Text, 64) // out of range, it is an infinity, which serves
 	r.edges = append(r.edges, e)
+	if b.exclusive {
+		r.barred = append(r.barred, barredFloat{e.float, want})
+	}
 	r.numbers = append(r.numbers, check[jsontext.Decimal]{want, e.admits})
 
 	// A float on the bound may be the rounding of a number on either side of it.

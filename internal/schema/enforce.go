@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/format"
@@ -37,6 +38,12 @@ func enforceNot(r *Rule, operand *jsontree.Value, want string) error {
 	if len(others) > 0 {
 		r.checkListed(others, false, want)
 	}
+	for _, v := range others {
+		if v.Kind == jsontree.Number {
+			f, _ := strconv.ParseFloat(v.Text, 64) // out of range, it is an infinity, which serves
+			r.barred = append(r.barred, barredFloat{f, want})
+		}
+	}
 	return nil
 }
 
@@ -58,6 +65,7 @@ func enforcePattern(r *Rule, expr *jsontree.Value, want string) error {
 	match, err := matcher(expr.Text)
 	if err == nil {
 		r.checkTexts(want, match)
+		r.Decimal = r.Decimal || expr.Text == DecimalPattern
 	}
 	return err
 }

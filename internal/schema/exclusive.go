@@ -40,6 +40,9 @@ func ExclusiveKeys(object *jsontree.Value) (groups [][]string) {
 
 // ExclusiveGroup returns the keys of one entry of "allOf" that [AtMostOne] wrote, and nil for any other.
 func ExclusiveGroup(part *jsontree.Value) []string {
+	if len(part.Entries()) != 1 {
+		return nil
+	}
 	keys := part.Get("not").Get("required").Strings()
 	for _, branch := range part.Get("oneOf").Elements() {
 		keys = append(keys, branch.Get("required").Strings()...)

@@ -94,3 +94,16 @@ func uniquePhrase(on *jsontree.Value) string {
 	}
 	return ""
 }
+
+// FitsSeveral is what is wrong with a value that fits more than one branch of a "oneOf".
+const FitsSeveral = "must fit exactly one of the schema's alternatives, but fits several"
+
+// FitsNone words why the value at path fits no alternative, given the first problem with each.
+func FitsNone(path string, reasons []Problem) string {
+	var parts []string
+	for i, reason := range reasons {
+		text := strings.TrimSpace(strings.TrimPrefix(reason.Path, path) + " " + reason.Message)
+		parts = append(parts, fmt.Sprintf("(%d) %s", i+1, jsontext.Shorten(text, 200)))
+	}
+	return jsontext.Shorten("must fit one of the schema's alternatives: "+strings.Join(parts, "; "), 600)
+}

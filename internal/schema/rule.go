@@ -21,11 +21,13 @@ func (r *Range[T]) clear() { r.Min, r.Max = 1, 0 }
 // Its ranges are shortcuts: a value inside one is sure to pass every check, and
 // any other goes to the Check methods, which have the last word.
 type Rule struct {
-	Types  Types
-	Free   bool // nothing here or below needs more than the shape of a Go type
-	Base64 bool
-	Unique bool
-	Whole  bool // an array or object must be looked at whole, for Unique or CheckValue
+	Types   Types
+	Free    bool // nothing here or below needs more than the shape of a Go type
+	Base64  bool
+	Unique  bool
+	Whole   bool // an array or object must be looked at whole, for Unique or CheckValue
+	OrNull  bool // null passes, whatever the rest of the rule says
+	Decimal bool // its strings spell numbers
 
 	Ints       Range[int64]
 	Floats     Range[float64]
@@ -38,12 +40,22 @@ type Rule struct {
 	Extra      *Rule    // for keys that are no property; nil where there may be none
 	Names      *Rule    // for those keys themselves, or nil
 	Items      *Rule
-	Union      *Union
 	Exclusive  [][]string // groups of keys, of which at most one may be sent
 
-	byName  nameIndex
-	chosen  map[string]string // Choices, where they are many
+	Alternatives *Alternatives // if there are any, a value is read by the rule of the one that it fits
+	Union        *Union        // tells apart those of them that take objects, where a key does
+	Conditions   []Condition
+	// ListedSize is how many values, itself included, the largest array or object has that CheckValue knows.
+	ListedSize int
+
+	finished bool
+	byName   nameIndex
+	// Where they are many: the places of Choices, and Choices and the names of Properties in any letter case.
+	chosen                     map[string]int32
+	foldedChoices, foldedNames foldIndex
+
 	enum    []*jsontree.Value
+	barred  []barredFloat
 	edges   []edge
 	steps   []jsontext.Decimal
 	sizes   []sizeCheck
@@ -67,18 +79,22 @@ type Property struct {
 	Groups      []int // its places in the object's Exclusive
 }
 
-// A Union is a choice of objects that one key tells apart.
-type Union struct {
-	Probe    *Rule // for an object with that key and any others
-	Variants map[string]*Rule
-}
-
 // Anything accepts every JSON value.
 var Anything = func() *Rule {
 	r := newRule()
-	r.Free, r.Extra, r.Items = true, r, r
+	r.Free, r.finished, r.Extra, r.Items, r.Needed = true, true, r, r, []uint64{0}
 	return r
 }()
+
+// OnlyNull and AnyObject accept every value of one type.
+var OnlyNull, AnyObject = only(Null), only(Object)
+
+func only(types Types) *Rule {
+	r := newRule()
+	r.Types, r.Extra, r.Items, r.Needed = types, Anything, Anything, Anything.Needed
+	r.finishValues()
+	return r
+}
 
 func newRule() *Rule {
 	all := Range[int]{0, math.MaxInt}
@@ -101,8 +117,11 @@ func (r *Rule) Listed() bool { return len(r.values) > 0 }
 // Choice returns the rule's own copy of s, if s is among Choices.
 func (r *Rule) Choice(s string) (choice string, ok bool) {
 	if r.chosen != nil {
-		choice, ok = r.chosen[s]
-		return choice, ok
+		place, ok := r.chosen[s]
+		if !ok {
+			return "", false
+		}
+		return r.Choices[place], true
 	}
 	for _, choice := range r.Choices {
 		if choice == s {
@@ -114,6 +133,13 @@ func (r *Rule) Choice(s string) (choice string, ok bool) {
 
 // ChoiceInOtherCase returns the one choice that is s in another letter case.
 func (r *Rule) ChoiceInOtherCase(s string) (match string, ok bool) {
+	if r.foldedChoices != nil {
+		place, _ := r.foldedChoices.find(s)
+		if place < 0 {
+			return "", false
+		}
+		return r.Choices[place], true
+	}
 	for _, choice := range r.Choices {
 		if strings.EqualFold(choice, s) {
 			if ok && choice != match {
@@ -124,6 +150,31 @@ func (r *Rule) ChoiceInOtherCase(s string) (match string, ok bool) {
 	}
 	return match, ok
 }
+
+// FoldsToProperty reports whether key is a property's name, in any letter case.
+func (r *Rule) FoldsToProperty(key string) bool {
+	if r.foldedNames != nil {
+		_, found := r.foldedNames.find(key)
+		return found
+	}
+	for i := range r.Properties {
+		if strings.EqualFold(r.Properties[i].Name, key) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Rule) propertyNames() []string {
+	names := make([]string, len(r.Properties))
+	for i := range r.Properties {
+		names[i] = r.Properties[i].Name
+	}
+	return names
+}
+
+// IsTag reports whether r takes just one value.
+func (r *Rule) IsTag() bool { return len(r.enum) == 1 }
 
 // Keys returns the names of the properties that a caller may send.
 func (r *Rule) Keys() []string {
@@ -140,6 +191,9 @@ func (r *Rule) Keys() []string {
 func (r *Rule) Wanted(types Types) string {
 	if len(r.enum) > 0 {
 		return "one of " + List(r.enum)
+	}
+	if r.Alternatives != nil {
+		return r.Alternatives.wanted(r.OrNull)
 	}
 	return types.String()
 }

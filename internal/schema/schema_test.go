@@ -73,17 +73,18 @@ func TestMergeNeverWidens(t *testing.T) {
 	}
 }
 
-func TestPartialIsSetWhereRulesSayLess(t *testing.T) {
+func TestPartialIsSetWhereOneReadingIsNotEnough(t *testing.T) {
 	for text, want := range map[string]bool{
-		`{"items":{"$ref":"#","title":"a"},"allOf":[{"minItems":1}]}`:                     false,
+		`{"items":{"$ref":"#","minItems":1},"allOf":[{"required":["a"]}]}`:                false,
 		`{"anyOf":[{"type":"string"},{"type":"null"}]}`:                                   false,
 		`{"oneOf":[{"type":"object","required":["k"],"properties":{"k":{"const":"a"}}}]}`: false,
-		`{"anyOf":[{"type":"string"},{"type":"number"}]}`:                                 true,
-		`{"items":{"$ref":"#","minItems":1}}`:                                             true,
-		`{"allOf":[{"required":["a"]}]}`:                                                  true,
+		`{"anyOf":[{"type":"integer"},{"type":"number"}]}`:                                false,
+		`{"oneOf":[{"type":"string"},{"type":"number"}]}`:                                 false,
+		`{"oneOf":[{"const":"a"},{"const":"b"}]}`:                                         false,
+		`{"format":"uri-template"}`:                                                       false,
+		`{"oneOf":[{"type":"integer"},{"type":"number"}]}`:                                true,
 		`{"properties":{"a":{"dependentRequired":{"a":["b"]}}}}`:                          true,
 		`{"not":{"type":"string"}}`:                                                       true,
-		`{"format":"uri-template"}`:                                                       true,
 	} {
 		root := parse(text)
 		c := NewCompiler(root)
@@ -93,7 +94,7 @@ func TestPartialIsSetWhereRulesSayLess(t *testing.T) {
 	}
 }
 
-func TestValidatorWordsProblemsAsRulesDo(t *testing.T) {
+func TestLibraryWordsProblemsAsRulesDo(t *testing.T) {
 	for _, c := range [][3]string{
 		{`{"type":["string","null"]}`, `1`, "must be a string or null, got a number"},
 		{`{"enum":["a",1.5]}`, `"b"`, `must be one of "a", 1.5, got "b"`},
@@ -112,11 +113,11 @@ func TestValidatorWordsProblemsAsRulesDo(t *testing.T) {
 		{`{"minProperties":1}`, `{}`, "must have at least 1 key, got 0"},
 		{`{"maxProperties":0}`, `{"a":1}`, "must have at most 0 keys, got 1"},
 	} {
-		v, err := NewValidator(c[0])
+		got, err := (&External{text: c[0]}).Check(t.Context(), c[1], 5)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := v.Validate([]byte(c[1]), 5); len(got) != 1 || got[0].Message != c[2] {
+		if len(got) != 1 || got[0].Message != c[2] {
 			t.Errorf("%s against %s: got %v, want %s", c[1], c[0], got, c[2])
 		}
 	}

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -16,7 +17,7 @@ var lenient = &Options{MaxDepth: 8, MaxProblems: 3, Repair: true, Defaults: true
 func normal(schemaText, args string) string {
 	s := Open()
 	defer s.Close()
-	text, problems := s.Normalize([]byte(args), schema.Compile(jsontree.MustParse(schemaText)), lenient)
+	text, problems := s.Normalize(context.Background(), []byte(args), schema.Compile(jsontree.MustParse(schemaText)), lenient)
 	if problems != nil {
 		return Describe(problems, "; ")
 	}

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"context"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -16,26 +17,35 @@ type Decoder struct {
 	rule *schema.Rule // of the value at pos
 	top  *frame       // of the innermost open array or object
 	opts Options
+	mode
 
 	frames     []frame
 	depth      int  // how many of frames are open
 	soiled     int  // how many may refer to the input
 	unwraps    int  // how many JSON strings the position is inside
-	equating   bool // values are being normalized only to be compared
 	keying     bool // they are being normalized for a generated tool's cache key
-	quiet      bool // problems are dropped
 	halted     bool // the input cannot or need not be read on
+	haltedAt   int
 	problems   []Problem
 	quotedFrom source // where to go on after a value of the ",string" option
 
 	seeking string           // the key of the tag that is being looked ahead for
 	tags    map[tagPlace]int // how far into their objects the tags passed meanwhile lie
 
+	ctx      context.Context
+	stopped  bool // the reading was given up, with no verdict
+	steps    int  // how many values were read while verdicts were kept
+	verdicts verdicts
+	digests  map[visit]digest
+	spelt    int // how many digits the exponents so far stand for, beyond their share
+
 	arena      []byte // strings that are handed out
 	arenaUsed  int
 	spare      int // bytes that slices hold and do not use
 	resultRoom int // what the last result took, and the next may
 	prints     printSet
+	items      []uint64 // the fingerprints of the items of the arrays being compared
+	compared   []byte
 	scratch    []byte // the latest unescaped string
 	out        []byte
 	spans      []span
@@ -51,10 +61,18 @@ type source struct {
 func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
 	d.opts = *o
 	d.src, d.pos, d.rule = data, jsontext.SkipSpace(data, 0), r
-	d.depth, d.unwraps, d.halted, d.equating, d.problems = 0, 0, false, false, nil
-	d.tags, d.quiet, d.spare = nil, false, 0
+	d.depth, d.unwraps, d.halted, d.mode, d.problems = 0, 0, false, mode{}, nil
+	d.spare, d.spelt, d.stopped = 0, 0, false
+	d.forget()
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
 		d.source = source{"{}", 0}
+	}
+}
+
+// forget drops what was noted about places in the input.
+func (d *Decoder) forget() {
+	if d.tags != nil || d.verdicts.recent != nil || d.digests != nil {
+		d.tags, d.verdicts, d.digests = nil, verdicts{}, nil
 	}
 }
 
@@ -73,9 +91,11 @@ func (d *Decoder) release() {
 		clear(f.extraKeys)
 	}
 	d.src, d.soiled, d.problems, d.arena, d.arenaUsed = "", 0, nil, nil, 0
-	d.tags = nil
-	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.prints.slots) > maxIdleBytes/32 {
-		d.scratch, d.out, d.spans, d.prints.slots = reusable(d.scratch), reusable(d.out), reusable(d.spans), reusable(d.prints.slots)
+	d.ctx = nil
+	d.forget()
+	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.prints.slots)+cap(d.compared)+cap(d.items) > maxIdleBytes/32 {
+		d.scratch, d.out, d.compared = reusable(d.scratch), reusable(d.out), reusable(d.compared)
+		d.spans, d.items, d.prints.slots = reusable(d.spans), reusable(d.items), reusable(d.prints.slots)
 	}
 }
 

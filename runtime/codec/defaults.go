@@ -29,7 +29,7 @@ func (d *Decoder) Defaults(key string) (mark DefaultsMark, ok bool) {
 // EndDefaults ends what [Decoder.Defaults] started.
 func (d *Decoder) EndDefaults(mark DefaultsMark) {
 	// Only a depth past the limit halts here, and then the rest of the defaults are left out.
-	d.source, d.rule, d.quiet, d.halted = mark.source, mark.rule, mark.quiet, false
+	d.source, d.rule, d.quiet, d.halted = mark.source, mark.rule, mark.quiet, d.stopped
 }
 
 // Reset sets *v to its zero value.

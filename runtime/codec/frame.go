@@ -58,7 +58,7 @@ const maxUnwraps = 4
 
 // open starts an array or object, leaving the position on its opener.
 func (d *Decoder) open(kind schema.Types, opener byte) *frame {
-	if d.peek() == opener && d.rule.Types&kind != 0 && d.depth < min(d.opts.MaxDepth, len(d.frames)) {
+	if d.peek() == opener && d.rule.Types&kind != 0 && d.rule.Alternatives == nil && d.depth < min(d.opts.MaxDepth, len(d.frames)) {
 		return d.push(d.rule, opener)
 	}
 	return d.openSlowly(kind, opener)
@@ -72,9 +72,10 @@ func (d *Decoder) push(r *schema.Rule, opener byte) *frame {
 }
 
 func (d *Decoder) openSlowly(kind schema.Types, opener byte) *frame {
+	chosen := d.choose()
 	r, wrapped, outer := d.rule, false, source{}
-	ok := d.peek() == opener && r.Types&kind != 0
-	if !ok {
+	ok := chosen && d.peek() == opener && r.Types&kind != 0
+	if chosen && !ok {
 		outer, wrapped = d.unwrap(kind, opener)
 		ok = wrapped
 	}
@@ -132,8 +133,10 @@ func (d *Decoder) null() bool {
 	if d.rule.Types&schema.Null == 0 || !d.at("null") {
 		return false
 	}
-	d.pos += len("null")
-	d.problem(d.rule.CheckValue("null"))
+	if d.choose() {
+		d.pos += len("null")
+		d.problem(d.rule.CheckValue("null"))
+	}
 	return true
 }
 
@@ -178,11 +181,18 @@ func (d *Decoder) close() {
 	if !sure.Has(f.count) {
 		d.problem(f.rule.CheckSize(kind, f.count))
 	}
-	if f.rule.Whole && !d.equating && len(d.problems) == f.before {
-		d.checkWhole(f.rule, d.src[f.start:d.pos], f.count)
+	if f.rule.Whole || f.wrapped {
+		d.closeSlowly(f)
 	}
-	if f.wrapped && !d.halted {
-		d.source = f.outer
+}
+
+func (d *Decoder) closeSlowly(f *frame) {
+	wrapped, outer := f.wrapped, f.outer // reading the value again reuses f
+	if f.rule.Whole && !d.equating && !d.halted && len(d.problems) == f.before {
+		d.checkWhole(f.rule, f.start, f.count)
+	}
+	if wrapped && !d.halted {
+		d.source = outer
 		d.unwraps--
 	}
 }

@@ -18,7 +18,7 @@ type span struct {
 }
 
 // normalize checks a value and appends it, repaired, in a spelling that does
-// not depend on spacing, escapes or the order of keys.
+// not depend on spacing or escapes.
 func (d *Decoder) normalize(out []byte) []byte {
 	start := d.pos
 	if end := d.plainEnd(); end != 0 {
@@ -66,7 +66,7 @@ func (d *Decoder) plainEnd() int {
 			return end + 1
 		}
 	case c == 't' || c == 'f':
-		if rest := d.src[start:]; r.Types&schema.Boolean == 0 || r.Whole {
+		if rest := d.src[start:]; r.Types&schema.Boolean == 0 || r.Whole || r.Alternatives != nil {
 			return 0
 		} else if len(rest) >= 4 && rest[:4] == "true" {
 			return start + 4
@@ -130,10 +130,15 @@ func (d *Decoder) normalizeObject(out []byte) []byte {
 	}
 	spans := d.spans[base:]
 	d.spans = d.spans[:base]
-	if !inOrder {
+	if !inOrder && d.sortsKeys() {
 		out = reorder(out, first, spans)
 	}
 	return closeWith(out, '}')
+}
+
+// sortsKeys reports whether the object that was just read is written with its keys sorted.
+func (d *Decoder) sortsKeys() bool {
+	return d.equating || d.opts.KeyOrder == Sorted || d.opts.KeyOrder == SortedAtRoot && d.depth == 0
 }
 
 // reorder sorts the members that out has from first on: properties as the

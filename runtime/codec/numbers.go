@@ -79,6 +79,9 @@ func (d *Decoder) float(bitSize int) float64 {
 			return f
 		}
 	}
+	if !d.choose() {
+		return 0
+	}
 	r, start, quoted := d.rule, d.pos, d.quoted()
 	literal, _, ok := d.number(schema.Number)
 	if !ok {
@@ -115,7 +118,7 @@ func Number(d *Decoder, v *json.Number) {
 
 // BigInt reads an integer with all its digits.
 func BigInt(d *Decoder, v *big.Int) {
-	if _, n, ok := d.number(schema.Integer); ok {
+	if literal, n, ok := d.number(schema.Integer); ok && d.spell(exponentDigits(literal), len(literal)) {
 		v.Set(n.Rat().Num())
 	}
 }

@@ -198,7 +198,7 @@ func (d *Decoder) nullForAbsent(p *schema.Property) bool {
 func (d *Decoder) admitExtra(f *frame) bool {
 	r := f.rule
 	switch {
-	case r.Extra == nil || f.slot >= 0 || d.opts.FoldKeys && foldsToProperty(r, f.key):
+	case r.Extra == nil || f.slot >= 0 || d.opts.FoldKeys && r.FoldsToProperty(f.key):
 		d.unknownKey(r, f.key)
 	case r.Names != nil && d.badName(r.Names, f.key):
 	case !f.goMap && f.repeats():
@@ -211,16 +211,11 @@ func (d *Decoder) admitExtra(f *frame) bool {
 	return false
 }
 
-func foldsToProperty(r *schema.Rule, key string) bool {
-	return slices.ContainsFunc(r.Properties, func(p schema.Property) bool { return strings.EqualFold(p.Name, key) })
-}
-
 func (d *Decoder) badName(names *schema.Rule, key string) bool {
 	if names.Types&schema.String == 0 {
 		return d.problem("unknown key")
 	}
-	problem := names.CheckText(key)
-	return problem != "" && d.problem("the key "+problem)
+	return !names.PassesText(key) && (d.failsTrial() || d.problem("the key "+names.CheckText(key)))
 }
 
 // repeats notes the current extra key, and reports whether it came before.

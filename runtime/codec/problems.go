@@ -34,12 +34,27 @@ func (d *Decoder) problem(message string) bool {
 	if message == "" {
 		return false
 	}
-	if !d.halted && !d.quiet {
-		if d.problems = append(d.problems, Problem{Path: d.path(), Message: message}); len(d.problems) >= d.opts.MaxProblems {
-			d.halt()
-		}
+	if !d.failsTrial() {
+		d.report(Problem{Path: d.path(), Message: message})
 	}
 	return true
+}
+
+// failsTrial ends a trial, if this is one, and reports whether words would be wasted.
+func (d *Decoder) failsTrial() bool {
+	if d.trying {
+		d.halt()
+	}
+	return d.halted
+}
+
+func (d *Decoder) report(p Problem) {
+	if d.failsTrial() || d.quiet {
+		return
+	}
+	if d.problems = append(d.problems, p); len(d.problems) >= d.opts.MaxProblems {
+		d.halt()
+	}
 }
 
 // found returns the problems, or nil if there are none.
@@ -51,7 +66,12 @@ func (d *Decoder) found() []Problem {
 }
 
 // halt empties the input, so that every read from here on fails at once.
-func (d *Decoder) halt() { d.halted, d.source = true, source{} }
+func (d *Decoder) halt() {
+	if !d.halted {
+		d.haltedAt = d.pos
+	}
+	d.halted, d.source = true, source{}
+}
 
 func (d *Decoder) fatal(message string) {
 	d.problem(message)
@@ -73,6 +93,9 @@ func (d *Decoder) malformed(expected string) {
 
 // mismatch skips a value that is not of the types wanted, and says so.
 func (d *Decoder) mismatch(types schema.Types) {
+	if d.failsTrial() {
+		return
+	}
 	r, start, before := d.rule, d.pos, len(d.problems)
 	d.ignore()
 	if len(d.problems) == before && !d.halted {
@@ -81,6 +104,9 @@ func (d *Decoder) mismatch(types schema.Types) {
 }
 
 func (d *Decoder) wrongType(r *schema.Rule, types schema.Types, literal string) {
+	if d.failsTrial() {
+		return
+	}
 	got := schema.ShowLiteral(literal)
 	switch literal[0] {
 	case '{':
@@ -101,6 +127,9 @@ func (d *Decoder) wrongType(r *schema.Rule, types schema.Types, literal string) 
 }
 
 func (d *Decoder) unknownKey(r *schema.Rule, key string) {
+	if d.failsTrial() {
+		return
+	}
 	keys := r.Keys()
 	switch hint := suggest.Hint(key, keys); {
 	case hint != "":
@@ -113,7 +142,14 @@ func (d *Decoder) unknownKey(r *schema.Rule, key string) {
 }
 
 func (d *Decoder) missing(r *schema.Rule) {
-	d.problem("is required but missing; send " + r.Wanted(r.Types))
+	if d.failsTrial() || d.quiet {
+		return
+	}
+	if wanted := r.Wanted(r.Types); r.Types == 0 || wanted == schema.Any.String() {
+		d.problem("is required but missing")
+	} else {
+		d.problem("is required but missing; send " + wanted)
+	}
 }
 
 const repeatedKey = "the key is repeated; send it once"

@@ -42,6 +42,9 @@ func (d *Decoder) escapedString() (s string, ok bool) {
 
 // text reads and checks a string. The result is a view, as from rawString.
 func (d *Decoder) text() (s string, ok bool) {
+	if !d.choose() {
+		return "", false
+	}
 	r := d.rule
 	if d.peek() != '"' || r.Types&schema.String == 0 {
 		if !d.null() {
@@ -66,6 +69,9 @@ func (d *Decoder) text() (s string, ok bool) {
 			return choice, true
 		}
 	}
+	if d.trying {
+		return s, r.PassesText(s) || !d.failsTrial()
+	}
 	return s, !d.problem(r.CheckText(s))
 }
 
@@ -84,7 +90,7 @@ func (d *Decoder) string() string {
 	if !ok {
 		return ""
 	}
-	if r.Choices != nil {
+	if d.rule.Choices != nil {
 		return s // the rule's own copy
 	}
 	return d.keep(s)
@@ -94,6 +100,9 @@ func (d *Decoder) string() string {
 func Bool[T ~bool](d *Decoder, v *T) { *v = T(d.boolean()) }
 
 func (d *Decoder) boolean() bool {
+	if !d.choose() {
+		return false
+	}
 	r, start, rest := d.rule, d.pos, d.src[d.pos:]
 	var literal string
 	switch {
@@ -131,6 +140,9 @@ func (d *Decoder) quoted() bool {
 
 // number reads and checks a number of the types wanted, and returns its literal.
 func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal, ok bool) {
+	if !d.choose() {
+		return "", n, false
+	}
 	r, start := d.rule, d.pos
 	switch c := d.peek(); {
 	case d.quoted():
@@ -162,7 +174,7 @@ func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal,
 	case !ok:
 		d.wrongType(r, narrowest(r, want), d.src[start:d.pos])
 	case !n.InLimits():
-		d.problem(fmt.Sprintf("the number is out of range: it must fit in %d digits, got %s", jsontext.MaxDigits, schema.ShowLiteral(literal)))
+		d.outOfRange(schema.ShowLiteral(literal))
 	case !d.problem(r.CheckNumber(n, literal)):
 		return literal, n, true
 	}

@@ -4,8 +4,6 @@ import (
 	"encoding"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"math/big"
 	"net/url"
 	"strings"
 	"time"
@@ -29,7 +27,7 @@ func Bytes[S ~[]E, E ~uint8](d *Decoder, v *S) {
 // shows that, so it needs no scan for escapes first.
 func (d *Decoder) plainBase64() ([]byte, bool) {
 	const long = 1024
-	if d.peek() != '"' {
+	if d.peek() != '"' || d.rule.Alternatives != nil {
 		return nil, false
 	}
 	rest := d.src[d.pos+1:]
@@ -113,16 +111,15 @@ func Text(d *Decoder, v encoding.TextUnmarshaler) {
 	if !ok {
 		return
 	}
-	switch v := v.(type) {
-	case *big.Float:
-		v.SetPrec(uint(max(64, 4*len(s)))) // left at zero, it would keep only 19 digits
-		ok = len(s) <= jsontext.MaxDigits
-	case *big.Rat:
-		ok = len(s) <= jsontext.MaxDigits
+	float, isFloat := v.(bigFloat)
+	_, isRat := v.(bigRat)
+	if (isFloat || isRat || d.rule.Decimal) && !d.affordable(s) {
+		return
 	}
-	if !ok {
-		d.problem(fmt.Sprintf("the number is out of range: it must fit in %d digits, got %s", jsontext.MaxDigits, schema.ShowText(s)))
-	} else if err := v.UnmarshalText([]byte(s)); err != nil {
+	if isFloat {
+		float.SetPrec(uint(max(64, 4*len(s)))) // left at zero, it would keep only 19 digits
+	}
+	if err := v.UnmarshalText([]byte(s)); err != nil {
 		d.rejected(schema.ShowText(s), err)
 	}
 }
@@ -130,11 +127,19 @@ func Text(d *Decoder, v encoding.TextUnmarshaler) {
 // JSON reads any value with v's own method.
 func JSON(d *Decoder, v json.Unmarshaler) {
 	var raw json.RawMessage
-	if Raw(d, &raw); raw != nil {
-		shown := schema.ShowLiteral(string(raw))
-		if err := v.UnmarshalJSON(raw); err != nil {
-			d.rejected(shown, err)
-		}
+	if Raw(d, &raw); raw == nil {
+		return
+	}
+	text := jsontext.View(raw)
+	if text[0] == '"' && d.rule.Decimal && !d.affordable(text[1:len(text)-1]) {
+		return
+	}
+	if jsontext.IsNumber(text) && !d.spell(exponentDigits(text), len(text)) {
+		return
+	}
+	shown := strings.Clone(schema.ShowLiteral(text)) // the method may change raw
+	if err := v.UnmarshalJSON(raw); err != nil {
+		d.rejected(shown, err)
 	}
 }
 

@@ -11,40 +11,47 @@ import (
 // leaves the decoder ready to read that object as the variant so tagged. With
 // no such tag it consumes the value, reports why, and returns "".
 func (d *Decoder) Variant(key string, tags ...string) string {
-	u := d.rule.Union
-	if u == nil {
-		// The author's own schema has been met, but the Go type needs a tag too.
-		u = schema.NewUnion(key, tags)
+	if u := d.rule.Union; u != nil && u.Probe.Properties[0].Name == key {
+		tag, _ := d.variant(u)
+		return tag
 	}
-	return d.variant(u)
+	// The schema tells its alternatives apart in some other way, but the Go type needs a tag too.
+	if !d.choose() {
+		return ""
+	}
+	chosen := d.rule
+	tag, _ := d.variant(schema.NewUnion(key, tags))
+	d.rule = chosen
+	return tag
 }
 
-func (d *Decoder) variant(u *schema.Union) (tag string) {
+func (d *Decoder) variant(u *schema.Union) (tag string, found bool) {
 	from := d.source
 	if d.null() {
-		return ""
+		return "", false
 	}
 	key := &u.Probe.Properties[0]
 	if tag, ok := d.notedTag(key); ok {
 		d.rule = u.Variants[tag]
-		return tag
+		return tag, true
 	}
 	d.rule = u.Probe
 	for d.Object(); d.Member(); {
 		if d.top.slot < 0 {
+			outer := d.seeking
 			d.seeking = key.Name
 			d.skip()
-			d.seeking = ""
+			d.seeking = outer
 			continue
 		}
 		if text, ok := d.text(); ok {
 			tag, _ = d.rule.Choice(text)
 			d.abandon(from)
 			d.rule = u.Variants[tag]
-			return tag
+			return tag, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // A tagPlace names a key of the object that starts at an address.

@@ -10,35 +10,144 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// checkWhole checks what needs a valid array or object as one value. Values are
-// compared after repairs, but as the schema sees them: without defaults.
-func (d *Decoder) checkWhole(r *schema.Rule, text string, count int) {
-	if !r.Listed() && (text[0] != '[' || count < 2 || d.distinctIntegers(text, count)) {
+// A digest stands for a value in comparisons. Equal values have equal digests.
+type digest struct {
+	print  uint64
+	values int // how many it has, itself included
+	length int // of its text
+}
+
+// checkWhole checks what needs the valid array or object that was just read,
+// from start on, as one value. Values are compared after repairs, but as the
+// schema sees them: without defaults.
+func (d *Decoder) checkWhole(r *schema.Rule, start, count int) {
+	text := d.src[start:d.pos]
+	unique := r.Unique && text[0] == '[' && count > 1 && !d.distinctIntegers(text, count)
+	if !unique && r.ListedSize == 0 {
+		d.problem(r.CheckUnlisted(text))
 		return
 	}
-	s := Open()
-	defer s.Close()
-	o, again := d.opts, &s.d
-	o.Defaults = false
-	again.start(text, r, &o)
-	again.equating = true
-	if text[0] == '{' {
-		again.out = again.normalize(again.out[:0])
-		d.problem(r.CheckValue(jsontext.View(again.out)))
+	b := d.aside(mode{equating: true}, d.opts.Repair)
+	value := comparedValue{source{d.src, start}, schema.Anything}
+	if d.opts.Repair {
+		value.rule = r
+	}
+	base := len(d.items)
+	d.source, d.rule = value.source, value.rule
+	key := d.here()
+	whole := d.digest(unique)
+	d.keepDigest(key, whole)
+
+	var problem string
+	if whole.values > r.ListedSize {
+		problem = r.CheckUnlisted(text)
+	} else {
+		problem = r.CheckValue(d.canonical(value))
+	}
+	if problem == "" && unique {
+		problem = d.firstRepeat(value, d.items[base:])
+	}
+	d.items = d.items[:base]
+	d.resume(&b, false)
+	d.problem(problem)
+}
+
+// A comparedValue is a place in the input, and the rule that says how it is repaired.
+type comparedValue struct {
+	source source
+	rule   *schema.Rule
+}
+
+// canonical returns a value in the one spelling that all equal ones share.
+func (d *Decoder) canonical(v comparedValue) string {
+	if d.halted {
+		return ""
+	}
+	d.source, d.rule = v.source, v.rule
+	return jsontext.View(d.normalize(nil))
+}
+
+// digest reads a value. With listItems it also appends an array's items to d.items.
+func (d *Decoder) digest(listItems bool) digest {
+	start := d.pos
+	if end := d.plainEnd(); end != 0 {
+		d.pos = end
+		return digest{maphash.String(printSeed, d.src[start:end]), 1, end - start}
+	}
+	v := digest{values: 1}
+	switch kind := d.kind(); kind {
+	case 0:
+	case schema.Object, schema.Array:
+		if known, ok := d.takeDigest(); ok && !listItems {
+			d.pos += known.length
+			return known
+		}
+		if kind == schema.Object {
+			v = d.digestObject()
+		} else {
+			v = d.digestArray(listItems)
+		}
+	default:
+		d.compared = d.normalize(d.compared[:0])
+		v.print = maphash.Bytes(printSeed, d.compared)
+	}
+	v.length = d.pos - start
+	return v
+}
+
+func (d *Decoder) digestObject() digest {
+	v := digest{print: '{', values: 1}
+	for d.Object(); d.Member(); {
+		key := maphash.String(printSeed, d.top.key)
+		member := d.digest(false)
+		v.print += mix(key, member.print) // a sum, so that order does not count
+		v.values += member.values
+	}
+	return v
+}
+
+func (d *Decoder) digestArray(listItems bool) digest {
+	v := digest{print: '[', values: 1}
+	for d.Array(); d.Element(); {
+		item := d.digest(false)
+		v.print = mix(v.print, item.print)
+		v.values += item.values
+		if listItems {
+			d.items = append(d.items, item.print)
+		}
+	}
+	return v
+}
+
+func mix(a, b uint64) uint64 { return maphash.Comparable(printSeed, [2]uint64{a, b}) }
+
+// keepDigest keeps a value's digest if one around it will need it. Otherwise each level would read all that is below.
+func (d *Decoder) keepDigest(key visit, v digest) {
+	const worthKeeping = 128
+	if v.length < worthKeeping || d.halted {
 		return
 	}
-	out := again.out[:0]
-	out = append(out, '[')
-	for again.Array(); again.Element(); {
-		start := len(out)
-		out = append(again.normalize(out), ',')
-		again.spans = append(again.spans, span{start: start, end: len(out) - 1})
+	for i := range d.frames[:d.depth] {
+		if d.frames[i].rule.Whole {
+			if d.digests == nil {
+				d.digests = map[visit]digest{}
+			}
+			d.digests[key] = v
+			return
+		}
 	}
-	again.out = closeWith(out, ']')
-	if !d.problem(r.CheckValue(jsontext.View(again.out))) && r.Unique {
-		d.problem(d.firstRepeat(jsontext.View(again.out), again.spans))
+}
+
+// takeDigest returns the kept digest of the value at the position. A short value's is not likely to be needed again.
+func (d *Decoder) takeDigest() (v digest, ok bool) {
+	const long = 4096
+	if len(d.digests) == 0 {
+		return v, false
 	}
-	again.spans = again.spans[:0]
+	if v, ok = d.digests[d.here()]; ok && v.length < long {
+		delete(d.digests, d.here())
+	}
+	return v, ok
 }
 
 // distinctIntegers reports whether an array is sure to hold plain integers, each once.
@@ -54,21 +163,42 @@ func (d *Decoder) distinctIntegers(array string, count int) bool {
 	return true
 }
 
-// firstRepeat words the first item that came before.
-func (d *Decoder) firstRepeat(array string, items []span) string {
-	d.prints.reset(len(items))
-	for i, at := range items {
-		item := array[at.start:at.end]
-		if d.prints.add(maphash.String(printSeed, item)) {
+// firstRepeat words the first item of an array that came before. prints has each item's.
+func (d *Decoder) firstRepeat(array comparedValue, prints []uint64) string {
+	// Reading an item can check another array, so that one gets a set of its own.
+	seen := d.prints
+	d.prints = printSet{}
+	defer func() { d.prints = seen }()
+	seen.reset(len(prints))
+	for i, mark := range prints {
+		if seen.add(mark) {
 			continue
 		}
-		for earlier, at := range items[:i] {
-			if array[at.start:at.end] == item {
+		for earlier := range i {
+			if prints[earlier] != mark {
+				continue
+			}
+			if item := d.canonicalItem(array, i); item == d.canonicalItem(array, earlier) {
 				return fmt.Sprintf("must have no repeated items, but items %d and %d are both %s", earlier, i, schema.ShowLiteral(item))
 			}
 		}
 	}
 	return ""
+}
+
+func (d *Decoder) canonicalItem(array comparedValue, i int) (item string) {
+	if d.halted {
+		return ""
+	}
+	d.source, d.rule = array.source, array.rule
+	for d.Array(); d.Element(); {
+		if d.top.count-1 == i {
+			item = jsontext.View(d.normalize(nil))
+		} else {
+			d.digest(false)
+		}
+	}
+	return item
 }
 
 // The seeds keep a caller from choosing values that collide.

@@ -11,35 +11,37 @@ import (
 // one that a string stands for. It is 0 where the value has been consumed
 // instead, as one of a wrong type.
 func (d *Decoder) kind() schema.Types {
-	r := d.rule
-	var kind schema.Types
-	switch c := d.peek(); {
-	case d.quoted():
-		kind = d.quotedKind()
-	case c == '"':
-		kind = schema.String
-	case c == '{':
-		kind = schema.Object
-	case c == '[':
-		kind = schema.Array
-	case c == '-' || c-'0' <= 9:
-		kind = schema.Number
-	case d.at("true") || d.at("false"):
-		kind = schema.Boolean
-	case d.at("null"):
-		kind = schema.Null
-	default:
-		d.notJSON()
+	if !d.choose() {
 		return 0
 	}
-	if r.Types&kind == 0 {
-		d.mismatch(r.Types)
-		return 0
-	}
-	if kind == schema.Object && r.Union != nil && d.variant(r.Union) == "" {
+	kind := d.apparentKind()
+	if kind != 0 && d.rule.Types&kind == 0 {
+		d.mismatch(d.rule.Types)
 		return 0
 	}
 	return kind
+}
+
+// apparentKind is kind before any check. It is 0 for what is not JSON.
+func (d *Decoder) apparentKind() schema.Types {
+	switch c := d.peek(); {
+	case d.quoted():
+		return d.quotedKind()
+	case c == '"':
+		return schema.String
+	case c == '{':
+		return schema.Object
+	case c == '[':
+		return schema.Array
+	case c == '-' || c-'0' <= 9:
+		return schema.Number
+	case d.at("true") || d.at("false"):
+		return schema.Boolean
+	case d.at("null"):
+		return schema.Null
+	}
+	d.notJSON()
+	return 0
 }
 
 // quotedKind returns the type that the string at the position seems to hold.
@@ -61,8 +63,7 @@ func (d *Decoder) quotedKind() schema.Types {
 
 // anyText is text for a string with no Go type behind it to decode base64.
 func (d *Decoder) anyText() (s string, ok bool) {
-	r := d.rule
-	if s, ok = d.text(); ok && r.Base64 {
+	if s, ok = d.text(); ok && d.rule.Base64 {
 		ok = d.base64(s) != nil
 	}
 	return s, ok
@@ -70,7 +71,30 @@ func (d *Decoder) anyText() (s string, ok bool) {
 
 // skip checks a value and drops it.
 func (d *Decoder) skip() {
-	switch d.kind() {
+	if d.rereading || d.verdicts.recent != nil {
+		d.skipOnce()
+	} else {
+		d.check()
+	}
+}
+
+// check is skip, whatever is known of the value. Conditions speak of a value
+// as it stands, so a reading with repairs leaves them to a second one without.
+func (d *Decoder) check() {
+	kind := d.kind()
+	r := d.rule
+	if r.Conditions == nil || d.opts.Repair || kind == schema.Null && r.OrNull {
+		d.checkShape(kind)
+		return
+	}
+	from, before := d.source, len(d.problems)
+	if d.checkShape(kind); kind != 0 && !d.halted && len(d.problems) == before {
+		d.meetConditions(r, kind, from)
+	}
+}
+
+func (d *Decoder) checkShape(kind schema.Types) {
+	switch kind {
 	case schema.Object:
 		for d.Object(); d.Member(); {
 			if d.seeking != "" {
@@ -98,10 +122,7 @@ func (d *Decoder) skip() {
 }
 
 // ignore drops a value that no rule applies to.
-func (d *Decoder) ignore() {
-	d.rule = schema.Anything
-	d.skip()
-}
+func (d *Decoder) ignore() { d.skipBy(schema.Anything) }
 
 // Any reads a value as encoding/json does with UseNumber.
 func Any[T any](d *Decoder, v *T) { *v, _ = d.any().(T) }
@@ -150,12 +171,12 @@ func Raw(d *Decoder, v *json.RawMessage) {
 			raw = []byte(d.src[start:d.pos])
 		}
 	} else {
-		keep := d.opts.KeepDigits
-		d.opts.KeepDigits = true
+		digits, order := d.opts.KeepDigits, d.opts.KeyOrder
+		d.opts.KeepDigits, d.opts.KeyOrder = true, AsSent
 		raw = d.normalize(nil)
-		d.opts.KeepDigits = keep
+		d.opts.KeepDigits, d.opts.KeyOrder = digits, order
 	}
-	if len(d.problems) == before {
+	if len(d.problems) == before && !d.halted {
 		*v = raw
 	}
 }

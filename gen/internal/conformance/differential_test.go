@@ -13,7 +13,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "of the first random program")
-	programs  = flag.Int("programs", 1, "how many random programs to compile")
+	programs  = flag.Int("programs", 3, "how many random programs to compile")
 	instances = flag.Int("instances", 12000, "how many arguments to try, over all programs")
 )
 

@@ -27,7 +27,7 @@ type use struct {
 
 func newProgram(seed uint64) *program {
 	p := &program{Rand: rand.New(rand.NewPCG(seed, 0))}
-	for range 36 {
+	for range 14 {
 		switch p.IntN(8) {
 		case 0:
 			p.union()
@@ -40,7 +40,7 @@ func newProgram(seed uint64) *program {
 	for _, u := range p.declared {
 		p.tool(u)
 	}
-	for range 24 {
+	for range 8 {
 		p.tool(p.use(2))
 	}
 	return p

@@ -100,7 +100,7 @@ func (d *document) forDecoding(node, v *jsontree.Value) *jsontree.Value {
 		return jsontree.NewNumber(v.Canonical())
 	}
 	for _, p := range node.Get("properties").Entries() {
-		if value := p.Value.Get("default"); value != nil && v.Get(p.Key) == nil {
+		if value := p.Value.Get("default"); value != nil && v.Kind == jsontree.Object && v.Get(p.Key) == nil {
 			v.Set(p.Key, value.Clone())
 		}
 	}

@@ -33,7 +33,7 @@ func (m *mender) arguments(text []byte, tree *jsontree.Value) *jsontree.Value {
 
 func (m *mender) value(node, v *jsontree.Value) *jsontree.Value {
 	if v.Kind == jsontree.String {
-		mended := m.text(schema.Resolve(m.root, node), v)
+		mended := m.text(schema.Resolve(m.root, schema.NonNull(node)), v)
 		m.changed, v = m.changed || mended != v, mended
 	}
 	node = m.applying(node, v)
@@ -47,10 +47,18 @@ func (m *mender) value(node, v *jsontree.Value) *jsontree.Value {
 }
 
 func (m *mender) types(node *jsontree.Value) schema.Types {
-	if node = schema.Resolve(m.root, node); node.Get("anyOf") != nil {
-		return schema.Object
+	node = schema.Resolve(m.root, node)
+	var types schema.Types
+	for _, branch := range node.Get("anyOf").Elements() {
+		types |= m.types(branch)
 	}
-	return schema.TypesOf(node)
+	if types == 0 {
+		types = schema.Any
+	}
+	if node.Get("not").Get("const").Is(jsontree.Null) {
+		types &^= schema.Null
+	}
+	return types & schema.TypesOf(node)
 }
 
 func (m *mender) text(node, v *jsontree.Value) *jsontree.Value {

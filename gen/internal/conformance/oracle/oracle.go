@@ -61,7 +61,7 @@ const (
 	BadResults Outcome = "accepted, with a result that its schema refuses"
 )
 
-// statedDifferences matches the refusals of valid arguments that docs/types.md
+// statedDifferences matches the refusals of valid arguments that docs/arguments.md
 // lists under "Where the schema is not the whole story".
 var statedDifferences = regexp.MustCompile(`must be (an integer|a number) from |so close that it rounds|must fit in \d+ digits|is not accepted: |at most 290 years|must be a valid URL|the key is repeated|nested deeper|not valid Unicode`)
 
@@ -151,7 +151,9 @@ func (j *Judge) expect(args *jsontree.Value) answer {
 		return answer{refusal: err}
 	}
 	twin := reflect.New(j.Twin)
-	if err := decode(j.in.forDecoding(j.in.root, args.Clone()).Append(nil), twin.Interface(), true); err != nil {
+	complete := j.in.forDecoding(j.in.root, args.Clone())
+	j.in.addStructs(j.in.root, complete, j.Twin)
+	if err := decode(complete.Append(nil), twin.Interface(), true); err != nil {
 		return answer{refusal: errors.Join(errUndecodable, err)}
 	}
 	want, returned := answer{value: dump(twin.Elem())}, twin.Interface()

@@ -1,0 +1,186 @@
+package schema
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// Alternatives are the branches of an "anyOf" or a "oneOf". Each branch's rule
+// also holds all that the schema says beside them, so a value is read by that rule alone.
+type Alternatives struct {
+	// ExactlyOne is set if a value could fit several branches, and must not.
+	ExactlyOne bool
+
+	branches []*Rule
+	byKind   [7][]*Rule
+}
+
+// kinds are the types that a value's first byte tells apart.
+var kinds = []Types{String, Number, Boolean, Array, Object, Null}
+
+// Taking returns the branches that a value of the kind can fit. Numbers are one kind.
+func (a *Alternatives) Taking(kind Types) []*Rule { return a.byKind[bits.TrailingZeros8(uint8(kind))] }
+
+// A Union is a choice of objects that one key tells apart.
+type Union struct {
+	Probe    *Rule // for an object with that key and any others
+	Variants map[string]*Rule
+}
+
+// NewUnion returns a union whose variants accept anything.
+func NewUnion(key string, tags []string) *Union {
+	tag := jsontree.NewObject().Set("type", String.Value()).Set("enum", jsontree.NewStrings(tags...))
+	probe := jsontree.NewObject().Set("type", Object.Value()).Set("properties", jsontree.NewObject().Set(key, tag))
+	Require(probe, key)
+	u := &Union{Probe: Compile(probe), Variants: map[string]*Rule{}}
+	for _, tag := range tags {
+		u.Variants[tag] = Anything
+	}
+	return u
+}
+
+// alternatives makes a branch of r for each one of the first choice among terms.
+// Further choices are checked apart, or the branches would multiply.
+func (c *Compiler) alternatives(r *Rule, terms []term) {
+	first := slices.IndexFunc(terms, func(t term) bool { return t.isChoice() && !t.apart })
+	if first < 0 {
+		return
+	}
+	rest := slices.Delete(slices.Clone(terms), first, first+1)
+	for i, t := range rest {
+		rest[i].apart = t.apart || t.isChoice()
+	}
+	r.Alternatives = &Alternatives{ExactlyOne: terms[first].part == oneOf}
+	for _, branch := range terms[first].branches() {
+		r.Alternatives.branches = append(r.Alternatives.branches, c.conjunction(c.appendTerms(slices.Clone(rest), branch)))
+	}
+}
+
+// finish sorts the branches by kind, and returns the types that they allow.
+func (a *Alternatives) finish() (types Types) {
+	for _, branch := range a.branches {
+		branch.finishValues()
+		types |= branch.Types
+	}
+	a.joinConstants()
+	for _, kind := range kinds {
+		taking := slices.DeleteFunc(slices.Clone(a.branches), func(branch *Rule) bool { return branch.possibleTypes()&kind == 0 })
+		a.byKind[bits.TrailingZeros8(uint8(kind))] = taking
+	}
+	return types
+}
+
+// joinConstants makes one enum of the branches that list scalars, which is how schemas give each value a title.
+func (a *Alternatives) joinConstants() {
+	joined := newRule()
+	joined.Types, joined.Items, joined.Extra, joined.Needed = 0, Anything, Anything, Anything.Needed
+	values, listed := jsontree.NewArray(), 0
+	for _, branch := range a.branches {
+		if branch.listsScalars() {
+			joined.Types |= branch.Types
+			values.Items = append(values.Items, branch.enum...)
+			listed++
+		}
+	}
+	if listed < 2 || a.ExactlyOne && len(valueSet(values.Items)) < len(values.Items) {
+		return
+	}
+	_ = Lookup("enum").apply(joined, values) // it takes any list
+	joined.finishValues()
+	first := slices.IndexFunc(a.branches, (*Rule).listsScalars)
+	a.branches = slices.Insert(slices.DeleteFunc(a.branches, (*Rule).listsScalars), first, joined)
+}
+
+// listsScalars reports whether r takes the scalars in r.enum, and nothing else.
+func (r *Rule) listsScalars() bool {
+	plain := r.enum != nil && r.Alternatives == nil && r.Conditions == nil && !r.OrNull && !r.Base64
+	return plain && r.possibleTypes()&^Scalar == 0
+}
+
+// possibleTypes returns r.Types, less those that its enum has no value of.
+func (r *Rule) possibleTypes() (types Types) {
+	if r.enum == nil {
+		return r.Types
+	}
+	if r.OrNull {
+		types = Null
+	}
+	for _, v := range r.enum {
+		types |= TypeOf(v)
+	}
+	return types
+}
+
+func (c *Compiler) finishAlternatives(r *Rule) {
+	a := r.Alternatives
+	if a == nil {
+		return
+	}
+	r.Union = unionOf(a.Taking(Object))
+	overlap := slices.ContainsFunc(kinds, func(kind Types) bool {
+		return len(a.Taking(kind)) > 1 && (kind != Object || r.Union == nil)
+	})
+	a.ExactlyOne = a.ExactlyOne && overlap
+	c.Partial = c.Partial || a.ExactlyOne // a repair for one branch may suit another too
+	c.Branching = c.Branching || r.Union == nil || r.Types&^Null != Object || len(a.Taking(Null)) > 0
+}
+
+// unionOf finds a key that every branch requires, with strings that no other branch takes. It is nil if there is none.
+func unionOf(branches []*Rule) *Union {
+	if len(branches) == 0 {
+		return nil
+	}
+	for _, p := range branches[0].Properties {
+		if u := unionBy(p.Name, branches); u != nil {
+			return u
+		}
+	}
+	return nil
+}
+
+func unionBy(key string, branches []*Rule) *Union {
+	var tags []string
+	variants := map[string]*Rule{}
+	for _, branch := range branches {
+		place := slices.IndexFunc(branch.Properties, func(p Property) bool { return p.Name == key })
+		if place < 0 {
+			return nil
+		}
+		p := &branch.Properties[place]
+		if !p.Required || p.Rule.Choices == nil || p.Rule.possibleTypes() != String {
+			return nil
+		}
+		for _, tag := range p.Rule.Choices {
+			if variants[tag] != nil {
+				return nil
+			}
+			tags, variants[tag] = append(tags, tag), branch
+		}
+	}
+	u := NewUnion(key, tags)
+	u.Variants = variants
+	return u
+}
+
+// wanted words the values that the branches take.
+func (a *Alternatives) wanted(orNull bool) string {
+	var types Types
+	if orNull {
+		types = Null
+	}
+	var phrases []string
+	for _, branch := range a.branches {
+		if len(branch.enum) > 0 {
+			phrases = append(phrases, branch.Wanted(branch.Types))
+		} else {
+			types |= branch.possibleTypes()
+		}
+	}
+	if types != 0 || phrases == nil {
+		phrases = append(phrases, types.String())
+	}
+	return strings.Join(phrases, ", or ")
+}

@@ -1,0 +1,176 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// A draft is a version of the standard.
+type draft int
+
+const (
+	draft4    draft = 4
+	draft6    draft = 6
+	draft7    draft = 7
+	draft2019 draft = 2019
+	draft2020 draft = 2020
+)
+
+func draftOf(root *jsontree.Value) draft {
+	switch uri := root.Get("$schema").Str(); {
+	case strings.Contains(uri, "/draft-04/"):
+		return draft4
+	case strings.Contains(uri, "/draft-06/"):
+		return draft6
+	case strings.Contains(uri, "/draft-07/"):
+		return draft7
+	case strings.Contains(uri, "/2019-09/"):
+		return draft2019
+	}
+	return draft2020
+}
+
+// firstDraft has the draft that brought in each of the conditional keywords.
+var firstDraft = map[string]draft{
+	"contains": draft6, "if": draft7, "contentMediaType": draft7,
+	"dependentRequired": draft2019, "dependentSchemas": draft2019, "minContains": draft2019, "maxContains": draft2019,
+	"unevaluatedItems": draft2019, "unevaluatedProperties": draft2019, "$recursiveRef": draft2019,
+	"prefixItems": draft2020, "$dynamicRef": draft2020,
+}
+
+// A document is a whole schema, in which references are resolved.
+type document struct {
+	root     *jsontree.Value
+	draft    draft
+	dangling bool // a reference was met that leads nowhere
+
+	surveyed  bool
+	resources bool // a part has an identifier, from which the references inside it start
+	tangled   bool // what a part means depends on the way to it, or on a draft of its own
+	targets   map[*jsontree.Value]*jsontree.Value
+	looping   map[*jsontree.Value]bool
+	library   *library
+}
+
+// get returns a keyword's operand, or nil if the document's draft has no such keyword.
+func (d *document) get(node *jsontree.Value, keyword string) *jsontree.Value {
+	if operand := node.Get(keyword); operand != nil && d.draft >= firstDraft[keyword] {
+		return operand
+	}
+	return nil
+}
+
+// tuple returns the schemas of an array's first items, and that of the others.
+func (d *document) tuple(node *jsontree.Value) (prefix []*jsontree.Value, rest *jsontree.Value) {
+	if items := node.Get("items"); items.Is(jsontree.Array) {
+		return append([]*jsontree.Value{}, items.Items...), node.Get("additionalItems")
+	}
+	return d.get(node, "prefixItems").Elements(), node.Get("items")
+}
+
+func (d *document) survey() {
+	if d.surveyed {
+		return
+	}
+	d.surveyed = true
+	var dynamic, drafts bool
+	var visit func(v *jsontree.Value)
+	visit = func(v *jsontree.Value) {
+		for _, item := range v.Items {
+			visit(item)
+		}
+		for _, m := range v.Members {
+			if m.Value.Kind == jsontree.String {
+				d.resources = d.resources || v != d.root && (m.Key == "$id" || m.Key == "id" && d.draft == draft4)
+				dynamic = dynamic || m.Key == "$dynamicRef" || m.Key == "$recursiveRef"
+				drafts = drafts || m.Key == "$schema" && draftOf(v) != d.draft
+			}
+			visit(m.Value)
+		}
+	}
+	if d.root != nil {
+		visit(d.root)
+	}
+	d.tangled = d.resources && (dynamic || drafts)
+}
+
+// needsLibrary reports whether rules cannot say what node means.
+func (d *document) needsLibrary(node *jsontree.Value) bool {
+	if d.survey(); d.tangled {
+		return node == d.root
+	}
+	if d.get(node, "$dynamicRef") != nil || d.get(node, "$recursiveRef") != nil {
+		return true
+	}
+	return node.Get("$ref") != nil && d.resolve(node) == metaschema
+}
+
+// metaschema stands for the target of a reference to one of the standard's own schemas.
+var metaschema = jsontree.NewObject()
+
+// resolve returns what node's reference points at, or nil.
+func (d *document) resolve(node *jsontree.Value) *jsontree.Value {
+	ref := node.Get("$ref")
+	if ref == nil {
+		return nil
+	}
+	target, known := d.targets[node]
+	if known {
+		return target
+	}
+	if !d.resources && (ref.Text == "#" || strings.HasPrefix(ref.Text, "#/")) {
+		target = Target(d.root, node)
+	} else {
+		target = d.inLibrary().resolve(node)
+	}
+	if d.targets == nil {
+		d.targets, d.looping = map[*jsontree.Value]*jsontree.Value{}, map[*jsontree.Value]bool{}
+	}
+	d.targets[node] = target
+	d.dangling = d.dangling || target == nil
+	return target
+}
+
+// target is resolve, but no value meets a reference that comes back to itself without going into the value.
+func (d *document) target(node *jsontree.Value) *jsontree.Value {
+	target := d.resolve(node)
+	if target == nil {
+		return nil
+	}
+	loops, known := d.looping[node]
+	if !known {
+		loops = d.reaches(target, func(other *jsontree.Value) bool { return other == node }, map[*jsontree.Value]bool{})
+		d.looping[node] = loops
+	}
+	if loops {
+		return nothing
+	}
+	return target
+}
+
+// reaches reports whether from, or a schema that it applies to the same value, is sought.
+func (d *document) reaches(from *jsontree.Value, sought func(*jsontree.Value) bool, seen map[*jsontree.Value]bool) bool {
+	if from == nil || seen[from] {
+		return false
+	}
+	if sought(from) {
+		return true
+	}
+	seen[from] = true
+	next := []*jsontree.Value{d.resolve(from)}
+	for _, m := range from.Members {
+		switch m.Key {
+		case "allOf", "anyOf", "oneOf":
+			next = append(next, m.Value.Items...)
+		case "not", "if", "then", "else":
+			next = append(next, m.Value)
+		case "dependentSchemas", "dependencies":
+			for _, dependent := range m.Value.Members {
+				next = append(next, dependent.Value)
+			}
+		}
+	}
+	return slices.ContainsFunc(next, func(node *jsontree.Value) bool { return d.reaches(node, sought, seen) })
+}

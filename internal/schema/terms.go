@@ -1,0 +1,166 @@
+package schema
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// structural are the keywords that give a value its shape, or that bring in other schemas.
+var structural = []string{
+	"type", "properties", "required", "additionalProperties", "propertyNames", "items", "anyOf", "oneOf", "allOf", "$ref",
+}
+
+// conditional are the keywords, old drafts' too, that become a rule's Conditions.
+var conditional = []string{
+	"if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties", "prefixItems",
+	"additionalItems", "contains", "unevaluatedItems", "unevaluatedProperties", "$dynamicRef", "$recursiveRef",
+	"contentMediaType",
+}
+
+// Assertions returns the name of each keyword that can rule a value out.
+func Assertions() []string {
+	names := slices.Concat(structural, conditional, []string{"then", "else", "minContains", "maxContains"})
+	for _, k := range Keywords {
+		if k.Constrains() {
+			names = append(names, k.Name)
+		}
+	}
+	return names
+}
+
+func asserts(keyword string) bool {
+	if slices.Contains(structural, keyword) || slices.Contains(conditional, keyword) {
+		return true
+	}
+	k := Lookup(keyword)
+	return k != nil && k.Constrains()
+}
+
+// assertions counts the keywords of node that can rule a value out.
+func assertions(node *jsontree.Value) (n int) {
+	for _, m := range node.Entries() {
+		if asserts(m.Key) {
+			n++
+		}
+	}
+	return n
+}
+
+// A term is one thing that a schema asks of a value. A schema is the list of its
+// own terms and of those that "allOf" and "$ref" bring in, and one rule enforces the list.
+type term struct {
+	node  *jsontree.Value
+	part  part
+	apart bool // it is checked by a rule of its own, so nothing in it is repaired or filled in
+}
+
+type part uint8
+
+const (
+	ownKeywords part = iota // all but the ones below, "allOf" and "$ref"
+	anyOf
+	oneOf
+	exclusiveGroup // node is an entry that AtMostOne wrote
+	byLibrary      // all of node is left to the schema library
+)
+
+var nothing = jsontree.NewBool(false)
+
+func (t term) isChoice() bool { return t.part == anyOf || t.part == oneOf }
+
+func (t term) branches() []*jsontree.Value {
+	if t.part == oneOf {
+		return t.node.Get("oneOf").Elements()
+	}
+	return t.node.Get("anyOf").Elements()
+}
+
+// nonNull returns X if t says "X or null", and otherwise nil.
+func (t term) nonNull() *jsontree.Value {
+	if t.part != anyOf || t.apart || NonNull(t.node) == t.node {
+		return nil
+	}
+	return NonNull(t.node)
+}
+
+// appendTerms adds the terms of node that terms lacks.
+func (c *Compiler) appendTerms(terms []term, node *jsontree.Value) []term {
+	list := termList{Compiler: c, terms: terms}
+	list.add(node)
+	return list.terms
+}
+
+type termList struct {
+	*Compiler
+	terms   []term
+	targets []*jsontree.Value // of the references followed so far
+}
+
+func (l *termList) addTerm(node *jsontree.Value, part part) {
+	if t := (term{node: node, part: part}); !slices.Contains(l.terms, t) {
+		l.terms = append(l.terms, t)
+	}
+}
+
+func (l *termList) add(node *jsontree.Value) {
+	if node.IsFalse() {
+		l.addTerm(nothing, ownKeywords)
+	}
+	if !node.Is(jsontree.Object) {
+		return
+	}
+	if l.needsLibrary(node) {
+		l.addTerm(node, byLibrary)
+		return
+	}
+	target := l.target(node)
+	if target == nil || l.draft >= draft2019 { // before that draft, a reference hid the keywords beside it
+		l.addBesideReference(node)
+	}
+	if target != nil && !slices.Contains(l.targets, target) {
+		l.targets = append(l.targets, target)
+		l.add(target)
+	}
+}
+
+func (l *termList) addBesideReference(node *jsontree.Value) {
+	for _, m := range node.Members {
+		switch m.Key {
+		case "anyOf":
+			l.addTerm(node, anyOf)
+		case "oneOf":
+			l.addTerm(node, oneOf)
+		case "allOf", "$ref":
+		default:
+			if asserts(m.Key) {
+				l.addTerm(node, ownKeywords)
+			}
+		}
+	}
+	for _, entry := range node.Get("allOf").Elements() {
+		if ExclusiveGroup(entry) != nil {
+			l.addTerm(entry, exclusiveGroup)
+		} else {
+			l.add(entry)
+		}
+	}
+}
+
+// keyOf returns a text that two lists share if they have the same terms.
+func (c *Compiler) keyOf(terms []term) string {
+	numbers := make([]int, len(terms))
+	for i, t := range terms {
+		if c.numbers[t] == 0 {
+			c.numbers[t] = len(c.numbers) + 1
+		}
+		numbers[i] = c.numbers[t]
+	}
+	slices.Sort(numbers)
+	var key []byte
+	for _, n := range numbers {
+		key = binary.AppendUvarint(key, uint64(n))
+	}
+	return string(key)
+}
