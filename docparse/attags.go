@@ -40,9 +40,9 @@ func cutTag(text string) (kind tagKind, rest string) {
 	case "description", "desc":
 		return descriptionTag, rest
 	case "router", "deprecatedrouter", "accept", "produce", "success", "failure", "security", "schemes", "codesamples",
-		"description.markdown", "gotags", "inject_tag", "inject_tags", "receiver":
+		"description.markdown", "gotags", "inject_tag", "inject_tags", "receiver", "author", "since":
 		return otherTag, rest
-	case "id", "tags", "name", "header", "response", "state", "title", "author", "since", "version", "date", "function":
+	case "id", "tags", "name", "header", "response", "state", "title", "see", "version", "date", "function":
 		// A sentence may start with one of these: "@id names the node."
 		if startsUpper(m[1]) || strings.Contains(m[0], ":") || !strings.Contains(rest, " ") {
 			return otherTag, rest
@@ -86,7 +86,8 @@ func unwrapSummaries(lines []line) []line {
 
 var (
 	// swagParam matches `name in type required "text" attributes`.
-	swagParam = regexp.MustCompile(`^(\S+)\s+(query|path|header|body|formData|cookie)\s+(\S+)\s+(?i:(true|false))\b\s*(?:"(.*?)"(?:\s|$))?(.*)`)
+	swagParam = regexp.MustCompile(`^(\S+)\s+(query|path|header|body|formData|cookie)\s+(\S+)\s+(?i:(true|false))\b` +
+		`(.*?)((?:\s+\w+\([^)]*\))*)$`)
 	// swagAttribute matches "minimum(1)".
 	swagAttribute = regexp.MustCompile(`(\w+)\(([^)]*)\)`)
 	// tagSubject matches "name", "name:", "name -", "name (type):" and JSDoc's "[name=default]".
@@ -144,11 +145,11 @@ func cutBraces(text string) (typ, rest string) {
 }
 
 func (p *parser) addSwagParam(m []string, lines []line) {
-	e := entry{text: m[5], lines: lines}
-	e.names, e.typ, e.optional = []string{m[1]}, m[3], strings.EqualFold(m[4], "false")
-	if e.text == "" {
-		e.text = strings.TrimSpace(swagAttribute.ReplaceAllString(m[6], ""))
+	e := entry{text: strings.TrimSpace(m[5]), lines: lines}
+	if text, quoted := strings.CutPrefix(e.text, `"`); quoted {
+		e.text = strings.TrimSuffix(text, `"`)
 	}
+	e.names, e.typ, e.optional = []string{m[1]}, m[3], strings.EqualFold(m[4], "false")
 	param := SwagParam{Param: e.params()[0], In: m[2], Attributes: map[string]string{}}
 	for _, attribute := range swagAttribute.FindAllStringSubmatch(m[6], -1) {
 		param.Attributes[strings.ToLower(attribute[1])] = strings.TrimSpace(attribute[2])

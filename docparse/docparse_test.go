@@ -74,10 +74,14 @@ func dump(doc *docparse.Doc) string {
 	params := func(kind string, params []docparse.Param) {
 		for _, p := range params {
 			fmt.Fprintf(&out, "%s %q line=%d type=%q optional=%t %q\n", kind, p.Name, p.Line, p.Type, p.Optional, p.Description)
+			text("\tdefault", p.Default)
 		}
 	}
 	text("description", doc.Description)
 	params("param", doc.Params)
+	for _, p := range doc.SwagParams {
+		params(fmt.Sprint("swag ", p.In, " ", p.Attributes), []docparse.Param{p.Param})
+	}
 	text("returns", doc.Returns)
 	text("rtype", doc.ReturnType)
 	params("result", doc.Results)
@@ -171,6 +175,9 @@ func TestProse(t *testing.T) {
 		"// „Wort“, “word”, ``x`` and ''.":  "„Wort“, “word”, ``x`` and ''.",
 		"// See http://a/?u=http://b (''x)": "See http://a/?u=http://b (''x)",
 		"/* One. */":                        "One.",
+		"// One.\n// ---\n// Two.":          "One.",
+		"// Title\n// ---\n// Two.":         "Title\n---\nTwo.",
+		"// @Description One.\n// @name A":  "One.",
 		"/*\n\tOne\n\ttwo.\n*/":             "One two.",
 	} {
 		if got := docparse.Prose(docLines(t, source(comment))); got != want {
@@ -181,28 +188,45 @@ func TestProse(t *testing.T) {
 
 func TestStatedDefault(t *testing.T) {
 	for text, want := range map[string]string{
-		"How many. Defaults to 10.":        "10",
-		"Defaults to 1.5":                  "1.5",
-		"Count, defaults to -1.":           "-1",
-		"Count (defaults to 3).":           "3",
-		"Count. (Defaults to 3.)":          "3",
-		`Defaults to "a. b".`:              `"a. b"`,
-		`Defaults to "say \"hi. x\"".`:     `"say \"hi. x\""`,
-		"Defaults to `x`.":                 "`x`",
-		"Defaults to ”.":                   "''",
-		"Defaults to “C”.":                 `"C"`,
-		"Defaults to the caller's city.":   "the caller's city",
-		"Defaults to 1. Defaults to 2.":    "2",
-		"Defaults to 10. Zero means all.":  "",
-		"Defaults to 10\n\nZero means all": "",
-		"If a is set it defaults to 10.":   "",
-		"Resets the defaults to zero.":     "",
-		"Defaults to .":                    "",
-		"":                                 "",
+		"How many. Defaults to 10.":          "10",
+		"Defaults to 1.5":                    "1.5",
+		"Count, defaults to -1.":             "-1",
+		"Count (defaults to 3).":             "3",
+		"Count. (Defaults to 3.)":            "3",
+		`Defaults to "a. b".`:                `"a. b"`,
+		`Defaults to "say \"hi. x\"".`:       `"say \"hi. x\""`,
+		"Defaults to `x`.":                   "`x`",
+		"Defaults to ”.":                     "''",
+		"Defaults to “C”.":                   `"C"`,
+		"Defaults to the caller's city.":     "the caller's city",
+		"Defaults to 1. Defaults to 2.":      "2",
+		"Defaults to 10. Zero means all.":    "",
+		"Defaults to 10\n\nZero means all":   "",
+		"If a is set it defaults to 10.":     "",
+		"Resets the defaults to zero.":       "",
+		"Count (default: 20). Or all.":       "20",
+		"Count (1-100, default 20)":          "20",
+		"Count (default=1.5, max: 100)":      "1.5",
+		`Text [default: "a, b"]`:             `"a, b"`,
+		"数量（default：20）。":                    "20",
+		"数量。Defaults to 10。":                 "10",
+		"Count. Default: 20":                 "20",
+		"Count (default: 1, or 2 if a)":      "",
+		"A (default: 1) or b (default: 2) c": "",
+		"Defaults to .":                      "",
+		"":                                   "",
 	} {
 		if got, ok := docparse.StatedDefault(text); got != want || ok != (want != "") {
 			t.Errorf("%q: got %q, %t, want %q", text, got, ok, want)
 		}
+	}
+}
+
+func TestMarkers(t *testing.T) {
+	lines := []string{" Text.", " +optional", "+a:b=`''`", " +1 more", " + item"}
+	want := []docparse.Marker{{Text: "optional", Line: 1}, {Text: "a:b=`''`", Line: 2}}
+	if diff := cmp.Diff(want, docparse.Markers(lines)); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -213,6 +237,10 @@ func BenchmarkParse(b *testing.B) {
 		"fields":  " :param a: Text,\n     wrapped.\n",
 		"list":    "   - x: Text.\n",
 		"talk":    " args: see below.\n",
+		"types":   " a (b,\n",
+		"notes":   " (-- a\n TODO: b\n",
+		"links":   " [a] [B\n\n [a]: http://a\n\n",
+		"asides":  "(a, default ",
 		"urls":    "http://a/(",
 		"quotes":  `“ '' \"`,
 	} {

@@ -81,7 +81,9 @@ func (e *entry) continuesWith(next *entry, params nameSet) bool {
 		return true
 	case l.deeperThan(first) && !sibling:
 		ragged := isParam && l.indent == first.indent+" "
-		return !ragged && (e.named() || e.item || !next.named())
+		// gofmt indents a line that ends in a backslash, as a wrapped type does.
+		wrapsType := isParam && strings.HasSuffix(l.text, `, \`)
+		return !ragged && !wrapsType && (e.named() || e.item || !next.named())
 	case next.item:
 		// gofmt flattens a nested list, so only the names tell it from the outer one.
 		nested := e.named() && (e.opensList || !e.item)

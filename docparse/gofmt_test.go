@@ -104,6 +104,7 @@ var (
 		"Returns:", "Returns", "Returns: W", "Returns: W: W", "Raises:", "Errors: W", "Note:", "Note: W", "Examples:",
 		":param W: W", ":param W W: W", ":param W W", ":type W: W", ":type W (W): W", ":returns: W", ":returns W: W", ":rtype: W",
 		":rtype W: W", ":raises W: W", ":raises W W: W", ":other W: W",
+		"@param W W", "@return W", "@Summary W", "@Router /", "+optional", "W (W,", "W): W", "W：W", "\u00a0\u00a0W: W",
 		"[W]: https://example.com/W", "[x]: https://example.com", "W [x]", "W '' ``W``", "```", ">>> W",
 	}
 	uniqueWord = regexp.MustCompile(`w\d+x`)

@@ -112,7 +112,7 @@ func withoutInternalNotes(lines []line) []line {
 	return kept
 }
 
-// beforeRule drops a "---" directly under a sentence, and all that follows. In
+// beforeRule drops a "---" under a sentence, and all that follows. In
 // a Kubernetes API, that is for the API's own developers.
 func beforeRule(lines []line) []line {
 	for i, l := range lines {
@@ -120,8 +120,8 @@ func beforeRule(lines []line) []line {
 			continue
 		}
 		above := lines[i-1]
-		underlinesTitle := !endsSentence(above.text) && strings.Count(above.text, " ") < 3
-		if (!l.gap || !above.flush()) && !underlinesTitle {
+		underlinesTitle := !l.gap && !endsSentence(above.text) && strings.Count(above.text, " ") < 3
+		if !underlinesTitle {
 			return lines[:i]
 		}
 	}

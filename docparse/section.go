@@ -124,6 +124,8 @@ func (p *parser) sectionEnd(start int, h heading) int {
 			return i
 		}
 		switch {
+		case linkDefinition.MatchString(l.text) && l.gap: // gofmt moves these to the end
+			return i
 		case !l.gap, i == start && h.inline == "":
 		case l.title || l.fenced:
 			return i
