@@ -23,6 +23,7 @@ var formats = []Format{
 	{"ipv4", "192.0.2.1", validIPv4},
 	{"ipv6", "2001:db8::1", validIPv6},
 	{"uri", "https://example.com/page", validURI},
+	{"uri-reference", "/page?q=1", validURIReference},
 	{"uuid", "123e4567-e89b-12d3-a456-426614174000", validUUID},
 }
 

@@ -77,6 +77,10 @@ var cases = map[string]struct{ valid, invalid []string }{
 			"https://[::1", "https://[::1]x", "https://[192.0.2.7]", "https://[fe80::1%25lo]", "x://[v.a]", "x://[v1.]", "x://[]",
 		},
 	},
+	"uri-reference": {
+		valid:   []string{"", "a", "../a/b:c", "//h:80/a", "?q=a:b", "#top", "https://h/a"},
+		invalid: []string{":", "9p:a", "a b", "/é", "/%2", "//h:http", `\\h\a`, "#a#b"},
+	},
 	"uuid": {
 		valid: []string{"ffffffff-FFFF-ffff-FFFF-ffffffffffff", "0190a6e2-7c3b-7d11-8a2f-5b6c7d8e9f00"},
 		invalid: []string{

@@ -22,8 +22,21 @@ func validURI(s string) bool {
 	if !ok || !schemeChars.spells(scheme) || !letters[scheme[0]] {
 		return false
 	}
-	rest, fragment, _ := strings.Cut(rest, "#")
-	if rest, ok = strings.CutPrefix(rest, "//"); ok {
+	return validAfterScheme(rest)
+}
+
+// validURIReference also takes a relative reference, whose first segment has no colon.
+func validURIReference(s string) bool {
+	if end := strings.IndexAny(s, ":/?#"); end >= 0 && s[end] == ':' {
+		return validURI(s)
+	}
+	return validAfterScheme(s)
+}
+
+func validAfterScheme(s string) bool {
+	s, fragment, _ := strings.Cut(s, "#")
+	rest, hasAuthority := strings.CutPrefix(s, "//")
+	if hasAuthority {
 		end := strings.IndexAny(rest, "/?")
 		if end < 0 {
 			end = len(rest)

@@ -44,6 +44,9 @@ func patternPhrase(expr *jsontree.Value) string {
 	if known, ok := knownPatterns[expr.Text]; ok {
 		return known.phrase
 	}
+	if phrase, ok := format.PatternPhrase(expr.Text); ok {
+		return phrase
+	}
 	return "match the pattern " + expr.Text
 }
 

@@ -14,19 +14,35 @@ import (
 
 // required decides whether a caller must send f, and sets the default that its doc states.
 func (b *builder) required(f *model.Field, node *jsontree.Value) bool {
-	if stated := statedDefault(f, node); stated != nil {
-		if given := node.Get("default"); given == nil {
-			node.Set("default", stated)
-			b.checkInstance(node, f.Type.Deref(), stated, f.DocPos, f.Label, "the stated default")
-		} else if !given.Equal(stated) && !sameDuration(f, given, stated) {
-			b.errorf(f.DocPos, f.Label, "the comment says that it defaults to %s, but its default is %s", stated, given)
-		}
-	}
-	hasDefault := node.Get("default") != nil
-	if f.MarkedRequired && (hasDefault || f.DocOptional) {
+	b.stateDefault(f, node)
+	excused := node.Get("default") != nil || f.DocOptional
+	// What the user says overrules a declaration that they cannot edit.
+	if f.MarkedRequired && excused && !f.Borrowed {
 		b.errorf(f.Pos, f.Label, "it is marked required, but also has a default or is documented as optional")
 	}
-	return f.MarkedRequired || !f.Optional && !f.MarkedOptional && !f.DocOptional && !hasDefault
+	return !excused && (f.MarkedRequired || !f.Optional && !f.MarkedOptional)
+}
+
+func (b *builder) stateDefault(f *model.Field, node *jsontree.Value) {
+	stated, given := statedDefault(f, node), node.Get("default")
+	switch {
+	case stated == nil:
+		describeDefault(node, f.StatedDefault)
+	case given == nil:
+		node.Set("default", stated)
+		b.checkInstance(node, f.Type.Deref(), stated, f.DocPos, f.Label, "the stated default")
+	case !given.Equal(stated) && !sameDuration(f, given, stated):
+		b.errorf(f.DocPos, f.Label, "the comment says that it defaults to %s, but its default is %s", stated, given)
+	}
+}
+
+// describeDefault keeps in words a default that stood in the type's place and is no literal.
+func describeDefault(node *jsontree.Value, text string) {
+	description := node.Get("description").Str()
+	if slices.Contains([]string{"", "None", "nil", "null"}, text) || strings.Contains(strings.ToLower(description), "default") {
+		return
+	}
+	node.Set("description", jsontree.NewString(strings.TrimSpace(description+" Defaults to "+text+".")))
 }
 
 func sameDuration(f *model.Field, a, b *jsontree.Value) bool {

@@ -1,10 +1,10 @@
 package loader
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/toolgen/toolgen/docparse"
@@ -105,7 +105,7 @@ func (l *loader) commentsWithin(list *ast.FieldList) (groups []*ast.CommentGroup
 			continue
 		}
 		all := src.file.Comments
-		first, _ := slices.BinarySearchFunc(all, list.Opening, func(g *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(g.Pos(), pos) })
+		first := sort.Search(len(all), func(i int) bool { return all[i].Pos() > list.Opening })
 		for _, group := range all[first:] {
 			if group.Pos() > list.Closing {
 				break

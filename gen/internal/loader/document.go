@@ -166,7 +166,7 @@ func (l *loader) documentResults(fn *function, doc docComment) {
 		return
 	}
 	fn.Output.Doc = doc.Returns
-	if len(fn.Results) < 2 || fn.Output.Type.Name != "" {
+	if fn.Whole != nil {
 		return
 	}
 	var entries []docparse.Param

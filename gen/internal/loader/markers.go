@@ -72,9 +72,9 @@ func markerKeywords(markers []marker, t *model.Type) (keywords []model.Keyword) 
 		if !ok || name == "" {
 			continue
 		}
-		on, within, prefix := t.Deref(), []string(nil), validationPrefix
+		on, within, prefix := t.Shape(), []string(nil), validationPrefix
 		if rest, ok := strings.CutPrefix(name, "items:"); ok && rest != "" && on.Types() == schema.Array && on.Elem != nil {
-			name, on, within, prefix = rest, on.Elem.Deref(), []string{"items"}, prefix+"items:"
+			name, on, within, prefix = rest, on.Elem.Shape(), []string{"items"}, prefix+"items:"
 		}
 		keyword := schema.Lookup(strings.ToLower(name[:1]) + name[1:])
 		if hasMarker(markers, prefix+"Exclusive"+name) {

@@ -2,155 +2,131 @@ package loader
 
 import (
 	"go/token"
-	"reflect"
-	"regexp"
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/docparse"
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/internal/format"
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 // A tagReader turns the struct tags of other libraries into keywords.
 type tagReader struct {
-	field   *model.Field
-	pos     token.Position
-	dir     direction
-	refused []string
-	// mayBeZero is set while rules are read that a result's zero value is excused from.
-	mayBeZero bool
+	field  *model.Field
+	goType types.Type
+	pos    token.Position
+	dir    direction
+
+	// refused has the rules that cannot be enforced, and unchecked those that their own library only shows.
+	refused, unchecked []string
+	// needsValue is set if the validator refuses what the field holds when it is left out.
+	needsValue bool
 }
 
 // readField gives f what its comment and its tags say.
 func (l *loader) readField(f *model.Field, c candidate, d decl, dir direction) {
-	describe(f, d.text())
-	tagPos := f.Pos
+	r := &tagReader{field: f, goType: c.v.Type(), pos: f.Pos, dir: dir}
 	if d.tag != nil {
-		tagPos = l.position(d.tag.Pos())
+		r.pos = l.position(d.tag.Pos())
 	}
-	refused := readTags(f, c.tag, tagPos, dir)
+	describe(f, d.text())
+	r.jsonschema(c.tag.Get("jsonschema"))
+	r.invopop(c.tag.Get("jsonschema_extras"))
+	describe(f, c.tag.Get("jsonschema_description"))
+	if dir == outward && l.isForeign(c.v.Pkg()) {
+		// Its rules were written for requests, and a service answers as it likes.
+		f.Keywords = slices.DeleteFunc(f.Keywords, isRule)
+		return
+	}
 	// On a pointer, or in another's API, "Defaults to X" says what the receiver makes of a missing value.
 	if isPointer(c.v.Type().Underlying()) || !l.inOwnModule(c.v.Pkg()) {
 		f.StatedDefault = ""
 	}
+	l.validatorTag(r, c, "validate")
 	if dir == inward {
+		l.validatorTag(r, c, "binding") // gin's name for it, and gin checks only requests
+		f.Optional = f.Optional && !r.needsValue
+		f.MarkedRequired = f.MarkedRequired || taggedRequired(c)
 		l.fieldMarkers(f, d)
+		r.defaultTag(c.tag.Get("default"))
 	}
-	for _, rule := range refused {
-		if l.lines("field", d.doc, d.comment) == nil {
-			key, _, _ := strings.Cut(rule, "=")
-			hint := ""
-			if schema.Lookup(key) == nil {
-				hint = suggest.Hint(key, schema.Names())
-			}
-			l.diags.Errorf(tagPos, "%s: the tag rule %s cannot be enforced; remove it, or put a //toolgen:field line in its place%s", f.GoName, rule, hint)
-		}
+	if l.lines("field", d.doc, d.comment) == nil {
+		l.reportTags(r)
 	}
 }
 
-// readTags gives f what its jsonschema and validate tags say, and returns the
-// rules that cannot be enforced.
-func readTags(f *model.Field, tag reflect.StructTag, pos token.Position, dir direction) (refused []string) {
-	r := &tagReader{field: f, pos: pos, dir: dir}
-	// google/jsonschema-go takes the whole tag as a description; invopop/jsonschema
-	// has a list; mcp-go has a description with rules after it.
-	if text := tag.Get("jsonschema"); isRuleList(text) {
-		r.invopop(text)
-	} else if rulesFollow.MatchString(text) {
-		r.invopop("description=" + text)
-	} else if text != "-" {
-		describe(f, text)
+// isRule reports whether k can rule a value out.
+func isRule(k model.Keyword) bool {
+	keyword := schema.Lookup(k.Name)
+	return k.Name == "type" || keyword != nil && keyword.Constrains()
+}
+
+// validatorTag reads the tag called key as go-playground/validator does.
+func (l *loader) validatorTag(r *tagReader, c candidate, key string) {
+	f := r.field
+	r.validate(c.tag.Get(key))
+	if hasRule(c.tag, key, skippers...) {
+		f.Type = l.unvalidated(f.Type, r.goType, key, r.dir)
 	}
-	r.invopop(tag.Get("jsonschema_extras"))
-	describe(f, tag.Get("jsonschema_description"))
-	r.validate(tag.Get("validate"))
-	return r.refused
+	if r.dir == inward && f.Optional && !r.needsValue {
+		r.needsValue = l.failsInside(f, c, key, map[*model.Type]bool{})
+	}
+}
+
+// taggedRequired reads the tag of the AWS SDK and envconfig, and the two of SDKs that Stainless makes.
+func taggedRequired(c candidate) bool {
+	return c.tag.Get("required") == "true" || hasRule(c.tag, "api", "required") || slices.Contains(c.options, "required")
+}
+
+// defaultTag reads a default tag, as creasty/defaults and its like write it.
+func (r *tagReader) defaultTag(text string) {
+	f := r.field
+	if text == "" || text == "-" || slices.ContainsFunc(f.Keywords, isDefault) {
+		return
+	}
+	value := directive.Bare(text)
+	switch tree, err := jsontree.Parse(text); {
+	case f.Type.Types() == schema.String:
+		value.Parts[0].Quoted = true
+	case err == nil && (tree.Is(jsontree.Array) || tree.Is(jsontree.Object)):
+		value = &directive.Value{Raw: text, JSON: tree}
+	case f.Type.Types() == schema.Array:
+		value.Parts = nil
+		for part := range strings.SplitSeq(strings.Trim(text, "[]"), ",") {
+			value.Parts = append(value.Parts, directive.Part{Text: strings.TrimSpace(part)})
+		}
+	}
+	r.add(nil, "default", value)
+	// Those libraries fill it in before any rule is checked, so required is met.
+	f.MarkedRequired = false
+}
+
+func isDefault(k model.Keyword) bool { return k.Name == "default" && k.Within == nil }
+
+func hasDefault(f *model.Field) bool {
+	return f.StatedDefault != "" || slices.ContainsFunc(f.Keywords, isDefault) || slices.ContainsFunc(f.Type.Keywords, isDefault)
 }
 
 func (r *tagReader) add(within []string, name string, value *directive.Value) {
-	if r.mayBeZero {
-		return
-	}
 	r.field.Keywords = append(r.field.Keywords, model.Keyword{Within: within, Name: name, Value: value, Pos: r.pos})
 }
 
-var (
-	invopopFlags = []string{"required", "nullable", "uniqueItems", "deprecated"}
-	assignment   = regexp.MustCompile(`^\w+=`)
-	rulesFollow  = regexp.MustCompile(`, *enum=|,(required(,|$)|(` + strings.Join(schema.Names(), "|") + `)=)`)
-	// A comma ends a rule unless a backslash comes before it.
-	invopopRule = regexp.MustCompile(`(?:\\,|[^,])+`)
-)
-
-func isRuleList(text string) bool {
-	first, _, _ := strings.Cut(strings.TrimLeft(text, ","), ",")
-	rest := strings.TrimPrefix(text, first)
-	return assignment.MatchString(first) || slices.Contains(invopopFlags, first) && !strings.HasPrefix(rest, ", ") ||
-		slices.Contains(invopopFlags, first) && strings.Contains(rest, "=")
-}
-
-// invopopRules splits a tag. Text after a comma that is no rule belongs to the
-// description or pattern before it, where its author meant it to be.
-func invopopRules(text string) (rules []string) {
-	for _, rule := range invopopRule.FindAllString(text, -1) {
-		rule = strings.ReplaceAll(rule, `\,`, ",")
-		trimmed, last := strings.TrimSpace(rule), len(rules)-1
-		key, _, assigns := strings.Cut(trimmed, "=")
-		isRule := slices.Contains(invopopFlags, trimmed) || assignment.MatchString(rule) || assigns && schema.Lookup(key) != nil
-		switch {
-		case !isRule && last >= 0 && (strings.HasPrefix(rules[last], "description=") || strings.HasPrefix(rules[last], "title=") || strings.HasPrefix(rules[last], "pattern=")):
-			rules[last] += "," + rule
-		case !isRule && !assigns && strings.Contains(trimmed, " "):
-			rules = append(rules, "description="+trimmed)
-		default:
-			rules = append(rules, strings.TrimLeft(rule, " "))
+func (l *loader) reportTags(r *tagReader) {
+	const mend = "remove it, or put a //toolgen:field line in its place"
+	for _, rule := range r.refused {
+		key, _, _ := strings.Cut(rule, "=")
+		hint := ""
+		if schema.Lookup(key) == nil {
+			hint = suggest.Hint(key, schema.Names())
 		}
+		l.diags.Errorf(r.pos, "%s: the tag rule %s cannot be enforced; %s%s", r.field.GoName, rule, mend, hint)
 	}
-	return rules
-}
-
-func (r *tagReader) invopop(text string) {
-	f, types := r.field, r.field.Type.Types()
-	lists := map[string]*directive.Value{}
-	for _, rule := range invopopRules(text) {
-		key, operand, assigns := strings.Cut(rule, "=")
-		if key == "example" {
-			key = "examples"
-		}
-		k := schema.Lookup(key)
-		_, knownFormat := format.Lookup(operand)
-		// On a list, what does not fit a list is said of its elements.
-		var within []string
-		if k != nil && types == schema.Array && (k.On&schema.Array == 0 || key == "enum") {
-			within = []string{"items"}
-		}
-		switch {
-		case key == "required" && (!assigns || operand == "true"):
-			f.MarkedRequired = true
-		case key == "required" && operand == "false" || rule == "nullable":
-			f.MarkedOptional = true
-		case key == "description":
-			describe(f, operand)
-		case key == "type" && types == schema.Any:
-			r.add(nil, key, directive.Bare(operand))
-		case key == "type" && types&^schema.TypeNamed(operand) == 0: // it says what the Go type does
-		case k == nil || key == "format" && !knownFormat:
-			r.refused = append(r.refused, rule)
-		case !assigns:
-			r.add(within, key, nil)
-		case k.Takes == schema.TakesInstances || key == "default" && types == schema.Array:
-			if lists[key] == nil {
-				lists[key] = &directive.Value{Raw: operand}
-				r.add(within, key, lists[key])
-			}
-			lists[key].Parts = append(lists[key].Parts, directive.Part{Text: operand, Quoted: operand == ""})
-		default:
-			r.add(within, key, directive.Bare(operand))
-		}
+	for _, rule := range r.unchecked {
+		l.diags.Warnf(r.pos, "%s: the tag rule %s is neither checked nor shown; %s", r.field.GoName, rule, mend)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 var (
 	tagValues   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	tagKeys     = regexp.MustCompile(`\b(json|jsonschema|jsonschema_description|validate)\s*:`)
+	tagKeys     = regexp.MustCompile(`\b(json|jsonschema|jsonschema_description|validate|binding|default)\s*:`)
 	jsonOptions = []string{"omitempty", "omitzero", "string"}
 )
 

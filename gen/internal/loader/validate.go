@@ -1,152 +1,167 @@
 package loader
 
 import (
-	"regexp"
+	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// textRules are go-playground/validator's rules for strings, as a keyword and its operand.
-var textRules = map[string][2]string{
-	"email":               {"format", "email"},
-	"url":                 {"format", "uri"},
-	"uri":                 {"format", "uri"},
-	"uuid":                {"format", "uuid"},
-	"uuid_rfc4122":        {"format", "uuid"},
-	"ipv4":                {"format", "ipv4"},
-	"ipv6":                {"format", "ipv6"},
-	"hostname":            {"format", "hostname"},
-	"hostname_rfc1123":    {"format", "hostname"},
-	"datetime=2006-01-02": {"format", "date"},
-
-	"datetime=2006-01-02T15:04:05Z07:00": {"format", "date-time"},
-
-	"uuid4":       {"pattern", `^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`},
-	"http_url":    {"pattern", `^[Hh][Tt][Tt][Pp][Ss]?://[^\s/?#]+\S*$`},
-	"alpha":       {"pattern", `^[a-zA-Z]+$`},
-	"alphanum":    {"pattern", `^[a-zA-Z0-9]+$`},
-	"number":      {"pattern", `^[0-9]+$`},
-	"numeric":     {"pattern", `^[-+]?[0-9]+(\.[0-9]+)?$`},
-	"hexadecimal": {"pattern", `^(0[xX])?[0-9a-fA-F]+$`},
-	"ascii":       {"pattern", `^[\x00-\x7F]*$`},
-	"lowercase":   {"pattern", `^[^\p{Lu}\p{Lt}]+$`},
-	"uppercase":   {"pattern", `^[^\p{Ll}\p{Lt}]+$`},
-	"e164":        {"pattern", `^\+[1-9]?[0-9]{7,14}$`},
-	"base64":      {"contentEncoding", "base64"},
+// A level is the part of a validator's tag that is about one value: the
+// field, or what a dive leads to.
+type level struct {
+	target
+	within []string
+	// omit is omitempty, omitzero or omitnil, once one has been read.
+	omit string
+	// conditional is set after a rule that cannot be spec, which may excuse the rest.
+	conditional bool
+	// zeroComes is set if leaving the field out puts a zero value here, as it does in an array's elements.
+	zeroComes bool
 }
-
-var (
-	affixRules  = map[string][2]string{"startswith": {"^", ""}, "endswith": {"", "$"}, "contains": {"", ""}}
-	numberRules = map[string]string{"min": "minimum", "gte": "minimum", "gt": "exclusiveMinimum", "max": "maximum", "lte": "maximum", "lt": "exclusiveMaximum", "len": "const", "eq": "const"}
-	sizeNames   = map[model.Kind]string{model.String: "Length", model.Slice: "Items", model.Array: "Items", model.Map: "Properties"}
-	oneOfWords  = regexp.MustCompile(`'[^']*'|\S+`)
-	unescape    = strings.NewReplacer("0x2C", ",", "0x7C", "|")
-)
 
 // validate reads a tag of go-playground/validator.
 func (r *tagReader) validate(text string) {
-	t, within := r.field.Type, []string(nil)
-	for rule := range strings.SplitSeq(text, ",") {
-		switch rule = strings.TrimSpace(rule); {
-		case rule == "" || rule == "-":
-		case rule == "omitempty" || rule == "omitnil" || rule == "omitzero":
-			r.field.Optional = r.field.Optional || within == nil
-			// A caller can leave the zero value out, but a result that writes it must not fail for it.
-			writesZero := t.Kind != model.Pointer && (within != nil || len(r.field.Written) == 0)
-			r.mayBeZero = r.dir == outward && rule != "omitnil" && writesZero
-		case rule == "dive" && sizeNames[t.Deref().Kind] != "" && t.Deref().Elem != nil:
+	at := level{target: newTarget(r.field.Type, r.goType, r.dir), zeroComes: true}
+	for words := strings.Split(text, ","); len(words) > 0; words = words[1:] {
+		switch word := strings.TrimSpace(words[0]); word {
+		case "", "-", "structonly", "nostructlevel": // readField sees to these
+		case "omitempty", "omitnil", "omitzero":
+			at.omit = word
+			r.field.Optional = r.field.Optional || at.within == nil
+		case "required":
+			r.required(at)
+		case "dive":
+			elem, ok := at.element()
+			if !ok {
+				r.refused = append(r.refused, word)
+				return
+			}
+			r.refuseNil(at)
 			step := "items"
-			if t.Deref().Kind == model.Map {
+			if at.shape.Kind == model.Map {
 				step = "values"
 			}
-			t, within, r.mayBeZero = t.Deref().Elem, append(slices.Clip(within), step), false
-		case rule == "required":
-			r.field.MarkedRequired = r.field.MarkedRequired || within == nil
-			r.nonZero(t, within)
-		case rule == "keys":
-			r.refused = append(r.refused, rule)
-			return
-		case strings.Contains(rule, "|") || !r.rule(t.Deref(), within, unescape.Replace(rule)):
-			r.refused = append(r.refused, rule)
+			zeroComes := at.zeroComes && at.shape.Kind == model.Array && !at.pointer && !at.excusesZero()
+			at = level{target: elem, within: append(slices.Clip(at.within), step), zeroComes: zeroComes}
+		case "keys":
+			end := slices.Index(words, "endkeys")
+			if end < 0 {
+				end = len(words)
+			}
+			r.keys(at, words[1:end])
+			words = words[min(end, len(words)-1):]
+		default:
+			if !r.rule(at, words[0]) {
+				r.refused, at.conditional = append(r.refused, word), true
+			}
 		}
 	}
 }
 
-// nonZero rules out the zero value, as "required" does.
-func (r *tagReader) nonZero(t *model.Type, within []string) {
-	switch {
-	case t.Kind == model.String && t.Enum == nil:
-		r.add(within, "minLength", directive.Bare("1"))
-	case t.Kind == model.Bool:
-		r.add(within, "const", directive.Bare("true"))
-	case t.Kind == model.Int || t.Kind == model.Float:
-		r.exclude(within, jsontree.NewInt(0))
+func parseAlternatives(text string) (rules []rule) {
+	for alternative := range strings.SplitSeq(text, "|") {
+		rules = append(rules, parseRule(alternative))
 	}
+	return rules
 }
 
-func (r *tagReader) exclude(within []string, value *jsontree.Value) {
-	operand := jsontree.NewObject().Set("const", value)
-	r.add(within, "not", &directive.Value{Raw: operand.String(), JSON: operand})
-}
-
-// rule adds one rule about a value of type t, and reports whether it could.
-func (r *tagReader) rule(t *model.Type, within []string, rule string) bool {
-	name, operand, _ := strings.Cut(rule, "=")
-	isText := t.Kind == model.String
-	isNumber := t.Kind == model.Int || t.Kind == model.Float
-	affix, isAffix := affixRules[name]
-	switch {
-	case (isText || t.Kind == model.Text) && textRules[rule][0] != "":
-		r.add(within, textRules[rule][0], directive.Bare(textRules[rule][1]))
-	case t.Kind == model.URL && textRules[rule][1] == "uri":
-		r.add(within, "format", directive.Bare("uri"))
-	case isText && isAffix:
-		r.add(within, "pattern", directive.Bare(affix[0]+regexp.QuoteMeta(operand)+affix[1]))
-	case name == "oneof" && (isText || isNumber):
-		list := &directive.Value{Raw: operand}
-		for _, word := range oneOfWords.FindAllString(operand, -1) {
-			list.Parts = append(list.Parts, directive.Part{Text: strings.Trim(word, "'"), Quoted: isText})
-		}
-		r.add(within, "enum", list)
-	case name == "eq" && (isText || t.Kind == model.Bool):
-		r.add(within, "const", &directive.Value{Raw: operand, Parts: []directive.Part{{Text: operand, Quoted: isText}}})
-	case name == "ne" && isText:
-		r.exclude(within, jsontree.NewString(operand))
-	case name == "ne" && isNumber && jsontext.IsNumber(operand):
-		r.exclude(within, jsontree.NewNumber(operand))
-	case isNumber && numberRules[name] != "":
-		r.add(within, numberRules[name], directive.Bare(operand))
-	case isNumber && (rule == "latitude" || rule == "longitude"):
-		limit := map[string]string{"latitude": "90", "longitude": "180"}[rule]
-		r.add(within, "minimum", directive.Bare("-"+limit))
-		r.add(within, "maximum", directive.Bare(limit))
-	case isNumber && (rule == "number" || rule == "numeric"):
-	case rule == "unique" && sizeNames[t.Kind] == "Items":
-		r.add(within, "uniqueItems", nil)
-	default:
-		return r.size(sizeNames[t.Kind], within, name, operand)
-	}
-	return true
-}
-
-// size adds a rule that compares a length or a count.
-func (r *tagReader) size(of string, within []string, name, operand string) bool {
-	n, err := strconv.Atoi(operand)
-	if err != nil || of == "" || numberRules[name] == "" {
+// rule adds one rule, or one a|b, and reports whether it could.
+func (r *tagReader) rule(at level, text string) bool {
+	rules := parseAlternatives(text)
+	constraints, ok := at.anyOf(rules)
+	if !ok {
 		return false
 	}
-	n += map[string]int{"gt": 1, "lt": -1}[name]
-	if !slices.Contains([]string{"max", "lte", "lt"}, name) {
-		r.add(within, "min"+of, directive.Bare(strconv.Itoa(n)))
+	r.refuseNil(at)
+	switch zero := at.zero(); {
+	case at.excusesZero() && at.within != nil:
+		// An element cannot be left out, as a field can.
+		constraints = at.orZero(rules, constraints)
+	case at.omit == "" || at.omit == "omitnil" && !at.canBeNil():
+		r.needsValue = r.needsValue || at.zeroComes && !at.conditional && zero != nil && !allow(constraints, zero)
 	}
-	if !slices.Contains([]string{"min", "gte", "gt"}, name) {
-		r.add(within, "max"+of, directive.Bare(strconv.Itoa(n)))
+	r.constrain(at, constraints)
+	if rules[0].name == "unique" && r.dir == inward {
+		if elem, _ := at.element(); elem.isUUID() {
+			r.add(append(slices.Clip(at.within), "items"), "pattern", directive.Bare(`^[^A-F]*$`)) // so that each has one spelling
+		}
 	}
 	return true
+}
+
+// excusesZero reports whether the rules from here on are not for the zero value.
+func (at level) excusesZero() bool {
+	return at.omit == "omitzero" || at.omit == "omitempty" && !at.pointer
+}
+
+func (t target) canBeNil() bool {
+	return t.pointer || t.shape.Kind == model.Slice || t.shape.Kind == model.Map
+}
+
+func (r *tagReader) required(at level) {
+	if at.omit != "" && (at.omit != "omitnil" || at.canBeNil()) {
+		return // it is never reached by a value that it would refuse
+	}
+	r.field.MarkedRequired = r.field.MarkedRequired || at.within == nil
+	r.needsValue = r.needsValue || at.zeroComes && at.shape.Kind != model.Struct
+	r.refuseNil(at)
+	r.constrain(at, at.required())
+}
+
+// refuseNil notes that a nil pointer or interface fails every rule that it reaches.
+func (r *tagReader) refuseNil(at level) {
+	if !at.pointer || at.omit != "" || at.conditional || r.dir == outward {
+		return
+	}
+	r.needsValue = r.needsValue || at.zeroComes
+	isNullable := slices.ContainsFunc(r.field.Keywords, func(k model.Keyword) bool { return k.Name == "nullable" })
+	isScalarElement := at.within != nil && at.shape.Types()&(schema.Object|schema.Array) == 0
+	switch {
+	case at.shape.Kind == model.Any:
+		r.constrain(at, []constraint{otherThan(jsontree.NewNull())})
+	case at.takesNull || isNullable || isScalarElement:
+		r.add(at.within, "nullable", directive.Bare("false"))
+	}
+}
+
+func (r *tagReader) constrain(at level, constraints []constraint) {
+	// A result that writes the zero value must not fail for it.
+	writesZero := at.within != nil || len(r.field.Written) == 0 || at.pointer
+	if r.dir == outward && at.excusesZero() && writesZero {
+		return
+	}
+	for _, c := range constraints {
+		r.add(at.within, c.keyword, c.value())
+	}
+}
+
+// value returns c's operand as a directive would give it.
+func (c constraint) value() *directive.Value {
+	if schema.Lookup(c.keyword).Takes == schema.TakesText {
+		return directive.Bare(c.operand.Text)
+	}
+	return &directive.Value{Raw: c.operand.String(), JSON: c.operand}
+}
+
+// keys reads the rules between keys and endkeys. The field gets a map type of its own, whose key type has them.
+func (r *tagReader) keys(at level, words []string) {
+	original := r.field.Type
+	goMap, isMap := r.goType.Underlying().(*types.Map)
+	if !isMap || len(at.within) != 1 || original.Kind != model.Map || original.Key.Kind != model.String {
+		r.refused = append(r.refused, "keys")
+		return
+	}
+	key := tagReader{field: &model.Field{Value: model.Value{Type: original.Key}}, goType: goMap.Key(), pos: r.pos, dir: r.dir}
+	key.validate(strings.Join(words, ","))
+	r.refused = append(r.refused, key.refused...)
+
+	narrowed, keyType := *original, *original.Key
+	keyType.Keywords = slices.Concat(keyType.Keywords, key.field.Keywords)
+	narrowed.Name, narrowed.Key = "", &keyType
+	r.field.Type = &narrowed
 }

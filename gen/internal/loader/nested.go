@@ -1,0 +1,102 @@
+package loader
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// The validator goes into a nested struct unless its field's tag says otherwise.
+// This file has the two ways in which that bears on the field.
+
+// skippers are the rules that keep the validator out of a field's struct.
+var skippers = []string{"-", "structonly", "nostructlevel"}
+
+func hasRule(tag reflect.StructTag, key string, names ...string) bool {
+	own, _, _ := strings.Cut(tag.Get(key), "dive")
+	return slices.ContainsFunc(strings.Split(own, ","), func(word string) bool { return slices.Contains(names, word) })
+}
+
+// properties calls visit with the index of each field of shape, and its declaration in the struct t.
+func (l *loader) properties(shape *model.Type, t types.Type, visit func(i int, c candidate)) {
+	if shape.Kind != model.Struct {
+		return
+	}
+	for _, c := range l.candidates(t) {
+		pos := l.position(l.declOf(c.v).pos)
+		i := slices.IndexFunc(shape.Fields, func(f *model.Field) bool { return f.Pos == pos && f.GoName == c.v.Name() })
+		if i >= 0 {
+			visit(i, c)
+		}
+	}
+}
+
+// failsInside reports whether the validator, reading the tags called key,
+// refuses a struct field that is left out, for a rule on a field within it.
+func (l *loader) failsInside(f *model.Field, c candidate, key string, seen map[*model.Type]bool) (fails bool) {
+	if seen[f.Type] || hasRule(c.tag, key, skippers...) || hasRule(c.tag, key, "omitempty", "omitzero") {
+		return false
+	}
+	seen[f.Type] = true
+	l.properties(f.Type, c.v.Type(), func(i int, c candidate) {
+		inner := f.Type.Fields[i]
+		if fails || inner.MarkedOptional || hasDefault(inner) || inner.IsBehindPointer() {
+			return
+		}
+		r := tagReader{field: &model.Field{Value: model.Value{Type: inner.Type}}, goType: c.v.Type(), dir: inward}
+		r.validate(c.tag.Get(key))
+		fails = r.needsValue || l.failsInside(inner, c, key, seen)
+	})
+	return fails
+}
+
+// unvalidated returns shape as it would be if no field within it had the tag
+// called key. A recursive type keeps its rules, since its model is not yet whole.
+func (l *loader) unvalidated(shape *model.Type, t types.Type, key string, dir direction) *model.Type {
+	tagged, recursive := searchParts(t, key)
+	if !tagged || recursive || shape.As != nil {
+		return shape
+	}
+	bare := *shape
+	bare.Name, bare.Fields = "", slices.Clone(shape.Fields)
+	if container, ok := t.Underlying().(interface{ Elem() types.Type }); ok && shape.Elem != nil {
+		bare.Elem = l.unvalidated(shape.Elem, container.Elem(), key, dir)
+	}
+	l.properties(shape, t, func(i int, c candidate) {
+		c.tag = reflect.StructTag(key+`:"-" `) + c.tag // of two values for a key, the first counts
+		bare.Fields[i] = l.field(c, t, dir)
+	})
+	return &bare
+}
+
+// maxParts stops the search in a generic type that grows with each instance.
+const maxParts = 10_000
+
+// searchParts reports whether a field within t has the tag called key, and whether t can hold itself.
+func searchParts(t types.Type, key string) (tagged, recursive bool) {
+	var seen typeutil.Map
+	queue := []types.Type{t}
+	add := func(part types.Type) {
+		recursive = recursive || types.Identical(part, t) || seen.Len() > maxParts
+		if seen.Set(part, true) == nil {
+			queue = append(queue, part)
+		}
+	}
+	for ; len(queue) > 0 && !recursive; queue = queue[1:] {
+		switch u := queue[0].Underlying().(type) {
+		case interface{ Elem() types.Type }:
+			add(u.Elem())
+		case *types.Struct:
+			for i := range u.NumFields() {
+				tagged = tagged || reflect.StructTag(u.Tag(i)).Get(key) != ""
+				add(u.Field(i).Type())
+			}
+		}
+	}
+	return tagged, recursive
+}
