@@ -21,8 +21,9 @@ type bridge struct {
 	unfollow func()
 	// inner is the server as it was before the bridge.
 	inner mcp.MethodHandler
-	// completion ends each direct result of the sessionless protocol. It is nil
-	// on a user's own server, whose middleware must see every call.
+	// private is set if the server has only these tools, and nobody else can add middleware to it.
+	private bool
+	// completion ends each direct result of the sessionless protocol. Without it no request is direct.
 	completion []byte
 
 	cache     atomic.Pointer[toolCache]
@@ -37,16 +38,21 @@ type bridge struct {
 	standIns map[string]bool
 }
 
+// newBridge returns a bridge to a private server.
 func newBridge(reg *runtime.Registry, o *Options) *bridge {
 	options := o.withDefaults()
-	identity := &mcp.Implementation{Name: options.Name, Version: options.Version}
-	b := attach(mcp.NewServer(identity, &mcp.ServerOptions{
-		Instructions: options.Instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
-	}), reg, options)
-	meta, _ := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: identity}) // strings always marshal
+	b := attach(newSDKServer(options), reg, options)
+	b.private = true
+	meta, _ := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: options.identity()}) // strings always marshal
 	b.completion = append([]byte(`,"resultType":"complete","_meta":`), meta...)
 	return b
+}
+
+func newSDKServer(options Options) *mcp.Server {
+	return mcp.NewServer(options.identity(), &mcp.ServerOptions{
+		Instructions: options.Instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+	})
 }
 
 func attach(server *mcp.Server, reg *runtime.Registry, options Options) *bridge {

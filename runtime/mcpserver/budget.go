@@ -84,12 +84,14 @@ func (b *budget) isEmpty() bool {
 	return b.used == 0
 }
 
+// valueBytes is the most that the SDK spends on a JSON value that it decodes: a small map.
+const valueBytes = 400
+
 // weight estimates from above the bytes that are kept for m while it is served.
 func (m *message) weight() int {
 	const (
-		fixed      = 16 << 10 // goroutines, contexts and headers
-		copies     = 4        // the text, and the SDK's copies of it
-		valueBytes = 400      // the most for a value that the SDK decodes: a small map
+		fixed  = 16 << 10 // goroutines, contexts and headers
+		copies = 4        // the text, and the SDK's copies of it
 	)
 	weight := fixed + copies*len(m.text)
 	if m.unusual {

@@ -49,8 +49,12 @@ func (c *call) run(ctx context.Context) (reply, *jsonrpc.Error) {
 		}
 		return newReply(res, c.shape.wrapped, c.version), nil
 	case runtime.FailedUnknownTool:
-		// These are the SDK's words for a tool that it does not have.
-		return reply{}, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", c.name)}
+		message := err.Error()
+		if !c.bridge.private {
+			// These are the SDK's words. The registry's may suggest a tool that the server's middleware hides.
+			message = fmt.Sprintf("unknown tool %q", c.name)
+		}
+		return reply{}, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
 	case runtime.FailedDenied:
 		// Only a denial says that the function has not run, so that the client may repeat the call.
 		if pending := c.dialogue.pending.Load(); pending != nil {

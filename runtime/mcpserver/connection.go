@@ -29,7 +29,7 @@ func newConnection(b *bridge, out *lineWriter) *connection {
 func (c *connection) forwardRequest(r *request, finish func(response []byte)) {
 	t := &ticket{request: r, respond: finish}
 	c.bridge.issue(t)
-	decoded, err := jsonrpc.DecodeMessage(r.withID(t.alias()))
+	decoded, err := jsonrpc.DecodeMessage(c.bridge.textFor(t))
 	sent, ok := decoded.(*jsonrpc.Request)
 	if !ok {
 		c.bridge.revoke(t)

@@ -29,7 +29,7 @@ func (b *bridge) directCall(r *request, version string) *call {
 		return &call{bridge: b, request: r, version: version}
 	case methodCall:
 		name, ok := rawjson.Unquote(r.name)
-		if !ok || r.arguments != nil && r.arguments[0] != '{' {
+		if !ok || name == "" || r.arguments != nil && r.arguments[0] != '{' {
 			return nil
 		}
 		return &call{bridge: b, request: r, version: version, name: name, arguments: r.arguments, header: r.header}

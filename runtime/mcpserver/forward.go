@@ -105,7 +105,7 @@ func (x *exchange) forward(t *ticket, carrier *carrier) httpAnswer {
 	text := t.text
 	if t.isRequest() {
 		r.Header.Set(ticketHeader, t.number)
-		text = t.withID(t.alias())
+		text = x.textFor(t)
 	}
 	if name, ok := decodeHeader(r.Header.Get(nameHeader)); ok && name != "" {
 		r.Header.Set(nameHeader, name) // the SDK does not decode it

@@ -91,6 +91,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	x := &exchange{handler: h, sent: r, ctx: ctx, version: r.Header.Get(versionHeader)}
 	x.link = link{connected: r.Context(), header: r.Header, unsent: budget{limit: maxUnsentBytes}}
+	x.link.decodesArguments = !h.private && x.version >= sessionlessVersion
 	x.out = httpOutput{w: impatientWriter{w, h.stall}, unsent: &x.link.unsent}
 	x.keepsSessions = !h.options.Stateless && x.version < sessionlessVersion
 	if id := r.Header.Get(sessionHeader); id != "" && x.keepsSessions {

@@ -30,6 +30,7 @@ type message struct {
 
 	// These are the texts of members of params.
 	name, arguments, meta, requestID, protocolVersion []byte
+	argumentsStart                                    int
 	// unusual is set if there is anything that has no field here.
 	unusual bool
 }
@@ -108,6 +109,8 @@ func readMessage(text []byte) (*message, *refusal) {
 		return m, invalid(`"jsonrpc" must be "2.0"`)
 	case m.method == "" && !m.isResponse:
 		return m, invalid("the message has no method")
+	case hasMethod && hasOutcome:
+		return m, invalid("the message has both a method and a result or an error")
 	case m.id == nil && (m.idEnd > 0 || m.isResponse):
 		return m, invalid("the id must be a string or an integer")
 	case in.Depth() > maxDepth:
@@ -127,6 +130,7 @@ func (m *message) readParams(in *rawjson.Reader) {
 		case "name":
 			m.name = in.Raw()
 		case "arguments":
+			m.argumentsStart = in.Offset()
 			m.arguments = in.Raw()
 		case "_meta":
 			m.meta = in.Raw()
@@ -185,10 +189,25 @@ func allDigits(text []byte) bool {
 	return true
 }
 
-// withID returns the text of a request under another id.
-func (m *message) withID(id string) []byte {
-	before, after := m.text[:m.idStart], m.text[m.idEnd:]
-	return slices.Concat(before, []byte(id), after)
+// rewritten returns the text of a request under another id, and if asked, with {} for its arguments.
+func (m *message) rewritten(id string, withoutArguments bool) []byte {
+	type edit struct {
+		start, end int
+		text       string
+	}
+	edits := []edit{{m.idStart, m.idEnd, id}}
+	if withoutArguments && m.arguments != nil {
+		edits = append(edits, edit{m.argumentsStart, m.argumentsStart + len(m.arguments), "{}"})
+	}
+	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
+	var text []byte
+	done := 0
+	for _, e := range edits {
+		text = append(text, m.text[done:e.start]...)
+		text = append(text, e.text...)
+		done = e.end
+	}
+	return append(text, m.text[done:]...)
 }
 
 // appendResponse appends the start of the response to the request with this id.

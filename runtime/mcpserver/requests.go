@@ -26,7 +26,9 @@ type link struct {
 	// connected ends once the client can no longer answer a question.
 	connected context.Context
 	header    http.Header // nil on a stream
-	unsent    budget      // of the messages that the client has yet to read
+	// decodesArguments is set where the SDK makes Go values of a call's arguments, to check headers against.
+	decodesArguments bool
+	unsent           budget // of the messages that the client has yet to read
 }
 
 // A request is open from when it is read until it is answered. It is the same
@@ -76,6 +78,9 @@ func (t *requestTable) receive(ctx context.Context, m *message, from *link) (*re
 		return nil, nil
 	}
 
+	if from.decodesArguments {
+		weight = min(weight+valueBytes*countValues(m.arguments), t.own.limit)
+	}
 	r := &request{message: m, link: from, table: t, shared: weight, own: max(weight, t.own.limit/maxOpenRequests)}
 	if !t.makeRoom(r) {
 		return nil, noRoom

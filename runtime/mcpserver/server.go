@@ -78,10 +78,15 @@ func (o *Options) withDefaults() Options {
 	return full
 }
 
+func (o *Options) identity() *mcp.Implementation {
+	return &mcp.Implementation{Name: o.Name, Version: o.Version}
+}
+
 // NewServer returns a server of reg's tools, which follows reg for as long as
 // reg lives. Calls belong to the Run of the context that the server is connected with.
 func NewServer(reg *runtime.Registry, o *Options) *mcp.Server {
-	return newBridge(reg, o).server
+	options := o.withDefaults()
+	return attach(newSDKServer(options), reg, options).server
 }
 
 // AddTools adds reg's tools to server, and follows reg until remove takes them

@@ -34,13 +34,17 @@ func ServeStdio(ctx context.Context, reg *runtime.Registry, o *Options) error {
 // ctx ends. Calls belong to ctx's Run. One Read of in, and one Write to out, may
 // still be waiting when it returns.
 func ServeStream(ctx context.Context, reg *runtime.Registry, in io.Reader, out io.Writer, o *Options) error {
+	b := newBridge(reg, o)
+	defer b.unfollow()
+	return b.serveStream(ctx, in, out)
+}
+
+func (b *bridge) serveStream(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	connected, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 
-	b := newBridge(reg, o)
-	defer b.unfollow()
 	b.server.AddReceivingMiddleware(b.enterRequest)
 	s := &stream{bridge: b, ctx: ctx, requests: newRequestTable(b.newRequestBudget())}
 	s.link = link{connected: connected, unsent: budget{limit: maxUnsentBytes}}
@@ -64,14 +68,14 @@ func ServeStream(ctx context.Context, reg *runtime.Registry, in io.Reader, out i
 	}
 	interrupted := context.Cause(ctx)
 	s.requests.close()
-	s.drain(context.Background())
+	drained := s.drain(context.Background())
 
 	switch {
 	case interrupted != nil:
 		err = interrupted
 	case context.Cause(ctx) != nil:
 		err = context.Cause(ctx)
-	case errors.Is(err, io.EOF) && !s.link.unsent.isEmpty():
+	case errors.Is(err, io.EOF) && !drained && !s.link.unsent.isEmpty():
 		err = errors.New("the client ended its input, and did not read its last responses")
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
@@ -95,12 +99,16 @@ type stream struct {
 	initialized  bool
 }
 
-// drain waits for the open requests for as long as responses keep going out.
-func (s *stream) drain(ctx context.Context) {
+// drain waits for the open requests for as long as responses keep going out,
+// and reports whether none is left.
+func (s *stream) drain(ctx context.Context) bool {
 	for {
 		before := s.out.responses.Load()
-		if s.requests.awaitEmpty(ctx, lastWords) || ctx.Err() != nil || s.out.responses.Load() == before {
-			return
+		if s.requests.awaitEmpty(ctx, lastWords) {
+			return true
+		}
+		if ctx.Err() != nil || s.out.responses.Load() == before {
+			return false
 		}
 	}
 }

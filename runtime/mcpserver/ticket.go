@@ -48,6 +48,12 @@ func (b *bridge) findTicket(number string) *ticket {
 // alias returns the id under which the SDK knows the request.
 func (t *ticket) alias() string { return `"` + t.number + `"` }
 
+// textFor returns the request as the SDK gets it. The SDK would copy and decode a
+// call's arguments several times, so it gets them only if others may want to see them.
+func (b *bridge) textFor(t *ticket) []byte {
+	return t.rewritten(t.alias(), b.private && t.method == methodCall)
+}
+
 // restoreID returns a message from the SDK with the client's id for the request.
 // It is the id of a response, and the subscription's id in a notification.
 func (t *ticket) restoreID(text []byte) []byte {
@@ -83,6 +89,17 @@ func (b *bridge) enterRequest(next mcp.MethodHandler) mcp.MethodHandler {
 			params.ProtocolVersion = negotiate(params.ProtocolVersion)
 		}
 		t.unsent.awaitRoom(ctx)
+		if call, ok := req.(*mcp.CallToolRequest); ok && b.private {
+			call.Params.Arguments = t.arguments
+			if !b.reg.Has(call.Params.Name) {
+				// The registry words the error, as it does for a hidden tool.
+				result, err := b.callTool(ctx, call)
+				if err != nil {
+					return nil, err
+				}
+				return result, nil
+			}
+		}
 		if t.handle == nil {
 			return next(ctx, method, req)
 		}

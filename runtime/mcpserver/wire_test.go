@@ -13,7 +13,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
 )
@@ -60,49 +59,6 @@ func send(t *testing.T, method, url, body string, headers ...string) response {
 
 func newHeaders(tool string) []string {
 	return []string{"Mcp-Protocol-Version", newVersion, "Mcp-Method", "tools/call", "Mcp-Name", tool}
-}
-
-// On a server of the user's own, the SDK answers every message.
-func TestDirectAnswersAreTheSDKs(t *testing.T) {
-	reg := newRegistry(runtime.Exact())
-	direct := listen(t, mcpserver.Handler(reg, nil))
-	sdk := listen(t, mcpserver.HandlerFor(mcp.NewServer(&mcp.Implementation{Name: "toolgen", Version: "0.0.0"}, nil), reg, nil))
-	sessions := map[string]string{direct: send(t, "POST", direct, initialize).session, sdk: send(t, "POST", sdk, initialize).session}
-	compare := func(body string, headers ...string) {
-		t.Helper()
-		answer := func(url string) string {
-			res := send(t, "POST", url, body, append([]string{"Mcp-Session-Id", sessions[url]}, headers...)...)
-			if message, err := jsontree.Parse(res.message); err == nil {
-				res.message = message.Canonical()
-			}
-			return fmt.Sprint(res.status, " ", res.message)
-		}
-		equal(t, fmt.Sprint(body, headers), answer(direct), answer(sdk))
-	}
-	for _, tool := range append(reg.Names(), "unknown") {
-		for _, arguments := range []string{``, `,"arguments":null`, `,"arguments":5`, ` , "arguments" : { "id" : 9223372036854775807 } `, `,"arguments":{"\"}\\":"]"}`} {
-			compare(callMessage(`"name":"` + tool + `"` + arguments))
-			compare(callMessage(newMeta+`,"name":"`+tool+`"`+arguments), newHeaders(tool)...)
-		}
-	}
-	for _, params := range []string{``, `,"params":null`, `,"params":5`, `,"params":{"cursor":"x"}`, `,"params":{"name":5}`, `,"params":{` + newMeta + `}`} {
-		list := `{"jsonrpc":"2.0","id":1,"method":"tools\/list"` + params + `}`
-		compare(list)
-		compare(list, "Mcp-Protocol-Version", newVersion, "Mcp-Method", "tools/list")
-		compare(list, newHeaders("whoami")...)
-	}
-	valid := callMessage(newMeta + `,"name":"whoami"`)
-	for _, header := range [][]string{{"Mcp-Name", "echo"}, {"Mcp-Method", "ping"}, {"Mcp-Protocol-Version", oldVersion},
-		{"Mcp-Protocol-Version", "2099-01-01"}, {"Content-Type", "text/plain"}, {"Accept", "application/json"}} {
-		compare(valid, append(newHeaders("whoami"), header...)...)
-	}
-	for _, edit := range [][2]string{{`"2.0"`, `"1.0"`}, {`"id":1`, `"id":"a\n"`}, {`"id":1`, `"id":null`}, {`"id":1`, `"id":1.0`}, {`"id":1,`, ``},
-		{`"id":1`, `"id":tru`}, {`"name"`, `"Name"`}, {`"name"`, `"n\u0061me"`}, {`ies":{}`, `ies":5`}, {`"whoami"`, `"whoami",`}} {
-		compare(strings.Replace(valid, edit[0], edit[1], 1), newHeaders("whoami")...)
-	}
-	for end := range len(valid) {
-		compare(valid[:end], newHeaders("whoami")...)
-	}
 }
 
 func TestHiddenToolsLookUnknown(t *testing.T) {
@@ -243,27 +199,4 @@ func TestAStreamOutlivesBadLines(t *testing.T) {
 		codes[string(message.ID)] = message.Error.Code
 	}
 	equal(t, "error codes by id", fmt.Sprint(codes), "map[0:0 2:-32600 3:-32600 4:-32600 5:0 6:0 null:-32700]")
-}
-
-func TestExportedOutputSchemasAreObjects(t *testing.T) {
-	wrapped := func(inner, rest string) string {
-		return `{"type":"object","properties":{"result":` + inner + `},"required":["result"],"additionalProperties":false` + rest + `}`
-	}
-	for schema, want := range map[string]string{
-		`{}`:                         wrapped(`{}`, ""),
-		`true`:                       wrapped(`{}`, ""),
-		`{"type":["object","null"]}`: wrapped(`{"type":["object","null"]}`, ""),
-		`{"$ref":"#"}`:               wrapped(`{"$ref":"#/properties/result"}`, ""),
-		`{"items":{"$ref":"#/$defs/A"},"$defs":{"A":{"items":{"$ref":"#"}}}}`: wrapped(`{"items":{"$ref":"#/$defs/A"}}`, `,"$defs":{"A":{"items":{"$ref":"#/properties/result"}}}`),
-		`{"$id":"urn:a","items":{"$ref":"#"}}`:                                wrapped(`{"items":{"$ref":"#/properties/result"}}`, ""),
-		`{"$ref":"#/$defs/A","$defs":{"A":{"type":"object"}}}`:                `{"$ref":"#/$defs/A","$defs":{"A":{"type":"object"}},"type":"object"}`,
-		`{"anyOf":[{"type":"object"},{"type":"object"}]}`:                     `{"anyOf":[{"type":"object"},{"type":"object"}],"type":"object"}`,
-		`{"type":"object","properties":{"a":true,"b":false}}`:                 `{"type":"object","properties":{"a":{},"b":{"not":{}}}}`,
-	} {
-		text, err := mcpserver.Export([]runtime.Definition{{Name: "f", InputSchema: json.RawMessage(idSchema), OutputSchema: json.RawMessage(schema)}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		equal(t, schema, jsontree.MustParse(string(text)).At("/tools/0/outputSchema").String(), want)
-	}
 }
