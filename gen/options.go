@@ -28,7 +28,7 @@ func (o *Options) Register(fs *flag.FlagSet) {
 	fs.StringVar(&o.Func, "func", "", "`name` of the generated function and methods (default Tools)")
 	fs.StringVar(&o.Output, "output", "", "name of the generated `file` (default tools_gen.go)")
 	fs.StringVar(&o.Tags, "tags", "", "build `tags` to load the packages with, separated by commas")
-	fs.BoolVar(&o.Strict, "strict", false, "make a parameter with no description an error")
+	fs.BoolVar(&o.Strict, "strict", false, "make a parameter or a field with no description an error")
 }
 
 var tagList = regexp.MustCompile(`^[\pL\pN_., ]*$`)
