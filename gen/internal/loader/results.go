@@ -44,8 +44,7 @@ func (l *loader) results(fn *function) {
 // outputs divides the results into those that are sent, and those that may carry a token.
 func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []output) {
 	isData := func(v *types.Var) bool { return !l.carriesToken(v.Type()) }
-	// With only= or omit=, the author has said what to send of a struct that holds a response.
-	isChosen := len(vars) == 1 && !isHTTP(innermost(vars[0].Type())) && slices.ContainsFunc(fn.resultLines, trims)
+	isChosen := len(vars) == 1 && !isData(vars[0]) && l.choosesFrom(fn, vars[0])
 	for i, v := range withNames(vars, "result") {
 		out := output{Result: &model.Result{}, v: v}
 		fn.Results = append(fn.Results, out.Result)
@@ -68,8 +67,17 @@ func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []out
 	return data, responses
 }
 
-func trims(ln line) bool {
-	return slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return slices.Contains(resultFlags, w.Key) })
+// choosesFrom reports whether an only= names a field of a result, and so says what to send of one that holds a response.
+func (l *loader) choosesFrom(fn *function, v *types.Var) bool {
+	for _, ln := range fn.resultLines {
+		for _, w := range ln.Words {
+			isField := func(p path) bool { return hasFieldWithin(l.typeOf(v.Type(), outward, v.Pos()), p.steps[0]) }
+			if w.Key == "only" && slices.ContainsFunc(l.paths(ln, w), isField) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (l *loader) resultsPos(fn *function) token.Position {
