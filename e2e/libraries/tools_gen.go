@@ -697,7 +697,6 @@ func toolgenToolTrackerIssuesDeleteLabel(r *Tracker) runtime.Tool {
 			`"repo":{"type":"string","not":{"pattern":"(^|[/\\\\]|%2[Ff])(\\.|%2[Ee]){2}([/\\\\?#%]|$)"}},` +
 			`"name":{"type":"string","not":{"pattern":"(^|[/\\\\]|%2[Ff])(\\.|%2[Ee]){2}([/\\\\?#%]|$)"}}}` +
 			`,"required":["owner","repo","name"],"additionalProperties":false}`),
-		OutputSchema: []byte(`{"type":["object","null"],"description":"Response is a GitHub API response. This wraps the standard http.Response returned from GitHub and provides convenient access to things like pagination links.","properties":{},"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
@@ -718,17 +717,9 @@ func toolgenToolTrackerIssuesDeleteLabel(r *Tracker) runtime.Tool {
 				if !d.Done() {
 					return nil
 				}
-				result, err := r.Issues.DeleteLabel(ctx, owner, repo, name)
+				_, err := r.Issues.DeleteLabel(ctx, owner, repo, name)
 				if err != nil {
 					return err
-				}
-				if result == nil {
-					e.Null()
-				} else {
-					_ = result
-					if e.Object() {
-						e.EndObject()
-					}
 				}
 				return nil
 			},
