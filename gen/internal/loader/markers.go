@@ -97,8 +97,8 @@ func markerFits(k *schema.Keyword, m marker, t *model.Type) bool {
 		return t.Types()&(schema.Array|schema.Object) == 0 || t.Types() == schema.Any
 	case k.Name == "format":
 		// Kubernetes spells durations as Go does, and JSON Schema as ISO 8601 does.
-		_, known := format.Lookup(unquoteMarker(m.value))
-		return known && t.Kind == model.String && unquoteMarker(m.value) != "duration"
+		_, known := format.Lookup(unquote(m.value))
+		return known && t.Kind == model.String && unquote(m.value) != "duration"
 	}
 	return true
 }
@@ -111,17 +111,18 @@ func (m marker) operand(k *schema.Keyword) *directive.Value {
 	case m.value == "":
 		return nil
 	case k.Takes != schema.TakesInstances:
-		return directive.Bare(unquoteMarker(m.value))
+		return directive.Bare(unquote(m.value))
 	}
 	list := &directive.Value{Raw: m.value}
 	for _, item := range markerItems.FindAllString(m.value, -1) {
-		text := unquoteMarker(item)
+		text := unquote(item)
 		list.Parts = append(list.Parts, directive.Part{Text: text, Quoted: text != item})
 	}
 	return list
 }
 
-func unquoteMarker(text string) string {
+// unquote takes the quotes off text, if it has any.
+func unquote(text string) string {
 	if unquoted, err := strconv.Unquote(text); err == nil {
 		return unquoted
 	}

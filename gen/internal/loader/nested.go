@@ -12,7 +12,7 @@ import (
 )
 
 // The validator goes into a nested struct unless its field's tag says otherwise.
-// This file has the two ways in which that bears on the field.
+// This file has the ways in which that bears on the field.
 
 // skippers are the rules that keep the validator out of a field's struct.
 var skippers = []string{"-", "structonly", "nostructlevel"}
@@ -20,6 +20,19 @@ var skippers = []string{"-", "structonly", "nostructlevel"}
 func hasRule(tag reflect.StructTag, key string, names ...string) bool {
 	own, _, _ := strings.Cut(tag.Get(key), "dive")
 	return slices.ContainsFunc(strings.Split(own, ","), func(word string) bool { return slices.Contains(names, word) })
+}
+
+// skipping returns tag with "-" for key. Of two values for a key, the first counts.
+func skipping(tag reflect.StructTag, key string) reflect.StructTag {
+	return reflect.StructTag(key+`:"-" `) + tag
+}
+
+// inSkipped reports whether c is promoted from an embedded struct that the validator is kept out of.
+func (l *loader) inSkipped(c candidate, key string) bool {
+	return slices.ContainsFunc(c.through, func(embedded *types.Var) bool {
+		literal := l.declOf(embedded).tag
+		return literal != nil && hasRule(reflect.StructTag(unquote(literal.Value)), key, skippers...)
+	})
 }
 
 // properties calls visit with the index of each field of shape, and its declaration in the struct t.
@@ -45,7 +58,7 @@ func (l *loader) failsInside(f *model.Field, c candidate, key string, seen map[*
 	seen[f.Type] = true
 	l.properties(f.Type, c.v.Type(), func(i int, c candidate) {
 		inner := f.Type.Fields[i]
-		if fails || inner.MarkedOptional || hasDefault(inner) || inner.IsBehindPointer() {
+		if fails || inner.MarkedOptional || hasDefault(inner) || inner.IsBehindPointer() || l.inSkipped(c, key) {
 			return
 		}
 		r := tagReader{field: &model.Field{Value: model.Value{Type: inner.Type}}, goType: c.v.Type(), dir: inward}
@@ -68,7 +81,7 @@ func (l *loader) unvalidated(shape *model.Type, t types.Type, key string, dir di
 		bare.Elem = l.unvalidated(shape.Elem, container.Elem(), key, dir)
 	}
 	l.properties(shape, t, func(i int, c candidate) {
-		c.tag = reflect.StructTag(key+`:"-" `) + c.tag // of two values for a key, the first counts
+		c.tag = skipping(c.tag, key)
 		bare.Fields[i] = l.field(c, t, dir)
 	})
 	return &bare

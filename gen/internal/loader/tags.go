@@ -68,6 +68,9 @@ func isRule(k model.Keyword) bool {
 // validatorTag reads the tag called key as go-playground/validator does.
 func (l *loader) validatorTag(r *tagReader, c candidate, key string) {
 	f := r.field
+	if l.inSkipped(c, key) {
+		c.tag = skipping(c.tag, key)
+	}
 	r.validate(c.tag.Get(key))
 	if hasRule(c.tag, key, skippers...) {
 		f.Type = l.unvalidated(f.Type, r.goType, key, r.dir)
