@@ -103,8 +103,8 @@ func (l *loader) noData(fn *function, responses []output) {
 			out.Name, out.Status = "response", true
 			out.Readers = []*model.Field{reader(out.Name, true, &model.Field{GoName: "Body"})}
 		case embedsHTTP(t):
-		case fn.exposed:
-			l.diags.Warnf(fn.Pos, neverSent, fn.Func, l.describe(t))
+		case fn.exposed || l.typeOf(innermost(t), outward, out.v.Pos()).Foreign:
+			l.diags.Warnf(l.resultsPos(fn), neverSent, fn.Func, l.describe(t))
 		default:
 			l.diags.Errorf(l.resultsPos(fn), neverSent, fn.Func, l.describe(t))
 		}
