@@ -1,0 +1,7 @@
+CREATE TABLE tasks (
+    id       INTEGER PRIMARY KEY,
+    title    TEXT NOT NULL UNIQUE,
+    assignee TEXT,
+    hours    INTEGER,
+    due      DATETIME
+);
