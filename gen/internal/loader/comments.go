@@ -24,7 +24,7 @@ func (d decl) text() string {
 			parts = append(parts, text)
 		}
 	}
-	return strings.Join(parts, " ")
+	return d.withoutBoilerplate(strings.Join(parts, " "))
 }
 
 // hasLine reports whether a declaration's doc has a line that is just text.

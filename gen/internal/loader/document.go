@@ -32,7 +32,7 @@ func (l *loader) document(fn *function) {
 	doc.lines, doc.starts = docparse.Lines(fn.doc)
 	doc.Doc = docparse.ParseFor(doc.lines, func(name string) bool { return slices.Contains(subjects, name) })
 
-	fn.Description = cmp.Or(fn.Description, asKnown(doc.Description, fn))
+	fn.Description = cmp.Or(fn.Description, asKnown(fn.source.withoutBoilerplate(doc.Description), fn))
 	l.documentSignature(fn)
 	l.documentSwag(fn, doc)
 	l.documentParams(fn, doc, subjects)

@@ -163,7 +163,7 @@ func (l *loader) expose(c client, e *exposure) {
 			l.diags.Misspelt(m.pos, fmt.Sprintf("%s has no method %s", l.describe(c.field.Type()), m.name), m.name, names)
 		default:
 			fn := l.exposedFunction(c, e, c.methods[at], m.pos)
-			if supplyDescription(fn) {
+			if supplyDescription(c, fn) {
 				l.diags.Warnf(fn.Pos, "%s has no comment, so a model is told only its name; give it a line of its own with description=\"…\"", fn.Func)
 			}
 			l.accept(fn)
@@ -176,7 +176,7 @@ func (l *loader) expose(c client, e *exposure) {
 func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 	var undescribed, skipped, reasons []string
 	for _, method := range c.methods {
-		if !method.Exported() || c.named[method.Name()] {
+		if !method.Exported() || c.named[method.Name()] || c.hasParsingTwin(method.Name()) {
 			continue
 		}
 		before := len(l.diags)
@@ -189,7 +189,7 @@ func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 			l.diags = l.diags[:before+len(kept)]
 			continue
 		}
-		if supplyDescription(fn) {
+		if supplyDescription(c, fn) {
 			undescribed = append(undescribed, fn.Func)
 		}
 		l.accept(fn)
@@ -205,11 +205,11 @@ func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 }
 
 // supplyDescription describes a tool by its method's name if nothing else does, and reports whether it had to.
-func supplyDescription(fn *function) bool {
+func supplyDescription(c client, fn *function) bool {
 	if fn.Description != "" {
 		return false
 	}
-	fn.Description = model.Capitalized(strings.ReplaceAll(model.SnakeCase(fn.Func), "_", " ")) + "."
+	fn.Description = model.Capitalized(strings.ReplaceAll(model.SnakeCase(c.operation(fn.Func)), "_", " ")) + "."
 	return true
 }
 
@@ -218,10 +218,11 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 	d := l.declOf(method.Origin())
 	fn := &function{
 		Tool:    &model.Tool{Func: method.Name(), Field: c.field.Name(), Pos: pos, Borrowed: !d.editable},
-		exposed: true, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
+		exposed: true, source: d, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
 		recv:       &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
 		paramLines: e.paramLines, resultLines: e.resultLines,
 	}
+	fn.Name = model.SnakeCase(c.operation(fn.Func))
 	switch node := d.node.(type) {
 	case *ast.FuncDecl:
 		fn.syntax = node.Type

@@ -3,7 +3,6 @@ package loader
 import (
 	"go/types"
 	"reflect"
-	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
@@ -55,47 +54,4 @@ func embedsHTTP(t types.Type) bool {
 	t = pointee(t)
 	status, _, _ := types.LookupFieldOrMethod(t, true, nil, "StatusCode")
 	return isHTTP(t) || status != nil && status.Pkg().Path() == "net/http"
-}
-
-// The fields that each response of an oapi-codegen client has, beside one for each body that it can parse.
-const (
-	envelopeResponse = "HTTPResponse"
-	envelopeBody     = "Body"
-)
-
-// isEnvelope reports whether t is such a response, which has the call's data beside the http.Response.
-func isEnvelope(t types.Type) bool {
-	field := func(name string) types.Type {
-		if v, index, _ := types.LookupFieldOrMethod(t, true, nil, name); v != nil && len(index) == 1 {
-			return v.Type()
-		}
-		return types.Typ[types.Invalid]
-	}
-	return qualifiedName(pointee(field(envelopeResponse))) == "net/http.Response" && types.Identical(field(envelopeBody), bytesType) &&
-		hasMethodNamed(t, "StatusCode") && ownKind(t, outward) == model.Invalid
-}
-
-// unwrapEnvelope makes the result its status code and the body that was parsed, or else the raw body.
-func unwrapEnvelope(t *model.Type) {
-	status := &model.Field{Name: "status_code", GoName: "StatusCode", Through: []model.Embedded{{Name: envelopeResponse, Pointer: true}}}
-	status.Value = model.Value{Type: &model.Type{Kind: model.Int, Bits: 64}, Label: status.GoName}
-	fields, unparsed := []*model.Field{status}, []model.Test{{Kind: model.HasLength}}
-	var body *model.Field
-	for _, f := range t.Fields {
-		switch {
-		case f.GoName == envelopeBody:
-			body = f
-		case f.Type.Kind == model.Pointer:
-			f.Written = []model.Test{{Kind: model.NotNil}}
-			fields = append(fields, f)
-			if !strings.HasPrefix(f.GoName, "Headers") {
-				unparsed = append(unparsed, model.Test{Kind: model.IsNil, Sibling: f.GoName})
-			}
-		}
-	}
-	if body != nil {
-		body.Written = unparsed
-		fields = append(fields, body)
-	}
-	t.Fields, t.LeftOut = fields, nil
 }

@@ -25,6 +25,7 @@ type declKey struct {
 
 // A decl is the syntax of a type, a constant, a variable, a struct field or a method.
 type decl struct {
+	name         string
 	pos          token.Pos
 	doc, comment *ast.CommentGroup
 	tag          *ast.BasicLit
@@ -97,7 +98,7 @@ func eachDecl(file *ast.File, visit func(name *ast.Ident, d decl)) {
 	var lone *ast.CommentGroup // the doc of a declaration without parentheses
 	each := func(names []*ast.Ident, d decl) {
 		for _, name := range names {
-			d.pos, d.group = name.Pos(), group
+			d.name, d.pos, d.group = name.Name, name.Pos(), group
 			visit(name, d)
 		}
 	}

@@ -19,6 +19,7 @@ type function struct {
 	// exposed is set for a method that //toolgen:expose names. Its comment was
 	// not written for toolgen, so it may describe, but never sets a default or stops the build.
 	exposed bool
+	source  decl // of an exposed method
 
 	sig  *types.Signature
 	recv *model.Receiver
@@ -38,6 +39,7 @@ type check struct {
 
 func (l *loader) function(decl *ast.FuncDecl) {
 	fn := &function{Tool: &model.Tool{Func: decl.Name.Name, Pos: l.position(decl.Name.Pos())}, doc: decl.Doc, syntax: decl.Type}
+	fn.Name = model.SnakeCase(fn.Func)
 	fn.paramLines, fn.resultLines = l.lines("param", decl.Doc), l.lines("result", decl.Doc)
 	toolLines := l.lines("tool", decl.Doc)
 	if toolLines == nil {
@@ -58,7 +60,6 @@ func (l *loader) function(decl *ast.FuncDecl) {
 // build makes the tool of a function, with the options in lines.
 func (l *loader) build(fn *function, lines []line) {
 	before := len(l.diags)
-	fn.Name = model.SnakeCase(fn.Func)
 	l.options(fn, lines)
 	l.parameters(fn)
 	l.results(fn)
