@@ -99,7 +99,8 @@ func (r *Registry) call(ctx context.Context, name string, args []byte) (res Resu
 	case len(e.hooks) > 0 && ctx.Err() != nil:
 		return res, ctx.Err() // an override hook that was cut short has set no limits
 	case len(args) > r.limits.ArgumentBytes:
-		return res, e.refuse(ctx, []Problem{{Message: fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)}})
+		message := fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)
+		return res, e.refuse(ctx, []Problem{{Message: message}})
 	case e.direct && v.fullInput == nil:
 		res, err = e.run(ctx, v, args, false)
 	default:

@@ -142,8 +142,8 @@ func (p Param) Default(value any) Param {
 func (p Param) holdsCredential(text string) bool { return redactValues(p.spec.ctx, text) != text }
 
 // Enum allows only those of the strings that were allowed before. A value left
-// with none is removed if it is optional, and hides the tool if it is required.
-// A string that holds a credential is left out.
+// with none hides the tool if it is required or has a default, and is otherwise
+// removed. A string that holds a credential is left out.
 func (p Param) Enum(values ...string) Param {
 	return enum(p, values, jsontext.AppendString)
 }
