@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -108,8 +107,10 @@ func (p *Provider) convert(def *runtime.Definition) (*conversion, error) {
 	if c, ok := conversions().GetIfPresent(key); ok && c.isOf(p, def) {
 		return c, nil
 	}
-	// A name or a description may be a small part of a long string.
-	from = content{p, strings.Clone(def.Name), strings.Clone(def.Description), string(def.InputSchema)}
+	// A description may be a small part of a long string, so it is copied. One copy of all three is the quickest to compare.
+	text := def.Name + def.Description + string(def.InputSchema)
+	from.name, text = text[:len(def.Name)], text[len(def.Name):]
+	from.description, from.input = text[:len(def.Description)], text[len(def.Description):]
 	c, err := from.convert()
 	if err == nil {
 		conversions().Set(key, c)
