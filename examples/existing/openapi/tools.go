@@ -7,9 +7,9 @@ import "github.com/toolgen/toolgen/examples/existing/openapi/rooms"
 // Office offers the operations of an oapi-codegen client as tools. The client's Go code keeps neither the bounds in
 // the OpenAPI file nor the descriptions of path parameters, so they are given here.
 type Office struct {
-	//toolgen:expose ListRoomsWithResponse name=list_rooms readOnly
+	//toolgen:expose ListRoomsWithResponse readOnly
 	//toolgen:param seats minimum=1
-	//toolgen:expose BookRoomWithResponse name=book_room
+	//toolgen:expose BookRoomWithResponse
 	//toolgen:param room description="The room's name."
 	Rooms *rooms.ClientWithResponses
 }

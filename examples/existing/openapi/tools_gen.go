@@ -26,13 +26,13 @@ func (r Office) Tools() []runtime.Tool {
 func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 	return runtime.Tool{
 		Name:        "list_rooms",
-		Description: "list_rooms Lists the meeting rooms.\n\nReturns a wrapper object for the known response body format(s).\n\nCorresponds with GET /rooms (the `ListRooms` operationId).",
-		InputSchema: []byte(`{"type":"object","description":"ListRoomsParams defines parameters for ListRooms.","properties":{` +
-			`"seats":{"type":"integer","description":"Seats The fewest seats that will do.","minimum":1}}` +
+		Description: "Lists the meeting rooms.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"seats":{"type":"integer","description":"The fewest seats that will do.","minimum":1}}` +
 			`,"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":["object","null"],"properties":{` +
 			`"status_code":{"type":"integer"},` +
-			"\"JSON200\":{\"type\":\"array\",\"description\":\"JSON200 the response for an HTTP 200 `application/json` response\",\"items\":{\"type\":\"object\",\"description\":\"Room defines model for Room.\",\"properties\":{\"name\":{\"type\":\"string\"},\"seats\":{\"type\":\"integer\"}},\"required\":[\"name\",\"seats\"],\"additionalProperties\":false}}," +
+			`"JSON200":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"seats":{"type":"integer"}},"required":["name","seats"],"additionalProperties":false}},` +
 			`"Body":{"type":"string","contentEncoding":"base64"}}` +
 			`,"additionalProperties":false}`),
 		ReadOnly: true,
@@ -71,15 +71,15 @@ func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 	return runtime.Tool{
 		Name:        "book_room",
-		Description: "book_room Books a room for half a day.\n\nTakes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).\n\nCorresponds with POST /rooms/{room}/bookings (the `BookRoom` operationId).",
+		Description: "Books a room for half a day.",
 		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"room":{"type":"string","description":"The room's name.","not":{"pattern":"(^|[/\\\\]|%2[Ff])(\\.|%2[Ee]){2}([/\\\\?#%]|$)"}},` +
-			`"body":{"type":"object","description":"Booking defines model for Booking.","properties":{"day":{"type":"string","description":"Day The day of the meeting.","format":"date"},"organizer":{"type":"string","description":"Organizer Who to tell of changes.","format":"email"},"slot":{"type":"string","description":"Slot The half of the day.","enum":["afternoon","morning"]}},"required":["day","organizer","slot"],"additionalProperties":false}}` +
+			`"body":{"type":"object","properties":{"day":{"type":"string","description":"The day of the meeting.","format":"date"},"organizer":{"type":"string","description":"Who to tell of changes.","format":"email"},"slot":{"type":"string","description":"The half of the day.","enum":["afternoon","morning"]}},"required":["day","organizer","slot"],"additionalProperties":false}}` +
 			`,"required":["room","body"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":["object","null"],"properties":{` +
 			`"status_code":{"type":"integer"},` +
-			"\"JSON201\":{\"type\":\"object\",\"description\":\"JSON201 the response for an HTTP 201 `application/json` response\",\"properties\":{\"day\":{\"type\":\"string\",\"description\":\"Day The day of the meeting.\"},\"organizer\":{\"type\":\"string\",\"description\":\"Organizer Who to tell of changes.\"},\"slot\":{\"type\":\"string\",\"description\":\"Slot The half of the day.\",\"examples\":[\"afternoon\",\"morning\"]}},\"required\":[\"day\",\"organizer\",\"slot\"],\"additionalProperties\":false}," +
-			"\"JSONDefault\":{\"type\":\"object\",\"description\":\"JSONDefault the response for an HTTP default `application/json` response\",\"properties\":{\"message\":{\"type\":\"string\"}},\"required\":[\"message\"],\"additionalProperties\":false}," +
+			`"JSON201":{"type":"object","properties":{"day":{"type":"string","description":"The day of the meeting."},"organizer":{"type":"string","description":"Who to tell of changes."},"slot":{"type":"string","description":"The half of the day.","examples":["afternoon","morning"]}},"required":["day","organizer","slot"],"additionalProperties":false},` +
+			`"JSONDefault":{"type":"object","properties":{"message":{"type":"string"}},"required":["message"],"additionalProperties":false},` +
 			`"Body":{"type":"string","contentEncoding":"base64"}}` +
 			`,"additionalProperties":false}`),
 		Generated: &codec.Binding{

@@ -44,7 +44,8 @@ func run(ctx context.Context) error {
 }
 
 func openDatabase(ctx context.Context) (*sql.DB, error) {
-	database, err := sql.Open("sqlite", ":memory:")
+	// In its default format the driver cannot read back a time with an offset, such as +02:00.
+	database, err := sql.Open("sqlite", ":memory:?_time_format=sqlite")
 	if err != nil {
 		return nil, err
 	}

@@ -25,11 +25,11 @@ func newRegistry(t *testing.T) *runtime.Registry {
 
 func TestCalls(t *testing.T) {
 	bare := `{"id":1,"title":"Sweep","assignee":null,"hours":null,"due":null}`
-	full := `{"id":2,"title":"Paint","assignee":"ada","hours":3,"due":"2030-05-06T09:00:00Z"}`
+	full := `{"id":2,"title":"Paint","assignee":"ada","hours":3,"due":"2030-05-06T09:00:00+02:00"}`
 	demotest.Answers(t, newRegistry(t), []demotest.Step{
 		{Tool: "list_tasks", Args: `{}`, Want: `[]`},
 		{Tool: "create_task", Args: `{"title":"Sweep","hours":null}`, Want: bare},
-		{Tool: "create_task", Args: `{"title":"Paint","assignee":"ada","hours":3,"due":"2030-05-06T09:00:00Z"}`, Want: full},
+		{Tool: "create_task", Args: `{"title":"Paint","assignee":"ada","hours":3,"due":"2030-05-06T09:00:00+02:00"}`, Want: full},
 		{Tool: "assign_task", Args: `{"id":1,"assignee":""}`, Want: `{"id":1,"title":"Sweep","assignee":"","hours":null,"due":null}`},
 		{Tool: "assign_task", Args: `{"id":1,"assignee":null}`, Want: bare},
 		{Tool: "list_tasks", Args: `{}`, Want: "[" + bare + "," + full + "]"},
