@@ -20,6 +20,9 @@ func (l *loader) advise(start trail, v *model.Value) {
 			l.diags.Warnf(start.pos, format, args...)
 		}
 	}
+	if t := v.Type.Deref(); t.Opaque && t.Foreign {
+		warn(t.ID, "%s is always {}, as %s has no exported field; a function of your own can call its methods", start.shown, t.Written)
+	}
 	start.walk(v.Type, func(at trail, t *model.Type) bool {
 		if start.verb == "param" && t.Kind == model.JSON && t.As == nil && (t.Enum == nil || t.OpenEnum) && !at.described && !describesForm(t.Keywords) {
 			warn(t.ID, "%s takes any value, as only its UnmarshalJSON knows its form; state that with a line such as %s", at.shown, formLine(t))

@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -54,10 +53,13 @@ func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []out
 		}
 		out.Name = v.Name()
 		out.field = &model.Field{Name: model.SnakeCase(v.Name()), GoName: v.Name()}
-		out.field.Value = model.Value{Type: l.typeOf(v.Type(), outward, v.Pos()), Label: cmp.Or(vars[i].Name(), "of "+fn.Func), Pos: l.place(fn, v)}
+		out.field.Value = model.Value{Type: l.typeOf(v.Type(), outward, v.Pos()), Label: "of " + fn.Func, Pos: l.place(fn, v)}
+		if hasName(vars[i]) {
+			out.field.Label = v.Name()
+		}
 		data = append(data, out)
 	}
-	isUnnamed := func(v *types.Var) bool { return isData(v) && strings.Trim(v.Name(), "_") == "" }
+	isUnnamed := func(v *types.Var) bool { return isData(v) && !hasName(v) }
 	if len(data) > 1 && !fn.exposed && slices.ContainsFunc(vars, isUnnamed) {
 		l.diags.Errorf(l.resultsPos(fn), "%s has several results, so each needs a name to be its key; or return a struct", fn.Func)
 	}

@@ -32,7 +32,8 @@ func (l *loader) fields(out *model.Type, t types.Type, dir direction) {
 		unwrapEnvelope(out)
 	}
 	fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
-	if len(all) == 0 && len(fields) > 0 && !out.Foreign && !slices.ContainsFunc(fields, (*types.Var).Exported) {
+	out.Opaque = len(all) == 0 && len(fields) > 0 && !slices.ContainsFunc(fields, (*types.Var).Exported)
+	if out.Opaque && !out.Foreign {
 		out.Why = fmt.Sprintf("has the type %s, which has no exported field for JSON to carry", l.describe(t))
 	}
 }

@@ -105,7 +105,9 @@ func (l *loader) fillByStructure(out *model.Type, t types.Type, dir direction, u
 		mend := "mark the interface //toolgen:union, or a parameter inject"
 		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil && !l.inOwnModule(named.Obj().Pkg()) {
 			mend = "mark a parameter inject, or leave a field out with omit="
-			if dir == outward && !isStream(t) {
+			if dir == outward && isStream(t) {
+				mend = "leave a field out with omit=, or make a tool of a function that reads it"
+			} else if dir == outward {
 				mend = "to send whatever it holds, write //toolgen:type " + out.Written + " as=any"
 			}
 		}

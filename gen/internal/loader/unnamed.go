@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ func withNames(vars []*types.Var, otherwise string) []*types.Var {
 	}
 	named := slices.Clone(vars)
 	for i, v := range vars {
-		if strings.Trim(v.Name(), "_") != "" {
+		if hasName(v) {
 			continue
 		}
 		name := model.SnakeCase(typeWord(v.Type()))
@@ -28,6 +29,11 @@ func withNames(vars []*types.Var, otherwise string) []*types.Var {
 		named[i] = types.NewParam(v.Pos(), v.Pkg(), name, v.Type())
 	}
 	return named
+}
+
+// hasName is false for _, and for the names such as #rv1 that the compiler makes up and export data keeps.
+func hasName(v *types.Var) bool {
+	return token.IsIdentifier(v.Name()) && strings.Trim(v.Name(), "_") != ""
 }
 
 // typeWord returns the name of t's type, in the plural for a list, or "" if it has none.

@@ -93,6 +93,8 @@ type Type struct {
 	Fields []*Field
 	// LeftOut has the fields that are not in the JSON though their author may expect them there.
 	LeftOut []*Field
+	// Opaque is set if it has fields, but none that is exported.
+	Opaque bool
 	// Trimmed is set if only= or omit= took fields away.
 	Trimmed bool
 	// Extensible is set if it may be written with keys besides its fields.
