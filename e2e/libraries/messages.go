@@ -1,12 +1,15 @@
 package libraries
 
 import (
+	"context"
+
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/toolgen/toolgen/e2e/libraries/opaquepb"
 	"github.com/toolgen/toolgen/e2e/libraries/openpb"
 	"github.com/toolgen/toolgen/e2e/libraries/proto2pb"
+	"github.com/toolgen/toolgen/runtime"
 )
 
 // Open returns its input.
@@ -41,6 +44,18 @@ func Odd() (old *proto2pb.Old, unnamed openpb.Colour) {
 //toolgen:param parts.serialNumber required minLength=2
 //toolgen:result only=anInt64,parts.serialNumber,byName.weight,word
 func Narrow(m *openpb.Everything) *openpb.Everything { return m }
+
+// Choose needs one field of a oneof.
+//
+//toolgen:tool prepare=small
+//toolgen:param m only=choice
+//toolgen:param choice required
+func Choose(m *openpb.Everything) uint64 { return m.GetCount() }
+
+func small(_ context.Context, s *runtime.Spec) error {
+	s.Param("count").Maximum(100)
+	return nil
+}
 
 // Visit is a plain struct around protobuf's types.
 type Visit struct {

@@ -93,6 +93,19 @@ func TestMessagesAreTrimmed(t *testing.T) {
 	narrow.refuses(t, `{"parts":[{}]}`, "/parts/0/serialNumber")
 }
 
+func TestARequiredOneof(t *testing.T) {
+	choose := newTool(t, "choose")
+	choose.gives(t, `{"count":100}`, `100`)
+	choose.refuses(t, `{}`, "")
+	choose.refuses(t, `{"word":"a","count":1}`, "/count")
+}
+
+func TestAHooksBoundHoldsInEachSpelling(t *testing.T) {
+	choose := newTool(t, "choose")
+	choose.refuses(t, `{"count":101}`, "/count")
+	choose.refuses(t, `{"count":"101"}`, "/count")
+}
+
 func TestProtobufTypesInAPlainStruct(t *testing.T) {
 	plan := newTool(t, "plan")
 	plan.gives(t, `{"at":"2030-01-02T04:04:05+01:00","colours":["COLOUR_NONE"]}`, `{"at":"2030-01-02T03:04:05Z","colours":["COLOUR_NONE"]}`)

@@ -64,6 +64,35 @@ func WriteNamed[T ~int32](e *Encoder, v T, names map[int32]string) {
 	}
 }
 
+// WriteRowCounts writes a sql.Result or pgx's CommandTag, with the counts that its driver can give.
+func WriteRowCounts(e *Encoder, v any) {
+	if !e.Object() {
+		return
+	}
+	write := func(key string, count int64, unknown error) {
+		if unknown == nil {
+			e.Key(key)
+			WriteInt(e, count)
+		}
+	}
+	switch v := v.(type) {
+	case interface{ RowsAffected() int64 }:
+		write(`"rows_affected":`, v.RowsAffected(), nil)
+	case sqlResult:
+		rows, err := v.RowsAffected()
+		write(`"rows_affected":`, rows, err)
+		id, err := v.LastInsertId()
+		write(`"last_insert_id":`, id, err)
+	}
+	e.EndObject()
+}
+
+// sqlResult is sql.Result, so that a program with no database does not link that package.
+type sqlResult interface {
+	RowsAffected() (int64, error)
+	LastInsertId() (int64, error)
+}
+
 // Null consumes the value if it is a null that is allowed, and reports whether it did.
 func (d *Decoder) Null() bool { return d.peek() == 'n' && d.null() }
 

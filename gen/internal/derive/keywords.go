@@ -53,9 +53,7 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 		return schema.Merge(node, node, jsontree.NewObject().Set("type", names))
 	}
 	keyword := schema.Lookup(k.Name)
-	if t.Numeric && b.input {
-		keepOneSpelling(node, keyword)
-	}
+	schema.KeepOneSpelling(node, keyword)
 	types := schema.TypesOf(node) & t.Types()
 	if types&keyword.On == 0 {
 		hint := ""
@@ -104,22 +102,6 @@ func (b *builder) keyword(node *jsontree.Value, t *model.Type, label string, k m
 }
 
 func isExamples(k model.Keyword) bool { return k.Name == "examples" }
-
-// keepOneSpelling narrows the schema of a number that may also be sent as a string to
-// the form that k checks. A value could otherwise get round k by taking the other form.
-func keepOneSpelling(node *jsontree.Value, k *schema.Keyword) {
-	types := schema.TypesOf(node)
-	switch {
-	case types&schema.String == 0 || types&schema.Number == 0:
-	case k.On == schema.Number || k.Name == "not":
-		node.Set("type", (types &^ schema.String).Value())
-		for _, key := range []string{"pattern", "maxLength", "examples"} {
-			node.Delete(key)
-		}
-	case k.On == schema.String:
-		node.Set("type", schema.String.Value())
-	}
-}
 
 // checkAmongConstants reports a value of enum= that the closed enum t lacks.
 func checkAmongConstants(t *model.Type, operand *jsontree.Value) error {

@@ -1,6 +1,8 @@
 package derive
 
 import (
+	"slices"
+
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -16,7 +18,7 @@ func (b *builder) object(node *jsontree.Value, t *model.Type) {
 		}
 		property := b.value(&f.Value, placing{nullable: !b.input && !omitsNil(f)})
 		properties.Members = append(properties.Members, jsontree.Member{Key: f.Name, Value: property})
-		if b.input && b.required(f, property) {
+		if b.input && b.required(f, property) && !slices.Contains(requiredOf(f.OneOf, t.Fields), f.Name) {
 			required.Items = append(required.Items, jsontree.NewString(f.Name))
 			b.refuseNull(property, &f.Value)
 		} else if !b.input && alwaysWritten(f) {
@@ -39,6 +41,23 @@ func omitsNil(f *model.Field) bool {
 	return len(f.Written) > 0 && !pointsAtNil
 }
 
+// requiredOf returns the fields of a oneof that are marked required, if there are several.
+// They cannot all be sent, so it means that one of them must be.
+func requiredOf(oneof string, fields []*model.Field) (keys []string) {
+	if oneof == "" {
+		return nil
+	}
+	for _, f := range fields {
+		if f.OneOf == oneof && f.MarkedRequired {
+			keys = append(keys, f.Name)
+		}
+	}
+	if len(keys) < 2 {
+		return nil
+	}
+	return keys
+}
+
 // exclusive says in node that at most one field of each oneof is sent.
 func (b *builder) exclusive(node *jsontree.Value, fields []*model.Field) {
 	var order []string
@@ -47,8 +66,8 @@ func (b *builder) exclusive(node *jsontree.Value, fields []*model.Field) {
 		if f.OneOf == "" {
 			continue
 		}
-		if node.Get("properties").Get(f.Name).Get("default") != nil {
-			b.errorf(f.Pos, f.Label, "it is one of the oneof %s, so a default would clash with the others", f.OneOf)
+		if at := slices.IndexFunc(f.Keywords, func(k model.Keyword) bool { return k.Name == "default" }); at >= 0 {
+			b.errorf(f.Keywords[at].Pos, f.Label, "it is one of the oneof %s, so a default would clash with the others; remove default=", f.OneOf)
 		}
 		if groups[f.OneOf] == nil {
 			order = append(order, f.OneOf)
@@ -58,6 +77,14 @@ func (b *builder) exclusive(node *jsontree.Value, fields []*model.Field) {
 	for _, name := range order {
 		if len(groups[name]) > 1 {
 			schema.AtMostOne(node, groups[name])
+		}
+		if keys := requiredOf(name, fields); keys != nil {
+			either := jsontree.NewArray()
+			for _, key := range keys {
+				either.Items = append(either.Items, jsontree.NewObject().Set("required", jsontree.NewStrings(key)))
+			}
+			all := node.Get("allOf")
+			all.Items = append(all.Items, jsontree.NewObject().Set("anyOf", either))
 		}
 	}
 }

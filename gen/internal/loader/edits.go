@@ -87,6 +87,9 @@ func noFields(t *model.Type, p path) string {
 // markAt returns a copy of t in which the directives of a path apply to its field, but for only= and omit=.
 func (l *loader) markAt(t *model.Type, p path, m marks) *model.Type {
 	return l.editAt(t, p, func(owner *model.Type, f *model.Field) {
+		if len(m.keywords) > 0 {
+			f.Label = p.text
+		}
 		l.mark(f, m)
 		switch at := slices.Index(owner.LeftOut, f); {
 		case at < 0:

@@ -19,7 +19,7 @@ import (
 type exposure struct {
 	// options is the line less its methods.
 	options                 line
-	methods                 []mention
+	methods, except         []mention
 	paramLines, resultLines []line
 }
 
@@ -52,7 +52,7 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 		}
 		exposures := l.exposures(d)
 		for _, e := range exposures {
-			for _, m := range e.methods {
+			for _, m := range slices.Concat(e.methods, e.except) {
 				c.named[m.name] = true
 			}
 		}
@@ -126,13 +126,7 @@ func (l *loader) exposure(ln line) *exposure {
 	for goesOn := true; goesOn && len(e.options.Words) > 0 && e.options.Words[0].Value == nil; {
 		w := e.options.Words[0]
 		e.options.Words, goesOn = e.options.Words[1:], strings.HasSuffix(w.Key, ",")
-		offset := w.Offset
-		for name := range strings.SplitSeq(w.Key, ",") {
-			if name != "" {
-				e.methods = append(e.methods, mention{name, ln.at(offset)})
-			}
-			offset += len(name) + len(",")
-		}
+		e.methods = append(e.methods, mentionsIn(ln, w.Key, w.Offset)...)
 	}
 	if e.methods == nil {
 		l.diags.Errorf(ln.start, "//toolgen:expose must start with the names of methods, as in Get,List, or with *")
@@ -140,6 +134,10 @@ func (l *loader) exposure(ln line) *exposure {
 	all := slices.ContainsFunc(e.methods, func(m mention) bool { return m.name == "*" })
 	for _, w := range e.options.Words {
 		switch pos := ln.at(w.Offset); {
+		case w.Key == "except" && !all:
+			l.diags.Errorf(pos, "except is for *")
+		case w.Key == "except" && l.text(w, pos) != "":
+			e.except = mentionsIn(ln, w.Value.Raw, w.Value.Offset)
 		case all && (w.Key == "readOnly" || w.Key == "idempotent"):
 			l.diags.Errorf(pos, "* takes methods that change things too, now or after an upgrade; name the ones that are %s on a line of their own", w.Key)
 		case (all || len(e.methods) > 1) && (w.Key == "name" || w.Key == ""):
@@ -147,7 +145,19 @@ func (l *loader) exposure(ln line) *exposure {
 			e.methods = nil
 		}
 	}
+	e.options.Words = slices.DeleteFunc(slices.Clone(e.options.Words), func(w directive.Word) bool { return w.Key == "except" })
 	return e
+}
+
+// mentionsIn splits a list of names that stands at an offset in a line.
+func mentionsIn(ln line, list string, offset int) (mentions []mention) {
+	for name := range strings.SplitSeq(list, ",") {
+		if name != "" {
+			mentions = append(mentions, mention{name, ln.at(offset)})
+		}
+		offset += len(name) + len(",")
+	}
+	return mentions
 }
 
 func (l *loader) expose(c client, e *exposure) {
@@ -155,13 +165,13 @@ func (l *loader) expose(c client, e *exposure) {
 	for _, method := range c.methods {
 		names = append(names, method.Name())
 	}
-	for _, m := range e.methods {
+	for _, m := range slices.Concat(e.methods, e.except) {
 		switch at := slices.Index(names, m.name); {
 		case m.name == "*":
 			l.exposeAll(c, e, m.pos)
 		case at < 0:
 			l.diags.Misspelt(m.pos, fmt.Sprintf("%s has no method %s", l.describe(c.field.Type()), m.name), m.name, names)
-		default:
+		case !slices.Contains(e.except, m):
 			fn := l.exposedFunction(c, e, c.methods[at], m.pos)
 			if supplyDescription(c, fn) {
 				l.diags.Warnf(fn.Pos, "%s has no comment, so a model is told only its name; give it a line of its own with description=\"…\"", fn.Func)
@@ -176,11 +186,14 @@ func (l *loader) expose(c client, e *exposure) {
 func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 	var undescribed, skipped, reasons []string
 	for _, method := range c.methods {
-		if !method.Exported() || c.named[method.Name()] || c.hasParsingTwin(method.Name()) {
+		if !method.Exported() || c.named[method.Name()] || c.hasParsingTwin(method.Name()) || c.isCopiedBy(method) {
 			continue
 		}
 		before := len(l.diags)
 		fn := l.exposedFunction(c, e, method, pos)
+		if fn.Whole != nil && fn.Output.Type.Deref().Opaque {
+			l.diags.Errorf(pos, "its result would always be {}, as %s has no exported field", fn.Output.Type.Deref().Written)
+		}
 		// What is wrong with the method itself stands at the *. Mistakes in the lines stand elsewhere, and stay.
 		found := l.diags[before:]
 		if at := slices.IndexFunc(found, func(d model.Diagnostic) bool { return !d.Warning && d.Pos == pos }); at >= 0 {
@@ -195,13 +208,19 @@ func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 		l.accept(fn)
 	}
 	if skipped != nil {
-		l.diags.Warnf(pos, "* leaves out %s; name a method on a line of its own to be told what it needs. For %s: %s",
-			strings.Join(skipped, ", "), skipped[0], reasons[0])
+		l.diags.Warnf(pos, "* cannot make tools of %s; list them in except=, or name one on a line of its own to be told what it needs. For %s: %s",
+			strings.Join(skipped, ","), skipped[0], reasons[0])
 	}
 	if undescribed != nil {
 		l.diags.Warnf(pos, "a model is told only the names of %s, which have no comments; give each a line of its own with description=\"…\"",
 			strings.Join(undescribed, ", "))
 	}
+}
+
+// isCopiedBy reports whether a method only returns another such client, as sqlc's WithTx does.
+func (c client) isCopiedBy(method *types.Func) bool {
+	results := method.Signature().Results()
+	return results.Len() == 1 && types.Identical(pointee(results.At(0).Type()), pointee(c.field.Type()))
 }
 
 // supplyDescription describes a tool by its method's name if nothing else does, and reports whether it had to.

@@ -18,10 +18,11 @@ import (
 type form uint8
 
 const (
-	stated     form = iota // its row has it
-	byValid                // it is a value and a Valid flag, and its methods only write that value or null
-	byEmbedded             // it is the type that it embeds
-	byArgument             // it is its type argument, or null
+	stated      form = iota // its row has it
+	byValid                 // it is a value and a Valid flag, and its methods only write that value or null
+	byEmbedded              // it is the type that it embeds
+	byArgument              // it is its type argument, or null
+	byRowCounts             // its methods count the rows that a statement changed
 )
 
 // A known type is one of a widely used library, whose wire form cannot be seen from its declaration.
@@ -33,14 +34,11 @@ type known struct {
 	// value meets, the zero value too; without one it is the same as in.
 	in, out string
 	doc     string
-	numeric bool // a string is only another spelling of a number
 }
 
 const (
-	// Its exponent is bounded, since the library spells it out.
-	quantityPattern = `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$`
-	clockPattern    = `[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?`
-	datePattern     = `[0-9]{4}-[0-9]{2}-[0-9]{2}`
+	clockPattern = `[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?`
+	datePattern  = `[0-9]{4}-[0-9]{2}-[0-9]{2}`
 
 	aString       = `{"type":"string"}`
 	aStringOrNull = `{"type":["string","null"]}`
@@ -80,7 +78,7 @@ var knownTypes = []known{
 	{
 		names: []string{"github.com/shopspring/decimal.Decimal", "github.com/govalues/decimal.Decimal"},
 		in:    matching(`["string","number"]`, schema.DecimalPattern, ""), out: `{"type":["string","number"]}`,
-		doc: "A decimal number.", numeric: true,
+		doc: "A decimal number.",
 	},
 	{names: []string{"github.com/shopspring/decimal.NullDecimal", "github.com/govalues/decimal.NullDecimal"}, form: byValid},
 	{
@@ -103,6 +101,11 @@ var knownTypes = []known{
 	{names: within("github.com/guregu/null.", "String", "Int", "Int16", "Int32", "Byte", "Float", "Bool", "Time"), form: byEmbedded},
 	{names: []string{"gorm.io/gorm.DeletedAt"}, form: byValid},
 
+	{
+		names: []string{"database/sql.Result", "github.com/jackc/pgx/pgconn.CommandTag"}, form: byRowCounts,
+		in: `{"type":"object","properties":{"rows_affected":{"type":"integer"},"last_insert_id":{"type":"integer"}},"additionalProperties":false}`,
+	},
+
 	{names: within(pgtype, "Text", "Bool", "Int2", "Int4", "Int8", "Uint32", "Float4", "Float8"), form: byValid},
 	{names: within(pgtype, "UUID"), in: `{"type":["string","null"],"format":"uuid"}`},
 	{names: within(pgtype, "Numeric"), in: `{"type":["number","null"]}`, out: `{"type":["string","number","null"]}`},
@@ -124,8 +127,8 @@ var knownTypes = []known{
 	{names: within(kubernetes, "runtime.RawExtension", "apis/meta/v1/unstructured.Unstructured"), in: anObject, out: `{}`, doc: "A Kubernetes object."},
 	{
 		names: within(kubernetes, "api/resource.Quantity"),
-		in:    matching(`["string","number"]`, quantityPattern, `,"maxLength":4096,"examples":["500m","64Mi"]`), out: aString,
-		doc: "A quantity.", numeric: true,
+		in:    matching(`["string","number"]`, schema.QuantityPattern, `,"maxLength":4096,"examples":["500m","64Mi"]`), out: aString,
+		doc: "A quantity.",
 	},
 	{names: within(kubernetes, "util/intstr.IntOrString"), in: `{"type":["string","integer"],"minimum":-2147483648,"maximum":2147483647}`},
 
@@ -157,6 +160,12 @@ func (l *loader) wellKnown(out *model.Type, named *types.Named, dir direction, u
 	row, kind := knownAs(named), ownKind(named, dir)
 	st, isStruct := named.Underlying().(*types.Struct)
 	switch {
+	case row != nil && row.form == byRowCounts:
+		if dir == inward {
+			return false
+		}
+		out.Kind = model.RowCounts
+		row.state(out, dir)
 	case kind == model.JSON && isStruct && isGeneratedNullable(st) && strings.HasPrefix(named.Obj().Name(), "Nullable"):
 		out.Kind, out.Doc, out.Nullable, out.Origin = kind, "", true, model.Parameter
 		out.As = l.typeOf(pointee(st.Field(0).Type()), dir, use)
@@ -191,7 +200,6 @@ func (row *known) state(out *model.Type, dir direction) {
 		text = cmp.Or(row.out, row.in)
 	}
 	out.Doc, out.As = row.doc, statedType(text)
-	out.As.Numeric = row.numeric
 	if types := schema.TypesOf(out.As.Schema); types != schema.Any && types != schema.Null && types&schema.Null != 0 {
 		out.As.Schema.Set("type", (types &^ schema.Null).Value())
 		out.Nullable = true

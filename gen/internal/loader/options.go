@@ -87,7 +87,7 @@ func (l *loader) option(fn *function, ln line, w directive.Word) {
 	default:
 		choices, bare := toolOptions, "a tool's name goes in quotes"
 		if fn.exposed {
-			choices, bare = append([]string{"prefix"}, toolOptions...), "methods are separated by commas"
+			choices, bare = append([]string{"prefix", "except"}, toolOptions...), "methods are separated by commas"
 		}
 		message := fmt.Sprintf("unknown option %q of %s%s", w.Key, directive.Prefix, ln.Verb)
 		if w.Value == nil && suggest.Hint(w.Key, choices) == "" {

@@ -187,7 +187,11 @@ func (l *loader) pathRoot(fn *function, p path, flattens bool) (*model.Field, pa
 			choices = append(choices, f.Name, f.GoName)
 		}
 	}
-	l.miss(p, fmt.Sprintf("%s has no parameter %q", fn.Func, p.steps[0]), choices)
+	message := fmt.Sprintf("%s has no parameter %q", fn.Func, p.steps[0])
+	if at := slices.IndexFunc(fields, func(f *model.Field) bool { return hasFieldWithin(f.Type, p.steps[0]) }); at >= 0 && !flattens {
+		message, choices = message+"; for the field, write "+fields[at].GoName+"."+p.text, nil
+	}
+	l.miss(p, message, choices)
 	return nil, p
 }
 

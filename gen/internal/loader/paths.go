@@ -9,6 +9,8 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
@@ -60,11 +62,18 @@ func (l *loader) miss(p path, message string, choices []string) {
 
 // missIn notes that p's next step is no field of a struct.
 func (l *loader) missIn(st *model.Type, p path) {
-	var choices []string
+	var choices, names []string
+	for _, f := range st.Fields {
+		names = append(names, f.Name)
+	}
 	for _, f := range slices.Concat(st.Fields, st.LeftOut) {
 		choices = append(choices, f.Name, f.GoName)
 	}
-	l.miss(p, fmt.Sprintf("%s has no field %q", cmp.Or(st.Written, "the struct"), p.steps[0]), choices)
+	message := fmt.Sprintf("%s has no field %q", cmp.Or(st.Written, "the struct"), p.steps[0])
+	if _, isNear := suggest.Nearest(p.steps[0], choices); !isNear && len(names) > 0 {
+		message += "; it has " + schema.List(jsontree.NewStrings(names...).Items)
+	}
+	l.miss(p, message, choices)
 }
 
 // reportMisses reports each path that led nowhere, where it came furthest.

@@ -35,7 +35,7 @@ func (l *loader) message(out *model.Type, named *types.Named, dir direction, use
 		return
 	}
 	st := named.Underlying().(*types.Struct)
-	object := &model.Type{Kind: model.Struct}
+	object := &model.Type{Kind: model.Struct, Written: out.Written}
 	out.As = object
 	for i := range st.NumFields() {
 		v, tag := st.Field(i), reflect.StructTag(st.Tag(i))
@@ -150,9 +150,7 @@ func (l *loader) protoValue(t types.Type, dir direction, use token.Pos) *model.T
 		return &model.Type{Kind: model.Map, Key: key, Elem: l.protoValue(t.Elem(), dir, use)}
 	case *types.Basic:
 		if text := protoScalar(t, dir); text != "" {
-			out := statedType(text)
-			out.Numeric = true
-			return out
+			return statedType(text)
 		}
 	}
 	return l.typeOf(t, dir, use)

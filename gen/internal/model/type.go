@@ -31,6 +31,7 @@ const (
 	Raw
 	Any
 	Message   // of protobuf, which protojson converts
+	RowCounts // what a database says of a statement, which is only ever a result
 	NamedEnum // of protobuf, whose values travel by name
 
 	Pointer
@@ -76,8 +77,6 @@ type Type struct {
 	Example *jsontree.Value
 	// Schema is that of a Stated type, without null.
 	Schema *jsontree.Value
-	// Numeric is set if its strings are only another spelling of its numbers.
-	Numeric bool
 
 	Bits     int // of an Int or a Float
 	Unsigned bool
