@@ -42,6 +42,7 @@ func Tools() []runtime.Tool {
 		toolgenToolOld(),
 		toolgenToolOdd(),
 		toolgenToolNarrow(),
+		toolgenToolChoose(),
 		toolgenToolPlan(),
 		toolgenToolTakeMessage(),
 		toolgenToolTakePod(),
@@ -424,6 +425,34 @@ func toolgenToolNarrow() runtime.Tool {
 					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
 					e.Keep(start, codec.Keys{"anInt64": nil, "parts": {"serialNumber": nil}, "byName": {"*": {"weight": nil}}, "word": nil})
 				}
+				return nil
+			},
+		},
+	}
+}
+
+func toolgenToolChoose() runtime.Tool {
+	return runtime.Tool{
+		Name:        "choose",
+		Description: "Choose needs one field of a oneof.",
+		InputSchema: []byte(`{"type":"object","description":"Everything has a field of each kind.","properties":{` +
+			`"word":{"type":"string"},` +
+			`"part":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"}},"additionalProperties":false},` +
+			`"count":{"type":["string","integer"],"minimum":0,"pattern":"^(0|[1-9][0-9]*)$"}}` +
+			`,"additionalProperties":false,"allOf":[{"oneOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]},{"not":{"anyOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]}]}}]},{"anyOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]}]}]}`),
+		OutputSchema: []byte(`{"type":"integer","minimum":0}`),
+		Prepares:     []runtime.Hook{small},
+		Generated: &codec.Binding{
+			KeepsDigits: true,
+			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+				var m *openpb.Everything
+				codec.Ensure(&m)
+				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
+				if !d.Done() {
+					return nil
+				}
+				result := Choose(m)
+				codec.WriteInt(e, result)
 				return nil
 			},
 		},
