@@ -307,7 +307,7 @@ func TestStdioSurvivesAToolThatPrints(t *testing.T) {
 	for _, version := range []string{oldVersion, newVersion} {
 		var stderr strings.Builder
 		cmd := exec.Command(os.Args[0])
-		cmd.Env, cmd.Stderr = append(os.Environ(), serveVariable+"=1"), &stderr
+		cmd.Env, cmd.Stderr = append(os.Environ(), serveVariable+"=fixture"), &stderr
 		session := connect(t, &mcp.CommandTransport{Command: cmd}, version, nil)
 		equal(t, "result", textOf(call(t, session, "steps", `{}`)), "done")
 		equal(t, "names", namesOf(t, session), publicNames)

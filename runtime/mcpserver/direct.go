@@ -130,7 +130,7 @@ func (c *call) answerDirectly(finish func(response []byte, failure *jsonrpc.Erro
 }
 
 func (c *call) responseStart() []byte {
-	start := appendResponse(make([]byte, 0, 64), c.request.id)
+	start := appendResponse(make([]byte, 0, 2*spareBytes), c.request.id)
 	return append(start, `,"result":{`...)
 }
 

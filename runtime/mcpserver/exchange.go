@@ -55,6 +55,7 @@ func (x *exchange) servePOST() {
 		table = x.session.requests
 	} else {
 		table = newRequestTable(x.requests)
+		table.single = !isBatch(body)
 	}
 	if isBatch(body) {
 		x.serveBatch(table, body)

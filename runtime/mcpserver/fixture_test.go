@@ -23,7 +23,7 @@ import (
 const (
 	oldVersion = "2025-11-25"
 	newVersion = "2026-07-28"
-	// With this variable set, the test binary is a stdio server.
+	// With this variable set, the test binary is a stdio server of the registry that it names.
 	serveVariable = "TOOLGEN_TEST_SERVE_STDIO"
 )
 
@@ -31,9 +31,18 @@ func TestMain(m *testing.M) {
 	if os.Getenv(serveVariable) == "" {
 		os.Exit(m.Run())
 	}
-	if err := mcpserver.ServeStdio(context.Background(), newRegistry(), &mcpserver.Options{PageSize: 4}); err != nil {
+	reg, options := servedRegistry(os.Getenv(serveVariable))
+	if err := mcpserver.ServeStdio(context.Background(), reg, options); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func servedRegistry(name string) (*runtime.Registry, *mcpserver.Options) {
+	if name == "kinds" {
+		reg, _ := kindsRegistry()
+		return reg, nil
+	}
+	return newRegistry(), &mcpserver.Options{PageSize: 4}
 }
 
 func constant(name, outputSchema string, result any) runtime.Tool {

@@ -99,7 +99,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, sessionNotFound.message, sessionNotFound.status)
 			return
 		}
-		defer x.session.attend(&x.link)()
+		x.session.enter(&x.link)
+		defer x.session.leave(&x.link)
 	}
 
 	switch {

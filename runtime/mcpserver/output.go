@@ -25,6 +25,9 @@ func (r *refusal) answerTo(m *message) httpAnswer {
 	return a
 }
 
+// jsonTypeHeader is shared by every answer, so that none allocates it.
+var jsonTypeHeader = []string{jsonType}
+
 // An httpOutput writes the response to one POST: a message, or a stream of them.
 type httpOutput struct {
 	w      impatientWriter
@@ -53,7 +56,7 @@ func (o *httpOutput) respond(a httpAnswer) {
 	case a.body == nil:
 		o.w.WriteHeader(a.status)
 	default:
-		header["Content-Type"] = []string{jsonType}
+		header["Content-Type"] = jsonTypeHeader
 		header["Content-Length"] = []string{strconv.Itoa(len(a.body))}
 		o.w.WriteHeader(a.status)
 		_, _ = o.w.Write(a.body)

@@ -50,7 +50,9 @@ type request struct {
 // A requestTable holds one client's open requests.
 type requestTable struct {
 	own    budget
-	shared *budget     // with the server's other clients
+	shared *budget // with the server's other clients
+	// single is set if there will be one message only, so that no other can name its id.
+	single bool
 	full   atomic.Bool // the latest request waited for room in vain
 
 	mu     sync.Mutex
@@ -84,6 +86,10 @@ func (t *requestTable) receive(ctx context.Context, m *message, from *link) (*re
 	r := &request{message: m, link: from, table: t, shared: weight, own: max(weight, t.own.limit/maxOpenRequests)}
 	if !t.makeRoom(r) {
 		return nil, noRoom
+	}
+	if t.single && m.method != methodListen {
+		r.ctx, r.cancel = ctx, func() {}
+		return r, nil
 	}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	if refused := t.insert(r); refused != nil {

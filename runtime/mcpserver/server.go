@@ -45,7 +45,7 @@ type Options struct {
 	// names besides loopback ones that its Host may have, as behind a proxy.
 	AllowedHosts []string
 	// Stateless keeps no sessions, so that any replica can take any request.
-	// Clients older than protocol 2026-07-28 then get no list changes, approvals or cancellation.
+	// Clients older than protocol 2026-07-28 then get no list changes or approvals, and cancel only by hanging up.
 	Stateless bool
 	// SessionTimeout ends a session that has had no connection for so long; an hour unless set.
 	SessionTimeout time.Duration

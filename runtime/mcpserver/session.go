@@ -14,8 +14,12 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// maxSessionBytes is the most that one session keeps of its initialize request.
-const maxSessionBytes = 2 << 20
+const (
+	// maxSessionBytes is the most that one session keeps of its initialize request.
+	maxSessionBytes = 2 << 20
+	// checksPerTimeout is how often a session is looked at. To watch each connection would slow every call.
+	checksPerTimeout = 4
+)
 
 var sessionNotFound = &refusal{http.StatusNotFound, jsonrpc.CodeInvalidRequest, "session not found"}
 
@@ -42,63 +46,53 @@ func ownerOf(ctx context.Context) owner {
 // is kept here because the SDK does not see direct calls.
 type session struct {
 	owner    owner
-	timeout  time.Duration
 	requests *requestTable
 	// These are set before the session can be found.
 	sdk     *mcp.ServerSession
 	version string
-	idle    *time.Timer
+	timer   *time.Timer
 	// bytes is 0 once the session has ended. The table's lock guards it.
 	bytes int
 
-	mu          sync.Mutex
-	connections int
-	idleSince   time.Time
+	mu sync.Mutex
+	// links has the HTTP requests that are being served, each with when its client was found to have hung up.
+	links     map[*link]time.Time
+	idleSince time.Time
 }
 
-// attend keeps the session alive while the client of one HTTP request is
-// connected. To hang up is not to cancel, so its calls go on, but only for as
-// long as the session would without them.
-func (s *session) attend(from *link) (done func()) {
-	s.enter()
-	finished := make(chan struct{})
-	stop := context.AfterFunc(from.connected, func() {
-		s.leave()
-		select {
-		case <-finished:
-		case <-time.After(s.timeout):
-			s.requests.cancelFunc(func(r *request) bool { return r.link == from })
-		}
-	})
-	return func() {
-		close(finished)
-		if stop() {
-			s.leave()
+// enter keeps the session alive for as long as the client of l is connected, until leave.
+func (s *session) enter(l *link) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.links[l] = time.Time{}
+}
+
+func (s *session) leave(l *link) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.links[l].IsZero() {
+		s.idleSince = time.Now()
+	}
+	delete(s.links, l)
+}
+
+// inspect returns how long the session has had no connection. To hang up is not
+// to cancel, so a call goes on without its client, but here it is cancelled after the timeout.
+func (s *session) inspect(now time.Time, timeout time.Duration) (idleFor time.Duration, idle bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	idle = true
+	for l, hungUp := range s.links {
+		switch {
+		case l.connected.Err() == nil:
+			idle = false
+		case hungUp.IsZero():
+			s.links[l], s.idleSince = now, now
+		case now.Sub(hungUp) >= timeout:
+			s.requests.cancelFunc(func(r *request) bool { return r.link == l })
 		}
 	}
-}
-
-func (s *session) enter() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.connections++
-}
-
-func (s *session) leave() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.connections--
-	s.idleSince = time.Now()
-}
-
-// idleFor returns how long the session has had no connection.
-func (s *session) idleFor(now time.Time) (_ time.Duration, idle bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.connections > 0 {
-		return 0, false
-	}
-	return now.Sub(s.idleSince), true
+	return now.Sub(s.idleSince), idle
 }
 
 // A sessionTable holds a handler's sessions, within a limit on their bytes.
@@ -143,7 +137,7 @@ func (t *sessionTable) reserve(who owner, m *message) (*session, *refusal) {
 	}
 	t.bytes += size
 	t.byOwner[who] += size
-	return &session{owner: who, bytes: size, timeout: t.timeout, requests: newRequestTable(t.requests)}, nil
+	return &session{owner: who, bytes: size, requests: newRequestTable(t.requests), links: map[*link]time.Time{}}, nil
 }
 
 // leastNeeded returns the session that has been idle longest, among those of the
@@ -153,7 +147,7 @@ func (t *sessionTable) leastNeeded() (found *session) {
 	var longest time.Duration
 	now := time.Now()
 	for _, s := range t.byID {
-		idleFor, idle := s.idleFor(now)
+		idleFor, idle := s.inspect(now, t.timeout)
 		held := t.byOwner[s.owner]
 		if idle && (held > mostHeld || held == mostHeld && idleFor > longest) {
 			found, mostHeld, longest = s, held, idleFor
@@ -171,24 +165,34 @@ func (t *sessionTable) start(s *session, sdk *mcp.ServerSession, version string)
 	}
 	s.sdk, s.version = sdk, version
 	s.idleSince = time.Now()
-	s.idle = time.AfterFunc(s.timeout, func() { t.expire(s) })
-	t.byID[sdk.ID()] = s
+	id := sdk.ID()
+	t.byID[id] = s
+	// The timer has only the id, since even a stopped one may keep its function for long.
+	s.timer = time.AfterFunc(t.timeout/checksPerTimeout, func() { t.check(id) })
 	go func() {
 		_ = sdk.Wait() // how it ended is of no use to anyone
 		t.end(s)
 	}()
 }
 
-// expire ends s if it has been idle for its timeout, and otherwise looks again when it could have been.
-func (t *sessionTable) expire(s *session) {
+// check ends a session that has been idle for the timeout.
+func (t *sessionTable) check(id string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	idleFor, _ := s.idleFor(time.Now())
-	if idleFor >= s.timeout {
-		t.endLocked(s)
-	} else if s.bytes > 0 {
-		s.idle.Reset(s.timeout - idleFor)
+	s := t.byID[id]
+	if s == nil {
+		return
 	}
+	idleFor, idle := s.inspect(time.Now(), t.timeout)
+	next := t.timeout / checksPerTimeout
+	if idle {
+		next = min(next, t.timeout-idleFor)
+	}
+	if idle && idleFor >= t.timeout {
+		t.endLocked(s)
+		return
+	}
+	s.timer.Reset(next)
 }
 
 // end closes s, and cancels its calls.
@@ -220,7 +224,7 @@ func (t *sessionTable) endLocked(s *session) {
 	s.requests.close()
 	if s.sdk != nil {
 		delete(t.byID, s.sdk.ID())
-		s.idle.Stop()
+		s.timer.Stop()
 		go s.sdk.Close() // it waits for the calls, and its error is that of closing nothing
 	}
 }

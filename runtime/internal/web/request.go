@@ -3,9 +3,11 @@ package web
 import (
 	"bytes"
 	"errors"
+	"io"
 	"mime"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -32,15 +34,32 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	if r.Body == nil {
 		return nil, nil
 	}
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), maxReserved)+bytes.MinRead))
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
+	body, err := readAll(http.MaxBytesReader(w, r.Body, limit), r.ContentLength)
 	if err == nil {
-		return body.Bytes(), nil
+		return body, nil
 	}
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, tooLarge(over.Limit)
 	}
 	return nil, Refuse(http.StatusBadRequest, "unreadable_body", "the body could not be read: %v", err)
+}
+
+// readAll is io.ReadAll with one allocation for a body that has its stated length.
+func readAll(r io.Reader, stated int64) ([]byte, error) {
+	body := make([]byte, 0, min(max(stated, 0), maxReserved)+1) // the last byte is for the read that finds the end
+	for {
+		if len(body) == cap(body) {
+			body = slices.Grow(body, max(len(body), bytes.MinRead))
+		}
+		n, err := r.Read(body[len(body):cap(body)])
+		body = body[:len(body)+n]
+		if errors.Is(err, io.EOF) {
+			return body, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 }
 
 func tooLarge(limit int64) error {

@@ -1,25 +1,13 @@
-// Usage: node client.mjs URL_OR_COMMAND PROTOCOL_VERSION "TOOL NAMES"
+// Usage: node client.mjs URL_OR_COMMAND PROTOCOL_VERSION < TOOL_NAMES
 import assert from "node:assert/strict";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { text } from "node:stream/consumers";
+import { connect } from "./connect.mjs";
 
-const [target, version, names] = process.argv.slice(2);
-const client = new Client(
-  { name: "test", version: "1" },
-  {
-    capabilities: { elicitation: { form: {} } },
-    versionNegotiation: { mode: version >= "2026" ? { pin: version } : "legacy" },
-  },
+const [target, version] = process.argv.slice(2);
+const names = await text(process.stdin);
+const client = await connect(target, version, ({ message }) =>
+  message.includes('"id":1') ? { action: "accept", content: {} } : { action: "decline" },
 );
-client.setRequestHandler("elicitation/create", ({ params }) =>
-  params.message.includes('"id":1') ? { action: "accept", content: {} } : { action: "decline" },
-);
-await client.connect(
-  target.startsWith("http")
-    ? new StreamableHTTPClientTransport(new URL(target))
-    : new StdioClientTransport({ command: target, env: process.env }),
-);
-assert.equal(client.getNegotiatedProtocolVersion(), version);
 
 // The client follows the cursors, and checks later results against these schemas.
 const { tools } = await client.listTools();
