@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	goruntime "runtime"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
@@ -103,6 +105,46 @@ func liveBytes() int {
 	goruntime.GC()
 	goruntime.ReadMemStats(&stats)
 	return int(stats.HeapAlloc + stats.StackInuse)
+}
+
+// BenchmarkUnreadMemory reports what a stream keeps for a client that sends calls and reads nothing.
+func BenchmarkUnreadMemory(b *testing.B) {
+	text := strings.Repeat("x", 1<<20)
+	for _, c := range []struct{ name, params string }{
+		{"small", `"name":"f"`},
+		{"small with progress", `"name":"f","_meta":{"progressToken":1}`},
+		{"large results", `"name":"large"`},
+		{"large results with progress", `"name":"large","_meta":{"progressToken":1}`},
+		{"large arguments", `"name":"f","arguments":{"text":"` + text + `"}`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			reg := benchRegistry(b)
+			large := withFunc("large", func(ctx context.Context) (any, error) {
+				runtime.ReportProgress(ctx, runtime.Progress{Done: 1})
+				return text, nil
+			})
+			if err := reg.Register(large); err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				before := liveBytes()
+				serverIn, clientOut := net.Pipe()
+				clientIn, serverOut := io.Pipe()
+				served := make(chan error)
+				go func() { served <- mcpserver.ServeStream(b.Context(), reg, serverIn, serverOut, nil) }()
+				_, err := fmt.Fprintln(clientOut, initialize)
+				_, _ = bufio.NewReader(clientIn).ReadString('\n')
+				for id := 0; err == nil; id++ { // until the server takes no more
+					_ = clientOut.SetDeadline(time.Now().Add(time.Second))
+					_, err = fmt.Fprintln(clientOut, callAt(oldVersion, strconv.Itoa(id), c.params))
+				}
+				b.ReportMetric(float64(liveBytes()-before)/(1<<20), "live-MiB")
+				clientIn.Close()
+				<-served
+				clientOut.Close()
+			}
+		})
+	}
 }
 
 // BenchmarkSessionMemory opens more sessions than fit, and reports what they keep beside their limit.

@@ -19,8 +19,6 @@ type bridge struct {
 	server   *mcp.Server
 	options  Options
 	unfollow func()
-	// inner is the server as it was before the bridge.
-	inner mcp.MethodHandler
 	// private is set if the server has only these tools, and nobody else can add middleware to it.
 	private bool
 	// completion ends each direct result of the sessionless protocol. Without it no request is direct.
@@ -61,9 +59,8 @@ func attach(server *mcp.Server, reg *runtime.Registry, options Options) *bridge 
 	b.progress.limit = maxProgressBytes
 	b.cache.Store(&toolCache{})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		b.inner = next
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-			if list, ok := req.(*mcp.ListToolsRequest); ok && ctx.Value(surveyKey{}) == nil {
+			if list, ok := req.(*mcp.ListToolsRequest); ok {
 				return b.list(ctx, list, next)
 			}
 			return next(ctx, method, req)

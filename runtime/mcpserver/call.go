@@ -80,9 +80,8 @@ func (b *bridge) callTool(sdk context.Context, req *mcp.CallToolRequest) (*mcp.C
 	c.dialogue.session = req.Session
 	c.dialogue.withSDK = func(do func(context.Context)) { do(sdk) }
 
-	if token := progressToken(req, r); token != nil {
-		progress := &progressQueue{sdk: sdk, session: req.Session, token: token, shared: &b.progress}
-		defer progress.flush()
+	progress := &progressQueue{sdk: sdk, session: req.Session, token: progressToken(req, r), shared: &b.progress}
+	if progress.token != nil {
 		caller := ctx
 		ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
 			p.Message = runtime.Redact(caller, p.Message)
@@ -100,6 +99,13 @@ func (b *bridge) callTool(sdk context.Context, req *mcp.CallToolRequest) (*mcp.C
 		answer, failure = c.run(ctx)
 	}()
 	<-done
+
+	// The answer waits behind the reports, so it counts among what the client has yet to read.
+	if r != nil {
+		r.unsent.add(answer.bytes)
+		defer r.unsent.release(answer.bytes)
+	}
+	progress.flush()
 
 	switch {
 	case failure != nil:

@@ -283,24 +283,28 @@ func TestAddToolsKeepsTheServersOwnOfTheSameName(t *testing.T) {
 	equal(t, "names after removal", namesOf(t, session), "echo later whoami")
 }
 
-func TestAddToolsBehindMiddlewareThatNeedsAClient(t *testing.T) {
+func TestAddToolsKeepsAToolThatMiddlewareHides(t *testing.T) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "own"}, nil)
+	mcp.AddTool(server, &mcp.Tool{Name: "whoami"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+		return nil, 5, nil
+	})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			if method == "tools/list" {
-				t.Log(req.GetSession().(*mcp.ServerSession).InitializeParams().ClientInfo.Name)
+				t.Error("the middleware was sent a list that no client asked for")
+				return &mcp.ListToolsResult{}, nil
 			}
 			return next(ctx, method, req)
 		}
 	})
-	var log strings.Builder
-	mcpserver.AddTools(server, newRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(&log, nil)))), nil)
-	equal(t, "warned", strings.Contains(log.String(), "cannot be listed"), true)
+	mcpserver.AddTools(server, newRegistry(), nil)
 	near, far := mcp.NewInMemoryTransports()
 	if _, err := server.Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "names", namesOf(t, connect(t, near, oldVersion, nil)), publicNames)
+	session := connect(t, near, oldVersion, nil)
+	equal(t, "its own tool", textOf(call(t, session, "whoami", `{}`)), "5")
+	equal(t, "an added tool", textOf(call(t, session, "steps", `{}`)), "done")
 }
 
 func TestStdioSurvivesAToolThatPrints(t *testing.T) {

@@ -28,6 +28,13 @@ func HandlerBySDK(reg *runtime.Registry, o *Options) http.Handler {
 	return newHandler(b)
 }
 
+// HandlerWithin is Handler with a budget of its own for open requests.
+func HandlerWithin(reg *runtime.Registry, bytes int) http.Handler {
+	h := newHandler(newBridge(reg, nil))
+	h.requests.limit = bytes
+	return h
+}
+
 // CameDirectly reports which path a tool's call has taken.
 func CameDirectly(ctx context.Context) bool { return ctx.Value(callKey{}).(*call).dialogue.sent == nil }
 

@@ -60,20 +60,23 @@ func TestAStreamWaitsForAClientThatDoesNotRead(t *testing.T) {
 }
 
 func TestUnreadResultsHoldBackFurtherCalls(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var runs atomic.Int32
-		c := startStream(t, withFunc("large", func(context.Context) (any, error) {
-			runs.Add(1)
-			return strings.Repeat("x", 5<<20), nil
-		}))
-		for id := range 10 {
-			c.send(callAt(oldVersion, strconv.Itoa(id), `"name":"large"`))
-			synctest.Wait()
-		}
-		equal(t, "runs", runs.Load(), 2)
-		c.in.Close()
-		equal(t, "the error", fmt.Sprint(<-c.served), "the client ended its input, and did not read its last responses")
-	})
+	for _, meta := range [][]string{nil, {`"progressToken":1`}} {
+		synctest.Test(t, func(t *testing.T) {
+			var runs atomic.Int32
+			c := startStream(t, withFunc("large", func(ctx context.Context) (any, error) {
+				runs.Add(1)
+				runtime.ReportProgress(ctx, runtime.Progress{Done: 1})
+				return strings.Repeat("x", 5<<20), nil
+			}))
+			for id := range 10 {
+				c.send(callAt(oldVersion, strconv.Itoa(id), `"name":"large"`, meta...))
+				synctest.Wait()
+			}
+			equal(t, "runs", runs.Load(), 2)
+			c.in.Close()
+			equal(t, "the error", fmt.Sprint(<-c.served), "the client ended its input, and did not read its last responses")
+		})
+	}
 }
 
 func TestAFullStreamStillHearsCancellations(t *testing.T) {
@@ -235,6 +238,43 @@ func TestAConnectionThatIsNotReadIsBroken(t *testing.T) {
 	if _, err := io.Copy(io.Discard, res.Body); err == nil {
 		t.Error("the response was whole, so the test's result is too small to fill the connection")
 	}
+}
+
+func TestAHandlersRequestsShareOneBudget(t *testing.T) {
+	var w waiter
+	url := listen(t, mcpserver.HandlerWithin(registryOf(t, w.tool()), 4<<20))
+	large := func(tool string) string {
+		return callAt(newVersion, "1", `"name":"`+tool+`","arguments":{"text":"`+strings.Repeat("x", 450<<10)+`"}`)
+	}
+	c := openHTTP(t, url, newVersion, "")
+	var hangUp func()
+	c.ctx, hangUp = context.WithCancel(t.Context())
+	defer hangUp()
+	for running := range int32(2) {
+		c.send(large("wait"))
+		w.await(t, running+1)
+	}
+	// The rest of the body is not read, so the client may see the connection close before it sees the status.
+	if res, err := openHTTP(t, url, newVersion, "").post(large("whoami")); err == nil {
+		res.Body.Close()
+		equal(t, "a third", res.StatusCode, http.StatusServiceUnavailable)
+	}
+	equal(t, "a small one", send(t, "POST", url, callAt(newVersion, "1", `"name":"whoami"`), newHeaders("whoami")...).status, http.StatusOK)
+	hangUp()
+	eventually(t, "there is room again", func() bool {
+		res, err := openHTTP(t, url, newVersion, "").post(large("whoami"))
+		return err == nil && res.Body.Close() == nil && res.StatusCode == http.StatusOK
+	})
+}
+
+func TestShutdownDeniesACallThatWaitsForApproval(t *testing.T) {
+	server := httptest.NewServer(mcpserver.Handler(newRegistry(), nil))
+	defer server.Close()
+	c := openHTTP(t, server.URL, oldVersion, `{"elicitation":{}}`)
+	c.send(callAt(oldVersion, "1", `"name":"erase","arguments":{"id":1}`))
+	c.next()
+	equal(t, "shutdown", server.Config.Shutdown(t.Context()), nil)
+	equal(t, "denied", strings.HasSuffix(outline(t, c.rest()), "1 failed"), true)
 }
 
 func TestAFloodOfSessionsCostsItsOwnerOnly(t *testing.T) {

@@ -26,7 +26,9 @@ func (b *bridge) list(ctx context.Context, req *mcp.ListToolsRequest, next mcp.M
 		return nil, err
 	}
 	result.CacheScope, result.TTLMs = "private", 0
-	if result.Tools, result.NextCursor, err = pageOf(tools, cmp.Or(req.Params, &mcp.ListToolsParams{}).Cursor, b.options.PageSize); err != nil {
+	cursor := cmp.Or(req.Params, &mcp.ListToolsParams{}).Cursor
+	result.Tools, result.NextCursor, err = pageOf(tools, cursor, b.options.PageSize)
+	if err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -76,7 +78,8 @@ func pageOf(tools []*mcp.Tool, cursor string, size int) (page []*mcp.Tool, next 
 	if cursor != "" {
 		last := slices.IndexFunc(tools, func(tool *mcp.Tool) bool { return cursorOf(tool) == cursor })
 		if last < 0 {
-			return nil, "", &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the cursor is invalid, or the list has changed: list from the start"}
+			const message = "the cursor is invalid, or the list has changed: list from the start"
+			return nil, "", &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
 		}
 		tools = tools[last+1:]
 	}

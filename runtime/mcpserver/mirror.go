@@ -2,7 +2,9 @@ package mcpserver
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -10,13 +12,18 @@ import (
 // mirror gives the server a stand-in for each tool, so that calls pass through
 // all of its middleware. What a caller is shown comes from the registry, in list.
 func (b *bridge) mirror(names func() []string) {
-	taken := b.othersTools()
+	taken, err := b.othersTools()
+	if err != nil {
+		b.reg.Logger().Error("the MCP server's own tools cannot be listed, so the registry's are not brought up to date", "error", err)
+		return
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	standIns := map[string]bool{}
 	for _, name := range names() {
 		if taken[name] {
-			b.reg.Logger().Warn("the MCP server keeps its own tool, and leaves out the registry's of the same name; runtime.Prefixed tells them apart", "tool", name)
+			const warning = "the MCP server keeps its own tool, and leaves out the registry's of the same name; runtime.Prefixed tells them apart"
+			b.reg.Logger().Warn(warning, "tool", name)
 			continue
 		}
 		// Adding a tool, even again, is the SDK's only way to announce a change.
@@ -33,42 +40,42 @@ func (b *bridge) mirror(names func() []string) {
 	b.standIns = standIns
 }
 
-// surveyKey marks a list as that of othersTools, which another bridge is to leave as it is.
-type surveyKey struct{}
-
-// othersTools returns the names of the server's tools that are not b's. The SDK
-// shows them only in a list, so that has to pass the middleware that came before b.
-func (b *bridge) othersTools() map[string]bool {
-	const unknown = "the MCP server's own tools cannot be listed, so one with the name of a registry's tool is replaced"
+// othersTools returns the names of the server's tools that are not b's.
+func (b *bridge) othersTools() (_ map[string]bool, err error) {
 	defer func() {
-		if v := recover(); v != nil { // middleware may count on a client
-			b.reg.Logger().Warn(unknown, "panic", v)
+		if v := recover(); v != nil { // ServerOptions.SetCacheable may count on a client
+			err = fmt.Errorf("panic: %v", v)
 		}
 	}()
-	result, err := b.survey()
-	if err != nil {
-		b.reg.Logger().Warn(unknown, "error", err)
-		return nil
-	}
-	names := map[string]bool{}
-	for _, tool := range result.Tools {
-		names[tool.Name] = tool.InputSchema != (standInSchema{b})
-	}
-	return names
-}
-
-// survey lists in a session that has no client: the SDK finds its server through one.
-func (b *bridge) survey() (*mcp.ListToolsResult, error) {
-	ctx := context.WithValue(context.Background(), surveyKey{}, true)
+	// The SDK finds the server through a session, so this is one that has no client.
 	in, out := io.Pipe()
 	_ = out.Close() // never fails
+	ctx := context.Background()
 	session, err := b.server.Connect(ctx, &mcp.IOTransport{Reader: in, Writer: out}, nil)
 	if err != nil {
 		return nil, err
 	}
 	_ = session.Close() // it has ended with its input
-	return allPages(ctx, &mcp.ListToolsRequest{Session: session, Extra: &mcp.RequestExtra{}}, b.inner)
+	result, err := allPages(ctx, &mcp.ListToolsRequest{Session: session, Extra: &mcp.RequestExtra{}}, bareHandler())
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]bool{}
+	for _, tool := range result.Tools {
+		names[tool.Name] = tool.InputSchema != (standInSchema{b})
+	}
+	return names, nil
 }
+
+// bareHandler returns the SDK's handler with no middleware around it, which could
+// refuse a list or leave tools out. It serves whichever server a request's session belongs to.
+var bareHandler = sync.OnceValue(func() (bare mcp.MethodHandler) {
+	mcp.NewServer(&mcp.Implementation{}, nil).AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		bare = next
+		return next
+	})
+	return bare
+})
 
 // A standInSchema marks a tool as a stand-in, even if middleware has copied it.
 type standInSchema struct{ owner *bridge }

@@ -45,9 +45,9 @@ func dialectOf(expr string) dialect {
 			found = stricterElsewhere
 		}
 		for _, escape := range classEscape.FindAllString(token, -1) {
-			isClass := strings.Contains("dsw", escape[1:])
+			isClass := strings.ContainsAny(escape, "dsw")
 			switch {
-			case strings.Contains("DSWbB", escape[1:]), isClass && strings.HasPrefix(token, "[^"):
+			case strings.ContainsAny(escape, "DSWbB"), isClass && strings.HasPrefix(token, "[^"):
 				found = stricterElsewhere
 			case isClass:
 				found = max(found, laxerElsewhere)

@@ -121,10 +121,12 @@ func hasForeignReferences(node *jsontree.Value) bool {
 	return node.Get("$id") != nil || node.Get("$dynamicRef") != nil || node.Get("$recursiveRef") != nil
 }
 
+var ajvKeywords = []string{"id", "nullable", "$async", "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum"}
+
 // dropDialects takes out the keywords of older drafts, and those that mean
 // nothing here but that the TypeScript client's validator acts on or refuses.
 func (w *widening) dropDialects(node *jsontree.Value) {
-	for _, name := range []string{"id", "nullable", "$async", "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum"} {
+	for _, name := range ajvKeywords {
 		node.Delete(name)
 	}
 	w.drop(node, "dependencies", "additionalItems")

@@ -22,6 +22,7 @@ type reply struct {
 	files      []mcp.Content
 	structured json.RawMessage
 	failed     bool
+	bytes      int // about what it keeps
 	// question, if set, is sent in place of all the rest.
 	question *mcp.CallToolResult
 }
@@ -29,7 +30,7 @@ type reply struct {
 func failedReply(err error) reply { return reply{text: err.Error(), failed: true} }
 
 func newReply(res runtime.Result, wrapped bool, version string) reply {
-	var r reply
+	r := reply{bytes: 2 * len(res.JSON)}
 	// A file's content goes in its own block alone. An empty one has none to send.
 	value, files := res.SplitFiles(func(file runtime.File) bool { return len(file.Data) > 0 })
 	for _, file := range files {

@@ -91,8 +91,7 @@ func NewServer(reg *runtime.Registry, o *Options) *mcp.Server {
 
 // AddTools adds reg's tools to server, and follows reg until remove takes them
 // away again. Where server has a tool of the same name, that one stays and a
-// warning is logged. To find them, server's middleware is sent a tools/list from
-// no client; if it refuses that, names clash as with [mcp.Server.AddTool].
+// warning is logged.
 //
 // To serve it over HTTP with a Run for each request, use [HandlerFor] instead.
 func AddTools(server *mcp.Server, reg *runtime.Registry, o *Options) (remove func()) {
