@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -140,7 +141,9 @@ func BenchmarkUnreadMemory(b *testing.B) {
 				}
 				b.ReportMetric(float64(liveBytes()-before)/(1<<20), "live-MiB")
 				clientIn.Close()
-				<-served
+				if err := <-served; !errors.Is(err, io.ErrClosedPipe) {
+					b.Error(err)
+				}
 				clientOut.Close()
 			}
 		})

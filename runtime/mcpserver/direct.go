@@ -114,7 +114,7 @@ func (in *metaReader) anyValue() {
 // error if it is one. It reports false, and does nothing, for a confirm tool.
 func (c *call) answerDirectly(finish func(response []byte, failure *jsonrpc.Error)) (answered bool) {
 	r := c.request
-	r.unsent.awaitRoom(r.ctx)
+	r.awaitStart(r.ctx)
 	if r.method == methodList {
 		finish(c.response(c.bridge.appendFirstPage(r.ctx, c.responseStart())))
 		return true

@@ -85,6 +85,7 @@ func (x *exchange) serveBatch(table *requestTable, body []byte) {
 		return
 	}
 	x.out.batch = true
+	x.link.pacer = newPacer()
 	var requests sync.WaitGroup
 	for _, text := range messages {
 		m, refused := readBatched(text)

@@ -79,6 +79,23 @@ func TestUnreadResultsHoldBackFurtherCalls(t *testing.T) {
 	}
 }
 
+func TestABurstDoesNotAllStartBeforeTheFirstResult(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var runs atomic.Int32
+		c := startStream(t, withFunc("large", func(context.Context) (any, error) {
+			runs.Add(1)
+			time.Sleep(10 * time.Millisecond)
+			return strings.Repeat("x", 256<<10), nil
+		}))
+		c.flood(1000, `"name":"large"`)
+		time.Sleep(2 * time.Second)
+		if n := runs.Load(); n > 100 {
+			t.Errorf("%d calls have run for a client that reads nothing", n)
+		}
+		<-c.served
+	})
+}
+
 func TestAFullStreamStillHearsCancellations(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var w waiter
@@ -87,6 +104,8 @@ func TestAFullStreamStillHearsCancellations(t *testing.T) {
 			c.send(callAt(oldVersion, strconv.Itoa(id), `"name":"wait"`))
 		}
 		c.send(callAt(oldVersion, `"over"`, `"name":"wait"`))
+		time.Sleep(5 * time.Second)
+		equal(t, "running", w.running.Load(), mcpserver.MaxOpenRequests)
 		equal(t, "one too many", outline(t, []string{c.next()}), `"over" -32603`)
 		c.send(cancellation("5"))
 		synctest.Wait()

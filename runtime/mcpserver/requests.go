@@ -29,6 +29,7 @@ type link struct {
 	// decodesArguments is set where the SDK makes Go values of a call's arguments, to check headers against.
 	decodesArguments bool
 	unsent           budget // of the messages that the client has yet to read
+	pacer            *pacer // nil where there is one request only
 }
 
 // A request is open from when it is read until it is answered. It is the same
@@ -42,7 +43,8 @@ type request struct {
 
 	table *requestTable
 	// shared and own are its bytes in the table's two budgets.
-	shared, own int
+	shared, own    int
+	paced, hasSlot bool
 	// withdrawn is set, under the table's lock, if no response is wanted.
 	withdrawn bool
 }
@@ -188,6 +190,9 @@ func (r *request) finish(response []byte, send func(response []byte)) {
 	}
 	t.mu.Unlock()
 
+	if r.hasSlot {
+		r.pacer.freeSlot()
+	}
 	t.shared.add(cap(response))
 	r.shared += cap(response)
 	defer r.release()

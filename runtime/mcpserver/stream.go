@@ -47,7 +47,7 @@ func (b *bridge) serveStream(ctx context.Context, in io.Reader, out io.Writer) e
 
 	b.server.AddReceivingMiddleware(b.enterRequest)
 	s := &stream{bridge: b, ctx: ctx, requests: newRequestTable(b.newRequestBudget())}
-	s.link = link{connected: connected, unsent: budget{limit: maxUnsentBytes}}
+	s.link = link{connected: connected, unsent: budget{limit: maxUnsentBytes}, pacer: newPacer()}
 	s.out = newLineWriter(out, &s.link.unsent, cancel)
 	defer s.out.close()
 	s.sdk = newConnection(b, s.out)

@@ -88,7 +88,7 @@ func (b *bridge) enterRequest(next mcp.MethodHandler) mcp.MethodHandler {
 			// The SDK goes by the version that was asked for, also where it has answered with another.
 			params.ProtocolVersion = negotiate(params.ProtocolVersion)
 		}
-		t.unsent.awaitRoom(ctx)
+		t.awaitStart(ctx)
 		if call, ok := req.(*mcp.CallToolRequest); ok && b.private {
 			call.Params.Arguments = t.arguments
 			if !b.reg.Has(call.Params.Name) {
