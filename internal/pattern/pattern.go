@@ -6,9 +6,13 @@ import (
 	"encoding/binary"
 	"regexp"
 	"regexp/syntax"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+	"weak"
 )
 
 const (
@@ -25,10 +29,27 @@ type Pattern struct {
 	table atomic.Pointer[table]
 }
 
+// inUse lets all schemas with one pattern, such as a tool's for each user, share its program and table.
+var inUse sync.Map // of weak.Pointer[Pattern], by expression
+
 // Compile is regexp.Compile.
 func Compile(expr string) (*Pattern, error) {
+	known, _ := inUse.Load(expr)
+	if ref, ok := known.(weak.Pointer[Pattern]); ok {
+		if p := ref.Value(); p != nil {
+			return p, nil
+		}
+	}
+	expr = strings.Clone(expr) // it may be part of a whole schema
 	re, err := regexp.Compile(expr)
-	return &Pattern{re: re}, err
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{re: re}
+	ref := weak.Make(p)
+	inUse.Store(expr, ref)
+	runtime.AddCleanup(p, func(expr string) { inUse.CompareAndDelete(expr, ref) }, expr)
+	return p, nil
 }
 
 // Match reports whether the pattern matches anywhere in s.
