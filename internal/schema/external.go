@@ -53,12 +53,28 @@ func (e *External) Check(ctx context.Context, value string, limit int) (problems
 	defer e.idle.Put(m)
 	doc, err := jsonschema.UnmarshalJSON(strings.NewReader(value))
 	if err == nil {
-		err = m.validate(ctx, doc, min(1000+stepsPerByte*len(value), maxExternalSteps))
+		// An error holds its own copy of its path, so a step costs more in a deep value.
+		steps := min(1000+stepsPerByte*len(value), maxExternalSteps) / (1 + depthOf(doc)/16)
+		err = m.validate(ctx, doc, steps)
 	}
 	if failed, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		return problemsIn(failed, limit), nil
 	}
 	return nil, err
+}
+
+func depthOf(v any) (depth int) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			depth = max(depth, 1+depthOf(item))
+		}
+	case map[string]any:
+		for _, member := range v {
+			depth = max(depth, 1+depthOf(member))
+		}
+	}
+	return depth
 }
 
 // A meter is a compiled schema that counts its steps, for one value at a time.

@@ -64,6 +64,11 @@ func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *sch
 	if result, err = s.e.finish(out); err != nil {
 		return nil, nil, err
 	}
+	// A huge result is handed over, since a copy would double it and the pool would keep the other.
+	if len(result) > 16*maxIdleBytes {
+		s.e.buf = nil
+		return result, nil, nil
+	}
 	return s.d.keepResult(result), nil, nil
 }
 

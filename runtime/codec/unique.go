@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -33,6 +34,9 @@ func (d *Decoder) checkWhole(r *schema.Rule, start, count int) {
 		value.rule = r
 	}
 	base := len(d.items)
+	if unique {
+		d.items = slices.Grow(d.items, count)
+	}
 	d.source, d.rule = value.source, value.rule
 	key := d.here()
 	whole := d.digest(unique)
