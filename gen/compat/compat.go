@@ -15,6 +15,7 @@ import (
 	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 )
 
 // A Tool is a tool and the import path of its package, which may be unknown.
@@ -181,11 +182,27 @@ func compareTools(before, after Tool) (changes []Change, err error) {
 		if err := cmp.Or(errOld, errNow); err != nil {
 			return nil, fmt.Errorf("a schema is not JSON: %w", err)
 		}
+		if before.Func == "" && after.Func != "" && !side.output {
+			dropRepairedNulls(old)
+		}
 		for _, f := range compareSchemas(old, now, side.output) {
 			changes = append(changes, Change{Pos: side.position(f.path), Message: subject(f.path, side.output) + " " + f.text, Breaking: f.breaking})
 		}
 	}
 	return changes, nil
+}
+
+// dropRepairedNulls takes null out of the optional properties of another library's input schema.
+// Such a library means "absent" by it, and so does toolgen's repair.
+func dropRepairedNulls(root *jsontree.Value) {
+	schema.Walk(root, func(_ string, object *jsontree.Value) {
+		for _, p := range object.Get("properties").Entries() {
+			types := schema.TypesOf(p.Value)
+			if types&schema.Null != 0 && types != schema.Any && types != schema.Null && !schema.IsRequired(object, p.Key) {
+				p.Value.Set("type", (types &^ schema.Null).Value())
+			}
+		}
+	})
 }
 
 // subject names the value at path, as in "parameter shapes[*](circle).radius".

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,8 +46,8 @@ func WriteSnapshot(w io.Writer, tools []Tool) error {
 	return out.Encode(entries)
 }
 
-// ReadSnapshot reads what [WriteSnapshot] wrote, or any JSON array of
-// definitions. The file's name is for positions.
+// ReadSnapshot reads what [WriteSnapshot] wrote, any JSON array of definitions, or an
+// MCP server's answer to tools/list. The file's name is for positions.
 func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
 	text, err := jsontree.FileText(data)
 	if err != nil {
@@ -56,8 +57,9 @@ func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", filename, err)
 	}
+	root = cmp.Or(root.At("/result/tools"), root.Get("tools"), root)
 	if !root.Is(jsontree.Array) {
-		return nil, fmt.Errorf("%s:1:1: a snapshot is a JSON array, as toolgen schema prints with no -format", filename)
+		return nil, fmt.Errorf("%s:1:1: a snapshot is a JSON array, as toolgen schema prints with no -format, or an answer to tools/list", filename)
 	}
 	tools, pos := make([]Tool, len(root.Items)), token.Position{Filename: filename, Line: 1}
 	for i, item := range root.Items {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,7 +65,7 @@ func TestBadSnapshot(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                      "f.json:1:1: ",
 		start:                                   "f.json:3:2: ",
-		`{"tools":[]}`:                          "f.json:1:1: a snapshot is a JSON array",
+		`{"tools":{}}`:                          "f.json:1:1: a snapshot is a JSON array",
 		start + `null]`:                         `f.json:3:2: a definition needs`,
 		start + `{"name":"a","parameters":{}}]`: `f.json:3:2: a definition needs`,
 		start + `{"name":"a","inputSchema":{},"title":1}]`:         "f.json:3:2: title cannot be a JSON number",
@@ -74,6 +75,23 @@ func TestBadSnapshot(t *testing.T) {
 	} {
 		if _, err := compat.ReadSnapshot("f.json", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// Another library shows an optional pointer as nullable. toolgen takes that null as the key's absence.
+func TestAnotherServersList(t *testing.T) {
+	list := `{"tools":[{"name":"t","inputSchema":` + closed(`"a":{"type":["null","string"]},"b":{"type":["null","string"]}`, "b") + `}]}`
+	for _, text := range []string{list, `{"jsonrpc":"2.0","id":1,"result":` + list + `}`} {
+		old, err := compat.ReadSnapshot("old.json", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		now := tool(closed(`"a":{"type":"string"},"b":{"type":"string"}`, "b"), "")
+		now.Func = "T"
+		want := []string{"!parameter b changed type from a string or null to a string"}
+		if got := compare(t, old, []compat.Tool{now}); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

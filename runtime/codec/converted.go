@@ -64,6 +64,9 @@ func WriteNamed[T ~int32](e *Encoder, v T, names map[int32]string) {
 	}
 }
 
+// WriteBytesText writes bytes that are UTF-8 as a string.
+func WriteBytesText(e *Encoder, v []byte) { WriteString(e, jsontext.View(v)) }
+
 // WriteRowCounts writes a sql.Result or pgx's CommandTag, with the counts that its driver can give.
 func WriteRowCounts(e *Encoder, v any) {
 	if !e.Object() {

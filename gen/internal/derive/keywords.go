@@ -111,7 +111,7 @@ func checkAmongConstants(t *model.Type, operand *jsontree.Value) error {
 	}
 	for _, value := range operand.Items {
 		if !slices.ContainsFunc(constants, value.Equal) {
-			return fmt.Errorf("%s is none of its type's constants, %s; add openEnum to let in other values", schema.Show(value), schema.List(constants))
+			return fmt.Errorf("%s is none of its type's constants, %s; to let in other values, write openEnum on this line", schema.Show(value), schema.List(constants))
 		}
 	}
 	return nil

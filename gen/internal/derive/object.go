@@ -18,10 +18,7 @@ func (b *builder) object(node *jsontree.Value, t *model.Type) {
 		}
 		property := b.value(&f.Value, placing{nullable: !b.input && !omitsNil(f)})
 		properties.Members = append(properties.Members, jsontree.Member{Key: f.Name, Value: property})
-		if b.input && b.required(f, property) && !slices.Contains(requiredOf(f.OneOf, t.Fields), f.Name) {
-			required.Items = append(required.Items, jsontree.NewString(f.Name))
-			b.refuseNull(property, &f.Value)
-		} else if !b.input && alwaysWritten(f) {
+		if b.input && b.mustBeSent(f, property, t) || !b.input && alwaysWritten(f) {
 			required.Items = append(required.Items, jsontree.NewString(f.Name))
 		}
 	}
@@ -33,6 +30,19 @@ func (b *builder) object(node *jsontree.Value, t *model.Type) {
 	} else if t.Extensible && !t.Trimmed {
 		node.Delete("additionalProperties")
 	}
+}
+
+// mustBeSent reports whether a caller must send a field of t, and completes its schema accordingly.
+func (b *builder) mustBeSent(f *model.Field, property *jsontree.Value, t *model.Type) bool {
+	if b.required(f, property) && !slices.Contains(requiredOf(f.OneOf, t.Fields), f.Name) {
+		b.refuseNull(property, &f.Value)
+		return true
+	}
+	if property.Get("default") == nil && f.Type.ZeroIsNull() && b.takesNull(&f.Value, placing{}) {
+		// This tells a model, and a strict mode that has no optional keys, that absent and null are one.
+		property.Set("default", jsontree.NewNull())
+	}
+	return false
 }
 
 // omitsNil reports whether a result leaves f out when it is nil, so that it is never null.

@@ -200,6 +200,10 @@ func (em *emitter) test(kind model.TestKind, p place) jen.Code {
 		return jen.Op("!").Add(em.codec("IsZero")).Call(p.value())
 	case model.NotZeroByReflection:
 		return jen.Op("!").Add(em.codec("IsZeroValue")).Call(p.address())
+	case model.IsText:
+		return em.qual("unicode/utf8", "Valid").Call(p.value())
+	case model.NotText:
+		return jen.Op("!").Add(em.test(model.IsText, p))
 	case model.IsNil:
 		return p.value().Op("==").Nil()
 	case model.NotZeroByMethod:

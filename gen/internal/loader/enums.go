@@ -65,7 +65,7 @@ func (l *loader) setEnum(t *model.Type, k model.Keyword) (why string) {
 	case named == nil || len(l.constants(named)) == 0:
 		return name + " has no constants to be its values; in another package, only exported ones count"
 	}
-	t.Enum = l.constants(named)
+	t.Enum, t.StatedEnum = l.constants(named), true
 	t.OpenEnum = k.Name == "openEnum" && k.IsOn()
 	return ""
 }
@@ -86,6 +86,22 @@ func (l *loader) markEnum(f *model.Field, k model.Keyword) {
 	})
 	if why != "" {
 		l.diags.Errorf(k.Pos, "%s", why)
+	}
+}
+
+// yieldToTags lets a tag that lists values prevail over an enum that was only inferred.
+func yieldToTags(f *model.Field) {
+	for _, k := range f.Keywords {
+		if k.Name != "enum" {
+			continue
+		}
+		f.Type = retype(f.Type, len(k.Within), func(t *model.Type) bool {
+			if t.Kind != model.String || t.Enum == nil || t.OpenEnum || t.StatedEnum {
+				return false
+			}
+			t.OpenEnum = true
+			return true
+		})
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 // The words of toolgen's own that each kind of line takes, besides keywords.
 var (
-	typeFlags   = []string{"as"}
+	typeFlags   = []string{"as", "optionalFields"}
 	fieldFlags  = []string{"name", "optional", "required", "open"}
 	resultFlags = []string{"only", "omit"}
 	pathFlags   = slices.Concat(fieldFlags, resultFlags)

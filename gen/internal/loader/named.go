@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -18,6 +19,8 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	switch {
 	case qualifiedName(named) == model.RuntimePath+".Run":
 		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
+	case isMCPMessage(named):
+		out.Why = fmt.Sprintf("is an %s, which belongs to another MCP server's handlers; take the arguments and return the data themselves", out.Written)
 	case isHTTP(named):
 		out.Why = fmt.Sprintf("is an %s, which may carry a token and so is never part of the JSON", out.Written)
 	case m.as != "":
@@ -27,6 +30,9 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	}
 	if unions := l.lines("union", d.doc, d.comment); unions != nil {
 		l.union(out, named, dir, unions[0])
+	}
+	if m.has("optionalFields") {
+		l.makeFieldsOptional(out, m.flags["optionalFields"])
 	}
 	before := len(l.diags)
 	markers, markedEnum := l.typeMarkers(d, out, dir)
@@ -40,6 +46,12 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 		adviseOfSchemaMethod(out, named)
 	}
 }
+
+// mcpMessages are what the handlers of other MCP libraries take and return. As data they would be wrapped twice.
+var mcpMessages = regexp.MustCompile(`^github\.com/(modelcontextprotocol/go-sdk/mcp|mark3labs/mcp-go/mcp|metoro-io/mcp-golang)\.` +
+	`(CallToolRequest|ServerRequest|CallToolResult|ToolResponse)$`)
+
+func isMCPMessage(t types.Type) bool { return mcpMessages.MatchString(qualifiedName(t)) }
 
 // infer models a type that has no as=.
 func (l *loader) infer(out *model.Type, named *types.Named, dir direction, use token.Pos, m marks) {
@@ -85,6 +97,19 @@ func (l *loader) inherit(out *model.Type, named *types.Named, dir direction, use
 	}
 	if as := l.typeOf(embedded, dir, use); as.Kind != model.Struct && (as.As != nil || as.Kind != model.JSON || as.Keywords != nil) {
 		out.As = as
+	}
+}
+
+// makeFieldsOptional leaves only the fields that are marked required so.
+func (l *loader) makeFieldsOptional(t *model.Type, pos token.Position) {
+	if t.As != nil && t.As.Name == "" {
+		t = t.As
+	}
+	if t.Kind != model.Struct {
+		l.diags.Errorf(pos, "optionalFields is for a struct, and %s is none", t.Written)
+	}
+	for _, f := range t.Fields {
+		f.Optional = true
 	}
 }
 

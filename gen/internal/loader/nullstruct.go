@@ -36,8 +36,3 @@ func (l *loader) nullStruct(out *model.Type, named *types.Named, dir direction, 
 	as.Fields = slices.DeleteFunc(as.Fields, func(f *model.Field) bool { return f.GoName == "Valid" })
 	out.As = as
 }
-
-// zeroIsNull reports whether t's zero value stands for null, so that it may be left out as a pointer may.
-func zeroIsNull(t *model.Type) bool {
-	return t.Kind == model.NullStruct || t.As != nil && t.Origin == model.Inferred && t.TakesNull()
-}

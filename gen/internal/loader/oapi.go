@@ -69,7 +69,7 @@ func isEnvelope(t types.Type) bool {
 		hasMethodNamed(t, "StatusCode") && ownKind(t, outward) == model.Invalid
 }
 
-// unwrapEnvelope makes the result its status code and the body that was parsed, or else the raw body.
+// unwrapEnvelope makes the result its status code and the body that was parsed, or else the raw body, as text if it is.
 func unwrapEnvelope(t *model.Type) {
 	status := &model.Field{Name: "status_code", GoName: "StatusCode", Through: []model.Embedded{{Name: envelopeResponse, Pointer: true}}}
 	status.Value = model.Value{Type: &model.Type{Kind: model.Int, Bits: 64}, Label: status.GoName}
@@ -88,8 +88,11 @@ func unwrapEnvelope(t *model.Type) {
 		}
 	}
 	if body != nil {
-		body.Written = unparsed
-		fields = append(fields, body)
+		text := *body
+		text.Name, text.Type = "text", &model.Type{Kind: model.BytesText}
+		text.Written = append(slices.Clone(unparsed), model.Test{Kind: model.IsText})
+		body.Written = append(unparsed, model.Test{Kind: model.NotText})
+		fields = append(fields, &text, body)
 	}
 	t.Fields, t.LeftOut = fields, nil
 }

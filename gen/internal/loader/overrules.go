@@ -1,10 +1,12 @@
 package loader
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -128,9 +130,8 @@ func (l *loader) typeMarks(named *types.Named, d decl) typeMarks {
 	}
 	later := l.marks(lines, typeFlags)
 	m.keywords, m.enums = replaced(m.keywords, later.keywords), append(m.enums, later.enums...)
-	if later.as != "" {
-		m.as, m.flags["as"] = later.as, later.flags["as"]
-	}
+	m.as = cmp.Or(later.as, m.as)
+	maps.Copy(m.flags, later.flags)
 	return m
 }
 

@@ -32,7 +32,7 @@ func (l *loader) parameters(fn *function) {
 			continue
 		}
 		f := &model.Field{Value: model.Value{Type: p.Type, Label: v.Name(), Pos: l.place(fn, v)}, Name: model.SnakeCase(v.Name()), GoName: v.Name()}
-		f.Optional = p.Type.Kind == model.Pointer || zeroIsNull(p.Type) || fn.Variadic && i == len(vars)-1
+		f.Optional = p.Type.Kind == model.Pointer || p.Type.ZeroIsNull() || fn.Variadic && i == len(vars)-1
 		object.Fields, sent, own = append(object.Fields, f), append(sent, p), append(own, m)
 	}
 

@@ -60,7 +60,8 @@ func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []out
 		data = append(data, out)
 	}
 	isUnnamed := func(v *types.Var) bool { return isData(v) && !hasName(v) }
-	if len(data) > 1 && !fn.exposed && slices.ContainsFunc(vars, isUnnamed) {
+	isHandler := slices.ContainsFunc(vars, func(v *types.Var) bool { return isMCPMessage(pointee(v.Type())) }) // which has its own message
+	if len(data) > 1 && !fn.exposed && !isHandler && slices.ContainsFunc(vars, isUnnamed) {
 		l.diags.Errorf(l.resultsPos(fn), "%s has several results, so each needs a name to be its key; or return a struct", fn.Func)
 	}
 	if len(data) == 1 && !slices.Contains(vars, data[0].v) {

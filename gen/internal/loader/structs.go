@@ -56,7 +56,7 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 	d := l.declOf(c.v)
 	f := &model.Field{Name: c.name, GoName: c.v.Name(), DocPos: l.position(d.pos), Borrowed: !d.editable}
 	f.Value = model.Value{Type: l.typeOf(c.v.Type(), dir, c.v.Pos()), Label: c.v.Name(), Pos: f.DocPos}
-	f.Optional = isPointer(c.v.Type().Underlying()) || c.untagged || zeroIsNull(f.Type)
+	f.Optional = isPointer(c.v.Type().Underlying()) || c.untagged || f.Type.ZeroIsNull()
 	f.Mark = c.tag.Get(codec.MarkTag)
 	f.Renamed = c.untagged && !strings.EqualFold(c.name, c.v.Name())
 	for _, option := range c.options {
@@ -75,6 +75,7 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 
 	before := len(l.diags)
 	l.readField(f, c, d, dir)
+	yieldToTags(f)
 	if f.Borrowed {
 		f.Advice = l.demote(before, f.Keywords)
 	}

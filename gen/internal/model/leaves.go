@@ -37,6 +37,7 @@ var Leaves = map[Kind]Leaf{
 	JSON:      {Types: schema.Any, Codec: "JSON", Writer: "JSON", ByAddress: true, KeepsDigits: true, KeepsOrder: true},
 	Raw:       {Types: schema.Any, Codec: "Raw", Writer: "JSON", KeepsDigits: true, KeepsOrder: true, GoTypes: []string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}},
 	Any:       {Types: schema.Any, Codec: "Any", Writer: "Any", KeepsDigits: true},
+	BytesText: {Types: schema.String, Writer: "BytesText"},
 	RowCounts: {Types: schema.Object, Writer: "RowCounts"},
 	// The emitter passes these two what converts them, and their As has their schema.
 	Message:   {Types: schema.Any, Codec: "JSONWith", Writer: "JSONWith", ByAddress: true, KeepsDigits: true},

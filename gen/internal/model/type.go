@@ -31,6 +31,7 @@ const (
 	Raw
 	Any
 	Message   // of protobuf, which protojson converts
+	BytesText // bytes that are known to be UTF-8, which is only ever so in a result
 	RowCounts // what a database says of a statement, which is only ever a result
 	NamedEnum // of protobuf, whose values travel by name
 
@@ -83,6 +84,8 @@ type Type struct {
 	Enum     []Constant
 	// OpenEnum is set if values besides the constants pass.
 	OpenEnum bool
+	// StatedEnum is set if a directive says what the constants mean.
+	StatedEnum bool
 	// Values and Names are the variables that map a NamedEnum's names to its numbers, and back.
 	Values, Names Spelling
 
@@ -200,6 +203,8 @@ const (
 	NotZeroByMethod
 	NotZeroByReflection // of one that cannot be compared
 	IsNil
+	IsText
+	NotText
 	Never
 )
 
@@ -236,6 +241,11 @@ func (t *Type) TakesNull() bool {
 		t = t.As.Deref()
 	}
 	return t.Nullable
+}
+
+// ZeroIsNull reports whether t's zero value stands for null, so that it may be left out as a pointer may.
+func (t *Type) ZeroIsNull() bool {
+	return t.Kind == NullStruct || t.As != nil && t.Origin == Inferred && t.TakesNull()
 }
 
 // CanBeNil reports whether t is a pointer, a slice or a map.
