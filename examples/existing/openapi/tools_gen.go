@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/examples/existing/openapi/rooms"
 	"github.com/toolgen/toolgen/runtime"
@@ -33,6 +34,7 @@ func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 		OutputSchema: []byte(`{"type":["object","null"],"properties":{` +
 			`"status_code":{"type":"integer"},` +
 			`"JSON200":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"seats":{"type":"integer"}},"required":["name","seats"],"additionalProperties":false}},` +
+			`"text":{"type":"string"},` +
 			`"Body":{"type":"string","contentEncoding":"base64"}}` +
 			`,"additionalProperties":false}`),
 		ReadOnly: true,
@@ -80,6 +82,7 @@ func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 			`"status_code":{"type":"integer"},` +
 			`"JSON201":{"type":"object","properties":{"day":{"type":"string","description":"The day of the meeting."},"organizer":{"type":"string","description":"Who to tell of changes."},"slot":{"type":"string","description":"The half of the day.","examples":["afternoon","morning"]}},"required":["day","organizer","slot"],"additionalProperties":false},` +
 			`"JSONDefault":{"type":"object","properties":{"message":{"type":"string"}},"required":["message"],"additionalProperties":false},` +
+			`"text":{"type":"string"},` +
 			`"Body":{"type":"string","contentEncoding":"base64"}}` +
 			`,"additionalProperties":false}`),
 		Generated: &codec.Binding{
@@ -132,7 +135,11 @@ func toolgenEncodeListRoomsResponse(e *codec.Encoder, v *rooms.ListRoomsResponse
 				e.EndArray()
 			}
 		}
-		if len(v.Body) > 0 && v.JSON200 == nil {
+		if len(v.Body) > 0 && v.JSON200 == nil && utf8.Valid(v.Body) {
+			e.Key(`"text":`)
+			codec.WriteBytesText(e, v.Body)
+		}
+		if len(v.Body) > 0 && v.JSON200 == nil && !utf8.Valid(v.Body) {
 			e.Key(`"Body":`)
 			codec.WriteBytes(e, v.Body)
 		}
@@ -167,7 +174,11 @@ func toolgenEncodeBookRoomResponse(e *codec.Encoder, v *rooms.BookRoomResponse) 
 			e.Key(`"JSONDefault":`)
 			toolgenEncodeProblem(e, v.JSONDefault)
 		}
-		if len(v.Body) > 0 && v.JSON201 == nil && v.JSONDefault == nil {
+		if len(v.Body) > 0 && v.JSON201 == nil && v.JSONDefault == nil && utf8.Valid(v.Body) {
+			e.Key(`"text":`)
+			codec.WriteBytesText(e, v.Body)
+		}
+		if len(v.Body) > 0 && v.JSON201 == nil && v.JSONDefault == nil && !utf8.Valid(v.Body) {
 			e.Key(`"Body":`)
 			codec.WriteBytes(e, v.Body)
 		}

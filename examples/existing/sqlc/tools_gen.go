@@ -33,9 +33,9 @@ func toolgenToolBoardQueriesCreateTask(r *Board) runtime.Tool {
 		Description: "create_task adds a task.",
 		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"title":{"type":"string","minLength":1},` +
-			`"assignee":{"type":["string","null"]},` +
-			`"hours":{"type":["integer","null"],"description":"An estimate of the work.","minimum":1},` +
-			`"due":{"type":["string","null"],"format":"date-time"}}` +
+			`"assignee":{"type":["string","null"],"default":null},` +
+			`"hours":{"type":["integer","null"],"description":"An estimate of the work.","default":null,"minimum":1},` +
+			`"due":{"type":["string","null"],"default":null,"format":"date-time"}}` +
 			`,"required":["title"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","properties":{` +
 			`"id":{"type":"integer"},` +
