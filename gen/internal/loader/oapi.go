@@ -91,7 +91,7 @@ func unwrapEnvelope(t *model.Type) {
 		text := *body
 		text.Name, text.Type = "text", &model.Type{Kind: model.BytesText}
 		text.Written = append(slices.Clone(unparsed), model.Test{Kind: model.IsText})
-		body.Written = append(unparsed, model.Test{Kind: model.NotText})
+		body.Written = append(slices.Clone(unparsed), model.Test{Kind: model.NotText})
 		fields = append(fields, &text, body)
 	}
 	t.Fields, t.LeftOut = fields, nil

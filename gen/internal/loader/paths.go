@@ -129,9 +129,10 @@ func lookup(st *model.Type, steps []string) (fields []*model.Field, rest []strin
 
 // goPath spells the way to a field through the structs that promote it.
 func goPath(f *model.Field) string {
-	var text string
+	var text strings.Builder
 	for _, step := range f.Through {
-		text += step.Name + "."
+		text.WriteString(step.Name)
+		text.WriteByte('.')
 	}
-	return text + f.GoName
+	return text.String() + f.GoName
 }
