@@ -92,7 +92,7 @@ func TestABurstDoesNotAllStartBeforeTheFirstResult(t *testing.T) {
 		if n := runs.Load(); n > 100 {
 			t.Errorf("%d calls have run for a client that reads nothing", n)
 		}
-		<-c.served
+		equal(t, "the stream ends with an error", <-c.served != nil, true)
 	})
 }
 

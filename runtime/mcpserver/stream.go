@@ -48,6 +48,7 @@ func (b *bridge) serveStream(ctx context.Context, in io.Reader, out io.Writer) e
 	b.server.AddReceivingMiddleware(b.enterRequest)
 	s := &stream{bridge: b, ctx: ctx, requests: newRequestTable(b.newRequestBudget())}
 	s.link = link{connected: connected, unsent: budget{limit: maxUnsentBytes}, pacer: newPacer()}
+	s.workers.jobs = make(chan func())
 	s.out = newLineWriter(out, &s.link.unsent, cancel)
 	defer s.out.close()
 	s.sdk = newConnection(b, s.out)
@@ -93,6 +94,7 @@ type stream struct {
 	out      *lineWriter
 	sdk      *connection
 	session  *mcp.ServerSession
+	workers  workers
 
 	// These are the reader's own.
 	askedVersion string // by initialize, which the SDK may not have handled yet
@@ -193,11 +195,11 @@ func (s *stream) serveRequest(r *request, respond func(response []byte)) {
 	}
 	c.dialogue.session = s.session
 	c.dialogue.withSDK = func(do func(context.Context)) { do(r.ctx) }
-	go func() {
+	s.workers.run(s.ctx, func() {
 		if !c.answerDirectly(func(response []byte, _ *jsonrpc.Error) { finish(response) }) {
 			s.sdk.forwardRequest(r, finish)
 		}
-	}()
+	})
 }
 
 // forwardNotice gives the SDK a response, or the one notification that it has a
