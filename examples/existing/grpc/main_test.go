@@ -42,6 +42,7 @@ func TestRefusals(t *testing.T) {
 		{Tool: "ship", Args: `{"weightGrams":1,"locker":"B12","speed":"FAST",` + pickup + `}`, Path: "/speed"},
 		{Tool: "ship", Args: `{"weightGrams":1,"locker":"B12","pickupTime":"Monday"}`, Path: "/pickupTime"},
 		{Tool: "ship", Args: `{"weightGrams":1,"locker":"B12","address":{},` + pickup + `}`, Path: "/address"},
+		{Tool: "ship", Args: `{"weightGrams":1,` + pickup + `}`, Path: ""},
 		{Tool: "track", Args: `{}`, Path: "/number"},
 		{Tool: "track", Args: `{"number":"1.5"}`, Path: "/number"},
 	})

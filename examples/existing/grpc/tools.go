@@ -9,6 +9,7 @@ type Shipping struct {
 	//toolgen:expose Ship
 	//toolgen:param weightGrams required minimum=1 maximum=30000
 	//toolgen:param pickupTime required
+	//toolgen:param destination required
 	//toolgen:param speed default=SPEED_STANDARD
 	//toolgen:result omit=costCents
 	//toolgen:expose Track readOnly

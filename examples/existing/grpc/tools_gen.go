@@ -35,7 +35,7 @@ func toolgenToolShippingParcelsShip(r *Shipping) runtime.Tool {
 			`"pickupTime":{"type":"string","description":"When to collect it.","format":"date-time"},` +
 			`"address":{"type":"object","description":"The door to deliver to.","properties":{"street":{"type":"string","description":"The street and the house number."},"city":{"type":"string","description":"The town or city."}},"additionalProperties":false},` +
 			`"locker":{"type":"string","description":"The code of the locker to deliver to."}}` +
-			`,"required":["weightGrams","pickupTime"],"additionalProperties":false,"allOf":[{"not":{"required":["address","locker"]}}]}`),
+			`,"required":["weightGrams","pickupTime"],"additionalProperties":false,"allOf":[{"not":{"required":["address","locker"]}},{"anyOf":[{"required":["address"]},{"required":["locker"]}]}]}`),
 		OutputSchema: []byte(`{"type":["object","null"],"properties":{` +
 			`"number":{"type":"string","description":"The tracking number."},` +
 			`"speed":{"type":["string","integer"],"description":"How fast it travels.\n\n- SPEED_STANDARD: Arrives in three days.\n- SPEED_EXPRESS: Arrives the next day.","examples":["SPEED_UNSPECIFIED","SPEED_STANDARD","SPEED_EXPRESS"]},` +
