@@ -141,7 +141,7 @@ func (v *settled) normalize(ctx context.Context, s *codec.Session, args []byte) 
 // normalizingFor returns how a tool's arguments are normalized: nothing that its function can see is lost.
 func normalizingFor(b *codec.Binding, byHand bool, o codec.Options) codec.Options {
 	o.KeepDigits, o.FoldKeys = b.KeepsDigits, byHand
-	if byHand {
+	if byHand || b.KeepsRootOrder {
 		o.KeyOrder = codec.AsSent
 	} else if b.KeepsOrder {
 		o.KeyOrder = codec.SortedAtRoot

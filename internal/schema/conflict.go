@@ -15,6 +15,8 @@ func (r *Rule) Conflict() string {
 		return "no type is allowed"
 	case r.enum != nil && len(r.enum) == 0:
 		return "no value of enum or const meets the other keywords"
+	case r.Alternatives != nil && !slices.ContainsFunc(r.Alternatives.branches, func(b *Rule) bool { return b.Conflict() == "" }):
+		return "no alternative meets the other keywords"
 	case types&Number != 0 && types&^Number == 0 && !r.hasNumber():
 		return "no number meets minimum, maximum and multipleOf together"
 	case types == String && r.sizeRange(String).empty():
@@ -25,8 +27,23 @@ func (r *Rule) Conflict() string {
 		return "minItems asks for more unique items than there are values"
 	case types == Object && r.Union == nil && r.keyRange().empty():
 		return "no object meets minProperties, maxProperties and required together"
+	case types == Object && r.requiresRivals():
+		return "it requires two keys of which at most one may be sent"
 	}
 	return ""
+}
+
+func (r *Rule) requiresRivals() bool {
+	taken := make([]bool, len(r.Exclusive))
+	for _, p := range r.Properties {
+		for _, group := range p.Groups {
+			if p.Required && taken[group] {
+				return true
+			}
+			taken[group] = taken[group] || p.Required
+		}
+	}
+	return false
 }
 
 // Enum returns the values of r's enum or const that meet its other keywords.

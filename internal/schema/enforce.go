@@ -65,7 +65,7 @@ func enforcePattern(r *Rule, expr *jsontree.Value, want string) error {
 	match, err := matcher(expr.Text)
 	if err == nil {
 		r.checkTexts(want, match)
-		r.Decimal = r.Decimal || expr.Text == DecimalPattern
+		r.Decimal = r.Decimal || slices.Contains(numberSpellings, expr.Text)
 	}
 	return err
 }

@@ -15,6 +15,7 @@ func Narrow(node *jsontree.Value, k *Keyword, operand *jsontree.Value) error {
 	if err := k.Check(operand); err != nil {
 		return err
 	}
+	KeepOneSpelling(node, k)
 	if types := TypesOf(node); types&k.On == 0 && types != 0 {
 		return fmt.Errorf("%s applies to %s, and this is %s", k.Name, k.On, types)
 	}

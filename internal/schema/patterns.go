@@ -39,6 +39,7 @@ var knownPatterns = map[string]struct {
 	UnsignedPattern: {`be a whole number written as a string, such as "12"`, isUnsigned},
 	NumberPattern:   {`be a number written as a string, such as "1.5"`, jsontext.IsNumber},
 	DecimalPattern:  {`be a decimal number with an exponent of at most 999, such as "12.50"`, nil},
+	QuantityPattern: {`be a quantity, such as "500m" or "64Mi"`, nil},
 	DotDotPattern:   {"have a .. path segment", hasDotDot},
 }
 

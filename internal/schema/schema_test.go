@@ -43,6 +43,9 @@ func TestConflict(t *testing.T) {
 		`{"type":["integer","string"],"minimum":2,"maximum":1}`:                            false,
 		`{"type":"string","enum":["a"],"minLength":2}`:                                     true,
 		`{"type":"array","uniqueItems":true,"minItems":3,"items":{"enum":[1,2]}}`:          true,
+		`{"type":"object","required":["a","b"],"allOf":[{"not":{"required":["a","b"]}}]}`:  true,
+		`{"type":"object","required":["a"],"allOf":[{"not":{"required":["a","b"]}}]}`:      false,
+		`{"anyOf":[{"type":"integer","minimum":5},{"const":9}],"maximum":1}`:               true,
 		`{"type":"object","required":["a","b"],"maxProperties":1}`:                         true,
 		`{"type":"object","properties":{},"additionalProperties":false,"minProperties":1}`: true,
 	} {

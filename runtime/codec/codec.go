@@ -31,6 +31,8 @@ type Binding struct {
 	TakesRun     bool
 	KeepsDigits  bool // it can tell 1.50 from 1.5
 	KeepsOrder   bool // it can see the order of keys in some argument
+	// KeepsRootOrder says that a type's own method reads the whole arguments, and so can see the order of the parameters.
+	KeepsRootOrder bool
 	// OwnInput says that the author wrote the input schema, which may then say
 	// more than the types do.
 	OwnInput bool

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"encoding/json"
 	"errors"
 	"reflect"
 	"regexp"
@@ -11,13 +10,14 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// JSONWith reads a value with a library's function, such as protojson.Unmarshal.
+// JSONWith reads a value with a library's function, such as protojson.Unmarshal,
+// which must not keep the text.
 func JSONWith[T any](d *Decoder, v T, unmarshal func([]byte, T) error) {
 	if d.Null() {
 		return
 	}
-	var raw json.RawMessage
-	if Raw(d, &raw); raw == nil {
+	raw, ok := d.appendRaw(d.out[:0])
+	if d.out = raw; !ok {
 		return
 	}
 	if err := unmarshal(raw, v); err != nil {

@@ -63,7 +63,6 @@ func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
 	d.src, d.pos, d.rule = data, jsontext.SkipSpace(data, 0), r
 	d.depth, d.unwraps, d.halted, d.mode, d.problems = 0, 0, false, mode{}, nil
 	d.spare, d.spelt, d.stopped = 0, 0, false
-	d.forget()
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
 		d.source = source{"{}", 0}
 	}

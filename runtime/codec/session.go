@@ -76,6 +76,7 @@ func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *sch
 // texts that mean the same. normal is valid until the session's next use,
 // and has room for the caller to make it a cache key.
 func (s *Session) Normalize(ctx context.Context, data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
+	s.d.forget() // the session may have read before
 	s.d.start(jsontext.View(data), r, o)
 	s.d.ctx, s.d.keying = ctx, !o.FoldKeys
 	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), 16)

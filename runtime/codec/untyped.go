@@ -164,21 +164,25 @@ func (d *Decoder) any() any {
 // Raw reads a value as JSON text: as it was sent, unless its schema can have
 // repaired it.
 func Raw(d *Decoder, v *json.RawMessage) {
+	if raw, ok := d.appendRaw(nil); ok {
+		*v = raw
+	}
+}
+
+// appendRaw is [Raw] into a buffer.
+func (d *Decoder) appendRaw(out []byte) (_ []byte, ok bool) {
 	start, before := d.pos, len(d.problems)
-	var raw []byte
 	if r := d.rule; r.Types.Untyped() && r.Free && len(r.Properties) == 0 {
 		if d.skip(); !d.halted {
-			raw = []byte(d.src[start:d.pos])
+			out = append(out, d.src[start:d.pos]...)
 		}
 	} else {
 		digits, order := d.opts.KeepDigits, d.opts.KeyOrder
 		d.opts.KeepDigits, d.opts.KeyOrder = true, AsSent
-		raw = d.normalize(nil)
+		out = d.normalize(out)
 		d.opts.KeepDigits, d.opts.KeyOrder = digits, order
 	}
-	if len(d.problems) == before && !d.halted {
-		*v = raw
-	}
+	return out, len(d.problems) == before && !d.halted
 }
 
 // Rest returns a copy of the input, unread. It is for input that has been checked.
