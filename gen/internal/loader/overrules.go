@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	pathpkg "path"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (l *loader) resolveOverrule(o *overrule) bool {
 	}
 	dot := strings.LastIndex(o.subject, ".")
 	o.qualifier, o.name = o.subject[:max(dot, 0)], o.subject[dot+1:]
-	pkg := importedAs(o.qualifier, o.file, l.Types)
+	pkg := l.imported(o)
 	if dot < 0 {
 		pkg = l.Types
 	}
@@ -86,9 +87,23 @@ func (l *loader) resolveOverrule(o *overrule) bool {
 	return true
 }
 
-// isQualifier reports whether text is a package's name, its path, or the end of its path.
+// isQualifier reports whether text is a package's name, its path, the end of its path, or the
+// name that a versioned one is usually imported by, such as corev1.
 func isQualifier(text string, pkg *types.Package) bool {
-	return pkg != nil && (pkg.Name() == text || strings.HasSuffix("/"+pkg.Path(), "/"+text))
+	if pkg == nil {
+		return false
+	}
+	usual := pathpkg.Base(pathpkg.Dir(pkg.Path())) + pkg.Name()
+	return text == pkg.Name() || text == usual || strings.HasSuffix("/"+pkg.Path(), "/"+text)
+}
+
+// imported returns the package that o's qualifier means in its own file, or else in another of the package.
+func (l *loader) imported(o *overrule) *types.Package {
+	pkg := importedAs(o.qualifier, o.file, l.Types)
+	for _, file := range l.Files {
+		pkg = cmp.Or(pkg, importedAs(o.qualifier, file, l.Types))
+	}
+	return pkg
 }
 
 // covers reports whether o is about a type.
@@ -96,7 +111,7 @@ func (l *loader) covers(o *overrule, obj *types.TypeName) bool {
 	if o.target == obj {
 		return true
 	}
-	if obj.Name() != o.name || !isQualifier(o.qualifier, obj.Pkg()) || importedAs(o.qualifier, o.file, l.Types) != nil {
+	if obj.Name() != o.name || !isQualifier(o.qualifier, obj.Pkg()) || l.imported(o) != nil {
 		return false
 	}
 	if o.target != nil {
@@ -143,7 +158,10 @@ func (l *loader) checkOverrules() {
 	}
 	slices.Sort(known)
 	for _, o := range l.overrules {
+		namesake := slices.IndexFunc(known, func(written string) bool { return strings.HasSuffix(written, "."+o.name) })
 		switch {
+		case o.target == nil && namesake >= 0:
+			l.diags.Errorf(o.pos, "no tool of this package uses a type %s; did you mean %s?", o.subject, known[namesake])
 		case o.target == nil:
 			l.diags.Misspelt(o.pos, "no tool of this package uses a type "+o.subject, o.subject, known)
 		case !o.used:
