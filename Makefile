@@ -26,6 +26,8 @@ demo:
 bench:
 	cd examples/bench && go run . $(or $(BENCHFLAGS),-chart ../../docs/speed.svg)
 	$(if $(BENCHFLAGS),,cd examples/bench && go run ./limits && go run ./generate)
+	$(if $(BENCHFLAGS),,cd e2e/libraries && go test -run NONE -bench . -benchtime 21x)
+	$(if $(BENCHFLAGS),,cd examples/bench && go run ./growth)
 
 generate:
 	$(call each,$(TOOLGEN_MODULES),go tool toolgen ./...)

@@ -100,6 +100,7 @@ func (em *emitter) binding(t *model.Tool, recv string) literal {
 	l.flag("TakesRun", takes(t, model.FromRun))
 	l.flag("KeepsDigits", takesLeaf(t, func(leaf model.Leaf) bool { return leaf.KeepsDigits }))
 	l.flag("KeepsOrder", takesLeaf(t, func(leaf model.Leaf) bool { return leaf.KeepsOrder }))
+	l.flag("KeepsRootOrder", t.Flattened != nil && model.Leaves[t.Flattened.Type.Deref().Kind].KeepsOrder)
 	l.flag("OwnInput", t.InputFile != nil)
 	l.flag("OpaqueOutput", t.OutputFile != nil || t.OutputSchema != nil && hasUnseenRules(t.Output))
 	l.add(injected != nil, "Injected", func() jen.Code { return jen.Index().Add(em.codec("Injection")).Values(injected...) })

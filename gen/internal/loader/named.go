@@ -20,7 +20,7 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	case qualifiedName(named) == model.RuntimePath+".Run":
 		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
 	case isMCPMessage(named):
-		out.Why = fmt.Sprintf("is an %s, which belongs to another MCP server's handlers; take the arguments and return the data themselves", out.Written)
+		out.Why = "is the request or the result of another MCP library's handler; take the arguments and return the data themselves"
 	case isHTTP(named):
 		out.Why = fmt.Sprintf("is an %s, which may carry a token and so is never part of the JSON", out.Written)
 	case m.as != "":
