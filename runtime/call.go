@@ -31,11 +31,12 @@ type Outcome struct {
 }
 
 // Call runs the tool called name with args, a JSON object. args is not kept.
-func (r *Registry) Call(ctx context.Context, name string, args []byte) (Result, error) {
+func (r *Registry) Call(ctx context.Context, name string, args []byte) (res Result, err error) {
 	if r.handler != nil {
 		return r.Do(ctx, Request{Name: name, Arguments: args})
 	}
-	return r.call(ctx, name, args)
+	err = r.call(ctx, name, args, &res)
+	return res, err
 }
 
 // Do is [Registry.Call] for a request, whose ID middleware can then see.
@@ -44,7 +45,7 @@ func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) 
 		return Result{}, redactError(ctx, req.Err)
 	}
 	if r.handler == nil {
-		return r.call(ctx, req.Name, req.Arguments)
+		return r.handle(ctx, req)
 	}
 	defer func() {
 		if v := recover(); v != nil {
@@ -83,48 +84,56 @@ func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
 	return outcomes
 }
 
-func (r *Registry) call(ctx context.Context, name string, args []byte) (res Result, err error) {
+// handle is the handler under all middleware.
+func (r *Registry) handle(ctx context.Context, req Request) (res Result, err error) {
+	err = r.call(ctx, req.Name, req.Arguments, &res)
+	return res, err
+}
+
+// call makes a call and sets res, which is too large to be returned from step to step for free.
+func (r *Registry) call(ctx context.Context, name string, args []byte, res *Result) (err error) {
 	// This comes first, or an ended context would tell a hidden tool from an unknown one.
 	if err := ctx.Err(); err != nil {
-		return res, err
+		return err
 	}
 	e := r.find(name)
 	if e == nil {
-		return res, r.noSuchTool(ctx, name)
+		return r.noSuchTool(ctx, name)
 	}
 	v, caller := e.viewFor(ctx, e.Confirm), callerOf(ctx)
 	switch {
 	case v == nil:
-		return res, r.noSuchTool(ctx, name)
+		return r.noSuchTool(ctx, name)
 	case len(e.hooks) > 0 && ctx.Err() != nil:
-		return res, ctx.Err() // an override hook that was cut short has set no limits
+		return ctx.Err() // an override hook that was cut short has set no limits
 	case len(args) > r.limits.ArgumentBytes:
 		message := fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)
-		return res, e.refuse(ctx, []Problem{{Message: message}})
+		return e.refuse(ctx, []Problem{{Message: message}})
 	case e.direct && v.fullInput == nil:
-		res, err = e.run(ctx, v, args, false)
+		err = e.run(ctx, v, args, res)
 	default:
-		res, err = e.callInSteps(ctx, v, args, caller)
+		*res, err = e.callInSteps(ctx, v, args, caller)
 	}
 	if err == nil && v.checksResult {
 		err = v.checkResult(ctx, res.JSON)
 	}
 	if err == nil && caller.hasCredentials() {
-		res, err = v.redactResult(ctx, res)
+		*res, err = v.redactResult(ctx, *res)
 	}
 	if err != nil {
-		return Result{}, err
+		*res = Result{}
 	}
-	return res, nil
+	return err
 }
 
-// run decodes the arguments and, unless dry, runs the function and encodes its
-// result. Where the author wrote the input schema, args must be normalized.
-func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (res Result, err error) {
+// run decodes the arguments and, unless res is nil, runs the function and sets
+// res. Where the author wrote the input schema, args must be normalized.
+func (e *entry) run(ctx context.Context, v *settled, args []byte, res *Result) (err error) {
+	dry := res == nil
 	s := codec.Open() // and not closed after a panic, which may leave it in any state
 	defer func() {
 		if v := recover(); v != nil {
-			res, err = Result{}, e.owner.panicked(ctx, e.Name, v)
+			err = e.owner.panicked(ctx, e.Name, v)
 			if s.Encoding() {
 				err = fmt.Errorf("%w: writing it failed unexpectedly", ErrInvalidResult)
 			}
@@ -139,13 +148,15 @@ func (e *entry) run(ctx context.Context, v *settled, args []byte, dry bool) (res
 	s.Close()
 	switch {
 	case problems != nil:
-		return Result{}, e.refuse(ctx, problems)
+		return e.refuse(ctx, problems)
 	case err != nil:
-		return Result{}, e.failure(ctx, err)
+		return e.failure(ctx, err)
 	case marks != nil:
-		return marked(result, marks), nil
+		*res = marked(result, marks)
+	case !dry:
+		res.JSON = result
 	}
-	return Result{JSON: result}, nil
+	return nil
 }
 
 func (e *entry) refuse(ctx context.Context, problems []Problem) error {

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"cmp"
-	"context"
 	"log/slog"
 	"maps"
 	"slices"
@@ -59,7 +58,7 @@ func NewRegistry(options ...Option) *Registry {
 func (s *shared) registry(allows func(string) bool) *Registry {
 	r := &Registry{shared: s, allows: allows}
 	if len(s.middleware) > 0 {
-		r.handler = func(ctx context.Context, req Request) (Result, error) { return r.call(ctx, req.Name, req.Arguments) }
+		r.handler = r.handle
 		for _, wrap := range slices.Backward(s.middleware) {
 			r.handler = wrap(r.handler)
 		}

@@ -48,7 +48,7 @@ func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte, caller
 // that a cached or confirmed tool answers as any other does.
 func (e *entry) refuseInFull(ctx context.Context, v *settled, args []byte, problems []Problem) error {
 	if !e.binding.OwnInput {
-		if _, err := e.run(ctx, v, args, true); err != nil {
+		if err := e.run(ctx, v, args, nil); err != nil {
 			return err
 		}
 	}
@@ -57,7 +57,7 @@ func (e *entry) refuseInFull(ctx context.Context, v *settled, args []byte, probl
 
 func (e *entry) approve(ctx context.Context, v *settled, args, normal []byte) (err error) {
 	// Nobody is asked about a call that the Go types would refuse.
-	if _, err := e.run(ctx, v, args, true); err != nil {
+	if err := e.run(ctx, v, args, nil); err != nil {
 		return err
 	}
 	if e.owner.approver == nil {
@@ -85,7 +85,9 @@ func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) (Result,
 	}
 	if e.Timeout == 0 {
 		defer e.leave()
-		return e.run(ctx, v, args, false)
+		var res Result
+		err := e.run(ctx, v, args, &res)
+		return res, err
 	}
 	timed, cancel := context.WithTimeout(ctx, e.Timeout)
 	defer cancel()
@@ -94,7 +96,7 @@ func (e *entry) runInTime(ctx context.Context, v *settled, args []byte) (Result,
 		outcome := Outcome{Err: ErrPanic} // in case the function calls runtime.Goexit
 		defer func() { done <- outcome }()
 		defer e.leave()
-		outcome.Result, outcome.Err = e.run(timed, v, args, false)
+		outcome.Err = e.run(timed, v, args, &outcome.Result)
 		if timed.Err() != nil {
 			outcome = Outcome{Err: e.stopped(ctx)} // what it returned may be half an answer
 		}
