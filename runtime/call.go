@@ -122,6 +122,7 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	}
 	if err != nil {
 		*res = Result{}
+		hideEchoes(ctx, args, err)
 	}
 	return err
 }
@@ -177,6 +178,9 @@ func (e *entry) failure(ctx context.Context, err error) error {
 }
 
 func (e *entry) invalidResult(ctx context.Context, problems []Problem) error {
+	if callerOf(ctx).hasCredentials() {
+		dropCutValues(problems)
+	}
 	why := Redact(ctx, codec.Describe(problems, "; "))
 	e.owner.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
 	return fmt.Errorf("%w: %s", ErrInvalidResult, why)

@@ -63,10 +63,10 @@ func (e *entry) runHooks(ctx context.Context, v *view, worded bool) *view {
 		case errors.Is(err, ErrHidden):
 			return nil
 		case h.guards:
-			e.owner.log().ErrorContext(ctx, "prepare hook failed; the tool is hidden", "tool", e.Name, "error", Redact(ctx, err.Error()))
+			e.owner.log().ErrorContext(ctx, "prepare hook failed; the tool is hidden", "tool", e.Name, "error", redactHookError(ctx, err))
 			return nil
 		default:
-			e.owner.log().WarnContext(ctx, "override hook failed; its edits are dropped", "tool", e.Name, "error", Redact(ctx, err.Error()))
+			e.owner.log().WarnContext(ctx, "override hook failed; its edits are dropped", "tool", e.Name, "error", redactHookError(ctx, err))
 		}
 	}
 	return v

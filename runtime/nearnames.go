@@ -17,7 +17,7 @@ func (r *Registry) noSuchTool(ctx context.Context, name string) error {
 		e := r.findIn(snap, candidate)
 		return e != nil && candidate != name && ctx.Err() == nil && e.listedView(ctx) != nil
 	})
-	err := unknownTool(name)
+	err := unknownTool(Redact(ctx, name))
 	if len(near) > 0 {
 		for i, candidate := range near {
 			near[i] = strconv.Quote(candidate)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"net/url"
 	"strings"
 	"testing"
@@ -105,5 +106,43 @@ func TestBasicAuthenticationIsRedactedInText(t *testing.T) {
 	ctx := runtime.WithRun(t.Context(), withKey("hunter22"))
 	if got := runtime.Redact(ctx, "refused Basic "+basic("an:hunter22")+"."); got != "refused Basic YW46[redacted]." {
 		t.Error(got)
+	}
+}
+
+func TestEachLibrarysEscapingIsRedacted(t *testing.T) {
+	const key = "Tr0ub/4dor!+3 x="
+	for _, spelling := range []string{
+		(&url.URL{Path: key}).EscapedPath(),
+		"Tr0ub%2f4dor!%2b3+x%3d",
+		url.QueryEscape(url.QueryEscape(key)),
+		`Tr0ub\/4dor!\u002B3 x\u003d`,
+		`Tr0ub/4dor!\\u002b3 x=`,
+		basic("id:" + url.QueryEscape(key))[len("aWQ6"):],
+	} {
+		res, err := newRig(t).with(returning("t", "sent "+spelling+" once")).as(withKey(key)).call("t", `{}`)
+		must(t, err)
+		if string(res.JSON) != `"sent [redacted] once"` {
+			t.Errorf("%q gave %s", spelling, res.JSON)
+		}
+	}
+}
+
+func TestAnInvalidResultShowsNoPartOfACredential(t *testing.T) {
+	const key = "hunter2 hunter2"
+	for padding := 40; padding < 70; padding++ {
+		tool := returning("t", strings.Repeat("x", padding)+key)
+		tool.OutputSchema = []byte(`{"type":"integer"}`)
+		_, err := newRig(t).with(tool).as(withKey(key)).call("t", `{}`)
+		if !errors.Is(err, runtime.ErrInvalidResult) || strings.Contains(err.Error(), "xh") {
+			t.Errorf("after %d bytes: %v", padding, err)
+		}
+	}
+}
+
+func TestAGuessAtACredentialIsNotConfirmed(t *testing.T) {
+	const key = "eyJhbGciOiJIUzI1NiJ9.secret"
+	ctx := runtime.WithRun(t.Context(), withKey(key))
+	if guess := key[:len(key)-1] + "…"; runtime.Redact(ctx, guess) != guess {
+		t.Errorf("%q gave %q", guess, runtime.Redact(ctx, guess))
 	}
 }

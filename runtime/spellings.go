@@ -13,16 +13,14 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-const (
-	// Messages cut long values short, so the start of a secret counts as the secret.
-	secretPrefix = 12
-	// A shorter secret leaves too little of itself in base64 to be recognized.
-	shortestEncoded = 8
-)
+// A shorter secret leaves too little of itself in base64 to be recognized.
+const shortestEncoded = 8
 
-// spellings are the ways in which some credentials may be written.
+// spellings are the ways in which some credentials may be written. Only whole secrets are looked
+// for: if a start of one were redacted too, a model could find it out by guessing letter by letter.
 type spellings struct {
 	plain   []string // the longest first, since one secret may hold another
+	escaped []escapedSecret
 	encoded []encodedSecret
 }
 
@@ -51,12 +49,16 @@ func (c Credentials) spellingsIn(text string, shortest int) spellings {
 }
 
 func mayHold(text, secret string) bool {
-	if strings.Contains(text, longestWord(secret[:min(len(secret), secretPrefix)])) {
+	if strings.Contains(text, longestWord(secret)) {
 		return true
 	}
 	if len(secret) < shortestEncoded {
 		return false
 	}
+	return mayHoldInBase64(text, secret) || longestWord(secret) != secret && mayHoldInBase64(text, url.QueryEscape(secret))
+}
+
+func mayHoldInBase64(text, secret string) bool {
 	var groups [8]byte
 	for skipped := range 3 {
 		base64.StdEncoding.Encode(groups[:], jsontext.ReadOnly(secret[skipped:skipped+6]))
@@ -92,9 +94,19 @@ func (s *spellings) add(secret string) {
 		secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(forHTML)), unquoted(strconv.Quote(secret)),
 		url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(url.QueryEscape(secret), "+", "%20"),
 		url.UserPassword("", secret).String()[1:], jsontree.Step(secret)[1:])
+	if escaped, ok := newEscapedSecret(secret); ok {
+		s.escaped = append(s.escaped, escaped)
+	}
 	if len(secret) < shortestEncoded {
 		return
 	}
+	// OAuth escapes a client's secret before it puts it in basic authentication.
+	for _, text := range slices.Compact([]string{secret, url.QueryEscape(secret)}) {
+		s.addEncoded(text)
+	}
+}
+
+func (s *spellings) addEncoded(secret string) {
 	// What comes before the secret, such as "user:", decides where its groups start.
 	for skipped := range 3 {
 		rest := secret[skipped:]
@@ -114,23 +126,11 @@ func (s spellings) replace(text, placeholder string) string {
 func (s spellings) replacePlain(text, placeholder string) string {
 	for _, secret := range s.plain {
 		text = strings.ReplaceAll(text, secret, placeholder)
-		if len(secret) > secretPrefix && strings.Contains(text, secret[:secretPrefix]) {
-			text = replaceCutShort(text, secret, placeholder)
-		}
+	}
+	for _, secret := range s.escaped {
+		text = secret.replace(text, placeholder)
 	}
 	return text
-}
-
-// replaceCutShort replaces each start of secret that an ellipsis follows.
-func replaceCutShort(text, secret, placeholder string) string {
-	parts := strings.Split(text, "…")
-	for i, part := range parts[:len(parts)-1] {
-		at := strings.LastIndex(part, secret[:secretPrefix])
-		if at >= 0 && strings.HasPrefix(secret, part[at:]) {
-			parts[i] = part[:at] + placeholder
-		}
-	}
-	return strings.Join(parts, "…")
 }
 
 func (s spellings) replaceEncoded(text, placeholder string) string {

@@ -51,7 +51,7 @@ var geminiCall = &layout{
 }
 
 func readGemini(in *rawjson.Reader) (*reply, error) {
-	var hasCandidates, found bool
+	var hasCandidates, isFromService, found bool
 	r := newReply("parts")
 	candidate := func(key string) {
 		switch key {
@@ -68,6 +68,8 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 		case "candidates":
 			hasCandidates = true
 			in.First(func() { in.Object(candidate) })
+		case "usageMetadata", "modelVersion", "responseId":
+			isFromService = true
 		case "promptFeedback":
 			in.Member("blockReason", func() {
 				if reason := in.Text(); reason != "" && reason != "BLOCKED_REASON_UNSPECIFIED" {
@@ -78,6 +80,10 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 	})
 	if !hasCandidates {
 		found = readGeminiContent(in.Rewind(), r)
+	}
+	// The other services write null until a stream ends. This one leaves the key out.
+	if found && isFromService && r.stop == "" {
+		r.end(CutOff, "")
 	}
 	return r.orError(found)
 }

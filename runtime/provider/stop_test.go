@@ -165,3 +165,14 @@ func TestTextIsTheAnswerAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAGeminiStreamThatBrokeOff(t *testing.T) {
+	reg, runs := counting(t)
+	for _, part := range []string{`{"text":"I will"}`, `{"functionCall":{"name":"f","args":{}}}`} {
+		chunk := `{"candidates":[{"content":{"role":"model","parts":[` + part + `]}}],"modelVersion":"m","responseId":"r"}`
+		turn, _ := provider.Gemini.Turn(t.Context(), reg, []byte(chunk))
+		if turn.Stop != provider.CutOff || turn.Done || runs.Load() != 0 {
+			t.Errorf("%s gave %+v and ran %d calls", part, turn, runs.Load())
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package runtime
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// An escapedSecret finds a secret in which any character may be escaped. Each
+// language's library escapes another set of characters, so their spellings cannot be listed.
+type escapedSecret struct {
+	word    string // a part that no escaping changes
+	pattern func() *regexp.Regexp
+}
+
+// newEscapedSecret reports false for a secret that has nothing to escape.
+func newEscapedSecret(secret string) (escapedSecret, bool) {
+	word := longestWord(secret)
+	pattern := sync.OnceValue(func() *regexp.Regexp {
+		var expr strings.Builder
+		for _, c := range secret {
+			expr.WriteString(anySpelling(c))
+		}
+		return regexp.MustCompile(expr.String())
+	})
+	return escapedSecret{word, pattern}, word != secret && utf8.ValidString(secret)
+}
+
+// anySpelling returns a pattern for a character as it is, or escaped any number of times for a URL or for JSON.
+func anySpelling(c rune) string {
+	literal := regexp.QuoteMeta(string(c))
+	if longestWord(string(c)) != "" {
+		return literal
+	}
+	var percent, unicode strings.Builder
+	for _, b := range []byte(string(c)) {
+		fmt.Fprintf(&percent, "%%(?:25)*%02X", b)
+	}
+	for _, unit := range utf16.AppendRune(nil, c) {
+		fmt.Fprintf(&unicode, `\\+u%04X`, unit)
+	}
+	spellings := []string{"(?i:" + percent.String() + ")", "(?i:" + unicode.String() + ")", `\\*` + literal}
+	if c == ' ' {
+		spellings = append(spellings, anySpelling('+'))
+	}
+	return "(?:" + strings.Join(spellings, "|") + ")"
+}
+
+func (e escapedSecret) replace(text, placeholder string) string {
+	if !strings.ContainsAny(text, `%\+`) || !strings.Contains(text, e.word) {
+		return text
+	}
+	return e.pattern().ReplaceAllLiteralString(text, placeholder)
+}
