@@ -13,6 +13,7 @@ import (
 type Alternatives struct {
 	// ExactlyOne is set if a value could fit several branches, and must not.
 	ExactlyOne bool
+	Signs      *Signs // nil if few branches take objects, or a Union tells them apart
 
 	branches []*Rule
 	byKind   [7][]*Rule
@@ -119,7 +120,9 @@ func (c *Compiler) finishAlternatives(r *Rule) {
 	if a == nil {
 		return
 	}
-	r.Union = unionOf(a.Taking(Object))
+	if r.Union = unionOf(a.Taking(Object)); r.Union == nil {
+		a.Signs = signsOf(a.Taking(Object))
+	}
 	overlap := slices.ContainsFunc(kinds, func(kind Types) bool {
 		return len(a.Taking(kind)) > 1 && (kind != Object || r.Union == nil)
 	})

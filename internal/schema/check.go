@@ -65,6 +65,9 @@ func (r *Rule) CheckNumber(n jsontext.Decimal, literal string) string {
 	return ""
 }
 
+// PassesNumber is PassesText for a number.
+func (r *Rule) PassesNumber(n jsontext.Decimal) bool { return firstFailed(r.numbers, n) == "" }
+
 // CheckRounded returns what is wrong with f, the float of the given size
 // nearest to a number that passed, or "": rounding can land on one that
 // the number itself stayed clear of.

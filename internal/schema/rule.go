@@ -86,8 +86,11 @@ var Anything = func() *Rule {
 	return r
 }()
 
-// OnlyNull and AnyObject accept every value of one type.
-var OnlyNull, AnyObject = only(Null), only(Object)
+// These accept every value of one type.
+var (
+	OnlyNull  = only(Null)
+	AnyObject = only(Object)
+)
 
 func only(types Types) *Rule {
 	r := newRule()

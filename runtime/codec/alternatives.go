@@ -40,33 +40,60 @@ func (d *Decoder) chooseBranch(r *schema.Rule) bool {
 		_, found := d.variant(r.Union)
 		return found
 	default:
-		return d.search(branches, r.Alternatives.ExactlyOne, kind)
+		return d.search(r.Alternatives, kind)
 	}
 }
 
 // search tries the branches in turn. One that fits the value as it was sent comes before any that needs a repair.
-func (d *Decoder) search(branches []*schema.Rule, exactlyOne bool, kind schema.Types) bool {
+func (d *Decoder) search(a *schema.Alternatives, kind schema.Types) bool {
+	branches := a.Taking(kind)
+	possible := branches
+	if a.Signs != nil && d.peek() == '{' {
+		possible = d.signed(a.Signs, branches)
+	}
 	fitsAsSent := func(r *schema.Rule) bool { return d.fits(r, false) }
-	i := slices.IndexFunc(branches, fitsAsSent)
-	if i >= 0 && exactlyOne && slices.ContainsFunc(branches[i+1:], fitsAsSent) {
-		d.problem(schema.FitsSeveral)
-		d.ignore()
-		return false
+	if i := slices.IndexFunc(possible, fitsAsSent); i >= 0 {
+		if a.ExactlyOne && slices.ContainsFunc(possible[i+1:], fitsAsSent) {
+			d.problem(schema.FitsSeveral)
+			d.ignore()
+			return false
+		}
+		d.rule = possible[i]
+		return !d.halted
 	}
-	if i < 0 && d.opts.Repair {
-		i = slices.IndexFunc(branches, func(r *schema.Rule) bool { return d.fits(r, true) })
+	if d.opts.Repair {
+		if i := slices.IndexFunc(branches, func(r *schema.Rule) bool { return d.fits(r, true) }); i >= 0 {
+			d.rule = branches[i]
+			return true
+		}
 	}
-	switch {
-	case d.halted:
-		return false
-	case i >= 0:
-		d.rule = branches[i]
-		return true
-	case d.trying:
-		d.halt()
-		return false
+	return !d.failsTrial() && d.fitsNone(branches, kind)
+}
+
+// signed returns those of branches whose signs the object at the position shows, and leaves it unread.
+func (d *Decoder) signed(signs *schema.Signs, branches []*schema.Rule) []*schema.Rule {
+	var room [8]int
+	places := append(room[:0], signs.Unfiled...)
+	b := d.aside(mode{trying: true, rereading: true, equating: true}, false)
+	d.rule = schema.Anything
+	for d.Object(); d.Member(); {
+		sign := signs.ByKey[d.top.key]
+		if sign == nil {
+			continue
+		}
+		places = append(places, sign.AnyValue...)
+		if sign.ByValue != nil && d.peek() != '{' && d.peek() != '[' {
+			d.compared = d.normalize(d.compared[:0])
+			places = append(places, sign.ByValue[string(d.compared)]...)
+		}
 	}
-	return d.fitsNone(branches, kind)
+	d.resume(&b, true) // what is not JSON fits no branch anyway
+	slices.Sort(places)
+	possible := make([]*schema.Rule, len(places))
+	for i, place := range places {
+		possible[i] = branches[place]
+	}
+	return possible
 }
 
 // mostReasons is how many branches a message speaks of.
@@ -111,7 +138,7 @@ func (d *Decoder) fitsNone(branches []*schema.Rule, kind schema.Types) bool {
 // likely reads an object, and returns the branches that it comes closest to: by
 // its tags, then by keys that a branch does not know, then by those that it requires.
 func (d *Decoder) likely(branches []*schema.Rule) []*schema.Rule {
-	type distance struct{ wrongTags, unknown, required int }
+	type distance struct{ wrongTags, rightTags, unknown, required int }
 	distances := make([]distance, len(branches))
 	d.rule = schema.AnyObject
 	for d.Object(); d.Member(); {
@@ -127,7 +154,12 @@ func (d *Decoder) likely(branches []*schema.Rule) []*schema.Rule {
 			if p.Required {
 				distances[i].required++
 			}
-			if p.Rule.IsTag() && !d.fits(p.Rule, d.opts.Repair) {
+			if !p.Rule.IsTag() {
+				continue
+			}
+			if d.fits(p.Rule, d.opts.Repair) {
+				distances[i].rightTags++
+			} else {
 				distances[i].wrongTags++
 			}
 		}
@@ -141,7 +173,7 @@ func (d *Decoder) likely(branches []*schema.Rule) []*schema.Rule {
 				missing++
 			}
 		}
-		score := []int{distances[i].wrongTags, distances[i].unknown, min(missing, 1)}
+		score := []int{distances[i].wrongTags, -distances[i].rightTags, distances[i].unknown, min(missing, 1)}
 		if order := slices.Compare(score, best); best == nil || order < 0 {
 			best, closest = score, []*schema.Rule{branch}
 		} else if order == 0 {

@@ -132,3 +132,26 @@ func TestAnEndedContextStopsTheCheck(t *testing.T) {
 		}
 	}
 }
+
+// Many branches are found by the spelling of a value, so every spelling must lead to the same one.
+func TestManyBranches(t *testing.T) {
+	spellings := [][2]string{
+		{`0`, `-0`}, {`100`, `1e2`}, {`1.5`, `15e-1`}, {`1e-7`, `0.0000001`}, {`true`, `true`}, {`null`, `null`},
+		{`"\u2028<\u007f"`, "\"\u2028<\x7f\""}, {`"é"`, `"\u00e9"`},
+	}
+	branches := []string{`{"required":["other"],"maxProperties":1}`, `{"maxProperties":0}`}
+	values := []string{`{"other":1}`, `{}`}
+	for _, s := range spellings {
+		branches = append(branches, `{"required":["all","t"],"properties":{"t":{"const":`+s[0]+`}}}`)
+		values = append(values, `{"all":1,"t":`+s[0]+`}`, `{"all":1,"t":`+s[1]+`}`)
+	}
+	text := `{"oneOf":[` + strings.Join(branches, ",") + `]}`
+	for _, value := range values {
+		if got := checked(t.Context(), text, value); got != "" {
+			t.Errorf("%s: %s", value, got)
+		}
+	}
+	if got := normal(text, `{"t":100}`); got != "/all: is required but missing" {
+		t.Errorf("got %s", got)
+	}
+}

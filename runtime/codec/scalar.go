@@ -175,8 +175,10 @@ func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal,
 		d.wrongType(r, narrowest(r, want), d.src[start:d.pos])
 	case !n.InLimits():
 		d.outOfRange(schema.ShowLiteral(literal))
-	case !d.problem(r.CheckNumber(n, literal)):
+	case r.PassesNumber(n):
 		return literal, n, true
+	case !d.failsTrial():
+		d.problem(r.CheckNumber(n, literal))
 	}
 	return "", n, false
 }

@@ -96,7 +96,7 @@ type verdicts struct {
 const (
 	misfit = -1
 
-	worthKeeping = 32 // in steps, of which a value is one, and 16 of its bytes another
+	worthKeeping = 8 // in steps, of which a value is one, and 16 of its bytes another
 	costlySteps  = 4096
 	mostRecent   = 4096
 )

@@ -130,6 +130,7 @@ func (j *job) measure() (cost, error) {
 		c.StandardLive = liveBytes() - before
 	}
 	goruntime.KeepAlive(j)
+	goruntime.KeepAlive(kept)
 	return c, nil
 }
 

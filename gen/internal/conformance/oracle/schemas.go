@@ -71,7 +71,7 @@ func (w schemaWriter) keywords(depth, reachable int) string {
 	case n < 11:
 		return w.one(`"anyOf":`, `"oneOf":`) + w.list(1, 3, same)
 	case n < 13:
-		return w.one(`"anyOf":`, `"oneOf":`) + w.list(2, 3, func() string { return w.variant(inner) })
+		return w.one(`"anyOf":`, `"oneOf":`) + w.list(2, 7, func() string { return w.variant(inner) })
 	case n == 13:
 		return `"anyOf":[` + same() + `,{"type":"null"}]`
 	case n < 17:
@@ -96,7 +96,7 @@ func (w schemaWriter) leaf() string {
 
 func (w schemaWriter) variant(inner func() string) string {
 	tag := `"k":` + w.one(`{"const":"a"}`, `{"const":"b"}`, `{"enum":["ab",""]}`, `{"const":1}`) + ","
-	return `{"type":"object",` + w.one(`"required":["k"],`, `"required":["k"],`, "") + w.properties(tag, inner) + "}"
+	return `{"type":"object",` + w.one(`"required":["k"],`, `"required":["k"],`, `"required":["k","a"],`, `"required":["b"],`, "") + w.properties(tag, inner) + "}"
 }
 
 func (w schemaWriter) properties(first string, inner func() string) string {
