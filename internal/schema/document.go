@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -76,6 +77,7 @@ func (d *document) survey() {
 	}
 	d.surveyed = true
 	var dynamic, drafts bool
+	anchors := map[string]bool{}
 	var visit func(v *jsontree.Value)
 	visit = func(v *jsontree.Value) {
 		for _, item := range v.Items {
@@ -84,7 +86,11 @@ func (d *document) survey() {
 		for _, m := range v.Members {
 			if m.Value.Kind == jsontree.String {
 				d.resources = d.resources || v != d.root && (m.Key == "$id" || m.Key == "id" && d.draft == draft4)
-				dynamic = dynamic || m.Key == "$dynamicRef" || m.Key == "$recursiveRef"
+				// A dynamic reference is a plain one unless several anchors compete for it.
+				dynamic = dynamic || m.Key == "$recursiveRef" || m.Key == "$dynamicAnchor" && anchors[m.Value.Text]
+				if m.Key == "$dynamicAnchor" {
+					anchors[m.Value.Text] = true
+				}
 				drafts = drafts || m.Key == "$schema" && draftOf(v) != d.draft
 			}
 			visit(m.Value)
@@ -101,10 +107,14 @@ func (d *document) needsLibrary(node *jsontree.Value) bool {
 	if d.survey(); d.tangled {
 		return node == d.root
 	}
-	if d.get(node, "$dynamicRef") != nil || d.get(node, "$recursiveRef") != nil {
-		return true
+	if d.dynamicReference(node) != nil && node.Get("$ref") != nil {
+		return true // rules follow one reference
 	}
-	return node.Get("$ref") != nil && d.resolve(node) == metaschema
+	return d.resolve(node) == metaschema
+}
+
+func (d *document) dynamicReference(node *jsontree.Value) *jsontree.Value {
+	return cmp.Or(d.get(node, "$dynamicRef"), d.get(node, "$recursiveRef"))
 }
 
 // metaschema stands for the target of a reference to one of the standard's own schemas.
@@ -113,14 +123,14 @@ var metaschema = jsontree.NewObject()
 // resolve returns what node's reference points at, or nil.
 func (d *document) resolve(node *jsontree.Value) *jsontree.Value {
 	ref := node.Get("$ref")
-	if ref == nil {
+	if ref == nil && d.dynamicReference(node) == nil {
 		return nil
 	}
 	target, known := d.targets[node]
 	if known {
 		return target
 	}
-	if !d.resources && (ref.Text == "#" || strings.HasPrefix(ref.Text, "#/")) {
+	if !d.resources && (ref.Str() == "#" || strings.HasPrefix(ref.Str(), "#/")) {
 		target = Target(d.root, node)
 	} else {
 		target = d.inLibrary().resolve(node)

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -128,10 +129,17 @@ func (l *library) resolve(node *jsontree.Value) *jsontree.Value {
 		return nil
 	}
 	compiled, err := compileAt(l.compiler, pointer)
-	if err != nil || compiled.Ref == nil {
+	if err != nil {
 		return nil
 	}
-	fragment, local := strings.CutPrefix(compiled.Ref.Location, location)
+	target := cmp.Or(compiled.Ref, compiled.RecursiveRef)
+	if target == nil && compiled.DynamicRef != nil {
+		target = compiled.DynamicRef.Ref
+	}
+	if target == nil {
+		return nil
+	}
+	fragment, local := strings.CutPrefix(target.Location, location)
 	if !local {
 		return metaschema
 	}

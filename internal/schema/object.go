@@ -103,13 +103,29 @@ func (c *Compiler) property(draft *draftRule, name string, shapes, declared []*j
 	return true
 }
 
+// surelyAdmits reports whether v is known to fit all of r without a reading by the codec.
+func (r *Rule) surelyAdmits(v *jsontree.Value) bool {
+	switch {
+	case v.Kind == jsontree.Null && r.OrNull:
+		return true
+	case v.Kind == jsontree.Object || len(v.Items) > 0 || r.Conditions != nil || r.Base64:
+		return false
+	case r.Alternatives == nil:
+		return r.Admits(v)
+	}
+	admitting := slices.DeleteFunc(slices.Clone(r.Alternatives.branches), func(branch *Rule) bool { return !branch.Admits(v) })
+	if r.Alternatives.ExactlyOne && len(admitting) > 1 {
+		return false
+	}
+	return slices.ContainsFunc(admitting, func(branch *Rule) bool { return branch.surelyAdmits(v) })
+}
+
 func (c *Compiler) finishObject(r draftRule) {
 	for _, d := range r.defaults {
 		p := &r.Properties[d.place]
 		// Schemas from other languages write "default": null for "optional".
 		sure := d.stated && d.value.Kind != jsontree.Null
-		flat := len(d.value.Items)+len(d.value.Members) == 0
-		if p.Default == "" && (sure || flat && p.Rule.Admits(d.value)) {
+		if p.Default == "" && (sure || p.Rule.surelyAdmits(d.value)) {
 			p.Default, c.HasDefaults = d.value.String(), true
 		}
 	}

@@ -132,7 +132,7 @@ func (l *termList) addBesideReference(node *jsontree.Value) {
 			l.addTerm(node, anyOf)
 		case "oneOf":
 			l.addTerm(node, oneOf)
-		case "allOf", "$ref":
+		case "allOf", "$ref", "$dynamicRef", "$recursiveRef":
 		default:
 			if asserts(m.Key) {
 				l.addTerm(node, ownKeywords)

@@ -43,6 +43,8 @@ func TestAlternatives(t *testing.T) {
 		{either, `{"a":"5"}`, `{"a":"5"}`},
 		{`{"allOf":[{"$ref":"#/$defs/a"}],"$defs":{"a":{"properties":{"n":{"type":"integer","default":1},"m":{"type":"integer"}}}}}`, `{"m":"2"}`, `{"n":1,"m":2}`},
 		{`{"properties":{"n":{"default":1}},"anyOf":[{"properties":{"n":{"minimum":2}}}]}`, `{}`, `{}`},
+		{`{"properties":{"n":{"default":1}},"anyOf":[{"properties":{"n":{"oneOf":[{"minimum":0},{"maximum":2}]}}}]}`, `{}`, `{}`},
+		{`{"properties":{"n":{"default":null,"anyOf":[{"type":"integer"},{"type":"array"},{"type":"null"}]}}}`, `{}`, `{"n":null}`},
 	} {
 		if got := normal(c[0], c[1]); got != c[2] {
 			t.Errorf("%s against %s:\n got %s\nwant %s", c[1], c[0], got, c[2])
@@ -76,7 +78,7 @@ func TestConditionsAndReferences(t *testing.T) {
 		{`{"$ref":"x","$defs":{"a":{"$id":"x","$ref":"#/$defs/b","$defs":{"b":{"minimum":1}}},"b":true}}`, `0`, `must be at least 1, got 0`},
 		{`{"anyOf":[{"$ref":"#"},{"type":"string"}]}`, `1`, `must be a string, got 1`},
 		{`{"$ref":"https://json-schema.org/draft/2020-12/schema"}`, `{"minItems":-1}`, `/minItems: must be at least 0, got -1`},
-		{dynamic, `[[[1]]]`, `/0/0/0: must be an array, got a number`},
+		{dynamic, `[[[1]]]`, `/0/0/0: must be an array, got 1`},
 		{extends, `[[1,2]]`, `/0: must have at most 1 item, got 2`},
 		{`{` + draft4 + `"minimum":1,"exclusiveMinimum":true}`, `1`, `must be greater than 1, got 1`},
 		{`{` + draft7 + `"items":[{"const":1}],"additionalItems":{"const":2}}`, `[1,1]`, `/1: must be 2, got 1`},
@@ -113,12 +115,18 @@ func TestRecursionIsBounded(t *testing.T) {
 	}
 }
 
+// rival is a second anchor, with which only the library can tell where a dynamic reference leads.
+const rival = `{"$defs":{"x":{"$id":"x","$dynamicAnchor":"n"}},`
+
 func TestTheLibraryIsBounded(t *testing.T) {
 	const twice = `{"$dynamicAnchor":"n","items":{"allOf":[{"$dynamicRef":"#n"},{"$dynamicRef":"#n"}]}}`
 	deep := strings.Repeat("[", 60) + strings.Repeat("]", 60)
 	for _, text := range []string{twice, `{"$dynamicAnchor":"n","items":{"allOf":[{"$dynamicRef":"#n"},{"not":{"not":{"$dynamicRef":"#n"}}}]}}`} {
-		if got := checked(t.Context(), text, deep); !strings.Contains(got, schema.ErrTooCostly.Error()) {
+		if got := checked(t.Context(), rival+text[1:], deep); !strings.Contains(got, schema.ErrTooCostly.Error()) {
 			t.Errorf("%s: got %q", text, got)
+		}
+		if got := checked(t.Context(), text, deep); got != "" {
+			t.Errorf("%s, with one anchor: got %q", text, got)
 		}
 	}
 }
@@ -126,7 +134,7 @@ func TestTheLibraryIsBounded(t *testing.T) {
 func TestAnEndedContextStopsTheCheck(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, text := range []string{`{"items":{"not":{"type":"string"}}}`, `{"$dynamicAnchor":"n","items":{"$dynamicRef":"#n"}}`} {
+	for _, text := range []string{`{"items":{"not":{"type":"string"}}}`, rival + `"$dynamicAnchor":"n","items":{"$dynamicRef":"#n"}}`} {
 		if got := checked(ctx, text, "["+strings.Repeat("1,", 5000)+"1]"); !strings.HasSuffix(got, context.Canceled.Error()) {
 			t.Errorf("%s: got %q", text, got)
 		}

@@ -119,3 +119,11 @@ func TestCaseRepairInALongEnum(t *testing.T) {
 		}
 	}
 }
+
+func TestPathsAreBounded(t *testing.T) {
+	level := `{"` + strings.Repeat("k", 300) + `":`
+	got := checked(t.Context(), `{"type":"object","additionalProperties":{"$ref":"#"}}`, strings.Repeat(level, 100)+"1"+strings.Repeat("}", 100))
+	if !strings.HasSuffix(got, "got 1") || len(got) > 2*maxPathBytes {
+		t.Errorf("got %d bytes: %.100s", len(got), got)
+	}
+}

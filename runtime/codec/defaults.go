@@ -18,7 +18,8 @@ func (d *Decoder) Defaults(key string) (mark DefaultsMark, ok bool) {
 		return mark, false
 	}
 	p := &d.rule.Properties[slot]
-	if p.Required || p.Default != "" || p.Rule.Types&schema.Object == 0 {
+	// A required object is never left out, unless the one around it is.
+	if p.Required && !d.quiet || p.Default != "" || p.Rule.Types&schema.Object == 0 {
 		return mark, false
 	}
 	mark = DefaultsMark{d.source, d.rule, d.quiet}

@@ -11,8 +11,8 @@ import (
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
-// maxKeyBytes is how much of a key a path repeats.
-const maxKeyBytes = 256
+// How much of a key a path repeats, and how much of a path a problem.
+const maxKeyBytes, maxPathBytes = 256, 2048
 
 func (d *Decoder) path() string {
 	var path strings.Builder
@@ -25,7 +25,7 @@ func (d *Decoder) path() string {
 			path.WriteString(jsontree.Step(strings.ToValidUTF8(jsontext.Shorten(f.key, maxKeyBytes), "\uFFFD")))
 		}
 	}
-	return path.String()
+	return jsontext.Shorten(path.String(), maxPathBytes)
 }
 
 // problem records what is wrong with the current value, unless message is "".

@@ -24,8 +24,8 @@ const (
 	untagged = `{"oneOf":[
 		{"properties":{"arg":{"$ref":"#/$defs/v"}},"required":["sign"]},
 		{"properties":{"arg":{"$ref":"#/$defs/v"},"op":true},"required":["op"]}],"unevaluatedProperties":false}`
-	// The schema library checks this one.
-	dynamic = `{"$dynamicAnchor":"v","anyOf":[
+	// The schema library checks this one, since two anchors compete.
+	dynamic = `{"$dynamicAnchor":"v","$defs":{"rival":{"$id":"rival","$dynamicAnchor":"v"}},"anyOf":[
 		{"properties":{"arg":{"$dynamicRef":"#v"}},"required":["sign"]},
 		{"properties":{"arg":{"$dynamicRef":"#v"}},"required":["op"]}]}`
 	textsOrFlags = `{"type":"array","items":{"anyOf":[{"type":"string"},{"type":"boolean"}]}}`

@@ -94,7 +94,7 @@ func isOpen(node *jsontree.Value) bool {
 // adds defaults, spells 5.0 as 5, and moves extra keys under the open map.
 func (d *document) forDecoding(node, v *jsontree.Value) *jsontree.Value {
 	node = d.applying(node, v)
-	if v.Kind == jsontree.Number && schema.TypesOf(node) == schema.Integer {
+	if v.Kind == jsontree.Number && schema.TypesOf(node)&^schema.Null == schema.Integer {
 		return jsontree.NewNumber(v.Decimal().Rat().Num().String())
 	} else if v.Kind == jsontree.Number && schema.TypesOf(node)&schema.Fraction == 0 {
 		return jsontree.NewNumber(v.Canonical())
