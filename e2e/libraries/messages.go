@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/toolgen/toolgen/e2e/libraries/opaquepb"
@@ -27,13 +28,13 @@ func Opaque(m *opaquepb.Hidden) *opaquepb.Hidden { return m }
 //toolgen:tool
 func Old(m *proto2pb.Old) *proto2pb.Old { return m }
 
-// Odd returns what no argument can be: an extension, and no value for a required field.
+// Odd returns what no argument can be: an extension, no value for a required field, and what this build has no name or type for.
 //
 //toolgen:tool
-func Odd() (old *proto2pb.Old, unnamed openpb.Colour) {
+func Odd() (old *proto2pb.Old, unnamed openpb.Colour, unknown *anypb.Any) {
 	old = &proto2pb.Old{}
 	proto.SetExtension(old, proto2pb.E_Note, "extended")
-	return old, 7
+	return old, 7, &anypb.Any{TypeUrl: "example.com/no.Such", Value: []byte{8, 1}}
 }
 
 // Narrow returns a part of a part of its input.

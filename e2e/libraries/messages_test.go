@@ -80,7 +80,7 @@ func TestMessagesHaveTheirComments(t *testing.T) {
 }
 
 func TestOddMessagesAreDelivered(t *testing.T) {
-	newTool(t, "odd").gives(t, `{}`, `{"old":{"[proto2.note]":"extended"},"unnamed":7}`)
+	newTool(t, "odd").gives(t, `{}`, `{"old":{"[proto2.note]":"extended"},"unnamed":7,"unknown":{"@type":"example.com/no.Such"}}`)
 }
 
 func TestMessagesAreTrimmed(t *testing.T) {

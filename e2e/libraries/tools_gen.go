@@ -21,6 +21,9 @@ import (
 	"github.com/shopspring/decimal"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/known/emptypb"
 	"gorm.io/gorm"
 	"k8s.io/api/core/v1"
 	v12 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -269,7 +272,7 @@ func toolgenToolOpen() runtime.Tool {
 				if result == nil {
 					e.Null()
 				} else {
-					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 				}
 				return nil
 			},
@@ -312,7 +315,7 @@ func toolgenToolOpaque() runtime.Tool {
 				if result == nil {
 					e.Null()
 				} else {
-					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 				}
 				return nil
 			},
@@ -347,7 +350,7 @@ func toolgenToolOld() runtime.Tool {
 				if result == nil {
 					e.Null()
 				} else {
-					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 				}
 				return nil
 			},
@@ -358,12 +361,13 @@ func toolgenToolOld() runtime.Tool {
 func toolgenToolOdd() runtime.Tool {
 	return runtime.Tool{
 		Name:        "odd",
-		Description: "Odd returns what no argument can be: an extension, and no value for a required field.",
+		Description: "Odd returns what no argument can be: an extension, no value for a required field, and what this build has no name or type for.",
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","properties":{` +
 			`"old":{"type":["object","null"],"description":"Old has what only proto2 has.","properties":{"id":{"type":"string"},"greeting":{"type":"string"},"extra":{"type":"object","properties":{"depth":{"type":"integer","minimum":-2147483648,"maximum":2147483647}},"additionalProperties":false}}},` +
-			`"unnamed":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}}` +
-			`,"required":["old","unnamed"],"additionalProperties":false}`),
+			`"unnamed":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},` +
+			`"unknown":{"type":["object","null"],"description":"A protobuf message, with \"@type\": \"type.googleapis.com/PACKAGE.NAME\" beside its fields.","additionalProperties":{}}}` +
+			`,"required":["old","unnamed","unknown"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
 				for d.Object(); d.Member(); {
@@ -371,16 +375,22 @@ func toolgenToolOdd() runtime.Tool {
 				if !d.Done() {
 					return nil
 				}
-				old, unnamed := Odd()
+				old, unnamed, unknown := Odd()
 				if e.Object() {
 					e.Key(`"old":`)
 					if old == nil {
 						e.Null()
 					} else {
-						codec.WriteJSONWith[proto.Message](e, old, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+						codec.WriteJSONWith[proto.Message](e, old, toolgenMarshalMessage)
 					}
 					e.Key(`"unnamed":`)
 					codec.WriteNamed(e, unnamed, openpb.Colour_name)
+					e.Key(`"unknown":`)
+					if unknown == nil {
+						e.Null()
+					} else {
+						codec.WriteJSONWith[proto.Message](e, unknown, toolgenMarshalMessage)
+					}
 					e.EndObject()
 				}
 				return nil
@@ -422,7 +432,7 @@ func toolgenToolNarrow() runtime.Tool {
 					e.Null()
 				} else {
 					start := e.Len()
-					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 					e.Keep(start, codec.Keys{"anInt64": nil, "parts": {"serialNumber": nil}, "byName": {"*": {"weight": nil}}, "word": nil})
 				}
 				return nil
@@ -1173,6 +1183,22 @@ const toolgenSchema2 = `{"type":"object","description":"Everything has a field o
 	`"wrappedFlags":{"type":"array","items":{"type":"boolean"}}}` +
 	`,"additionalProperties":false,"allOf":[{"oneOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]},{"not":{"anyOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]}]}}]},{"not":{"required":["left","right"]}}],"$defs":{"Everything":{"type":"object","properties":{"anInt32":{"type":"integer","description":"The first field.","minimum":-2147483648,"maximum":2147483647},"anInt64":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"},"aUint32":{"type":"integer","minimum":0,"maximum":4294967295},"aUint64":{"type":["string","integer"],"minimum":0,"pattern":"^(0|[1-9][0-9]*)$"},"aSint64":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"},"aFixed32":{"type":"integer","minimum":0,"maximum":4294967295},"aSfixed64":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"},"aFloat":{"type":"number"},"aDouble":{"type":"number"},"aBool":{"type":"boolean"},"text":{"type":"string"},"someBytes":{"type":"string","contentEncoding":"base64"},"colour":{"type":"string","description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","enum":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},"maybe":{"type":"integer","minimum":-2147483648,"maximum":2147483647},"next":{"$ref":"#/$defs/Everything","description":"Everything has a field of each kind."},"numbers":{"type":"array","items":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"}},"blobs":{"type":"array","items":{"type":"string","contentEncoding":"base64"}},"colours":{"type":"array","items":{"type":"string","description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","enum":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}},"parts":{"type":"array","items":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"}},"additionalProperties":false}},"byName":{"type":"object","additionalProperties":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"}},"additionalProperties":false}},"byNumber":{"type":"object","propertyNames":{"pattern":"^(0|-?[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},"byFlag":{"type":"object","propertyNames":{"enum":["true","false"]},"additionalProperties":{"type":"string","description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","enum":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}},"byCount":{"type":"object","propertyNames":{"pattern":"^(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"number"}},"word":{"type":"string"},"part":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"}},"additionalProperties":false},"count":{"type":["string","integer"],"minimum":0,"pattern":"^(0|[1-9][0-9]*)$"},"left":{"type":"boolean"},"right":{"type":"string","description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","enum":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},"at":{"type":"string","format":"date-time"},"wait":{"type":"string","description":"Seconds, such as 1.5s.","pattern":"^-?[0-9]+(\\.[0-9]{1,9})?s$"},"labels":{"type":"object","additionalProperties":{}},"value":{},"list":{"type":"array","items":{}},"mask":{"type":"string","description":"Paths of fields in camelCase, separated by commas."},"detail":{"type":"object","description":"A protobuf message, with \"@type\": \"type.googleapis.com/PACKAGE.NAME\" beside its fields.","additionalProperties":{}},"nothing":{"type":"object","description":"A generic empty message that you can re-use to avoid defining duplicated empty messages in your APIs. A typical example is to use it as the request or the response type of an API method. For instance:\n\n\tservice Foo {\n\t  rpc Bar(google.protobuf.Empty) returns (google.protobuf.Empty);\n\t}","properties":{},"additionalProperties":false},"wrappedInt":{"type":["string","integer"],"pattern":"^(0|-?[1-9][0-9]*)$"},"wrappedString":{"type":"string"},"wrappedDouble":{"type":"number"},"wrappedBytes":{"type":"string","contentEncoding":"base64"},"wrappedFlags":{"type":"array","items":{"type":"boolean"}}},"additionalProperties":false,"allOf":[{"oneOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]},{"not":{"anyOf":[{"required":["word"]},{"required":["part"]},{"required":["count"]}]}}]},{"not":{"required":["left","right"]}}]}}}`
 
+func toolgenMarshalMessage(m proto.Message) ([]byte, error) {
+	return protojson.MarshalOptions{AllowPartial: true, Resolver: toolgenResolver{protoregistry.GlobalTypes}}.Marshal(m)
+}
+
+// toolgenResolver has an Any of an unknown type written as its @type alone.
+type toolgenResolver struct {
+	*protoregistry.Types
+}
+
+func (toolgenResolver) FindMessageByURL(url string) (protoreflect.MessageType, error) {
+	if found, err := protoregistry.GlobalTypes.FindMessageByURL(url); err == nil {
+		return found, nil
+	}
+	return new(emptypb.Empty).ProtoReflect().Type(), nil
+}
+
 func toolgenDecodeVisit(d *codec.Decoder, v *Visit) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1195,7 +1221,7 @@ func toolgenEncodeVisit(e *codec.Encoder, v *Visit) {
 		if v.At == nil {
 			e.Null()
 		} else {
-			codec.WriteJSONWith[proto.Message](e, v.At, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+			codec.WriteJSONWith[proto.Message](e, v.At, toolgenMarshalMessage)
 		}
 		if len(v.Colours) > 0 {
 			e.Key(`"colours":`)

@@ -12,6 +12,9 @@ import (
 	"github.com/toolgen/toolgen/runtime/codec"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/known/emptypb"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -60,7 +63,7 @@ func toolgenToolShippingParcelsShip(r *Shipping) runtime.Tool {
 					e.Null()
 				} else {
 					start := e.Len()
-					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 					e.Keep(start, codec.Keys{"number": nil, "speed": nil, "arrivalTime": nil})
 				}
 				return nil
@@ -101,11 +104,27 @@ func toolgenToolShippingParcelsTrack(r *Shipping) runtime.Tool {
 					e.Null()
 				} else {
 					start := e.Len()
-					codec.WriteJSONWith[proto.Message](e, result, protojson.MarshalOptions{AllowPartial: true}.Marshal)
+					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 					e.Keep(start, codec.Keys{"number": nil, "speed": nil, "arrivalTime": nil})
 				}
 				return nil
 			},
 		},
 	}
+}
+
+func toolgenMarshalMessage(m proto.Message) ([]byte, error) {
+	return protojson.MarshalOptions{AllowPartial: true, Resolver: toolgenResolver{protoregistry.GlobalTypes}}.Marshal(m)
+}
+
+// toolgenResolver has an Any of an unknown type written as its @type alone.
+type toolgenResolver struct {
+	*protoregistry.Types
+}
+
+func (toolgenResolver) FindMessageByURL(url string) (protoreflect.MessageType, error) {
+	if found, err := protoregistry.GlobalTypes.FindMessageByURL(url); err == nil {
+		return found, nil
+	}
+	return new(emptypb.Empty).ProtoReflect().Type(), nil
 }

@@ -19,6 +19,9 @@ func (em *emitter) read(name string, args ...jen.Code) *jen.Statement {
 
 // decode writes the reading of a t into p.
 func (em *emitter) decode(g *jen.Group, s scope, t *model.Type, p place) {
+	for _, pointer := range p.promoters(t) {
+		g.Add(em.codec("Ensure")).Call(pointer.address())
+	}
 	if call := em.decodeCall(t, p.address()); call != nil {
 		g.Add(call)
 	} else {
@@ -76,7 +79,7 @@ func (em *emitter) decodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 
 func (em *emitter) decodeElements(g *jen.Group, s scope, t *model.Type, start, address jen.Code) {
 	g.For(start, em.decoder("Element"), jen.Empty()).BlockFunc(func(g *jen.Group) {
-		if call := em.decodeCall(t.Elem, address); call != nil {
+		if call := em.decodeCall(t.Elem, address); call != nil && t.Elem.Promoter == nil {
 			g.Add(call)
 			return
 		}

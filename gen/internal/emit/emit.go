@@ -232,6 +232,12 @@ func (p place) operand() string {
 
 func (p place) field(name string) place { return place{text: p.text + "." + name} }
 
+// promoters returns the embedded pointers that the method of the t at p comes through.
+func (p place) promoters(t *model.Type) (pointers []place) {
+	fieldOf(p, &model.Field{Through: t.Promoter}, func(pointer place) { pointers = append(pointers, pointer) })
+	return pointers
+}
+
 // held returns the value of the NullStruct at p.
 func (p place) held(t *model.Type) place {
 	if t.ValueField == "" {

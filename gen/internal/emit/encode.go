@@ -18,6 +18,12 @@ func (em *emitter) encoder(method string, args ...jen.Code) *jen.Statement {
 func (em *emitter) encode(g *jen.Group, s scope, t *model.Type, p place) {
 	_, isLeaf := model.Leaves[t.Kind]
 	switch {
+	case isLeaf && t.Promoter != nil:
+		var isNil []jen.Code
+		for _, pointer := range p.promoters(t) {
+			isNil = append(isNil, em.test(model.IsNil, pointer))
+		}
+		g.If(joined("||", isNil)).Block(em.encoder("Null")).Else().BlockFunc(func(g *jen.Group) { em.encodeLeaf(g, s, t, p) })
 	case isLeaf:
 		em.encodeLeaf(g, s, t, p)
 	case shared(t):
@@ -230,9 +236,13 @@ func (em *emitter) encodeUnion(g *jen.Group, s scope, t *model.Type, p place) {
 			})
 		}
 		g.Case(jen.Nil()).Block(em.encoder("Null"))
-		if t.OpenUnion {
+		switch {
+		case t.OpenUnion && t.Trimmed:
+			// Nothing is known of its fields, so none can be sent.
+			g.Default().Block(jen.If(em.encoder("Object")).Block(em.encoder("EndObject")))
+		case t.OpenUnion:
 			g.Default().Block(em.codec("WriteAny").Call(jen.Id(em.e), variant.value()))
-		} else {
+		default:
 			g.Default().Block(em.encoder("Fail", jen.Lit("is none of its union's variants")))
 		}
 	})

@@ -24,10 +24,13 @@ func editStructs(t *model.Type, change func(st *model.Type)) *model.Type {
 			change(&edited)
 			return &edited
 		case t.Kind == model.Union:
-			edited.OpenUnion, edited.Variants = false, slices.Clone(t.Variants)
+			edited.Variants = slices.Clone(t.Variants)
 			for i, v := range t.Variants {
 				edited.Variants[i].Type = edit(v.Type, depth+1)
+				edited.Trimmed = edited.Variants[i].Type.Trimmed
 			}
+			// Keywords on a variant's field need the variants in the schema.
+			edited.OpenUnion = t.OpenUnion && edited.Trimmed
 			return &edited
 		case t.As != nil:
 			edited.As = edit(t.As, depth+1)
@@ -164,9 +167,12 @@ func (l *loader) trim(t *model.Type, paths []path, keep bool) *model.Type {
 		}
 		st.Fields, st.Trimmed = slices.DeleteFunc(st.Fields, goes), true
 		for _, f := range st.LeftOut {
-			if goes(f) {
-				f.Absence = "" // the author has said so
+			if keep && f.HoldsHTTP && inner[f] != nil && !whole[f] {
+				st.Fields = append(st.Fields, f) // the author has chosen what to send of it
+			} else if !goes(f) {
+				continue
 			}
+			f.Absence = ""
 		}
 	})
 	if edited != t {

@@ -28,6 +28,9 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	default:
 		l.infer(out, named, dir, use, m.marks)
 	}
+	if out.Promoter = l.promoter(out, named, dir); out.Promoter != nil && dir == outward {
+		out.Nullable = true
+	}
 	if unions := l.lines("union", d.doc, d.comment); unions != nil {
 		l.union(out, named, dir, unions[0])
 	}
@@ -72,31 +75,6 @@ func (l *loader) infer(out *model.Type, named *types.Named, dir direction, use t
 			l.inherit(out, named, dir, use)
 			out.Example = l.example(out, named, dir)
 		}
-	}
-}
-
-// inherit gives a struct the schema of the embedded type that its JSON or text methods come from.
-// A reader of its own is taken to accept what the promoted writer writes. A writer of its own may
-// write anything, and a guess must not fail a result.
-func (l *loader) inherit(out *model.Type, named *types.Named, dir direction, use token.Pos) {
-	form := map[model.Kind]string{model.JSON: "JSON", model.Text: "Text"}[out.Kind]
-	st, isStruct := named.Underlying().(*types.Struct)
-	if form == "" || !isStruct {
-		return
-	}
-	through, _ := methodPath(named, codecMethod(dir, form))
-	if len(through) == 0 {
-		through, _ = methodPath(named, codecMethod(outward, form))
-	}
-	if len(through) == 0 {
-		return
-	}
-	embedded := st.Field(through[0]).Type()
-	if isPointer(embedded) || types.IsInterface(embedded) {
-		return
-	}
-	if as := l.typeOf(embedded, dir, use); as.Kind != model.Struct && (as.As != nil || as.Kind != model.JSON || as.Keywords != nil) {
-		out.As = as
 	}
 }
 

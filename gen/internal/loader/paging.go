@@ -45,31 +45,42 @@ func pagingFields(response *model.Type, result string) (fields []*model.Field) {
 	return fields
 }
 
-// withPaging returns an object of a list and the paging fields of the response that came with it,
-// or the list itself if there are none.
-func (l *loader) withPaging(fn *function, list *model.Field, data output, responses []output) *model.Field {
-	key := "items"
-	if list.Type.Types() != schema.Array {
-		// A struct around a list is a page too, if the caller can ask for another.
-		takesPage := slices.ContainsFunc(fn.Input.Type.Fields, isPaging)
-		hasList := slices.ContainsFunc(list.Type.AllFields(), func(f *model.Field) bool { return f.Type.Types() == schema.Array })
-		if !takesPage || !hasList {
-			return list
-		}
-		key = "result"
+// withPaging adds to a result the paging fields of the responses that came with it, if it is a
+// page of a list. A lone result then goes into an object beside them.
+func (l *loader) withPaging(fn *function, whole *model.Field, data, responses []output) *model.Field {
+	isList := func(f *model.Field) bool { return f.Type.Types() == schema.Array }
+	// A map, or a struct around a list, is a page too if the caller can ask for another.
+	holdsList := whole.Type.Shape().Kind == model.Map || slices.ContainsFunc(whole.Type.AllFields(), isList)
+	takesPage := slices.ContainsFunc(fn.Input.Type.Fields, isPaging)
+	isPage := isList(whole) || holdsList && (takesPage || fn.Whole == nil)
+	if !isPage {
+		return whole
 	}
-	object := &model.Type{Kind: model.Struct, Fields: []*model.Field{list}}
+	object := *whole.Type
+	if fn.Whole != nil {
+		list := *whole
+		list.Name, list.GoName = "items", data[0].Name
+		if whole.Type.Shape().Kind == model.Struct {
+			list.Name = "result"
+		}
+		object = model.Type{Kind: model.Struct, Fields: []*model.Field{&list}}
+	}
+	before := len(object.Fields)
 	for i, out := range responses {
 		name := "response" + strings.Repeat("_", i+1) // a key of its own among the results; the variable has no underscore
 		for _, f := range pagingFields(l.typeOf(out.v.Type(), outward, out.v.Pos()), name) {
 			if findField(object.Fields, f.Name) == nil {
-				out.Name, object.Fields = name, append(object.Fields, f)
+				out.Name, object.Fields = name, append(slices.Clip(object.Fields), f)
 			}
 		}
 	}
-	if len(object.Fields) == 1 {
-		return list
+	if len(object.Fields) == before {
+		return whole
 	}
-	list.Name, list.GoName, fn.Whole = key, data.Name, nil
-	return &model.Field{Value: model.Value{Type: object, Label: list.Label, Pos: list.Pos}}
+	paged := &model.Field{Value: model.Value{Type: &object, Label: whole.Label, Pos: whole.Pos}}
+	if fn.Whole == nil {
+		paged.Keywords = whole.Keywords
+	}
+	fn.Whole = nil
+	return paged
 }

@@ -46,7 +46,11 @@ func (l *loader) parameters(fn *function) {
 	}
 	for _, subject := range lines.names {
 		if about := lines.take(subject); about != nil {
-			nested = append(nested, pathMarks{newPath(subject, lines.first[subject]), l.marks(about, pathFlags)})
+			p, flags := newPath(subject, lines.first[subject]), pathFlags
+			if root, _ := l.pathRoot(fn, p, flattens); root == nil {
+				flags = paramFlags // it may be a parameter of another exposed method
+			}
+			nested = append(nested, pathMarks{p, l.marks(about, flags)})
 		}
 	}
 	l.applyPaths(nested, func(p path) (*model.Field, path) { return l.pathRoot(fn, p, flattens) })

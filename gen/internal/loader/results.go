@@ -35,9 +35,8 @@ func (l *loader) results(fn *function) {
 	}
 	if len(data) == 1 {
 		fn.Whole = data[0].Result
-		whole = l.withPaging(fn, whole, data[0], responses)
 	}
-	fn.Output = &whole.Value
+	fn.Output = &l.withPaging(fn, whole, data, responses).Value
 }
 
 // outputs divides the results into those that are sent, and those that may carry a token.

@@ -12,6 +12,7 @@ import (
 func (l *loader) leaveOutUncarried(f *model.Field, c candidate, dir direction) {
 	t := c.v.Type()
 	if l.carriesToken(t) && (c.foreign || dir == outward) {
+		f.HoldsHTTP = true
 		f.Absence = "holds an http.Request or an http.Response, which may carry a token"
 		return
 	}

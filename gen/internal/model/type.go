@@ -71,6 +71,8 @@ type Type struct {
 	// or its Valid flag convert it.
 	As     *Type
 	Origin Origin // of As
+	// Promoter leads to the embedded pointer that its JSON or text method comes through, if there is one.
+	Promoter []Embedded
 	// Nullable is set if null is one of its values.
 	Nullable bool
 
@@ -163,6 +165,8 @@ type Field struct {
 	OneOf string
 	// Absence says why it is left out, where that is worth a warning.
 	Absence string
+	// HoldsHTTP is set on a field that is left out because it may carry a token.
+	HoldsHTTP bool
 	// Closer is set on a field that is left out, and holds something to be closed.
 	Closer bool
 	// Hidden is set on a field that is left out because another has its name.
