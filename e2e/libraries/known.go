@@ -47,6 +47,7 @@ type Known struct {
 	CivilDateTime civil.DateTime
 	OapiDate      oapi.Date
 	OapiEmail     *oapi.Email
+	OapiNested    nullable.Nullable[null.String]
 	OapiNullable  nullable.Nullable[int16]
 	StrfmtDate    strfmt.Date
 	StrfmtTime    strfmt.DateTime

@@ -133,6 +133,7 @@ func randomKnown(r *rand.Rand) *Known {
 
 		CivilDate: civil.DateOf(at), CivilTime: civil.TimeOf(at), CivilDateTime: civil.DateTimeOf(at),
 		OapiDate: oapi.Date{Time: at}, OapiEmail: new(oapi.Email("ada@example.com")),
+		OapiNested:   nullable.NewNullableWithValue(null.String{NullString: c.String}),
 		OapiNullable: pick(r, nullable.NewNullableWithValue(int16(n)), nullable.NewNullNullable[int16]()),
 		StrfmtDate:   strfmt.Date(at), StrfmtTime: strfmt.DateTime(at), StrfmtUUID: strfmt.UUID(uuid.UUID(id).String()),
 

@@ -18,7 +18,7 @@ const (
 
 // DotDotPattern matches a ".." path segment, percent-encoded or not. It is meant for
 // {"not": {"type": "string", "pattern": DotDotPattern}}.
-const DotDotPattern = `(^|[/\\]|%2[Ff])(\.|%2[Ee]){2}([/\\?#%]|$)`
+const DotDotPattern = `(^|[/\\]|%2[Ff]|%5[Cc])(\.|%2[Ee]){2}([/\\?#;]|%2[Ff]|%5[Cc]|$)`
 
 // DecimalPattern states a number inside a string, with an exponent that is cheap to spell out.
 const DecimalPattern = `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?0*[0-9]{1,3})?$`

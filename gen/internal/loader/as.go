@@ -38,9 +38,14 @@ func (l *loader) fillAs(out *model.Type, named *types.Named, dir direction, use 
 	case out.Kind == model.JSON || out.Kind == model.Text:
 		out.Origin = model.Declared
 		if scope.usedParameter {
-			out.Origin, out.Doc = model.Parameter, ""
+			out.Doc = ""
 		}
-		l.convert(out, target, isItself, dir, use)
+		if scope.usedParameter || isItself {
+			out.Origin = model.HandedOver
+			l.modelling(true, func() { l.convert(out, target, isItself, dir, use) })
+		} else {
+			l.convert(out, target, isItself, dir, use)
+		}
 		if out.Kind == model.Text && out.As.Types() != model.Leaves[model.Text].Types {
 			l.diags.Errorf(pos, "%s has text methods, so it is a string, and %s is none", out.Written, m.as)
 		}

@@ -100,7 +100,7 @@ func (l *loader) candidate(st *types.Struct, i int) candidate {
 	c.name, c.options = c.options[0], c.options[1:]
 	c.foreign = l.isForeign(c.v.Pkg())
 	c.untagged = c.foreign && !hasJSON
-	if c.untagged && !c.v.Embedded() {
+	if c.untagged && !c.v.Embedded() && !l.handedOver {
 		// An SDK's options go in a URL, under the names that its API's docs have.
 		c.name, _, _ = strings.Cut(cmp.Or(c.tag.Get("url"), c.tag.Get("form"), c.tag.Get("query")), ",")
 	}

@@ -62,7 +62,7 @@ func (at trail) walk(t *model.Type, enter func(trail, *model.Type) bool) {
 	}
 	at.described = at.described || describesForm(t.Keywords)
 	if t.As != nil {
-		if t.Kind == model.Message || t.Origin == model.Parameter {
+		if t.Kind == model.Message || t.Origin == model.HandedOver {
 			at.converter = t
 		}
 		at.walk(t.As, enter)
@@ -132,10 +132,8 @@ func whyUnconverted(at trail, t *model.Type) string {
 	if i := slices.IndexFunc(t.Fields, func(f *model.Field) bool { return f.Renamed || f.Open }); i >= 0 {
 		return fmt.Sprintf("is converted by %s, which does not know %s by the name %q", at.converter.Written, t.Fields[i].GoName, t.Fields[i].Name)
 	}
-	ours := []model.Kind{model.Duration, model.Date, model.URL, model.Union, model.NullStruct, model.Message, model.NamedEnum}
-	if at.converter.Kind != model.Message && slices.Contains(ours, t.Kind) {
-		return fmt.Sprintf("is converted by %s through encoding/json, which spells a %s otherwise than its schema does; use a pointer, or a type with JSON methods",
-			at.converter.Written, t.Written)
+	if t.Kind == model.Date || t.Kind == model.Union {
+		return fmt.Sprintf("is converted by %s through encoding/json, which knows neither format=date nor unions; use a pointer in its place", at.converter.Written)
 	}
 	return ""
 }

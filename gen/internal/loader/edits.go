@@ -91,7 +91,7 @@ func noFields(t *model.Type, p path) string {
 func (l *loader) markAt(t *model.Type, p path, m marks) *model.Type {
 	return l.editAt(t, p, func(owner *model.Type, f *model.Field) {
 		if len(m.keywords) > 0 {
-			f.Label = p.text
+			f.Label, f.Marked = p.text, p.pos
 		}
 		l.mark(f, m)
 		switch at := slices.Index(owner.LeftOut, f); {
@@ -164,6 +164,11 @@ func (l *loader) trim(t *model.Type, paths []path, keep bool) *model.Type {
 				return !whole[f] && inner[f] == nil
 			}
 			return whole[f]
+		}
+		for _, f := range st.Fields {
+			if goes(f) && f.Marked.IsValid() {
+				l.diags.Warnf(f.Marked, "this line has no effect, as only= or omit= takes %s away", f.GoName)
+			}
 		}
 		st.Fields, st.Trimmed = slices.DeleteFunc(st.Fields, goes), true
 		for _, f := range st.LeftOut {

@@ -167,8 +167,8 @@ func (l *loader) wellKnown(out *model.Type, named *types.Named, dir direction, u
 		out.Kind = model.RowCounts
 		row.state(out, dir)
 	case kind == model.JSON && isStruct && isGeneratedNullable(st) && strings.HasPrefix(named.Obj().Name(), "Nullable"):
-		out.Kind, out.Doc, out.Nullable, out.Origin = kind, "", true, model.Parameter
-		out.As = l.typeOf(pointee(st.Field(0).Type()), dir, use)
+		out.Kind, out.Doc, out.Nullable, out.Origin = kind, "", true, model.HandedOver
+		l.modelling(true, func() { out.As = l.typeOf(pointee(st.Field(0).Type()), dir, use) })
 	case row == nil || kind == model.Invalid:
 		return false
 	case row.form == stated:
@@ -180,8 +180,8 @@ func (l *loader) wellKnown(out *model.Type, named *types.Named, dir direction, u
 		out.Kind, out.Doc, out.Nullable = kind, "", true
 		out.As = l.typeOf(st.Field(0).Type(), dir, use)
 	case row.form == byArgument && named.TypeArgs().Len() == 1:
-		out.Kind, out.Doc, out.Nullable, out.Origin = kind, "", true, model.Parameter
-		out.As = l.typeOf(named.TypeArgs().At(0), dir, use)
+		out.Kind, out.Doc, out.Nullable, out.Origin = kind, "", true, model.HandedOver
+		l.modelling(true, func() { out.As = l.typeOf(named.TypeArgs().At(0), dir, use) })
 	default:
 		return false
 	}

@@ -40,8 +40,10 @@ type loader struct {
 	indexes map[*types.Package]*index
 	foreign map[*types.Package]bool
 
-	named [2]typeutil.Map // by direction
-	depth int
+	named map[reading]*typeutil.Map
+	// handedOver is set while modelling a value that a type's own method hands to encoding/json.
+	handedOver bool
+	depth      int
 	// constantsOf has the types that may have constants, by model.Type.ID.
 	constantsOf map[string]*types.Named
 	// overrules has the //toolgen:type lines that name their type.
@@ -63,6 +65,7 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 		indexes:     map[*types.Package]*index{},
 		foreign:     map[*types.Package]bool{},
 		constantsOf: map[string]*types.Named{},
+		named:       map[reading]*typeutil.Map{},
 		sound:       map[*model.Type]bool{},
 		advised:     advised{map[*model.Type]bool{}, map[string]bool{}},
 		lookups:     lookups{found: map[token.Position]bool{}},
@@ -152,5 +155,5 @@ func renaming(t *model.Tool) string {
 	if t.Field == "" {
 		return "name="
 	}
-	return "prefix=" + model.SnakeCase(t.Field) + "_ or name="
+	return "prefix=" + model.SnakeCase(t.Field) + "_ or name=, or under * leave it out with except="
 }

@@ -62,6 +62,11 @@ func (l *loader) infer(out *model.Type, named *types.Named, dir direction, use t
 		return slices.ContainsFunc(m.keywords, func(k model.Keyword) bool { return k.Within == nil && slices.Contains(names, k.Name) })
 	}
 	switch {
+	case l.handedOver && ownKind(named, dir) != model.Number:
+		l.fillByStructure(out, named, dir, use)
+		if ownKind(named, dir) == model.Duration {
+			out.Doc = "In nanoseconds."
+		}
 	case isMessage(named):
 		l.message(out, named, dir, use)
 	case l.namedEnum(out, named, dir):

@@ -153,8 +153,8 @@ func (l *loader) typeMarks(named *types.Named, d decl) typeMarks {
 // checkOverrules reports the lines that came to nothing.
 func (l *loader) checkOverrules() {
 	var known []string
-	for dir := range l.named {
-		l.named[dir].Iterate(func(_ types.Type, t any) { known = append(known, t.(*model.Type).Written) })
+	for _, cache := range l.named {
+		cache.Iterate(func(_ types.Type, t any) { known = append(known, t.(*model.Type).Written) })
 	}
 	slices.Sort(known)
 	for _, o := range l.overrules {

@@ -9,7 +9,9 @@ import (
 )
 
 var (
-	pagingWords = []string{"page", "pages", "pagination", "paging", "cursor", "offset", "before", "after", "next", "total"}
+	pagingWords = []string{
+		"page", "pages", "pagination", "paging", "cursor", "offset", "before", "after", "next", "total", "start", "results", "more", "marker",
+	}
 	// A link may repeat the request's query, and a token in it.
 	linkWords = []string{"link", "links", "url", "uri"}
 )
@@ -66,8 +68,8 @@ func (l *loader) withPaging(fn *function, whole *model.Field, data, responses []
 		object = model.Type{Kind: model.Struct, Fields: []*model.Field{&list}}
 	}
 	before := len(object.Fields)
-	for i, out := range responses {
-		name := "response" + strings.Repeat("_", i+1) // a key of its own among the results; the variable has no underscore
+	for _, out := range responses {
+		name := out.v.Name()
 		for _, f := range pagingFields(l.typeOf(out.v.Type(), outward, out.v.Pos()), name) {
 			if findField(object.Fields, f.Name) == nil {
 				out.Name, object.Fields = name, append(slices.Clip(object.Fields), f)
@@ -83,4 +85,15 @@ func (l *loader) withPaging(fn *function, whole *model.Field, data, responses []
 	}
 	fn.Whole = nil
 	return paged
+}
+
+// withinPage lets paths start with the key that withPaging puts a result under, as a caller sees them.
+func withinPage(result *model.Type, paths []path) []path {
+	for i, p := range paths {
+		isKey := p.steps[0] == "items" || p.steps[0] == "result"
+		if isKey && len(p.steps) > 1 && !hasFieldWithin(result, p.steps[0]) {
+			paths[i].steps = p.steps[1:]
+		}
+	}
+	return paths
 }

@@ -75,15 +75,15 @@ func (l *loader) parameterVars(fn *function) []*types.Var {
 	if !fn.exposed {
 		return vars
 	}
-	if fn.Variadic && isOptions(vars[len(vars)-1].Type()) {
+	if fn.Variadic && l.isOptions(vars[len(vars)-1]) {
 		vars, fn.Variadic = vars[:len(vars)-1], false
 	}
 	return withNames(vars, "arg")
 }
 
 // isOptions reports whether a variadic parameter sets up a call, and is not its data.
-func isOptions(variadic types.Type) bool {
-	slice, ok := variadic.Underlying().(*types.Slice)
+func (l *loader) isOptions(variadic *types.Var) bool {
+	slice, ok := variadic.Type().Underlying().(*types.Slice)
 	if !ok {
 		return false
 	}
@@ -91,7 +91,7 @@ func isOptions(variadic types.Type) bool {
 	case *types.Signature:
 		return true
 	case *types.Interface:
-		return !u.Empty() || hasWord(typeWord(elem), optionWords)
+		return hasWord(typeWord(elem), optionWords) || !u.Empty() && l.typeOf(elem, inward, variadic.Pos()).Kind != model.Union
 	default:
 		return hasWord(typeWord(elem), optionWords)
 	}
@@ -165,7 +165,8 @@ func (l *loader) guard(fn *function, f *model.Field, m marks) {
 		l.diags.Errorf(m.flags["allowDotDot"], "allowDotDot has no effect, as only exposed methods refuse ..")
 	}
 	isListed := t.Enum != nil && !t.OpenEnum || slices.ContainsFunc(f.Keywords, func(k model.Keyword) bool { return k.Name == "enum" || k.Name == "const" })
-	if !fn.exposed || t.Kind != model.String || isListed || m.has("allowDotDot") || fn.InputFile != nil {
+	isText := t.Kind == model.String || t.Kind == model.Text && t.As == nil
+	if !fn.exposed || !isText || isListed || m.has("allowDotDot") || fn.InputFile != nil {
 		return
 	}
 	operand := jsontree.NewObject().Set("pattern", jsontree.NewString(schema.DotDotPattern))

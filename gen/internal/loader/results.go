@@ -25,6 +25,13 @@ func (l *loader) results(fn *function) {
 		vars, fn.ReturnsError = vars[:n-1], true
 	}
 	data, responses := l.outputs(fn, vars)
+	for _, out := range responses {
+		if isRawResponse(out.v.Type()) {
+			// Nothing may have read it, and then its body holds a connection.
+			out.Name = out.v.Name()
+			out.Readers = []*model.Field{reader(out.Name, true, &model.Field{GoName: "Body"})}
+		}
+	}
 	if len(data) == 0 {
 		l.noData(fn, responses)
 		return
@@ -42,11 +49,11 @@ func (l *loader) results(fn *function) {
 // outputs divides the results into those that are sent, and those that may carry a token.
 func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []output) {
 	isData := func(v *types.Var) bool { return !l.carriesToken(v.Type()) }
-	isChosen := len(vars) == 1 && !isData(vars[0]) && l.choosesFrom(fn, vars[0])
+	isChosen := len(vars) > 0 && !slices.ContainsFunc(vars, isData) && l.choosesFrom(fn, vars[0])
 	for i, v := range withNames(vars, "result") {
 		out := output{Result: &model.Result{}, v: v}
 		fn.Results = append(fn.Results, out.Result)
-		if !isData(v) && !isChosen {
+		if !isData(v) && (i > 0 || !isChosen) {
 			responses = append(responses, out)
 			continue
 		}
@@ -100,10 +107,8 @@ func (l *loader) noData(fn *function, responses []output) {
 	}
 	for _, out := range responses {
 		switch t := out.v.Type(); {
-		case isPointer(t) && qualifiedName(pointee(t)) == "net/http.Response":
-			// Nothing has read it, so its body may be open and its status may be the only sign of a failure.
-			out.Name, out.Status = "response", true
-			out.Readers = []*model.Field{reader(out.Name, true, &model.Field{GoName: "Body"})}
+		case isRawResponse(t):
+			out.Status = true // which may be the only sign of a failure
 		case embedsHTTP(t):
 		case fn.exposed || l.typeOf(innermost(t), outward, out.v.Pos()).Foreign:
 			l.diags.Warnf(l.resultsPos(fn), neverSent, fn.Func, l.describe(t))
@@ -172,6 +177,9 @@ func (l *loader) markResults(fn *function, data []output) *model.Field {
 		}
 		return whole, p
 	})
+	if lone {
+		own.only, own.omit = withinPage(whole.Type, own.only), withinPage(whole.Type, own.omit)
+	}
 	l.mark(whole, own)
 	whole.Type = l.trimmed(whole.Type, own)
 

@@ -58,7 +58,6 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 	f.Value = model.Value{Type: l.typeOf(c.v.Type(), dir, c.v.Pos()), Label: c.v.Name(), Pos: f.DocPos}
 	f.Optional = isPointer(c.v.Type().Underlying()) || c.untagged || f.Type.ZeroIsNull()
 	f.Mark = c.tag.Get(codec.MarkTag)
-	f.Renamed = c.untagged && !strings.EqualFold(c.name, c.v.Name())
 	for _, option := range c.options {
 		switch option {
 		case "omitempty":

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
@@ -19,6 +21,29 @@ const (
 	outward
 )
 
+// A reading is one of the ways in which a type is modelled.
+type reading struct {
+	dir        direction
+	handedOver bool
+}
+
+// cache returns the named types that have been modelled for the current reading.
+func (l *loader) cache(dir direction) *typeutil.Map {
+	key := reading{dir, l.handedOver}
+	if l.named[key] == nil {
+		l.named[key] = &typeutil.Map{}
+	}
+	return l.named[key]
+}
+
+// modelling runs fill for values that go through encoding/json, and so have none of toolgen's own forms, or for those that do not.
+func (l *loader) modelling(handedOver bool, fill func()) {
+	outer := l.handedOver
+	l.handedOver = handedOver
+	fill()
+	l.handedOver = outer
+}
+
 // maxNesting stops a generic type that grows with each instance.
 const maxNesting = 500
 
@@ -29,7 +54,7 @@ const interfaceFault = "has the interface type"
 func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type {
 	named, isNamed := types.Unalias(t).(*types.Named)
 	if isNamed {
-		if known, ok := l.named[dir].At(named).(*model.Type); ok {
+		if known, ok := l.cache(dir).At(named).(*model.Type); ok {
 			return known
 		}
 	}
@@ -43,8 +68,10 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 		if out.GoType == nil {
 			out.GoType = l.spell(t) // an alias can name what is not exported
 		}
-		l.named[dir].Set(named, out)
-		l.fillNamed(out, named, dir, use)
+		l.cache(dir).Set(named, out)
+		// encoding/json leaves a type with methods to them.
+		hasMethod := hasCodec(named, dir, "JSON") || hasCodec(named, dir, "Text")
+		l.modelling(l.handedOver && !hasMethod, func() { l.fillNamed(out, named, dir, use) })
 	} else {
 		l.fill(out, types.Unalias(t), dir, use)
 	}

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -35,8 +36,10 @@ func isInterfaceFault(why string) bool { return strings.HasPrefix(why, interface
 
 var closer = signature(nil, []types.Type{errorType})
 
-// isStream reports whether t is a reader or a writer, whose fields are not its content.
-func isStream(t types.Type) bool { return hasMethodNamed(t, "Read") || hasMethodNamed(t, "Write") }
+// isStream reports whether t is a reader, a writer or a gRPC stream, whose fields are not its content.
+func isStream(t types.Type) bool {
+	return slices.ContainsFunc([]string{"Read", "Write", "Recv", "Send"}, func(method string) bool { return hasMethodNamed(t, method) })
+}
 
 // uncarried says what JSON cannot carry in t, or is "". It does not look into foreign
 // structs, which have dealt with their own fields.

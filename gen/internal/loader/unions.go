@@ -98,7 +98,10 @@ func (l *loader) sealed(out *model.Type, named *types.Named, dir direction) bool
 		if short := shortTag(v.Tag, named.Obj().Name()); !hasTag(out, short) {
 			v.Tag = short
 		}
-		if v.Type.Kind == model.Struct && !hasTag(out, v.Tag) {
+		for hasTag(out, v.Tag) { // HTTPThing and HttpThing have one name in snake_case
+			v.Tag += "_"
+		}
+		if v.Type.Kind == model.Struct {
 			out.Variants = append(out.Variants, v)
 		}
 	}

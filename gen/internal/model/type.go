@@ -117,9 +117,9 @@ type Origin uint8
 
 // The origins.
 const (
-	Inferred  Origin = iota
-	Declared         // by as=TYPE
-	Parameter        // by as=T, so the methods hand the value to encoding/json
+	Inferred   Origin = iota
+	Declared          // by as=TYPE
+	HandedOver        // by as=T or its own name, so the methods hand the value to encoding/json
 )
 
 // A Constant is one value of an enum.
@@ -159,6 +159,8 @@ type Field struct {
 	Mark string
 	// Borrowed is set if the user cannot edit its declaration.
 	Borrowed bool
+	// Marked is where a path gave it keywords, if one did.
+	Marked token.Position
 	// Renamed is set if encoding/json would give it another name.
 	Renamed bool
 	// OneOf names a group of fields of which at most one is set.

@@ -11,7 +11,7 @@ function range(schema, lowKey, highKey, unit = "") {
 }
 
 // schema.DotDotPattern, which is on most strings that an SDK puts in a URL.
-const dotDot = String.raw`(^|[/\\]|%2[Ff])(\.|%2[Ee]){2}([/\\?#%]|$)`;
+const dotDot = String.raw`(^|[/\\]|%2[Ff]|%5[Cc])(\.|%2[Ee]){2}([/\\?#;]|%2[Ff]|%5[Cc]|$)`;
 
 function excluded(barred) {
   if (!(barred instanceof Map)) return undefined;
