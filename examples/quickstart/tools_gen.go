@@ -57,12 +57,12 @@ func toolgenToolCalculate() runtime.Tool {
 // Tools returns the tools to register.
 func (f Folder) Tools() []runtime.Tool {
 	return []runtime.Tool{
-		toolgenToolFolderSearchFiles(f),
-		toolgenToolFolderReadFile(f),
+		toolgenToolFolderSearchFiles(&f),
+		toolgenToolFolderReadFile(&f),
 	}
 }
 
-func toolgenToolFolderSearchFiles(f Folder) runtime.Tool {
+func toolgenToolFolderSearchFiles(f *Folder) runtime.Tool {
 	return runtime.Tool{
 		Name:        "search_files",
 		Description: "search_files finds the lines that hold some text, in any letter case.",
@@ -107,7 +107,7 @@ func toolgenToolFolderSearchFiles(f Folder) runtime.Tool {
 	}
 }
 
-func toolgenToolFolderReadFile(f Folder) runtime.Tool {
+func toolgenToolFolderReadFile(f *Folder) runtime.Tool {
 	return runtime.Tool{
 		Name:        "read_file",
 		Description: "read_file returns part of a file.",

@@ -75,7 +75,7 @@ func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 		Name:        "book_room",
 		Description: "Books a room for half a day.",
 		InputSchema: []byte(`{"type":"object","properties":{` +
-			`"room":{"type":"string","description":"The room's name.","not":{"pattern":"(^|[/\\\\]|%2[Ff])(\\.|%2[Ee]){2}([/\\\\?#%]|$)"}},` +
+			`"room":{"type":"string","description":"The room's name.","not":{"pattern":"(^|[/\\\\]|%2[Ff]|%5[Cc])(\\.|%2[Ee]){2}([/\\\\?#;]|%2[Ff]|%5[Cc]|$)"}},` +
 			`"body":{"type":"object","properties":{"day":{"type":"string","description":"The day of the meeting.","format":"date"},"organizer":{"type":"string","description":"Who to tell of changes.","format":"email"},"slot":{"type":"string","description":"The half of the day.","enum":["afternoon","morning"]}},"required":["day","organizer","slot"],"additionalProperties":false}}` +
 			`,"required":["room","body"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":["object","null"],"properties":{` +

@@ -35,7 +35,7 @@ func toolgenToolEcho() runtime.Tool {
 			`"bool":{"type":"boolean","description":"A flag."},` +
 			`"color":{"type":"string","description":"Color is a colour.","enum":["red","green"]},` +
 			`"time":{"type":"string","description":"An instant.","format":"date-time"},` +
-			`"host":{"type":"string","description":"Text."},` +
+			`"host":{"type":"string","description":"Text.","examples":["192.0.2.1"]},` +
 			`"bytes":{"type":"string","description":"Base64.","contentEncoding":"base64"},` +
 			`"pair":{"type":"array","description":"An array.","minItems":2,"maxItems":2,"items":{"type":"number"}},` +
 			`"by_id":{"type":"object","description":"A map.","propertyNames":{"pattern":"^(0|-?[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +

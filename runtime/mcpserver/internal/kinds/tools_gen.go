@@ -95,9 +95,9 @@ func toolgenToolEchoLibrary() runtime.Tool {
 			`"exact":{"type":"string","description":"A fraction."},` +
 			`"raw":{"description":"Any JSON."},` +
 			`"any":{"description":"Any value."},` +
-			`"name":{"type":["string","null"],"description":"A string or null."},` +
-			`"count":{"type":["integer","null"],"description":"An integer or null."},` +
-			`"seen":{"type":["string","null"],"description":"A moment or null.","format":"date-time"}}` +
+			`"name":{"type":["string","null"],"description":"A string or null.","default":null},` +
+			`"count":{"type":["integer","null"],"description":"An integer or null.","default":null},` +
+			`"seen":{"type":["string","null"],"description":"A moment or null.","default":null,"format":"date-time"}}` +
 			`,"required":["when","wait","link","address","number","raw","any"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","description":"Library has the standard library's types.","properties":{` +
 			`"when":{"type":"string","description":"A moment.","format":"date-time"},` +
