@@ -1,10 +1,12 @@
 package advice
 
+// want +6 `warning: the parameter labels of Tag has no description`
+
 // Tag labels an item.
 //
 //toolgen:tool
 func Tag( // want `warning: openai cannot take tag in strict mode: labels`
-	labels map[string]string, // want `warning: the parameter labels of Tag has no description`
+	labels map[string]string,
 ) {
 }
 
