@@ -11,7 +11,7 @@ import (
 )
 
 var generatorInputs = []input{
-	{name: "generating a diamond of embedded pointers, by depth", size: 16, prepare: func(depth int) (*job, error) {
+	{name: "generating a diamond of embedded pointers, by depth", size: 16, limit: 64, prepare: func(depth int) (*job, error) {
 		return diamonds(embeddedLevel, 1, depth), nil
 	}},
 	// Go's own type checker doubles its time with each level of these, so their number grows and not their depth.

@@ -33,3 +33,16 @@ func TestDiamondsAreFollowedOnce(t *testing.T) {
 		t.Errorf("the generated file has %d bytes", size)
 	}
 }
+
+func TestEmbeddingHasALimit(t *testing.T) {
+	var source strings.Builder
+	source.WriteString("package p\n// Take takes.\n//toolgen:tool\nfunc Take(v E0) {}\ntype E129 struct{ N int }\n")
+	for i := range 129 {
+		fmt.Fprintf(&source, "type E%d struct{ E%d }\n", i, i+1)
+	}
+	m := newModule(t, "")
+	m.write("p/p.go", source.String())
+	if got := fmt.Sprint(m.generate()[0].Diagnostics); !strings.Contains(got, "p.go:4:11: parameter v has structs embedded more than 128 levels deep") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -32,6 +32,10 @@ type embedding struct {
 	index   []int
 }
 
+// maxEmbedding bounds the levels of structs embedded in each other. Each promoted field has a
+// path as long as its level, so the work grows with their square.
+const maxEmbedding = 128
+
 // candidates lists the fields of a struct and of those embedded in it, in the order in
 // which encoding/json writes them. As that does, it goes level by level and enters each
 // struct once, so that structs which embed each other along many paths cost no more.

@@ -12,6 +12,10 @@ import (
 
 func (l *loader) fields(out *model.Type, t types.Type, dir direction) {
 	all, rivals := l.candidates(t), map[string][]candidate{}
+	if slices.ContainsFunc(all, func(c candidate) bool { return len(c.through) > maxEmbedding }) {
+		out.Kind, out.Why = model.Invalid, fmt.Sprintf("has structs embedded more than %d levels deep", maxEmbedding)
+		return
+	}
 	for _, c := range all {
 		rivals[c.name] = append(rivals[c.name], c)
 	}
