@@ -48,6 +48,25 @@ func TestGrammarIsThatOfEncodingJSON(t *testing.T) {
 	}
 }
 
+func TestTextIsThatOfEncodingJSON(t *testing.T) {
+	pieces := []string{"a", " ", "plain words", "é", "語", "\xb2", "\xe8\xaa", "\xed\xa0\x80", `\n`, `\u00e9`, `\ud83d`, `\ude00`}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		text := []byte(`"`)
+		for range random.IntN(8) {
+			text = append(text, pieces[random.IntN(len(pieces))]...)
+		}
+		text = append(text, '"')
+		var want string
+		if err := json.Unmarshal(text, &want); err != nil {
+			t.Fatal(err)
+		}
+		if got := rawjson.NewReader(text).Text(); got != want {
+			t.Fatalf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestPickingAMember(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"x":1,"x":[2],"\u0061":["é\n\ud800","second"]}`: "é\n\uFFFD",

@@ -1,8 +1,8 @@
 package rawjson
 
 import (
+	"bytes"
 	"fmt"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
@@ -32,8 +32,13 @@ func (r *Reader) content() string {
 		r.want(missing)
 		return ""
 	}
-	text, _, _ := jsontext.Unquote(nil, r.text, start) // the grammar is checked, and Unicode is mended
-	return strings.ToValidUTF8(string(text), "\uFFFD")
+	text, _, err := jsontext.Unquote(nil, r.text, start)
+	if err != nil {
+		// The grammar is checked, so this is bad Unicode. Map gives one U+FFFD for each bad
+		// byte, as encoding/json does, so an ID still matches the raw text that is sent back.
+		text = bytes.Map(func(c rune) rune { return c }, text)
+	}
+	return string(text)
 }
 
 func (r *Reader) key() (key string) {
