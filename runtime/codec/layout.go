@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
@@ -133,7 +132,7 @@ func pointee(t reflect.Type) reflect.Type {
 func newStructField(f reflect.StructField, index []int) structField {
 	tag := strings.Split(f.Tag.Get("json"), ",")
 	name, options := tag[0], tag[1:]
-	if strings.ContainsFunc(name, spoilsName) {
+	if !jsontext.IsTagName(name) {
 		name = ""
 	}
 	return structField{
@@ -147,10 +146,6 @@ func newStructField(f reflect.StructField, index []int) structField {
 		omitZero:  slices.Contains(options, "omitzero"),
 		quoted:    slices.Contains(options, "string") && isQuotable(pointee(f.Type)),
 	}
-}
-
-func spoilsName(c rune) bool {
-	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", c)
 }
 
 // isQuotable reports whether the ",string" option applies to t.

@@ -6,9 +6,10 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A candidate is a field that may be a property, unless another hides it.
@@ -108,7 +109,7 @@ func (l *loader) candidate(st *types.Struct, i int) candidate {
 		// An SDK's options go in a URL, under the names that its API's docs have.
 		c.name, _, _ = strings.Cut(cmp.Or(c.tag.Get("url"), c.tag.Get("form"), c.tag.Get("query")), ",")
 	}
-	if !validKey(c.name) || c.untagged && c.name == "-" {
+	if !jsontext.IsTagName(c.name) || c.untagged && c.name == "-" {
 		c.name = ""
 	}
 	return c
@@ -127,13 +128,6 @@ func (l *loader) noDirective(v *types.Var, why string) {
 	for _, ln := range l.lines("field", d.doc, d.comment) {
 		l.diags.Errorf(ln.start, "//toolgen:field has no effect, since %s %s", v.Name(), why)
 	}
-}
-
-// validKey reports whether encoding/json takes a tag's name.
-func validKey(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-	})
 }
 
 // prevails reports whether c is the one among rivals, all of its name, that
