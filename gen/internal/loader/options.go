@@ -58,11 +58,7 @@ func (l *loader) option(fn *function, ln line, w directive.Word) {
 	case "description":
 		fn.Description = l.text(w, pos)
 	case "idempotent":
-		if fn.Shared = w.Value != nil && w.Value.Text() == "shared"; !fn.Shared && w.Value != nil && w.Value.Raw != "true" && w.Value.Raw != "false" {
-			l.diags.Misspelt(ln.at(w.Value.Offset), "idempotent takes no value, or shared, got "+w.Value.Raw, w.Value.Raw, []string{"shared"})
-			return
-		}
-		fn.Idempotent = fn.Shared || l.flag(w, pos)
+		l.idempotent(fn, ln, w)
 	case "ttl":
 		fn.TTL = l.duration(w, pos)
 	case "timeout":
@@ -94,6 +90,19 @@ func (l *loader) option(fn *function, ln line, w directive.Word) {
 			message += "; " + bare
 		}
 		l.diags.Misspelt(pos, message, w.Key, choices)
+	}
+}
+
+// idempotent reads a flag that also takes the value shared.
+func (l *loader) idempotent(fn *function, ln line, w directive.Word) {
+	fn.Shared = w.Value != nil && w.Value.Text() == "shared"
+	switch {
+	case fn.Shared:
+		fn.Idempotent = true
+	case w.Value == nil || w.Value.Raw == "true" || w.Value.Raw == "false":
+		fn.Idempotent = l.flag(w, ln.at(w.Offset))
+	default:
+		l.diags.Misspelt(ln.at(w.Value.Offset), "idempotent takes no value, or shared, got "+w.Value.Raw, w.Value.Raw, []string{"shared"})
 	}
 }
 
