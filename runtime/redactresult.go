@@ -85,7 +85,7 @@ func (r *resultReader) scalarAt(text string, start int) (value string, end int) 
 	case c == '"':
 		r.scratch, end, _ = jsontext.Unquote(r.scratch, text, start+1) // the encoder wrote it
 		return jsontext.View(r.scratch), end
-	case c == '-' || '0' <= c && c <= '9':
+	case c == '-' || jsontext.IsDigit(c):
 		end, _ = jsontext.NumberEnd(text, start)
 		return text[start:end], max(end, start+1)
 	}

@@ -20,7 +20,7 @@ func ScanShort(s string, i int) (n Short, end int) {
 		i++
 	}
 	first := i
-	for ; uint(i) < uint(len(s)) && isDigit(s[i]); i++ {
+	for ; uint(i) < uint(len(s)) && IsDigit(s[i]); i++ {
 		n.Digits = n.Digits*10 + uint64(s[i]-'0')
 	}
 	if i == first || i-first > 1 && s[first] == '0' {
@@ -38,7 +38,7 @@ func ScanShort(s string, i int) (n Short, end int) {
 		for ; i+8 <= len(s) && allDigits(Word(s, i)); i += 8 {
 			n.Digits = n.Digits*1e8 + eightDigits(Word(s, i))
 		}
-		for ; uint(i) < uint(len(s)) && isDigit(s[i]); i++ {
+		for ; uint(i) < uint(len(s)) && IsDigit(s[i]); i++ {
 			n.Digits = n.Digits*10 + uint64(s[i]-'0')
 		}
 		if n.Scale = i - point; n.Scale == 0 || n.Scale >= len(powersOfFive) {

@@ -107,7 +107,7 @@ func NumberEnd(s string, i int) (end int, ok bool) {
 		i++
 	}
 	if i < len(s) && s[i] == '0' {
-		if i++; i < len(s) && isDigit(s[i]) {
+		if i++; i < len(s) && IsDigit(s[i]) {
 			return i, false
 		}
 	} else if i, ok = digitsEnd(s, i); !ok {
@@ -133,11 +133,12 @@ func IsNumber(s string) bool {
 	return ok && end == len(s)
 }
 
-func isDigit(c byte) bool { return c-'0' <= 9 }
+// IsDigit reports whether c is an ASCII digit.
+func IsDigit(c byte) bool { return c-'0' <= 9 }
 
 func digitsEnd(s string, start int) (end int, ok bool) {
 	end = start
-	for end < len(s) && isDigit(s[end]) {
+	for end < len(s) && IsDigit(s[end]) {
 		end++
 	}
 	return end, end > start

@@ -53,7 +53,7 @@ value:
 		} else if i, missing = stringEnd(s, i); missing != "" {
 			return i, depth, missing
 		}
-	case isDigit(c) || c == '-':
+	case jsontext.IsDigit(c) || c == '-':
 		after, ok := jsontext.NumberEnd(s, i)
 		if !ok {
 			return i, depth, wantValue
@@ -131,9 +131,7 @@ func literalEnd(s string, i int) int {
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
 
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-func isHex(c byte) bool { return isDigit(c) || c|0x20-'a' <= 'f'-'a' }
+func isHex(c byte) bool { return jsontext.IsDigit(c) || c|0x20-'a' <= 'f'-'a' }
 
 var escapable = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
 

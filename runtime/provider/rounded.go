@@ -138,7 +138,7 @@ func hasLongNumber(text []byte) bool {
 	const exactDigits = 15
 	digits := 0
 	for _, c := range text {
-		if !isDigit(c) {
+		if !jsontext.IsDigit(c) {
 			digits = 0
 			continue
 		}
@@ -152,11 +152,9 @@ func hasLongNumber(text []byte) bool {
 
 func hasExponent(text []byte) bool {
 	for i := 1; i < len(text); i++ {
-		if (text[i] == 'e' || text[i] == 'E') && isDigit(text[i-1]) {
+		if (text[i] == 'e' || text[i] == 'E') && jsontext.IsDigit(text[i-1]) {
 			return true
 		}
 	}
 	return false
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
