@@ -19,7 +19,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden file")
 
-const goldenFile = "testdata/comments.txtar"
+const goldenFile = "../testdata/comments.txtar"
 
 func isParam(name string) bool {
 	return slices.Contains([]string{"a", "b", "city", "mode", "note"}, name)

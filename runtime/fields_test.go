@@ -23,7 +23,7 @@ func form() runtime.Tool {
 }
 
 func sample(t *testing.T, name string) []byte {
-	data, err := os.ReadFile(filepath.Join("testdata", name))
+	data, err := os.ReadFile(filepath.Join("../testdata/stored", name))
 	must(t, err)
 	return data
 }

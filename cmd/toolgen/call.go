@@ -8,9 +8,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/launch"
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/internal/launch"
-	"github.com/toolgen/toolgen/internal/launch/job"
 )
 
 // maxArguments is one byte past the limit of a registry.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/export"
 	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/gen/compat"
-	"github.com/toolgen/toolgen/internal/export"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 

@@ -19,7 +19,7 @@ const modulePath = "github.com/toolgen/toolgen"
 // nextGo names the variable that holds a later toolchain to try, such as go1.27.3.
 const nextGo = "TOOLGEN_TEST_NEXT_GO"
 
-// TestScript runs each testdata/script/*.txtar with the real toolgen on its PATH,
+// TestScript runs each testdata/command/*.txtar with the real toolgen on its PATH,
 // and with the caches of the go command that runs the test. $CHECKOUT is the root
 // of this repository. Beside testscript's own commands there are:
 //
@@ -31,7 +31,7 @@ const nextGo = "TOOLGEN_TEST_NEXT_GO"
 func TestScript(t *testing.T) {
 	bin := t.TempDir()
 	goCommand(t, "build", "-o", bin, ".")
-	testscript.Run(t, scripts(t, "script", bin))
+	testscript.Run(t, scripts(t, "command", bin))
 }
 
 // scripts returns how to run those in a directory of testdata, with bin first on their PATH.
@@ -49,7 +49,7 @@ func scripts(t *testing.T, dir, bin string) testscript.Params {
 		inherited[name] = os.Getenv(name)
 	}
 	return testscript.Params{
-		Dir: filepath.Join("testdata", dir),
+		Dir: filepath.Join("../../testdata", dir),
 		Setup: func(env *testscript.Env) error {
 			for name, value := range inherited {
 				env.Setenv(name, value)

@@ -10,8 +10,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/launch"
 	"github.com/toolgen/toolgen/gen"
-	"github.com/toolgen/toolgen/internal/launch"
 	"github.com/toolgen/toolgen/runtime/serve"
 )
 

@@ -15,7 +15,7 @@ import (
 )
 
 // Users have files like this one. It is never rewritten: a new version adds its own.
-const firstVersion = "testdata/snapshot-v1.json"
+const firstVersion = "../../testdata/stored/snapshot-v1.json"
 
 func TestFirstVersionOpens(t *testing.T) {
 	stored, err := os.ReadFile(firstVersion)

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/runvars"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/runvars"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 

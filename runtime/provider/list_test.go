@@ -80,7 +80,7 @@ func many(n int, input string) (tools []runtime.Tool) {
 }
 
 func TestSchemas(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/schemas.txtar")
+	archive, err := txtar.ParseFile("../../testdata/providers/schemas.txtar")
 	check(t, err)
 	var got strings.Builder
 	for _, file := range archive.Files {
@@ -97,7 +97,7 @@ func TestSchemas(t *testing.T) {
 			}
 		}
 	}
-	golden(t, "testdata/schemas.golden", got.String())
+	golden(t, "../../testdata/providers/schemas.golden", got.String())
 }
 
 func TestNamed(t *testing.T) {

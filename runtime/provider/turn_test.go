@@ -99,7 +99,7 @@ func TestTurn(t *testing.T) {
 			fmt.Fprintf(&got, "%s\n", m)
 		}
 	}
-	golden(t, "testdata/turn.golden", got.String())
+	golden(t, "../../testdata/providers/turn.golden", got.String())
 }
 
 func TestTurnWithoutCalls(t *testing.T) {

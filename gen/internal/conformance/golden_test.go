@@ -18,6 +18,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite what the golden files expect")
 
+const casesDir = "../../../testdata/generate/"
+
 // expectations are the parts of a case that are not source. A case has the ones it cares about.
 //
 //	diagnostics   every mistake; a case without this part must have none
@@ -45,7 +47,7 @@ replace (
 
 // TestGolden builds each case as a package of one module, so that all share one load and one build.
 func TestGolden(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.txtar")
+	paths, err := filepath.Glob(casesDir + "*.txtar")
 	check(t, err)
 	m := newModule(t, otherModules)
 	cases, got := map[string]*txtar.Archive{}, map[string]string{}
@@ -115,6 +117,6 @@ func compare(t *testing.T, name string, archive *txtar.Archive, got map[string]s
 		}
 	}
 	if *update {
-		check(t, os.WriteFile("testdata/"+name+".txtar", txtar.Format(archive), 0o600))
+		check(t, os.WriteFile(casesDir+name+".txtar", txtar.Format(archive), 0o600))
 	}
 }

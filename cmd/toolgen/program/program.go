@@ -15,10 +15,10 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/internal/launch/job"
+	"github.com/toolgen/toolgen/internal/runvars"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/runvars"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
 	"github.com/toolgen/toolgen/runtime/serve"
 )

@@ -56,7 +56,7 @@ func newApp(t *testing.T) app {
 	for _, file := range archive.Files {
 		a.write(file.Name, string(file.Data))
 	}
-	root, err := filepath.Abs("../..")
+	root, err := filepath.Abs("../../../..")
 	a.check(err)
 	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	a.check(err)

@@ -15,8 +15,8 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/gen"
-	"github.com/toolgen/toolgen/internal/launch/job"
 	"github.com/toolgen/toolgen/runtime/serve"
 )
 

@@ -15,9 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/program"
 	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/serve/program"
 )
 
 // Importing what the program imports also gets it into the go.sum and the vendor

@@ -75,7 +75,7 @@ func TestMistakesNameTheUsersFiles(t *testing.T) {
 
 func TestVendored(t *testing.T) {
 	a := newApp(t)
-	for _, args := range []string{"mod vendor", "list -mod=vendor -deps " + toolgenModule + "/runtime/serve/program"} {
+	for _, args := range []string{"mod vendor", "list -mod=vendor -deps " + toolgenModule + "/cmd/toolgen/program"} {
 		cmd := exec.Command("go", strings.Fields(args)...)
 		cmd.Dir = a.dir
 		if out, err := cmd.CombinedOutput(); err != nil {

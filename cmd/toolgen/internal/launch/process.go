@@ -12,7 +12,7 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/toolgen/toolgen/internal/launch/job"
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 )
 
 // patience is how long a program that was told to stop may take; more than a server's grace.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolgen/toolgen/internal/launch/job"
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 )
 
 // A supervisor keeps the latest good build running. It runs one at a time, since

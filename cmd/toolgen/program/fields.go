@@ -8,7 +8,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/toolgen/toolgen/internal/launch/job"
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/runtime"
 )
 
