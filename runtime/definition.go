@@ -17,6 +17,9 @@ type Definition struct {
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
 	Annotations  Annotations     `json:"annotations,omitzero"`
 
+	Tags []string `json:"-"`
+	// Examples are those of the tool's examples that InputSchema accepts.
+	Examples []json.RawMessage `json:"-"`
 	// Confirm is set if a call needs approval.
 	Confirm bool `json:"-"`
 	// The top-level properties that hooks or the operator added.
@@ -80,6 +83,7 @@ func (v *settled) define(def *Definition, room []byte) []byte {
 	def.Name, def.Title, def.Description, def.Confirm = e.Name, e.Title, v.description, e.Confirm
 	def.Annotations = Annotations{e.ReadOnly, e.Idempotent != NotIdempotent}
 	def.DynamicInputs, def.DynamicOutputs = slices.Clone(v.dynamicInputs), slices.Clone(v.dynamicOutputs)
+	def.Tags, def.Examples = slices.Clone(e.Tags), cloneExamples(v.examples)
 	n := copy(room, v.inputText)
 	def.InputSchema, room = room[:n:n], room[n:]
 	if n = copy(room, v.outputText); n > 0 {

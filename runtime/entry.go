@@ -58,10 +58,11 @@ func (s *shared) newEntry(t Tool) (*entry, error) {
 	e.direct = !e.binding.OwnInput && len(e.binding.Injected) == 0 && !t.Confirm && t.Idempotent == NotIdempotent && t.Timeout == 0 && e.life == nil
 	e.base = &view{entry: e, description: t.Description, inputText: cmp.Or(string(t.InputSchema), noArguments), outputText: string(t.OutputSchema)}
 	e.InputSchema, e.OutputSchema = nil, nil // the caller may change them
+	e.Tags, e.Examples = slices.Clone(t.Tags), cloneExamples(t.Examples)
 	if err := e.validate(); err != nil {
 		return nil, fmt.Errorf("tool %q: %w", t.Name, err)
 	}
-	e.listed = &settled{entry: e, description: t.Description, inputText: e.base.inputText, outputText: e.base.outputText}
+	e.listed = &settled{entry: e, description: t.Description, inputText: e.base.inputText, outputText: e.base.outputText, examples: e.Examples}
 	e.version = sync.OnceValue(func() string { return digest(storeFormat, e.Description, e.base.inputText, e.base.outputText) })
 	return e, nil
 }
@@ -88,9 +89,11 @@ func (e *entry) validate() error {
 		return errors.New("it may hold state, so a store cannot tell it from another of its name: register it through runtime.Instance")
 	}
 	if e.Generated == nil {
-		return e.validateSchemas()
+		if err := e.validateSchemas(); err != nil {
+			return err
+		}
 	}
-	return nil
+	return e.validateExamples()
 }
 
 // validateSchemas checks a hand-built tool's schemas, as the generator does for others.

@@ -20,6 +20,10 @@ type Tool struct {
 	InputSchema json.RawMessage
 	// OutputSchema, if there is one, is a JSON Schema that each result must fit.
 	OutputSchema json.RawMessage
+	// Tags are keywords by which the tool is found or grouped.
+	Tags []string
+	// Examples are the arguments of whole calls. Each must fit InputSchema as it is written.
+	Examples []json.RawMessage
 
 	ReadOnly   bool
 	Confirm    bool // it runs only when the registry's approver agrees

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -34,6 +35,7 @@ type settled struct {
 	description                   string
 	inputText, outputText         string
 	dynamicInputs, dynamicOutputs []string
+	examples                      []json.RawMessage
 
 	input, output      *schema.Rule
 	decoding, encoding *schema.Rule // what the binding itself follows
@@ -82,6 +84,7 @@ func (v *view) settleOnce() {
 	s.partialOutput = out.Partial
 	if v != e.base {
 		s.keepAuthorsSchemas(e.base.settle())
+		s.examples = s.acceptedExamples()
 		base, _ := e.base.trees()
 		if defaults := nestedDefaults(input); !e.binding.OwnInput && defaults != nestedDefaults(base) {
 			s.defaults = digest(defaults)
