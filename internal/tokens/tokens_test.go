@@ -1,0 +1,49 @@
+package tokens_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/internal/tokens"
+)
+
+const mixed = `{"city":"Oslo","note":"北京今天下雨 🌧 Привет","id":"9f86d081","days":[1,20,300000]}` + "\n\n    done"
+
+func TestPrefixIsTheLongestWithinTheBudget(t *testing.T) {
+	for budget := range tokens.Estimate(mixed) + 2 {
+		prefix := tokens.Prefix(mixed, budget)
+		if !utf8.ValidString(prefix) || tokens.Estimate(prefix) > budget {
+			t.Fatalf("budget %d: %q has an estimate of %d", budget, prefix, tokens.Estimate(prefix))
+		}
+		_, size := utf8.DecodeRuneInString(mixed[len(prefix):])
+		if longer := mixed[:len(prefix)+size]; size > 0 && tokens.Estimate(longer) <= budget {
+			t.Fatalf("budget %d: got %q, but %q fits too", budget, prefix, longer)
+		}
+		if fits := tokens.Fits([]byte(mixed), budget); fits != (budget >= tokens.Estimate(mixed)) {
+			t.Fatalf("budget %d: Fits is %v", budget, fits)
+		}
+	}
+}
+
+func TestExtremeBudgets(t *testing.T) {
+	if got := tokens.Prefix(mixed, math.MaxInt); got != mixed {
+		t.Errorf("the largest budget gives %q", got)
+	}
+	if got := tokens.Prefix(mixed, -1); got != "" {
+		t.Errorf("a negative budget gives %q", got)
+	}
+}
+
+func TestNoAllocation(t *testing.T) {
+	text := []byte(strings.Repeat(mixed+"\xff", 10))
+	allocations := testing.AllocsPerRun(10, func() {
+		tokens.Estimate(text)
+		tokens.Prefix(text, 50)
+		tokens.Definition("name", mixed, text)
+	})
+	if allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
