@@ -2,6 +2,8 @@
 
 GO_MODS := $(sort $(shell find . \( -name testdata -o -name '.?*' \) -prune -o -name go.mod -print))
 MODULES := $(dir $(GO_MODS))
+# These need no heavy download.
+LIGHT_MODULES := ./ ./runtime/oteltool/ ./runtime/redisstore/ ./gen/analyzer/golangci/
 TOOLGEN_MODULES := $(dir $(shell grep -l '/cmd/toolgen' $(GO_MODS)))
 
 # $(call each,MODULES,COMMAND) runs COMMAND in all of MODULES, and fails if it failed in any.
@@ -12,12 +14,19 @@ each = @status=0; for module in $(or $(1),$(error no module to run $@ in)); do \
 # $(call tool,NAME) builds a program that .ci/tools pins, and gives its path.
 tool = $(or $(shell go -C .ci/tools tool -n $(1)),$(error cannot build $(1)))
 
-.PHONY: test demo bench generate check build vet lint tidy-check deadcode
+GO_TEST = go test -timeout 45m $(if $(filter-out 0,$(RACE)),-race) ./...
+
+.PHONY: test test-all demo bench generate check build vet lint tidy-check deadcode
 
 test:
 	@command -v redis-server >/dev/null || echo "redis-server is not on PATH: the Redis tests that start one are skipped"
+	$(call each,$(LIGHT_MODULES),$(GO_TEST))
+
+# Adds the modules that test against other libraries, and the root module's tests that install or cross-compile.
+test-all: export TOOLGEN_TEST_ALL=1
+test-all: test
 	@command -v chromium >/dev/null || echo "chromium is not on PATH: the browser tests are skipped"
-	$(call each,$(MODULES),go test -timeout 45m $(if $(filter-out 0,$(RACE)),-race) ./...)
+	$(call each,$(filter-out $(LIGHT_MODULES),$(MODULES)),$(GO_TEST))
 
 demo:
 	go run ./examples/quickstart

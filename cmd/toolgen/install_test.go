@@ -15,8 +15,8 @@ import (
 // TestInstall installs toolgen in each way that a user can. It has a module cache
 // of its own, so it compiles every dependency anew.
 func TestInstall(t *testing.T) {
-	if os.Getenv("TOOLGEN_TEST_INSTALL") == "" {
-		t.Skip("TOOLGEN_TEST_INSTALL is not set")
+	if os.Getenv("TOOLGEN_TEST_ALL") == "" {
+		t.Skip("TOOLGEN_TEST_ALL is not set")
 	}
 	goCommand(t, "mod", "download")
 	params := scripts(t, "install", t.TempDir())

@@ -58,6 +58,7 @@ require (
 	github.com/pelletier/go-toml/v2 v2.0.9 // indirect
 	github.com/pkg/errors v0.9.1 // indirect
 	github.com/toolgen/toolgen v0.0.0
+	github.com/toolgen/toolgen/runtime/redisstore v0.0.0
 	github.com/segmentio/asm v1.2.1 // indirect
 	github.com/sirupsen/logrus v1.9.3 // indirect
 	github.com/slongfield/pyfmt v0.0.0-20220222012616-ea85ff4c361f // indirect
@@ -86,3 +87,5 @@ tool (
 	github.com/toolgen/toolgen/cmd/toolgen
 	golang.org/x/tools/cmd/stringer
 )
+
+replace github.com/toolgen/toolgen/runtime/redisstore => ../../runtime/redisstore

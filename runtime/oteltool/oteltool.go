@@ -15,7 +15,6 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
-	semconv "go.opentelemetry.io/otel/semconv/v1.41.0"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -23,13 +22,27 @@ import (
 )
 
 const (
-	scope     = "github.com/toolgen/toolgen/runtime/oteltool"
-	cachedKey = attribute.Key("toolgen.cached")
+	scope = "github.com/toolgen/toolgen/runtime/oteltool"
 	// otherTool stands for every name that is not registered, since a model can make up any number.
 	otherTool = "_OTHER"
 
 	maxIDBytes, maxContentBytes = 256, 16 << 10
 )
+
+// These are the attributes of semantic conventions 1.41. They are spelled out
+// because importing package semconv would force a recent OpenTelemetry on every user.
+const (
+	operationKey    = attribute.Key("gen_ai.operation.name")
+	toolNameKey     = attribute.Key("gen_ai.tool.name")
+	toolTypeKey     = attribute.Key("gen_ai.tool.type")
+	callIDKey       = attribute.Key("gen_ai.tool.call.id")
+	argumentsKey    = attribute.Key("gen_ai.tool.call.arguments")
+	resultKey       = attribute.Key("gen_ai.tool.call.result")
+	conversationKey = attribute.Key("gen_ai.conversation.id")
+	errorTypeKey    = attribute.Key("error.type")
+)
+
+const cachedKey = attribute.Key("toolgen.cached")
 
 // An Option configures [Middleware].
 type Option func(*config)
@@ -82,18 +95,20 @@ func (o observer) observe(ctx context.Context, req runtime.Request, next runtime
 	if reg := runtime.RegistryFrom(ctx); reg != nil && reg.Has(req.Name) {
 		name = req.Name
 	}
-	common := []attribute.KeyValue{semconv.GenAIToolNameKey.String(name), semconv.GenAIToolTypeKey.String("function")}
+	common := []attribute.KeyValue{toolNameKey.String(name), toolTypeKey.String("function")}
 	start := time.Now()
-	ctx, span := o.tracer.Start(ctx, "execute_tool "+name, trace.WithTimestamp(start), trace.WithSpanKind(trace.SpanKindInternal),
-		trace.WithAttributes(semconv.GenAIOperationNameExecuteTool), trace.WithAttributes(common...))
+	ctx, span := o.tracer.Start(ctx, "execute_tool "+name,
+		trace.WithTimestamp(start), trace.WithSpanKind(trace.SpanKindInternal),
+		trace.WithAttributes(operationKey.String("execute_tool")), trace.WithAttributes(common...))
 	if span.IsRecording() {
 		o.describeRequest(ctx, span, req)
 	}
-	err = runtime.ErrPanic // which stands if other middleware panics
+	err = runtime.ErrPanic // in case other middleware panics
 	defer func() {
-		outcome, end := cachedKey.Bool(res.Cached), time.Now()
+		end := time.Now()
+		outcome := cachedKey.Bool(res.Cached)
 		if err != nil {
-			outcome = semconv.ErrorTypeKey.String(string(runtime.FailureOf(err)))
+			outcome = errorTypeKey.String(string(runtime.FailureOf(err)))
 		}
 		o.duration.Record(ctx, end.Sub(start).Seconds(), metric.WithAttributes(append(common, outcome)...))
 		if span.IsRecording() {
@@ -107,28 +122,28 @@ func (o observer) observe(ctx context.Context, req runtime.Request, next runtime
 
 func (o observer) describeRequest(ctx context.Context, span trace.Span, req runtime.Request) {
 	if req.ID != "" {
-		span.SetAttributes(semconv.GenAIToolCallIDKey.String(safe(ctx, req.ID, maxIDBytes)))
+		span.SetAttributes(callIDKey.String(exportable(ctx, req.ID, maxIDBytes)))
 	}
 	if run := runtime.RunFrom(ctx); run != nil && run.ID != "" {
-		span.SetAttributes(semconv.GenAIConversationIDKey.String(safe(ctx, run.ID, maxIDBytes)))
+		span.SetAttributes(conversationKey.String(exportable(ctx, run.ID, maxIDBytes)))
 	}
 	if o.content {
-		span.SetAttributes(semconv.GenAIToolCallArgumentsKey.String(safe(ctx, string(req.Arguments), maxContentBytes)))
+		span.SetAttributes(argumentsKey.String(exportable(ctx, string(req.Arguments), maxContentBytes)))
 	}
 }
 
 func (o observer) describeOutcome(ctx context.Context, span trace.Span, res runtime.Result, err error) {
 	switch {
 	case err != nil && o.content:
-		span.SetStatus(codes.Error, safe(ctx, err.Error(), maxContentBytes))
+		span.SetStatus(codes.Error, exportable(ctx, err.Error(), maxContentBytes))
 	case err != nil:
 		span.SetStatus(codes.Error, string(runtime.FailureOf(err))) // the text may quote arguments
 	case o.content:
-		span.SetAttributes(semconv.GenAIToolCallResultKey.String(safe(ctx, string(res.JSON), maxContentBytes)))
+		span.SetAttributes(resultKey.String(exportable(ctx, string(res.JSON), maxContentBytes)))
 	}
 }
 
-// safe makes text fit to export. Invalid UTF-8 would lose a whole batch of spans.
-func safe(ctx context.Context, text string, limit int) string {
+// exportable redacts and shortens text. It also mends invalid UTF-8, for which an exporter would drop a whole batch of spans.
+func exportable(ctx context.Context, text string, limit int) string {
 	return strings.ToValidUTF8(jsontext.Shorten(runtime.Redact(ctx, text), limit), "\uFFFD")
 }

@@ -35,7 +35,8 @@ func (k keys) run(run string) string             { return k.name("run", run) }
 // of returns a result's own key, and then those of the generations that it belongs to.
 func (k keys) of(key runtime.Key) []string {
 	rest := sha256.Sum256([]byte(k.name(k.version, key.Version, key.Run, key.Arguments)))
-	names := []string{k.name("result", key.Tool, key.Instance, hex.EncodeToString(rest[:])), k.app(), k.tool(key.Tool, key.Instance)}
+	result := k.name("result", key.Tool, key.Instance, hex.EncodeToString(rest[:]))
+	names := []string{result, k.app(), k.tool(key.Tool, key.Instance)}
 	if key.Run != "" {
 		names = append(names, k.run(key.Run))
 	}

@@ -86,21 +86,24 @@ type lease struct {
 func (l lease) send(ctx context.Context, script *redis.Script, lifetime time.Duration, more ...any) any {
 	args := append([]any{l.token, max(lifetime.Milliseconds(), 1)}, more...)
 	link := l.store.link
-	reply, err := link.ask(ctx, func(ctx context.Context) (any, error) { return script.Run(ctx, link.client, l.keys, args...).Result() })
+	reply, err := link.ask(ctx, func(ctx context.Context) (any, error) {
+		return script.Run(ctx, link.client, l.keys, args...).Result()
+	})
 	switch {
 	case err == nil:
 		return reply
 	case script == renew:
 		link.fail(err)
 	default:
-		link.fail(err, l.keys[0]) // or others may wait on a lease that nobody holds
+		link.fail(err, l.keys[0]) // delete the entry later, lest others wait on a lease that nobody holds
 	}
 	return nil
 }
 
 // hold runs the call, renewing the lease meanwhile, and stores its result.
 func (l lease) hold(ctx context.Context, ttl time.Duration, run func(context.Context) ([]byte, error)) (result []byte, err error) {
-	stop, returned := make(chan struct{}), false
+	stop := make(chan struct{})
+	returned := false // stays so if run panics
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
 		for tick := time.Tick(l.store.lease / 3); ; {

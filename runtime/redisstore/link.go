@@ -39,7 +39,10 @@ type link struct {
 }
 
 func newLink(client redis.UniversalClient, timeout time.Duration, logger *slog.Logger, everything string) *link {
-	return &link{client: client, timeout: timeout, logger: logger, everything: everything, closed: make(chan struct{}), owed: map[string]struct{}{}}
+	return &link{
+		client: client, timeout: timeout, logger: logger, everything: everything,
+		closed: make(chan struct{}), owed: map[string]struct{}{},
+	}
 }
 
 func (l *link) up() bool { return !l.down.Load() }
@@ -149,7 +152,8 @@ func (l *link) isClosed() bool {
 
 func (l *link) close() error {
 	l.mu.Lock()
-	if l.down.Store(true); !l.isClosed() {
+	l.down.Store(true)
+	if !l.isClosed() {
 		close(l.closed)
 	}
 	l.mu.Unlock()

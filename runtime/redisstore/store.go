@@ -73,7 +73,8 @@ func New(client redis.UniversalClient, app string, options ...Option) (*Store, e
 	}
 	if c.version == "" {
 		var err error
-		if c.version, err = executableDigest(); err != nil {
+		c.version, err = executableDigest()
+		if err != nil {
 			return nil, fmt.Errorf("redisstore: cannot tell this program's version; name it with WithVersion: %w", err)
 		}
 	}
@@ -85,7 +86,9 @@ func New(client redis.UniversalClient, app string, options ...Option) (*Store, e
 const firstPoll, slowestPoll = 2 * time.Millisecond, 100 * time.Millisecond
 
 // Do implements [runtime.Store].
-func (s *Store) Do(ctx context.Context, key runtime.Key, ttl time.Duration, run func(context.Context) ([]byte, error)) (result []byte, cached bool, err error) {
+func (s *Store) Do(
+	ctx context.Context, key runtime.Key, ttl time.Duration, run func(context.Context) ([]byte, error),
+) (result []byte, cached bool, err error) {
 	l := lease{s, s.keys.of(key), rand.Text()}
 	for pause := firstPoll; s.link.up(); pause = min(2*pause, slowestPoll) {
 		switch reply := l.send(ctx, acquire, s.lease).(type) {

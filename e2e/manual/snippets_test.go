@@ -1,4 +1,4 @@
-package doctest
+package manual
 
 import (
 	"errors"
@@ -98,12 +98,19 @@ func importsByName(t *testing.T) map[string]string {
 	return paths
 }
 
-// moduleLike returns a new module with the dependencies of the one in dir, and this checkout.
+// moduleLike returns a new module that depends on the one in dir, and on all that it does.
 func moduleLike(t *testing.T, dir string) string {
-	mod, out := must(modfile.Parse("go.mod", must(os.ReadFile(filepath.Join(dir, "go.mod"))), nil)), t.TempDir()
-	if err := errors.Join(mod.AddModuleStmt("example.com/manual"), mod.AddRequire(module, "v0.0.0"), mod.AddReplace(module, "", root, "")); err != nil {
+	mod := must(modfile.Parse("go.mod", must(os.ReadFile(filepath.Join(dir, "go.mod"))), nil))
+	own := mod.Module.Mod.Path
+	var errs []error
+	for _, replace := range mod.Replace {
+		errs = append(errs, mod.AddReplace(replace.Old.Path, "", filepath.Join(dir, replace.New.Path), ""))
+	}
+	errs = append(errs, mod.AddModuleStmt("example.com/manual"), mod.AddRequire(own, "v0.0.0"), mod.AddReplace(own, "", dir, ""))
+	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
 	}
+	out := t.TempDir()
 	write(t, filepath.Join(out, "go.mod"), string(must(mod.Format())))
 	write(t, filepath.Join(out, "go.sum"), string(must(os.ReadFile(filepath.Join(dir, "go.sum")))))
 	return out

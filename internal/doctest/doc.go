@@ -1,3 +1,0 @@
-// Package doctest holds the tests that keep the manual true: its Go code
-// compiles, and its links lead somewhere.
-package doctest
