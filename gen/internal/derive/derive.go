@@ -23,6 +23,9 @@ func Schemas(pkg *model.Package, strict bool) model.Diagnostics {
 			if t.Output != nil && !t.NoOutputSchema {
 				t.OutputSchema = schemaOf(&diags, t.Output, t.OutputFile, false)
 			}
+			if !diags.Failed() {
+				checkExamples(&diags, t)
+			}
 			checkDescribed(&diags, t, strict)
 			pkg.Relocate(diags, t.Pos)
 			all = append(all, diags...)

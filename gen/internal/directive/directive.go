@@ -3,6 +3,7 @@
 package directive
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,12 +17,14 @@ import (
 const Prefix = "//toolgen:"
 
 // Verbs are the directives that there are.
-var Verbs = []string{"tool", "param", "field", "result", "enum", "union", "type", "expose"}
+var Verbs = []string{"tool", "param", "field", "result", "enum", "union", "type", "expose", "example"}
 
 // A Directive is one line, such as //toolgen:param n minimum=1.
 type Directive struct {
 	Verb  string
 	Words []Word
+	// Arguments is the JSON object of a //toolgen:example line, which has no words.
+	Arguments *Value
 }
 
 // A Word is key, key=value, or a string literal alone, whose Key is "".
@@ -74,7 +77,12 @@ func Parse(line string) (Directive, *Error) {
 	if !utf8.ValidString(line) {
 		return d, &Error{0, "the directive is not valid UTF-8"}
 	}
-	for s.skipSpace(); s.rest() != "" && !strings.HasPrefix(s.rest(), "//"); s.skipSpace() {
+	if d.Verb == "example" {
+		arguments, err := s.arguments()
+		d.Arguments = arguments
+		return d, err
+	}
+	for s.skipSpace(); !s.atEndOfLine(); s.skipSpace() {
 		word, err := s.word()
 		if err != nil {
 			return d, err
@@ -108,6 +116,28 @@ func (s *scanner) until(stops string) string {
 func (s *scanner) atEndOfWord() bool {
 	r, size := utf8.DecodeRuneInString(s.rest())
 	return size == 0 || unicode.IsSpace(r)
+}
+
+// atEndOfLine reports whether nothing is left, or only a comment.
+func (s *scanner) atEndOfLine() bool { return s.rest() == "" || strings.HasPrefix(s.rest(), "//") }
+
+// arguments reads the one JSON object that an example consists of.
+func (s *scanner) arguments() (*Value, *Error) {
+	s.skipSpace()
+	start := s.pos
+	if !strings.HasPrefix(s.rest(), "{") {
+		return nil, &Error{start, `an example is a call's arguments as one JSON object, such as {"city":"Oslo"}`}
+	}
+	tree, length, err := jsontree.ParsePrefix(s.rest())
+	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
+		return nil, &Error{start + syntax.Offset, "an example must be JSON on one line: " + syntax.Reason}
+	}
+	s.pos += length
+	s.skipSpace()
+	if !s.atEndOfLine() {
+		return nil, &Error{s.pos, "text follows the example; give each example a line of its own"}
+	}
+	return &Value{Raw: s.line[start : start+length], Offset: start, JSON: tree}, nil
 }
 
 func (s *scanner) atQuote() bool { return strings.IndexAny(s.rest(), "\"`") == 0 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -16,11 +17,8 @@ type line struct {
 	start token.Position
 }
 
-func (ln line) at(offset int) token.Position {
-	pos := ln.start
-	pos.Offset, pos.Column = pos.Offset+offset, pos.Column+offset
-	return pos
-}
+// at returns the position of an offset in the line.
+func (ln line) at(offset int) token.Position { return model.Advance(ln.start, offset) }
 
 // line parses a comment that starts with the prefix.
 func (l *loader) line(c *ast.Comment) line {

@@ -18,9 +18,9 @@ import (
 // An exposure is one //toolgen:expose line, with the lines under it.
 type exposure struct {
 	// options is the line less its methods.
-	options                 line
-	methods, except         []mention
-	paramLines, resultLines []line
+	options         line
+	methods, except []mention
+	details
 }
 
 // A mention is a method's name, or *, and where it stands.
@@ -98,26 +98,34 @@ func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why stri
 	return c, ""
 }
 
-// exposures reads the lines above a field, in which each //toolgen:param and //toolgen:result
-// belongs to the //toolgen:expose before it.
+// exposures reads the lines above a field, in which each param, result and example
+// line belongs to the //toolgen:expose before it.
 func (l *loader) exposures(d decl) (all []*exposure) {
+	current := &exposure{} // takes the lines that stand above the first one
 	for _, c := range comments(d.doc, d.comment) {
 		if !strings.HasPrefix(c.Text, directive.Prefix) {
 			continue
 		}
-		switch ln := l.line(c); {
-		case ln.Verb == "expose":
-			all = append(all, l.exposure(ln))
-		case ln.Verb != "param" && ln.Verb != "result":
-		case all == nil:
+		ln := l.line(c)
+		if ln.Verb == "expose" {
+			current = l.exposure(ln)
+			all = append(all, current)
+			continue
+		}
+		if ln.Verb == "example" && current.hasSeveralMethods() {
+			l.diags.Errorf(ln.start, "an example is a call of one tool; give its method a //toolgen:expose line of its own")
+			continue
+		}
+		isDetail := current.add(ln)
+		if isDetail && all == nil {
 			l.diags.Errorf(ln.start, "%s%s belongs under the //toolgen:expose line that it is about", directive.Prefix, ln.Verb)
-		case ln.Verb == "param":
-			all[len(all)-1].paramLines = append(all[len(all)-1].paramLines, ln)
-		default:
-			all[len(all)-1].resultLines = append(all[len(all)-1].resultLines, ln)
 		}
 	}
 	return all
+}
+
+func (e *exposure) hasSeveralMethods() bool {
+	return len(e.methods) > 1 || len(e.methods) == 1 && e.methods[0].name == "*"
 }
 
 func (l *loader) exposure(ln line) *exposure {
@@ -140,7 +148,7 @@ func (l *loader) exposure(ln line) *exposure {
 			e.except = mentionsIn(ln, w.Value.Raw, w.Value.Offset)
 		case all && (w.Key == "readOnly" || w.Key == "idempotent"):
 			l.diags.Errorf(pos, "* takes methods that change things too, now or after an upgrade; name the ones that are %s on a line of their own", w.Key)
-		case (all || len(e.methods) > 1) && (w.Key == "name" || w.Key == ""):
+		case e.hasSeveralMethods() && (w.Key == "name" || w.Key == ""):
 			l.diags.Errorf(pos, "several tools cannot have one name; use prefix=, or give the method a line of its own")
 			e.methods = nil
 		}
@@ -238,8 +246,8 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 	fn := &function{
 		Tool:    &model.Tool{Func: method.Name(), Field: c.field.Name(), Pos: pos, Borrowed: !d.editable},
 		exposed: true, source: d, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
-		recv:       &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
-		paramLines: e.paramLines, resultLines: e.resultLines,
+		recv:    &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
+		details: e.details,
 	}
 	fn.Name = model.SnakeCase(c.operation(fn.Func))
 	switch node := d.node.(type) {

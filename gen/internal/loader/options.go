@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 )
 
 var toolOptions = []string{
-	"name", "title", "description", "idempotent", "ttl", "timeout", "readOnly", "confirm", "revealsCredentials",
+	"name", "title", "description", "tags", "idempotent", "ttl", "timeout", "readOnly", "confirm", "revealsCredentials",
 	"override", "prepare", "inputSchema", "outputSchema",
 }
 
@@ -57,6 +58,8 @@ func (l *loader) option(fn *function, ln line, w directive.Word) {
 		fn.Title = l.text(w, pos)
 	case "description":
 		fn.Description = l.text(w, pos)
+	case "tags":
+		fn.Tags = l.toolTags(ln, w)
 	case "idempotent":
 		l.idempotent(fn, ln, w)
 	case "ttl":
@@ -91,6 +94,26 @@ func (l *loader) option(fn *function, ln line, w directive.Word) {
 		}
 		l.diags.Misspelt(pos, message, w.Key, choices)
 	}
+}
+
+// toolTags reads the list of tags=.
+func (l *loader) toolTags(ln line, w directive.Word) (tags []string) {
+	if l.text(w, ln.at(w.Offset)) == "" {
+		return nil
+	}
+	pos := ln.at(w.Value.Offset)
+	isBlank := func(part directive.Part) bool { return strings.TrimSpace(part.Text) == "" }
+	if strings.IndexAny(w.Value.Raw, "[{") == 0 || slices.ContainsFunc(w.Value.Parts, isBlank) {
+		l.diags.Errorf(pos, "write tags=a,b with no spaces or brackets")
+		return nil
+	}
+	for _, part := range w.Value.Parts {
+		if slices.Contains(tags, part.Text) {
+			l.diags.Errorf(pos, "the tag %s is given twice", part.Text)
+		}
+		tags = append(tags, part.Text)
+	}
+	return tags
 }
 
 // idempotent reads a flag that also takes the value shared.

@@ -21,14 +21,15 @@ const (
 
 // belongs has the places where each directive has an effect, the usual one first.
 var belongs = map[string][]string{
-	"tool":   {onFunction},
-	"param":  {onFunction, onExposed},
-	"result": {onFunction, onExposed},
-	"expose": {onField, onExposed},
-	"field":  {onField, onExposed},
-	"enum":   {onType},
-	"union":  {onType},
-	"type":   {onType},
+	"tool":    {onFunction},
+	"param":   {onFunction, onExposed},
+	"result":  {onFunction, onExposed},
+	"example": {onFunction, onExposed},
+	"expose":  {onField, onExposed},
+	"field":   {onField, onExposed},
+	"enum":    {onType},
+	"union":   {onType},
+	"type":    {onType},
 }
 
 // checkPlacement reports each comment of a file that is nearly a directive, or

@@ -26,9 +26,27 @@ type function struct {
 	// owner is the receiver's type, or nil.
 	owner *types.Named
 
-	paramLines, resultLines []line
+	details
 	// checks has each parameter and result that is part of the JSON.
 	checks []check
+}
+
+// details are the directives that go with a //toolgen:tool or //toolgen:expose line.
+type details struct{ paramLines, resultLines, exampleLines []line }
+
+// add files a line by its verb, and reports whether it is a detail.
+func (d *details) add(ln line) bool {
+	switch ln.Verb {
+	case "param":
+		d.paramLines = append(d.paramLines, ln)
+	case "result":
+		d.resultLines = append(d.resultLines, ln)
+	case "example":
+		d.exampleLines = append(d.exampleLines, ln)
+	default:
+		return false
+	}
+	return true
 }
 
 // A check is a value to look through, once directives have had their say.
@@ -40,10 +58,10 @@ type check struct {
 func (l *loader) function(decl *ast.FuncDecl) {
 	fn := &function{Tool: &model.Tool{Func: decl.Name.Name, Pos: l.position(decl.Name.Pos())}, doc: decl.Doc, syntax: decl.Type}
 	fn.Name = model.SnakeCase(fn.Func)
-	fn.paramLines, fn.resultLines = l.lines("param", decl.Doc), l.lines("result", decl.Doc)
+	fn.details = details{l.lines("param", decl.Doc), l.lines("result", decl.Doc), l.lines("example", decl.Doc)}
 	toolLines := l.lines("tool", decl.Doc)
 	if toolLines == nil {
-		for _, ln := range slices.Concat(fn.paramLines, fn.resultLines) {
+		for _, ln := range slices.Concat(fn.paramLines, fn.resultLines, fn.exampleLines) {
 			l.diags.Errorf(ln.start, "%s%s has no effect, since %s has no //toolgen:tool line", directive.Prefix, ln.Verb, fn.Func)
 		}
 		return
@@ -64,6 +82,11 @@ func (l *loader) build(fn *function, lines []line) {
 	l.parameters(fn)
 	l.results(fn)
 	l.document(fn)
+	for _, ln := range fn.exampleLines {
+		if ln.Arguments != nil {
+			fn.Examples = append(fn.Examples, model.Example{Arguments: ln.Arguments.JSON, Pos: ln.at(ln.Arguments.Offset)})
+		}
+	}
 	for _, c := range fn.checks {
 		l.checkCarried(c.trail, c.value)
 	}

@@ -76,3 +76,10 @@ func (p *Package) Relocate(ds Diagnostics, pos token.Position) {
 		}
 	}
 }
+
+// Advance returns the position that is some bytes further along pos's line.
+func Advance(pos token.Position, bytes int) token.Position {
+	pos.Offset += bytes
+	pos.Column += bytes
+	return pos
+}

@@ -62,6 +62,8 @@ type Tool struct {
 	RevealsCredentials       bool
 	TTL, Timeout             time.Duration
 	Override, Prepare        *Hook
+	Tags                     []string
+	Examples                 []Example
 
 	Params   []*Param
 	Variadic bool
@@ -87,6 +89,13 @@ type Tool struct {
 
 // Selector names the tool's function, after the field that it is exposed from.
 func (t *Tool) Selector() string { return strings.TrimPrefix(t.Field+"."+t.Func, ".") }
+
+// An Example is the arguments of one whole call, from a //toolgen:example line.
+type Example struct {
+	// Arguments has its offsets counted from Pos.
+	Arguments *jsontree.Value
+	Pos       token.Position
+}
 
 // A Result is a result of a tool's function.
 type Result struct {
