@@ -74,8 +74,7 @@ func load(ctx context.Context, con console, options gen.Options, patterns []stri
 	pkgs, err := loadSilently(ctx, options, patterns)
 	for _, p := range pkgs {
 		for _, d := range p.Diagnostics {
-			d.Pos.Filename = relative(d.Pos.Filename)
-			_, _ = fmt.Fprintln(con.err, d)
+			con.report(d)
 		}
 		if p.Failed() {
 			err = errFindings

@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+
+	"github.com/toolgen/toolgen/gen"
 )
 
 // A command is one of toolgen's verbs.
@@ -39,6 +41,11 @@ var commands = []command{
 
 // A console is where a command prints.
 type console struct{ out, err io.Writer }
+
+func (con console) report(d gen.Diagnostic) {
+	d.Pos.Filename = relative(d.Pos.Filename)
+	_, _ = fmt.Fprintln(con.err, d)
+}
 
 // errFindings ends a command whose findings have been printed.
 var errFindings = errors.New("see the messages above")

@@ -1,15 +1,25 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/cmd/toolgen/internal/export"
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/markdown"
 	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/gen/compat"
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/suggest"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/export"
 )
 
 var schemaCommand = command{
@@ -23,43 +33,99 @@ var schemaCommand = command{
 	},
 	setup: func(fs *flag.FlagSet) runner {
 		var options gen.Options
-		var settings export.Settings
+		var exportOptions export.Options
 		options.Register(fs)
-		formats := strings.Join(export.Names(), ", ")
-		name := fs.String("format", "", "`form` to print: "+formats)
-		fs.StringVar(&settings.Info.ServerURL, "server", "", "`URL` of the REST handler, for openapi and watsonx (default http://localhost:8080)")
-		out := fs.String("out", "", "`directory` to write one file for each tool in, for watsonx")
+		names := append(export.Names(), "markdown")
+		name := fs.String("format", "", "`form` to print: "+strings.Join(names, ", "))
+		fs.StringVar(&exportOptions.Info.ServerURL, "server", "",
+			"`URL` of the REST handler, for openapi and watsonx (default http://localhost:8080)")
+		outDir := fs.String("out", "", "`directory` to write one file for each tool in, for watsonx")
 		return func(ctx context.Context, con console, patterns []string) error {
-			format, known := export.Named(*name)
-			if !known && *name != "" {
-				return usagef("-format %q is not one of %s%s", *name, formats, suggest.Hint(*name, export.Names()))
-			}
-			if settings.Info.ServerURL != "" && !format.HasServer {
+			format, _ := export.Named(*name)
+			switch {
+			case *name != "" && !slices.Contains(names, *name):
+				return usagef("-format %q is not one of %s%s", *name, strings.Join(names, ", "), suggest.Hint(*name, names))
+			case exportOptions.Info.ServerURL != "" && !format.HasServer:
 				return usagef("-server is for -format openapi and watsonx")
-			}
-			if *out != "" && *name != "watsonx" {
+			case *outDir != "" && *name != "watsonx":
 				return usagef("-out is for -format watsonx")
 			}
 			pkgs, err := load(ctx, con, options, patterns)
 			if err != nil {
 				return err
 			}
-			if !known {
-				return compat.WriteSnapshot(con.out, compat.ToolsOf(pkgs))
+			tools := compat.ToolsOf(pkgs)
+			switch *name {
+			case "":
+				return compat.WriteSnapshot(con.out, tools)
+			case "markdown":
+				return markdown.Write(con.out, tools)
 			}
-			text, notes, err := format.Render(compat.ToolsOf(pkgs), settings)
-			for _, note := range notes {
-				note.Pos.Filename = relative(note.Pos.Filename)
-				_, _ = fmt.Fprintln(con.err, note)
-			}
+			data, err := exportTools(con, tools, format, exportOptions)
 			if err != nil {
 				return err
 			}
-			if *out != "" {
-				return export.WriteEach(*out, text)
+			if *outDir != "" {
+				return writeSpecs(*outDir, data)
 			}
-			_, err = con.out.Write(text)
-			return err
+			return writeIndented(con.out, data)
 		}
 	},
+}
+
+// exportTools returns the tools in a format, and prints what there is to say of single tools.
+func exportTools(con console, tools []compat.Tool, format export.Format, options export.Options) ([]byte, error) {
+	var defs []runtime.Definition
+	byName := map[string]compat.Tool{}
+	for _, t := range tools {
+		if first, taken := byName[t.Name]; taken {
+			message := fmt.Sprintf("%s.%s has the tool name %q, as %s.%s has", t.Owner(), t.Func, t.Name, first.Owner(), first.Func)
+			con.report(gen.Diagnostic{Pos: t.Pos, Message: message})
+			continue
+		}
+		byName[t.Name] = t
+		defs = append(defs, t.Definition)
+	}
+	if len(defs) < len(tools) {
+		return nil, errors.New("in this format each tool needs a name of its own: " +
+			"give one another with name=, or print the packages one at a time")
+	}
+	data, notes, err := format.Marshal(defs, options)
+	for _, note := range notes {
+		message := fmt.Sprintf("%s is not in strict mode: %s", note.Tool, note.Reason)
+		con.report(gen.Diagnostic{Pos: byName[note.Tool].Pos, Message: message, Warning: true})
+	}
+	return data, err
+}
+
+func writeIndented(w io.Writer, data []byte) error {
+	var text bytes.Buffer
+	if err := json.Indent(&text, bytes.TrimSpace(data), "", "  "); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w, &text)
+	return err
+}
+
+// writeSpecs writes each of an array of watsonx tool specs to dir, as NAME.json,
+// because the watsonx kit reads one spec from a file.
+func writeSpecs(dir string, array []byte) error {
+	specs, err := jsontree.Parse(string(array))
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for _, spec := range specs.Items {
+		var text bytes.Buffer
+		if err := writeIndented(&text, spec.Append(nil)); err != nil {
+			return err
+		}
+		path := filepath.Join(dir, spec.Get("name").Str()+".json")
+		if err := os.WriteFile(path, text.Bytes(), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,21 +1,22 @@
-package export
+// Package markdown writes a reference page of tools, in GitHub's dialect of Markdown.
+package markdown
 
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/gen/compat"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/wording"
 )
 
-// markdown writes a reference page, in GitHub's dialect.
-func markdown(tools []compat.Tool, _ Settings) ([]byte, []gen.Diagnostic, error) {
+// Write writes the page for the tools.
+func Write(w io.Writer, tools []compat.Tool) error {
 	var page strings.Builder
 	page.WriteString("# Tools\n")
 	for _, t := range tools {
@@ -28,15 +29,16 @@ func markdown(tools []compat.Tool, _ Settings) ([]byte, []gen.Diagnostic, error)
 		}
 		fmt.Fprintf(&page, "From %s.%s\n", code(t.Owner()+"."+t.Func), traits(t))
 		if err := section(&page, "Parameters", t.InputSchema, false); err != nil {
-			return nil, nil, err
+			return err
 		}
 		if t.OutputSchema != nil {
 			if err := section(&page, "Result", t.OutputSchema, true); err != nil {
-				return nil, nil, err
+				return err
 			}
 		}
 	}
-	return []byte(page.String()), nil, nil
+	_, err := io.WriteString(w, page.String())
+	return err
 }
 
 func traits(t compat.Tool) (words string) {
