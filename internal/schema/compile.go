@@ -158,7 +158,7 @@ func (c *Compiler) keywords(r *Rule, node *jsontree.Value) {
 			r.Conditions = append(r.Conditions, Not{c.rule(operand), "must not fit the schema " + Show(operand)})
 		case "format":
 			if valid := libraryFormat(operand.Text); valid != nil && TypesOf(node)&String != 0 {
-				r.checkTexts("must "+k.phrase(operand), valid)
+				r.checkTexts("must "+k.Phrase(operand), valid)
 			}
 		case "exclusiveMinimum", "exclusiveMaximum": // a flag on the inclusive bound, in draft 4
 			if limit := node.Get("m" + k.Name[len("exclusiveM"):]); operand.IsTrue() && limit != nil {

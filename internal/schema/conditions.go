@@ -140,7 +140,8 @@ func (c *Compiler) conditions(r *Rule, node *jsontree.Value) {
 }
 
 func mayBeConditional(m jsontree.Member) bool {
-	return slices.Contains(conditional, m.Key) || m.Key == "items" && m.Value.Kind == jsontree.Array
+	k := Find(m.Key)
+	return k != nil && k.Role == Conditional || m.Key == "items" && m.Value.Kind == jsontree.Array
 }
 
 func countOr(count *jsontree.Value, otherwise int) int {

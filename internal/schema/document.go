@@ -33,14 +33,6 @@ func draftOf(root *jsontree.Value) draft {
 	return draft2020
 }
 
-// firstDraft has the draft that brought in each of the conditional keywords.
-var firstDraft = map[string]draft{
-	"contains": draft6, "if": draft7, "contentMediaType": draft7,
-	"dependentRequired": draft2019, "dependentSchemas": draft2019, "minContains": draft2019, "maxContains": draft2019,
-	"unevaluatedItems": draft2019, "unevaluatedProperties": draft2019, "$recursiveRef": draft2019,
-	"prefixItems": draft2020, "$dynamicRef": draft2020,
-}
-
 // A document is a whole schema, in which references are resolved.
 type document struct {
 	root     *jsontree.Value
@@ -57,7 +49,7 @@ type document struct {
 
 // get returns a keyword's operand, or nil if the document's draft has no such keyword.
 func (d *document) get(node *jsontree.Value, keyword string) *jsontree.Value {
-	if operand := node.Get(keyword); operand != nil && d.draft >= firstDraft[keyword] {
+	if operand := node.Get(keyword); operand != nil && d.draft >= Find(keyword).since {
 		return operand
 	}
 	return nil
@@ -170,16 +162,9 @@ func (d *document) reaches(from *jsontree.Value, sought func(*jsontree.Value) bo
 	}
 	seen[from] = true
 	next := []*jsontree.Value{d.resolve(from)}
-	for _, m := range from.Members {
-		switch m.Key {
-		case "allOf", "anyOf", "oneOf":
-			next = append(next, m.Value.Items...)
-		case "not", "if", "then", "else":
-			next = append(next, m.Value)
-		case "dependentSchemas", "dependencies":
-			for _, dependent := range m.Value.Members {
-				next = append(next, dependent.Value)
-			}
+	for sub := range Subschemas(from) {
+		if sub.Keyword.SameValue {
+			next = append(next, sub.Node)
 		}
 	}
 	return slices.ContainsFunc(next, func(node *jsontree.Value) bool { return d.reaches(node, sought, seen) })

@@ -16,12 +16,12 @@ func says(template string) func(*jsontree.Value) string {
 	return func(operand *jsontree.Value) string { return fmt.Sprintf(template, operand) }
 }
 
-func counts(limit, one, many string) func(*jsontree.Value) string {
+func counts(limit, unit string) func(*jsontree.Value) string {
 	return func(n *jsontree.Value) string {
 		if n.Text == "1" {
-			return "have " + limit + " 1 " + one
+			return "have " + limit + " 1 " + unit
 		}
-		return "have " + limit + " " + n.Text + " " + many
+		return "have " + limit + " " + n.Text + " " + unit + "s"
 	}
 }
 

@@ -95,29 +95,3 @@ func Unrequire(object *jsontree.Value, key string) {
 		required.Items = slices.DeleteFunc(required.Items, func(v *jsontree.Value) bool { return v.Str() == key })
 	}
 }
-
-// Walk calls visit for node and then for each schema below it, as visit left
-// them. It does not follow references. path is a JSON pointer into the schema.
-func Walk(node *jsontree.Value, visit func(path string, node *jsontree.Value)) { walk("", node, visit) }
-
-func walk(path string, node *jsontree.Value, visit func(string, *jsontree.Value)) {
-	if !node.Is(jsontree.Object) {
-		return
-	}
-	visit(path, node)
-	for _, m := range node.Members {
-		switch m.Key {
-		case "properties", "$defs", "definitions", "patternProperties", "dependentSchemas":
-			for _, child := range m.Value.Members {
-				walk(path+"/"+m.Key+jsontree.Step(child.Key), child.Value, visit)
-			}
-		case "anyOf", "oneOf", "allOf", "prefixItems":
-			for i, child := range m.Value.Items {
-				walk(path+"/"+m.Key+"/"+jsontree.NewInt(i).Text, child, visit)
-			}
-		case "items", "additionalProperties", "propertyNames", "contains", "not", "if", "then", "else",
-			"unevaluatedItems", "unevaluatedProperties":
-			walk(path+"/"+m.Key, m.Value, visit)
-		}
-	}
-}

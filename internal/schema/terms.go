@@ -7,41 +7,10 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// structural are the keywords that give a value its shape, or that bring in other schemas.
-var structural = []string{
-	"type", "properties", "required", "additionalProperties", "propertyNames", "items", "anyOf", "oneOf", "allOf", "$ref",
-}
-
-// conditional are the keywords, old drafts' too, that become a rule's Conditions.
-var conditional = []string{
-	"if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties", "prefixItems",
-	"additionalItems", "contains", "unevaluatedItems", "unevaluatedProperties", "$dynamicRef", "$recursiveRef",
-	"contentMediaType",
-}
-
-// Assertions returns the name of each keyword that can rule a value out.
-func Assertions() []string {
-	names := slices.Concat(structural, conditional, []string{"then", "else", "minContains", "maxContains"})
-	for _, k := range Keywords {
-		if k.Constrains() {
-			names = append(names, k.Name)
-		}
-	}
-	return names
-}
-
-func asserts(keyword string) bool {
-	if slices.Contains(structural, keyword) || slices.Contains(conditional, keyword) {
-		return true
-	}
-	k := Lookup(keyword)
-	return k != nil && k.Constrains()
-}
-
 // assertions counts the keywords of node that can rule a value out.
 func assertions(node *jsontree.Value) (n int) {
 	for _, m := range node.Entries() {
-		if asserts(m.Key) {
+		if Find(m.Key).Asserts() {
 			n++
 		}
 	}
@@ -134,7 +103,7 @@ func (l *termList) addBesideReference(node *jsontree.Value) {
 			l.addTerm(node, oneOf)
 		case "allOf", "$ref", "$dynamicRef", "$recursiveRef":
 		default:
-			if asserts(m.Key) {
+			if Find(m.Key).Asserts() {
 				l.addTerm(node, ownKeywords)
 			}
 		}
