@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"io"
+	"log/slog"
 	"mime"
 	"net/http"
 	"slices"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolgen/toolgen/internal/origin"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -40,6 +40,7 @@ func HandlerFor(server *mcp.Server, reg *runtime.Registry, o *Options) http.Hand
 
 type handler struct {
 	*bridge
+	guard web.Guard
 	// The SDK serves the sessionless protocol only from a handler that keeps no sessions.
 	stateful, stateless http.Handler
 
@@ -61,7 +62,17 @@ func newHandler(b *bridge) *handler {
 	b.server.AddReceivingMiddleware(b.enterRequest)
 	requests := b.newRequestBudget()
 	return &handler{
-		bridge:    b,
+		bridge: b,
+		guard: web.Guard{
+			CheckHost:    web.OnLoopback,
+			CheckOrigin:  true,
+			Authenticate: b.options.Authenticate,
+			Context:      b.options.Context,
+			Hosts:        b.options.AllowedHosts,
+			Advice:       "to allow it, add it to Options.AllowedHosts",
+			Logger:       b.reg.Logger(),
+			LogLevel:     slog.LevelDebug,
+		},
 		stateful:  transport(false),
 		stateless: transport(true),
 		requests:  requests,
@@ -77,15 +88,9 @@ func newHandler(b *bridge) *handler {
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := origin.Check(r, h.options.AllowedHosts); err != nil {
-		http.Error(w, err.Error(), http.StatusForbidden)
-		return
-	}
-	ctx, err := h.contextOf(r)
-	if err != nil {
-		h.reg.Logger().DebugContext(r.Context(), "MCP request refused", "error", err)
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		http.Error(w, "the request was not authenticated", http.StatusUnauthorized)
+	ctx, refusal := h.guard.Check(r)
+	if refusal != nil {
+		refusal.Write(w)
 		return
 	}
 
@@ -117,22 +122,6 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.NoBody
 		x.transport().ServeHTTP(x.out.w, r)
 	}
-}
-
-// contextOf authenticates r, and returns the context of its calls.
-func (h *handler) contextOf(r *http.Request) (context.Context, error) {
-	ctx := r.Context()
-	if h.options.Authenticate != nil {
-		run, err := web.Caller(h.options.Authenticate, r)
-		if err != nil {
-			return nil, err
-		}
-		ctx = runtime.WithRun(ctx, run)
-	}
-	if h.options.Context != nil {
-		ctx = h.options.Context(ctx, r)
-	}
-	return ctx, nil
 }
 
 // postable reports whether the headers are those that the protocol asks of every POST.

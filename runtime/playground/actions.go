@@ -33,6 +33,7 @@ var actions = map[string]action{
 	"api/set-fields": (*handler).setFields,
 }
 
+// perform reads the posted request, and runs act as the Run that it names.
 func (h *handler) perform(w http.ResponseWriter, r *http.Request, act action) error {
 	// Quoting can double the arguments, and the fields file comes in two versions.
 	body, err := web.ReadJSON(w, r, 2*int64(h.reg.Limits().ArgumentBytes)+16<<20)
@@ -43,7 +44,7 @@ func (h *handler) perform(w http.ResponseWriter, r *http.Request, act action) er
 	if err := json.Unmarshal(body, &req); err != nil {
 		return web.Refuse(http.StatusBadRequest, "bad_request", "the request cannot be read: %v", err)
 	}
-	run, err := req.Run.over(h.Run)
+	run, err := req.Run.applyTo(h.Run)
 	if err != nil {
 		return err
 	}
@@ -82,7 +83,16 @@ func (h *handler) tools(ctx context.Context, w http.ResponseWriter, _ *request) 
 	}
 	tools := make([]pageTool, len(defs))
 	for i, d := range defs {
-		tools[i] = pageTool{d.Name, d.Title, d.Description, string(d.InputSchema), d.Annotations.ReadOnly, d.Annotations.Idempotent, d.Confirm, d.DynamicInputs}
+		tools[i] = pageTool{
+			Name:          d.Name,
+			Title:         d.Title,
+			Description:   d.Description,
+			InputSchema:   string(d.InputSchema),
+			ReadOnly:      d.Annotations.ReadOnly,
+			Idempotent:    d.Annotations.Idempotent,
+			Confirm:       d.Confirm,
+			DynamicInputs: d.DynamicInputs,
+		}
 	}
 	return web.WriteValue(w, tools)
 }
@@ -92,10 +102,11 @@ func (h *handler) fields(_ context.Context, w http.ResponseWriter, _ *request) e
 }
 
 func (h *handler) setFields(ctx context.Context, w http.ResponseWriter, req *request) error {
-	h.editing.Lock()
-	defer h.editing.Unlock()
+	h.fieldsMu.Lock()
+	defer h.fieldsMu.Unlock()
 	if req.Previous != string(h.reg.Fields()) {
-		return web.Refuse(http.StatusConflict, "conflict", "The fields have changed since this page loaded them. Copy your edit, then reload them.")
+		const message = "The fields have changed since this page loaded them. Copy your edit, then reload them."
+		return web.Refuse(http.StatusConflict, "conflict", message)
 	}
 	if err := h.reg.SetFields([]byte(req.Text)); err != nil {
 		return web.Refuse(http.StatusBadRequest, "invalid_fields", "%v", err)

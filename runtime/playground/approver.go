@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -21,16 +20,18 @@ func Approver(ctx context.Context, a runtime.Approval) (approved bool, err error
 	if !ok {
 		return false, errors.New("only a call made in the playground can be confirmed")
 	}
-	id, answer := s.questions.open()
-	defer s.questions.take(id)
-	defer s.waitedSince(time.Now())
-	if err := s.send(event{Question: &question{id, a.Tool, a.Description, string(a.Arguments)}}); err != nil {
+	q := &question{ID: rand.Text(), Tool: a.Tool, Description: a.Description, Arguments: string(a.Arguments)}
+	decision := make(chan bool, 1)
+	s.approvals.Store(q.ID, decision)
+	defer s.approvals.Delete(q.ID)
+	defer s.addWait(time.Now())
+	if err := s.send(event{Question: q}); err != nil {
 		return false, fmt.Errorf("the page could not be asked: %w", err)
 	}
 	select {
-	case approved = <-answer:
+	case approved = <-decision:
 		return approved, nil
-	case <-s.gone:
+	case <-s.disconnected:
 		return false, errEnded
 	case <-ctx.Done():
 		return false, ctx.Err()
@@ -48,6 +49,7 @@ func ApproverOr(other runtime.Approver) runtime.Approver {
 	}
 }
 
+// A question asks the page's user to approve a call.
 type question struct {
 	ID          string `json:"id"`
 	Tool        string `json:"tool"`
@@ -55,38 +57,12 @@ type question struct {
 	Arguments   string `json:"arguments"`
 }
 
-// questions are those that wait for an answer, by an ID that only the page that
-// was asked knows.
-type questions struct {
-	mu      sync.Mutex
-	waiting map[string]chan<- bool
-}
-
-func (q *questions) open() (id string, answer <-chan bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.waiting == nil {
-		q.waiting = map[string]chan<- bool{}
-	}
-	id, both := rand.Text(), make(chan bool, 1)
-	q.waiting[id] = both
-	return id, both
-}
-
-// take removes a question, and returns where its answer goes, or nil.
-func (q *questions) take(id string) chan<- bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	answer := q.waiting[id]
-	delete(q.waiting, id)
-	return answer
-}
-
+// answer passes the user's decision to the call that waits for it.
 func (h *handler) answer(_ context.Context, w http.ResponseWriter, req *request) error {
-	answer := h.questions.take(req.Question)
-	if answer == nil {
+	decision, ok := h.approvals.LoadAndDelete(req.Question)
+	if !ok {
 		return web.Refuse(http.StatusNotFound, "not_found", "no call waits for this answer")
 	}
-	answer <- req.Approved
+	decision.(chan bool) <- req.Approved
 	return web.WriteValue(w, req.Approved)
 }

@@ -36,12 +36,12 @@ type outcome struct {
 // A stream carries one call's events to the page. A tool may use it from any
 // goroutine, and after the call has ended.
 type stream struct {
-	questions *questions
-	gone      <-chan struct{} // closed once the page no longer listens
+	approvals    *sync.Map       // the handler's
+	disconnected <-chan struct{} // closed once the page no longer listens
 
 	mu     sync.Mutex
 	w      http.ResponseWriter // nil after the outcome
-	waited time.Duration
+	waited time.Duration       // for approvals
 }
 
 // maxAttachments is how many files the page offers for download. The rest stay in the JSON.
@@ -56,8 +56,9 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request)
 	w.Header().Set("X-Accel-Buffering", "no")
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &stream{questions: &h.questions, gone: ctx.Done(), w: w}
-	ctx = runtime.WithProgress(context.WithValue(ctx, streamKey{}, s), func(p runtime.Progress) {
+	s := &stream{approvals: &h.approvals, disconnected: ctx.Done(), w: w}
+	ctx = context.WithValue(ctx, streamKey{}, s)
+	ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
 		_ = s.send(event{Progress: (*progress)(&p)}) // a tool goes on whether or not it is watched
 	})
 
@@ -90,15 +91,17 @@ func (s *stream) send(e event) error {
 	return http.NewResponseController(s.w).Flush()
 }
 
+// end sends the last event.
 func (s *stream) end(o *outcome, took time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	o.Milliseconds = max(took-s.waited, 0).Seconds() * 1000
-	_ = json.NewEncoder(s.w).Encode(event{Outcome: o}) // it fails only when nobody is left to tell
+	_ = json.NewEncoder(s.w).Encode(event{Outcome: o}) // it fails only if the page has gone
 	s.w = nil
 }
 
-func (s *stream) waitedSince(began time.Time) {
+// addWait counts the time since began as spent waiting for the user.
+func (s *stream) addWait(began time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waited += time.Since(began)

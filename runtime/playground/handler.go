@@ -43,7 +43,7 @@ type Options struct {
 //go:embed page
 var page embed.FS
 
-// The page runs only its own files, cannot be framed, and cannot turn text into markup.
+// policy is the content security policy: the page runs only its own files, cannot be framed, and cannot turn text into markup.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
@@ -59,19 +59,23 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	}
 	h.Run = cmp.Or(h.Run, &runtime.Run{})
 	if h.Authorize == nil && h.Key == "" {
-		h.Key, h.madeKey = rand.Text(), true
+		h.Key = rand.Text()
+		h.keyIsRandom = true
 		reg.Logger().Info("to open the playground, add its key to the address that it is served at", "key", "/"+h.Key+"/")
 	}
+	h.guard = h.newGuard()
 	return h
 }
 
 type handler struct {
 	reg *runtime.Registry
 	Options
-	madeKey   bool
-	linkOnce  sync.Once
-	questions questions
-	editing   sync.Mutex // the dynamic fields
+	guard       web.Guard
+	keyIsRandom bool
+	logLinkOnce sync.Once
+	// approvals has a chan bool for each approval that waits, by an ID that only the page that was asked knows.
+	approvals sync.Map
+	fieldsMu  sync.Mutex // held while the dynamic fields are compared and replaced
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -85,21 +89,22 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
-	name, err := h.admit(r)
+	name, err := h.checkAccess(r)
 	if err != nil {
 		return err
 	}
 	if act, ok := actions[name]; ok {
 		if r.Method != http.MethodPost {
-			return wrongMethod(w, "POST")
+			return web.WrongMethod(w, "POST")
 		}
 		return h.perform(w, r, act)
 	}
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
-		return wrongMethod(w, "GET, HEAD")
+		return web.WrongMethod(w, "GET, HEAD")
 	}
 	// The page's URLs are relative, so its own must end in a slash.
-	if sent := web.SentPath(r); name == "" && sent != "" && !strings.HasSuffix(sent, "/") {
+	sent := web.SentPath(r)
+	if name == "" && sent != "" && !strings.HasSuffix(sent, "/") {
 		target := "./" + path.Base(sent) + "/"
 		if r.URL.RawQuery != "" {
 			target += "?" + r.URL.RawQuery
@@ -111,12 +116,7 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
 	return serveFile(w, cmp.Or(name, "index.html"))
 }
 
-func wrongMethod(w http.ResponseWriter, allowed string) error {
-	w.Header().Set("Allow", allowed)
-	return web.Refuse(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s", allowed)
-}
-
-// A browser refuses a module of the wrong type, and a system's own table may have any.
+// mediaTypes is used in place of package mime, whose answers depend on the system: a browser refuses a script of the wrong type.
 var mediaTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".css":  "text/css; charset=utf-8",
@@ -127,9 +127,10 @@ var mediaTypes = map[string]string{
 func serveFile(w http.ResponseWriter, name string) error {
 	data, err := fs.ReadFile(page, "page/"+name)
 	if err != nil {
-		return web.Refuse(http.StatusNotFound, "not_found", "nothing is at this path; under a prefix, wrap the playground in http.StripPrefix")
+		const message = "nothing is at this path; under a prefix, wrap the playground in http.StripPrefix"
+		return web.Refuse(http.StatusNotFound, "not_found", message)
 	}
 	w.Header().Set("Content-Type", mediaTypes[path.Ext(name)])
-	_, _ = w.Write(data) // it fails only when nobody is left to tell
+	_, _ = w.Write(data) // it fails only if the client has gone
 	return nil
 }

@@ -41,9 +41,9 @@ func treeOf(value any) *jsontree.Value {
 	return tree
 }
 
-// over returns the Run that p makes of base. A variable that the page left as it
+// applyTo returns base with the page's edits. A variable that the page left as it
 // was, or could not be shown, keeps its Go value and type.
-func (p pageRun) over(base *runtime.Run) (*runtime.Run, error) {
+func (p pageRun) applyTo(base *runtime.Run) (*runtime.Run, error) {
 	vars, err := jsontree.Parse(cmp.Or(strings.TrimSpace(p.Vars), "{}"))
 	if err != nil {
 		return nil, web.Refuse(http.StatusBadRequest, "invalid_run", "%v", err)

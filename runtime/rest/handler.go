@@ -36,48 +36,66 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	if h.MaxBodyBytes <= 0 {
 		h.MaxBodyBytes = int64(reg.Limits().ArgumentBytes)
 	}
-	if server, err := url.Parse(h.Info.ServerURL); err == nil && server.Host != "" {
-		h.hosts = []string{server.Hostname()}
+	h.guard = web.Guard{
+		CrossOrigin: cmp.Or(h.CrossOrigin, http.NewCrossOriginProtection()),
+		CheckHost:   web.OnLoopback,
+		Context:     h.Context,
+		Advice:      "to allow it, set Options.Authenticate or name the host in Options.Info.ServerURL",
+		Logger:      reg.Logger(),
 	}
-	h.CrossOrigin = cmp.Or(h.CrossOrigin, http.NewCrossOriginProtection())
+	if server, err := url.Parse(h.Info.ServerURL); err == nil && server.Host != "" {
+		h.guard.Hosts = []string{server.Hostname()}
+	}
+	if h.Authenticate != nil {
+		h.guard.CheckHost = web.Nowhere // a page that has rebound its name has no credentials
+		h.guard.Authenticate = h.authenticate
+	}
 	return h
 }
 
 type handler struct {
 	reg *runtime.Registry
 	Options
-	hosts []string // that the server is known by
+	guard web.Guard
+}
+
+// authenticate is Options.Authenticate, with a StatusError turned into the response that it asks for.
+func (h *handler) authenticate(r *http.Request) (*runtime.Run, error) {
+	run, err := h.Authenticate(r)
+	if chosen := chosenStatus(err); chosen != nil {
+		return nil, web.Refuse(chosen.Status, "unauthorized", "%v", chosen)
+	}
+	return run, err
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := h.serve(w, r); err != nil {
-		p := problemOf(err)
-		if p.Status == http.StatusUnauthorized && w.Header().Get("WWW-Authenticate") == "" {
-			w.Header().Set("WWW-Authenticate", "Bearer")
+	ctx, refusal := h.guard.Check(r)
+	if refusal != nil {
+		refusal.Write(w)
+		return
+	}
+	if err := h.route(ctx, w, r); err != nil {
+		problem := web.ProblemOf(err)
+		if chosen := chosenStatus(err); chosen != nil {
+			problem.Status = chosen.Status
 		}
-		p.Write(w)
+		problem.Write(w)
 	}
 }
 
-func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
-	ctx, err := h.admit(r)
-	if err != nil {
-		return err
-	}
+func (h *handler) route(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
 	path := r.URL.Path
 	name, isTool := strings.CutPrefix(path, toolsPath+"/")
 	switch {
 	case isTool && r.Method == http.MethodPost:
 		return h.call(ctx, w, r, name)
 	case !isTool && path != toolsPath && path != documentPath:
-		return web.Refuse(http.StatusNotFound, "not_found", "nothing is at this path: there are %s, %[1]s/{name} and %s", toolsPath, documentPath)
+		return web.Refuse(http.StatusNotFound, "not_found", "nothing is at this path: there are /tools, /tools/{name} and /openapi.json")
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
-		allowed := "GET, HEAD"
 		if isTool {
-			allowed += ", POST"
+			return web.WrongMethod(w, "GET, HEAD, POST")
 		}
-		w.Header().Set("Allow", allowed)
-		return web.Refuse(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s", allowed)
+		return web.WrongMethod(w, "GET, HEAD")
 	case isTool:
 		return h.describe(ctx, w, name)
 	case path == toolsPath:
@@ -125,11 +143,7 @@ func (h *handler) document(ctx context.Context, w http.ResponseWriter, r *http.R
 	}
 	info := h.Info
 	if info.ServerURL == "" {
-		scheme := "http://"
-		if r.TLS != nil {
-			scheme = "https://"
-		}
-		info.ServerURL = scheme + r.Host + strings.TrimSuffix(web.SentPath(r), documentPath)
+		info.ServerURL = strings.TrimSuffix(web.SentURL(r), documentPath)
 	}
 	doc, err := OpenAPI(defs, info)
 	if err == nil {

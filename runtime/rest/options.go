@@ -2,6 +2,7 @@ package rest
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -48,3 +49,11 @@ func (e *StatusError) Error() string {
 }
 
 func (e *StatusError) Unwrap() error { return e.Err }
+
+// chosenStatus returns the StatusError in err's chain, or nil if there is none with an error status.
+func chosenStatus(err error) *StatusError {
+	if chosen, ok := errors.AsType[*StatusError](err); ok && chosen.Status >= 400 && chosen.Status <= 599 {
+		return chosen
+	}
+	return nil
+}

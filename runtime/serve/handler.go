@@ -3,12 +3,9 @@ package serve
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"net/http"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/origin"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
@@ -28,10 +25,8 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	mux.Handle("/mcp", mcpserver.Handler(reg, &mcpserver.Options{Name: options.Name, AllowedHosts: options.AllowedHosts}))
 	calls := rest.Handler(reg, &rest.Options{
 		Info: rest.Info{Title: options.Name, Bearer: options.Token != ""},
-		// The checks below stand in for the handler's own, which knows no AllowedHosts.
-		Authenticate: func(r *http.Request) (*runtime.Run, error) {
-			return cmp.Or(runtime.RunFrom(r.Context()), web.NoRun), nil
-		},
+		// This turns off the REST handler's check of the Host, which knows no AllowedHosts. The guard below checks it.
+		Authenticate: func(*http.Request) (*runtime.Run, error) { return web.KeepRun, nil },
 	})
 	for _, path := range []string{"/tools", "/tools/", "/openapi.json"} {
 		mux.Handle(path, calls)
@@ -42,14 +37,19 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	}
 	mux.Handle("/", playground.Handler(reg, page))
 
+	guard := web.Guard{
+		CheckHost:   web.Everywhere,
+		CheckOrigin: true,
+		Token:       options.Token,
+		Hosts:       options.AllowedHosts,
+		Advice:      "add it to the allowed hosts",
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := origin.CheckStrict(r, options.AllowedHosts); err != nil {
-			web.Refuse(http.StatusForbidden, "forbidden", "%v", err).Write(w)
-			return
-		}
-		if options.Token != "" && !hasToken(r, options.Token) {
-			w.Header().Set("WWW-Authenticate", challenge(r))
-			web.Refuse(http.StatusUnauthorized, "unauthorized", "send the server's token: as a bearer token, or as the password with any user name").Write(w)
+		if _, refusal := guard.Check(r); refusal != nil {
+			if refusal.Status == http.StatusUnauthorized && fromBrowser(r) {
+				w.Header().Set("WWW-Authenticate", browserChallenge)
+			}
+			refusal.Write(w)
 			return
 		}
 		if options.Run != nil {
@@ -65,20 +65,10 @@ func Approver(ctx context.Context, a runtime.Approval) (approved bool, err error
 	return playground.ApproverOr(mcpserver.Elicit)(ctx, a)
 }
 
-func hasToken(r *http.Request, token string) bool {
-	_, sent, _ := r.BasicAuth()
-	if scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		sent = strings.TrimSpace(bearer)
-	}
-	got, want := sha256.Sum256([]byte(sent)), sha256.Sum256([]byte(token))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
-}
-
-// challenge has a browser ask for the token, which it then sends with each
+// browserChallenge has a browser ask for the token, which it then sends with each
 // request to this origin alone. A cookie would also go to the host's other ports.
-func challenge(r *http.Request) string {
-	if r.URL.Path == "/" || strings.Contains(r.Header.Get("Accept"), "text/html") {
-		return `Basic realm="toolgen: the password is the token", charset="UTF-8"`
-	}
-	return "Bearer"
+const browserChallenge = `Basic realm="toolgen: the password is the token", charset="UTF-8"`
+
+func fromBrowser(r *http.Request) bool {
+	return r.URL.Path == "/" || strings.Contains(r.Header.Get("Accept"), "text/html")
 }

@@ -59,13 +59,14 @@ func Listen(ctx context.Context, o *Options) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := o.admits(addr); err != nil {
+	if err := o.checkAddr(addr); err != nil {
 		return nil, err
 	}
 	return new(net.ListenConfig).Listen(ctx, "tcp", addr.String())
 }
 
-func (o *Options) admits(addr net.Addr) error {
+// checkAddr refuses to serve other machines without a token.
+func (o *Options) checkAddr(addr net.Addr) error {
 	if tcp, ok := addr.(*net.TCPAddr); ok && !tcp.IP.IsLoopback() && o.Token == "" {
 		return fmt.Errorf("%s: %w", addr, ErrTokenNeeded)
 	}
@@ -76,7 +77,7 @@ func (o *Options) admits(addr net.Addr) error {
 // calls in flight finish. Requests have ctx's values, such as those of [runtime.Provide].
 func Serve(ctx context.Context, listener net.Listener, reg *runtime.Registry, o *Options) error {
 	o = cmp.Or(o, &Options{})
-	if err := o.admits(listener.Addr()); err != nil {
+	if err := o.checkAddr(listener.Addr()); err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	if o.Token == "" && o.Key == "" {

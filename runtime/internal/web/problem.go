@@ -29,7 +29,13 @@ func Refuse(status int, code, format string, args ...any) *Problem {
 	return &Problem{Status: status, Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
-// Any other failure is the server's.
+// WrongMethod refuses a request whose method is not among the allowed ones.
+func WrongMethod(w http.ResponseWriter, allowed string) error {
+	w.Header().Set("Allow", allowed)
+	return Refuse(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s", allowed)
+}
+
+// statuses has the HTTP status of each kind of failed call. Any other kind gets 500.
 var statuses = map[runtime.Failure]int{
 	runtime.FailedArguments:   http.StatusBadRequest,
 	runtime.FailedDenied:      http.StatusForbidden,
@@ -39,7 +45,7 @@ var statuses = map[runtime.Failure]int{
 	runtime.FailedTimeout:     http.StatusGatewayTimeout,
 }
 
-// ProblemOf returns err if it is a Problem, and otherwise words it as a failed call.
+// ProblemOf returns err if it is a Problem, and otherwise describes it as a failed call.
 func ProblemOf(err error) *Problem {
 	kind := runtime.FailureOf(err)
 	if p, ok := errors.AsType[*Problem](err); ok && kind == runtime.FailedOther {
@@ -57,6 +63,9 @@ func ProblemOf(err error) *Problem {
 
 // Write answers with p.
 func (p *Problem) Write(w http.ResponseWriter) {
+	if p.Status == http.StatusUnauthorized && w.Header().Get("WWW-Authenticate") == "" {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
 	p.Title = http.StatusText(p.Status)
 	body, _ := marshal(p) // strings and numbers always encode
 	write(w, p.Status, problemType, body)

@@ -3,25 +3,24 @@ package web
 import (
 	"bytes"
 	"errors"
-	"io"
 	"mime"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 )
 
-// A client's word on its body's length is trusted with this much memory.
+// maxReserved is the most memory that a Content-Length header can reserve before the body has arrived.
 const maxReserved = 1 << 20
 
 // ReadJSON returns a body of up to limit bytes. One that is not empty must be
 // labelled as JSON, which no HTML form can do.
 func ReadJSON(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
-	if label := r.Header.Get("Content-Type"); !isJSON(label) && (label != "" || r.ContentLength != 0) {
-		return nil, Refuse(http.StatusUnsupportedMediaType, "unsupported_media_type", "the body must be JSON in UTF-8: send Content-Type: application/json")
+	contentType, encoding := r.Header.Get("Content-Type"), r.Header.Get("Content-Encoding")
+	if !isJSON(contentType) && (contentType != "" || r.ContentLength != 0) {
+		return nil, unsupported("the body must be JSON in UTF-8: send Content-Type: application/json")
 	}
-	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
-		return nil, Refuse(http.StatusUnsupportedMediaType, "unsupported_media_type", "the body must not be compressed: leave out Content-Encoding")
+	if encoding != "" && !strings.EqualFold(encoding, "identity") {
+		return nil, unsupported("the body must not be compressed: leave out Content-Encoding")
 	}
 	return ReadBody(w, r, limit)
 }
@@ -34,9 +33,11 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	if r.Body == nil {
 		return nil, nil
 	}
-	body, err := readAll(http.MaxBytesReader(w, r.Body, limit), r.ContentLength)
+	reserved := min(max(r.ContentLength, 0), maxReserved)
+	body := bytes.NewBuffer(make([]byte, 0, reserved+bytes.MinRead))
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
 	if err == nil {
-		return body, nil
+		return body.Bytes(), nil
 	}
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, tooLarge(over.Limit)
@@ -44,33 +45,19 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	return nil, Refuse(http.StatusBadRequest, "unreadable_body", "the body could not be read: %v", err)
 }
 
-// readAll is io.ReadAll with one allocation for a body that has its stated length.
-func readAll(r io.Reader, stated int64) ([]byte, error) {
-	body := make([]byte, 0, min(max(stated, 0), maxReserved)+1) // the last byte is for the read that finds the end
-	for {
-		if len(body) == cap(body) {
-			body = slices.Grow(body, max(len(body), bytes.MinRead))
-		}
-		n, err := r.Read(body[len(body):cap(body)])
-		body = body[:len(body)+n]
-		if errors.Is(err, io.EOF) {
-			return body, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-}
-
 func tooLarge(limit int64) error {
 	return Refuse(http.StatusRequestEntityTooLarge, "too_large", "the body is over the limit of %d bytes", limit)
 }
 
-func isJSON(label string) bool {
-	if label == "application/json" {
+func unsupported(detail string) error {
+	return Refuse(http.StatusUnsupportedMediaType, "unsupported_media_type", "%s", detail)
+}
+
+func isJSON(contentType string) bool {
+	if contentType == "application/json" {
 		return true
 	}
-	mediaType, params, err := mime.ParseMediaType(label)
+	mediaType, params, err := mime.ParseMediaType(contentType)
 	charset := strings.ToLower(params["charset"])
 	return err == nil && mediaType == "application/json" && (charset == "" || charset == "utf-8" || charset == "utf8")
 }
@@ -81,4 +68,12 @@ func SentPath(r *http.Request) string {
 		return sent.EscapedPath()
 	}
 	return r.URL.EscapedPath()
+}
+
+// SentURL returns the URL that the client asked for, without its query.
+func SentURL(r *http.Request) string {
+	if r.TLS != nil {
+		return "https://" + r.Host + SentPath(r)
+	}
+	return "http://" + r.Host + SentPath(r)
 }

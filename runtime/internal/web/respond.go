@@ -1,5 +1,5 @@
-// Package web holds what the HTTP handlers do alike with a
-// request and its answer.
+// Package web is what the HTTP handlers share: the guard that checks a request,
+// the reading of its body, and the writing of JSON and of errors.
 package web
 
 import (
@@ -17,7 +17,7 @@ var (
 	noSniff     = []string{"nosniff"}
 )
 
-// The server states the length of a body up to this size by itself.
+// bufferedBytes is the size up to which net/http sets Content-Length by itself.
 const bufferedBytes = 2048
 
 // Private keeps an answer, which may be for one caller only, out of every
@@ -46,7 +46,7 @@ func write(w http.ResponseWriter, status int, mediaType []string, body []byte) {
 		h["Content-Length"] = []string{strconv.Itoa(len(body))}
 	}
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // it fails only when nobody is left to tell
+	_, _ = w.Write(body) // it fails only if the client has gone
 }
 
 func marshal(value any) ([]byte, error) {
