@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/toolgen/toolgen v0.0.0
+	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
 	go.opentelemetry.io/otel v1.20.0
 	go.opentelemetry.io/otel/metric v1.20.0
 	go.opentelemetry.io/otel/sdk v1.20.0
@@ -24,4 +24,5 @@ require (
 	golang.org/x/text v0.42.0 // indirect
 )
 
+// Users get toolgen at the commit required above, or a later one. Move that on when this module needs more.
 replace github.com/toolgen/toolgen => ../..

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/redis/go-redis/v9 v9.5.5
-	github.com/toolgen/toolgen v0.0.0
+	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
 )
 
 require (
@@ -19,4 +19,5 @@ require (
 	golang.org/x/text v0.42.0 // indirect
 )
 
+// Users get toolgen at the commit required above, or a later one. Move that on when this module needs more.
 replace github.com/toolgen/toolgen => ../..

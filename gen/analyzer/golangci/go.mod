@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/golangci/plugin-module-register v0.1.1
-	github.com/toolgen/toolgen v0.0.0
+	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
 	golang.org/x/tools v0.50.0
 )
 
@@ -23,4 +23,5 @@ require (
 	golang.org/x/text v0.42.0 // indirect
 )
 
+// Users get toolgen at the commit required above, or a later one. Move that on when this module needs more.
 replace github.com/toolgen/toolgen => ../../..
