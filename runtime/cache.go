@@ -3,6 +3,7 @@ package runtime
 import (
 	"bytes"
 	"context"
+	"errors"
 	"math"
 	"sync/atomic"
 	"time"
@@ -124,8 +125,9 @@ func (r *Registry) ForgetRun(ctx context.Context, run *Run) error {
 		return nil
 	}
 	defer r.cache().scopes.forget(run)
+	err := r.forgetRunInLayers(ctx, run)
 	if r.store == nil || run.ID == "" {
-		return nil
+		return err
 	}
-	return r.store.ForgetRun(ctx, run.storeName())
+	return errors.Join(err, r.store.ForgetRun(ctx, run.Digest()))
 }

@@ -123,8 +123,10 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	if err != nil {
 		*res = Result{}
 		hideEchoes(ctx, args, err)
+		return err
 	}
-	return err
+	res.tool = e
+	return nil
 }
 
 // run decodes the arguments and, unless res is nil, runs the function and sets

@@ -20,7 +20,7 @@ type Definition struct {
 	Tags []string `json:"-"`
 	// Examples are those of the tool's examples that InputSchema accepts.
 	Examples []json.RawMessage `json:"-"`
-	// Confirm is set if a call needs approval.
+	// Confirm is set if a call may need approval.
 	Confirm bool `json:"-"`
 	// The top-level properties that hooks or the operator added.
 	DynamicInputs, DynamicOutputs []string `json:"-"`
@@ -35,32 +35,57 @@ type Annotations struct {
 // Definitions returns the tools that this caller may see, as their hooks leave
 // them, in the order in which they were registered.
 func (r *Registry) Definitions(ctx context.Context) ([]Definition, error) {
-	entries := r.current().ordered
-	views, size := make([]*settled, 0, len(entries)), 0
+	return r.definitions(ctx, r.callable())
+}
+
+// Hooked returns those of [Registry.Definitions] that have hooks. With
+// [Catalog.Unhooked], it saves a search from reading every tool each time.
+func (r *Registry) Hooked(ctx context.Context) ([]Definition, error) {
+	return r.definitions(ctx, slices.DeleteFunc(r.callable(), func(e *entry) bool { return len(e.hooks) == 0 }))
+}
+
+func (r *Registry) definitions(ctx context.Context, entries []*entry) ([]Definition, error) {
+	views := make([]*settled, 0, len(entries))
 	for _, e := range entries {
-		if e.Native == nil && r.has(e.Name) {
-			if v := e.listedView(ctx); v != nil {
-				views, size = append(views, v), size+len(v.inputText)+len(v.outputText)
-			}
+		if v := e.listedView(ctx); v != nil {
+			views = append(views, v)
 		}
 	}
 	// A hook that was cut short may have hidden a tool that the caller should see.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	defs := definitionsOf(views)
+	for i, v := range views {
+		r.applyLayers(v.entry, &defs[i])
+	}
+	return defs, nil
+}
+
+// definitionsOf copies all the schemas into one buffer.
+func definitionsOf(views []*settled) []Definition {
+	size := 0
+	for _, v := range views {
+		size += len(v.inputText) + len(v.outputText)
+	}
 	defs, room := make([]Definition, len(views)), make([]byte, size)
 	for i, v := range views {
 		room = v.define(&defs[i], room)
 	}
-	return defs, nil
+	return defs
+}
+
+func (r *Registry) definitionOf(v *settled) Definition {
+	defs := definitionsOf([]*settled{v})
+	r.applyLayers(v.entry, &defs[0])
+	return defs[0]
 }
 
 // Definition returns one tool of [Registry.Definitions], or [ErrUnknownTool].
 func (r *Registry) Definition(ctx context.Context, name string) (def Definition, err error) {
 	if e := r.find(name); e != nil {
 		if v := e.listedView(ctx); v != nil {
-			v.define(&def, make([]byte, len(v.inputText)+len(v.outputText)))
-			return def, nil
+			return r.definitionOf(v), nil
 		}
 	}
 	return def, r.noSuchTool(ctx, name)
@@ -73,8 +98,7 @@ func (r *Registry) Declared(name string) (def Definition, ok bool) {
 	if e == nil {
 		return def, false
 	}
-	e.listed.define(&def, make([]byte, len(e.listed.inputText)+len(e.listed.outputText)))
-	return def, true
+	return r.definitionOf(e.listed), true
 }
 
 // define fills def, copying its schemas into room, and returns the room left.
@@ -96,7 +120,7 @@ func (v *settled) define(def *Definition, room []byte) []byte {
 // caller may see.
 func (r *Registry) NativeTools(ctx context.Context, provider string) []json.RawMessage {
 	var defs []json.RawMessage
-	for _, e := range r.current().ordered {
+	for _, e := range r.Catalog().ordered {
 		if e.Native != nil && e.Native.Provider == provider && r.has(e.Name) && e.listedView(ctx) != nil {
 			defs = append(defs, bytes.Clone(e.Native.Definition))
 		}

@@ -21,6 +21,7 @@ import (
 type entry struct {
 	Tool
 	owner       *shared
+	layer       *layer // nil, unless the tool is a layer's own
 	place       uint64
 	binding     *codec.Binding
 	normalizing codec.Options
@@ -40,10 +41,11 @@ const defaultTTL = 5 * time.Minute
 
 const noArguments = `{"type":"object","properties":{},"additionalProperties":false}`
 
-func (s *shared) newEntry(t Tool) (*entry, error) {
+// newEntry checks t, and adds the given hooks after its own.
+func (s *shared) newEntry(t Tool, overrides, prepares []Hook) (*entry, error) {
 	e := &entry{Tool: t, owner: s, binding: t.Generated}
 	e.TTL = cmp.Or(t.TTL, defaultTTL)
-	e.hooks = slices.Concat(bind(t.Overrides, false), bind(s.overrides, false), bind(t.Prepares, true), bind(s.prepares, true))
+	e.hooks = slices.Concat(bind(t.Overrides, false), bind(overrides, false), bind(t.Prepares, true), bind(prepares, true))
 	e.epoch.Store(epochs.Add(1))
 	if t.Close != nil {
 		e.life = &lifetime{closed: make(chan struct{})}
@@ -126,10 +128,15 @@ func handBuilt(fn Func) *codec.Binding {
 				return nil
 			}
 			result, err := fn(ctx, args)
-			if err == nil {
+			if err != nil {
+				return err
+			}
+			if ready, ok := result.(Result); ok {
+				ready.writeTo(e)
+			} else {
 				codec.WriteAny(e, result)
 			}
-			return err
+			return nil
 		},
 	}
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -31,14 +32,61 @@ func (r Result) SplitFiles(take func(File) bool) (rest []byte, files []File) {
 	if err != nil {
 		return r.JSON, nil
 	}
-	isContent := r.findMarked(codec.FileMark, "data")
+	r.eachFile(root, func(object *jsontree.Value, data int) {
+		if file, ok := fileOf(object, object.Members[data].Value.Text); ok && take(file) {
+			files = append(files, file)
+			object.Members = slices.Delete(object.Members, data, data+1)
+		}
+	})
+	if files == nil {
+		return r.JSON, nil
+	}
+	return root.Append(nil), files
+}
+
+// FileOffsets returns where the data of each [File] starts in r.JSON, at its opening quote.
+func (r Result) FileOffsets() []int {
+	if len(r.marks) == 0 {
+		return nil
+	}
+	root, err := jsontree.Parse(jsontext.View(r.JSON))
+	if err != nil {
+		return nil
+	}
+	var offsets []int
+	r.eachFile(root, func(object *jsontree.Value, data int) {
+		offsets = append(offsets, object.Members[data].Value.Offset)
+	})
+	slices.Sort(offsets)
+	return offsets
+}
+
+// WithJSON returns r with other JSON, in which the data of a [File] starts at each offset.
+func (r Result) WithJSON(text []byte, fileOffsets []int) Result {
+	marks := make([]codec.Mark, len(fileOffsets))
+	for i, offset := range fileOffsets {
+		marks[i] = codec.Mark{Kind: codec.FileMark, Offset: offset}
+	}
+	r.JSON, r.marks = text, marked(text, marks).marks
+	return r
+}
+
+// writeTo writes r as the result of another call.
+func (r Result) writeTo(e *codec.Encoder) {
+	codec.WriteAny(e, json.RawMessage(r.JSON))
+	r.JSON = codec.Written(e) // compacted, which may have moved the files
+	for _, offset := range r.FileOffsets() {
+		codec.MarkAt(e, codec.FileMark, offset)
+	}
+}
+
+// eachFile calls found with each object under root that is a [File], and the index of its data member.
+func (r Result) eachFile(root *jsontree.Value, found func(object *jsontree.Value, data int)) {
+	isData := r.findMarked(codec.FileMark, "data")
 	var visit func(v *jsontree.Value)
 	visit = func(v *jsontree.Value) {
-		if i := slices.IndexFunc(v.Members, isContent); i >= 0 {
-			if file, ok := fileOf(v, v.Members[i].Value.Text); ok && take(file) {
-				files = append(files, file)
-				v.Members = slices.Delete(v.Members, i, i+1)
-			}
+		if i := slices.IndexFunc(v.Members, isData); i >= 0 {
+			found(v, i)
 		}
 		for _, item := range v.Items {
 			visit(item)
@@ -48,10 +96,6 @@ func (r Result) SplitFiles(take func(File) bool) (rest []byte, files []File) {
 		}
 	}
 	visit(root)
-	if files == nil {
-		return r.JSON, nil
-	}
-	return root.Append(nil), files
 }
 
 // fileOf reads the name and media type from the JSON, so that redaction and middleware have a say in them.

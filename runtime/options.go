@@ -70,6 +70,8 @@ type Approval struct {
 	Description string
 	// Arguments are what the function will get: repaired, with defaults, and valid.
 	Arguments json.RawMessage
+	// Via is the tool that the caller named, such as call_tool, if that passed the call on by a [Route].
+	Via string
 }
 
 // A Handler makes a call.
@@ -80,7 +82,7 @@ type Middleware func(next Handler) Handler
 
 type registryKey struct{}
 
-// RegistryFrom gives middleware the registry or subset that was called, so that
+// RegistryFrom gives middleware and a [Layer] the registry or subset that was called, so that
 // it can tell a tool's name from one that a model made up. Elsewhere it may be nil.
 func RegistryFrom(ctx context.Context) *Registry {
 	r, _ := ctx.Value(registryKey{}).(*Registry)

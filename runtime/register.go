@@ -23,7 +23,7 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 	}
 	entries, errs := make([]*entry, len(tools)), make([]error, len(tools))
 	for i, t := range tools {
-		entries[i], errs[i] = r.newEntry(t)
+		entries[i], errs[i] = r.newEntry(t, r.overrides, r.prepares)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -154,7 +154,7 @@ func (s *shared) locked(do func() error) error {
 // change makes a change under the lock, and announces it unless it fails.
 func (s *shared) change(do func() error) error {
 	err := s.locked(func() error {
-		defer s.snapshot.Store(nil)
+		defer s.catalog.Store(nil)
 		return do()
 	})
 	if err == nil {

@@ -3,12 +3,11 @@ package runtime
 import (
 	"cmp"
 	"log/slog"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"weak"
 
-	"github.com/toolgen/toolgen/internal/suggest"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -16,30 +15,27 @@ import (
 type Registry struct {
 	*shared
 	allows  func(name string) bool // nil, unless this is a subset
-	handler Handler                // nil, unless there is middleware
+	handler Handler                // nil, unless there is middleware or a layer
+	// These two are set by Wrap.
+	layer *layer
+	inner *Registry
 }
 
-// shared is what a registry and its subsets have in common.
+// shared is what a registry, its subsets and its layers have in common.
 type shared struct {
 	config
 	reading codec.Options
 	cache   func() *cache
 	views   func() *viewCache
 
-	// Calls read the snapshot without a lock. A change drops it, and the next reader builds another.
-	snapshot atomic.Pointer[snapshot]
+	catalog atomic.Pointer[Catalog] // a change drops it, and the next reader builds another
 
 	mu        sync.Mutex
 	entries   map[string]*entry
 	added     uint64
 	fields    fieldsFile
 	listeners map[*func()]struct{}
-}
-
-type snapshot struct {
-	byName  map[string]*entry
-	ordered []*entry
-	names   func() *suggest.Index
+	layers    []weak.Pointer[layer]
 }
 
 // NewRegistry returns an empty registry.
@@ -58,12 +54,16 @@ func NewRegistry(options ...Option) *Registry {
 func (s *shared) registry(allows func(string) bool) *Registry {
 	r := &Registry{shared: s, allows: allows}
 	if len(s.middleware) > 0 {
-		r.handler = r.handle
-		for _, wrap := range slices.Backward(s.middleware) {
-			r.handler = wrap(r.handler)
-		}
+		r.handler = r.withMiddleware(r.handle)
 	}
 	return r
+}
+
+func (s *shared) withMiddleware(h Handler) Handler {
+	for _, wrap := range slices.Backward(s.middleware) {
+		h = wrap(h)
+	}
+	return h
 }
 
 func (s *shared) log() *slog.Logger { return cmp.Or(s.logger, slog.Default()) }
@@ -74,8 +74,12 @@ func (r *Registry) Limits() Limits { return r.limits }
 // Logger returns the registry's logger, for the ways out to log with.
 func (r *Registry) Logger() *slog.Logger { return r.log() }
 
+// Store returns the store given to [WithStore], or nil.
+func (r *Registry) Store() Store { return r.store }
+
 // Subset returns a live view of r that has only the named tools. It shares r's
 // options and cache. Tools are registered on r, not on the subset.
+// A [Layer] keeps its own tools, which then reach only the named ones.
 func (r *Registry) Subset(names ...string) *Registry {
 	chosen := make(map[string]bool, len(names))
 	for _, name := range names {
@@ -86,59 +90,43 @@ func (r *Registry) Subset(names ...string) *Registry {
 
 // SubsetFunc is [Registry.Subset] for the tools whose names keep agrees to.
 func (r *Registry) SubsetFunc(keep func(name string) bool) *Registry {
+	if r.layer != nil {
+		return r.layer.over(r.inner.SubsetFunc(keep))
+	}
 	return r.registry(func(name string) bool { return r.has(name) && keep(name) })
 }
 
 func (r *Registry) has(name string) bool { return r.allows == nil || r.allows(name) }
 
-func (s *shared) current() *snapshot {
-	if snap := s.snapshot.Load(); snap != nil {
-		return snap
-	}
-	return s.rebuild()
-}
-
-func (s *shared) rebuild() *snapshot {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.snapshot.Load() == nil {
-		snap := &snapshot{byName: maps.Clone(s.entries), ordered: s.inOrder()}
-		snap.names = sync.OnceValue(snap.indexNames)
-		s.snapshot.Store(snap)
-	}
-	return s.snapshot.Load()
-}
-
-func (s *snapshot) indexNames() *suggest.Index {
-	names := make([]string, len(s.ordered))
-	for i, e := range s.ordered {
-		names[i] = e.Name
-	}
-	return suggest.NewIndex(names)
-}
-
-func (s *shared) inOrder() []*entry {
-	return slices.SortedFunc(maps.Values(s.entries), func(a, b *entry) int { return cmp.Compare(a.place, b.place) })
-}
-
 // find returns the tool called name if it can be called here, or nil.
-func (r *Registry) find(name string) *entry { return r.findIn(r.current(), name) }
-
-func (r *Registry) findIn(snap *snapshot, name string) *entry {
-	if e := snap.byName[name]; e != nil && e.Native == nil && r.has(name) {
+func (r *Registry) find(name string) *entry {
+	if r.layer == nil {
+		if e := r.Catalog().byName[name]; e != nil && e.Native == nil && r.has(name) {
+			return e
+		}
+		return nil
+	}
+	if e := r.inner.find(name); e != nil && r.layer.keeps(e) {
 		return e
 	}
-	return nil
+	return r.layer.find(name)
+}
+
+// callable returns the tools that can be called here, in the order of listing.
+func (r *Registry) callable() []*entry {
+	if r.layer == nil {
+		return slices.DeleteFunc(slices.Clone(r.Catalog().ordered), func(e *entry) bool { return e.Native != nil || !r.has(e.Name) })
+	}
+	kept := slices.DeleteFunc(r.inner.callable(), func(e *entry) bool { return !r.layer.keeps(e) })
+	return append(kept, r.layer.entries...)
 }
 
 // Names returns the names of the tools that can be called, in the order of
 // listing. It runs no hook, so it is for the application and not for a caller.
 func (r *Registry) Names() []string {
 	var names []string
-	for _, e := range r.current().ordered {
-		if e.Native == nil && r.has(e.Name) {
-			names = append(names, e.Name)
-		}
+	for _, e := range r.callable() {
+		names = append(names, e.Name)
 	}
 	return names
 }

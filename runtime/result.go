@@ -19,8 +19,20 @@ type Result struct {
 	JSON []byte
 	// Cached is set if the function did not run for this call.
 	Cached bool
+	// Fitted is set by a [Layer] that holds results to a budget, so that a provider's turn does not cut this one.
+	Fitted bool
 
 	marks []mark // shared between copies, and never changed
+	tool  *entry
+}
+
+// Source returns the name of the tool that gave r, and its [Tool.RevealsCredentials].
+// The name is "" where middleware made the result.
+func (r Result) Source() (tool string, revealsCredentials bool) {
+	if r.tool == nil {
+		return "", false
+	}
+	return r.tool.Name, r.tool.RevealsCredentials
 }
 
 // NewResult encodes value as a hand-built tool's result, files included. It is

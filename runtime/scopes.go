@@ -24,7 +24,7 @@ func scopeOf(run *Run) scopeKey {
 	case run.ID == "":
 		return scopeKey{nameless: weak.Make(run), user: shortened(run.User)}
 	case len(run.User)+len(run.ID) > longestScopeNames:
-		return scopeKey{id: run.storeName(), digested: true}
+		return scopeKey{id: run.Digest(), digested: true}
 	}
 	return scopeKey{user: run.User, id: run.ID}
 }

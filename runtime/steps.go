@@ -68,7 +68,7 @@ func (e *entry) approve(ctx context.Context, v *settled, args, normal []byte) (e
 			err = fmt.Errorf("%w: %w", ErrDenied, e.owner.panicked(ctx, e.Name, v))
 		}
 	}()
-	switch approved, err := e.owner.approver(ctx, Approval{e.Name, e.Title, v.description, bytes.Clone(normal)}); {
+	switch approved, err := e.owner.approver(ctx, Approval{e.Name, e.Title, v.description, bytes.Clone(normal), routedFrom(ctx, e.Name)}); {
 	case err != nil:
 		return redactError(ctx, fmt.Errorf("%w: %w", ErrDenied, err))
 	case !approved:
@@ -115,4 +115,16 @@ func (e *entry) stopped(caller context.Context) error {
 		return err
 	}
 	return fmt.Errorf("%w after %v, and may have taken effect all the same: %w", ErrTimeout, e.Timeout, context.DeadlineExceeded)
+}
+
+// validArguments returns args repaired and with their defaults, if they are valid for this caller.
+func (e *entry) validArguments(ctx context.Context, args []byte) (normal []byte, ok bool) {
+	v := e.viewFor(ctx, false)
+	if v == nil || len(args) > e.owner.limits.ArgumentBytes {
+		return nil, false
+	}
+	s := codec.Open()
+	defer s.Close()
+	normal, problems := v.normalize(ctx, s, args)
+	return bytes.Clone(normal), problems == nil
 }

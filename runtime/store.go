@@ -51,10 +51,11 @@ func (e *entry) storeKey(key resultKey, run *Run, local bool) Key {
 	if local {
 		arguments = append(arguments, process(), strconv.FormatUint(key.run, 10))
 	}
-	return Key{e.Name, e.Instance, e.version(), run.storeName(), digest(arguments...)}
+	return Key{e.Name, e.Instance, e.version(), run.Digest(), digest(arguments...)}
 }
 
-func (r *Run) storeName() string {
+// Digest returns the name that r has in a [Store], as [Key.Run]. It is made from User and ID, and is "" for nil.
+func (r *Run) Digest() string {
 	if r == nil {
 		return ""
 	}

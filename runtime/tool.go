@@ -56,7 +56,7 @@ type Tool struct {
 
 // A Func runs a hand-built tool. args have been repaired, given their defaults
 // and validated, and are the function's to keep. The result is encoded as
-// encoding/json would.
+// encoding/json would, but a [Result] stands for its JSON and files.
 type Func func(ctx context.Context, args json.RawMessage) (result any, err error)
 
 // Idempotence is the author's word on who may be given a stored result.

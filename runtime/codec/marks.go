@@ -19,6 +19,12 @@ type Mark struct {
 // Mark marks the member's value that is written next.
 func (e *Encoder) Mark(kind MarkKind) { e.marks = append(e.marks, Mark{kind, len(e.buf)}) }
 
+// MarkAt marks the value at offset in what has been written.
+func MarkAt(e *Encoder, kind MarkKind, offset int) { e.marks = append(e.marks, Mark{kind, offset}) }
+
+// Written returns what e has written so far. It is valid until the next write.
+func Written(e *Encoder) []byte { return e.buf }
+
 // Marks returns the marks of the latest result, in order. They are the caller's own.
 func (s *Session) Marks() []Mark {
 	marks := s.e.marks

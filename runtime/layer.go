@@ -1,0 +1,178 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"weak"
+)
+
+// A Layer says how a registry differs from the one that it wraps. The packages
+// toolsearch and paging are built on it. Every field may be left out.
+type Layer struct {
+	// Tools are the layer's own. They are listed after the inner registry's, and
+	// hide any that is later registered under the same name. Their calls pass
+	// through the registry's middleware, but the registry's hooks do not run for
+	// them. In their functions, RegistryFrom(ctx).Unwrap() is the inner registry.
+	Tools []Tool
+	// Routes has a Route, by name, for each of Tools that only passes a call on.
+	// Such a tool needs no Func, and middleware sees only the call that it passes on.
+	Routes map[string]Route
+	// Keep chooses the inner tools that are listed and can be called by name. A
+	// Route reaches the others too. Native tools and an inner layer's own are always kept.
+	Keep func(name string) bool
+	// Define may change the definition of an inner tool, each time that one is returned.
+	Define func(*Definition)
+	// Middleware wraps every call, outside the registry's own middleware. It may change the result.
+	Middleware Middleware
+	// ForgetRun is called by [Registry.ForgetRun], of this registry or any other with the same tools.
+	ForgetRun func(ctx context.Context, run *Run) error
+}
+
+// A Route turns a tool's validated arguments into a call of the inner registry.
+type Route func(args json.RawMessage) (name string, arguments json.RawMessage)
+
+// A layer is a Layer with its tools ready to be called.
+type layer struct {
+	Layer
+	entries []*entry
+}
+
+// Wrap returns a registry that stands in front of r. The two share their tools,
+// options, cache and listeners, so a change to either is a change to both.
+func (r *Registry) Wrap(l Layer) (*Registry, error) {
+	ready := &layer{Layer: l}
+	for _, t := range l.Tools {
+		if r.Has(t.Name) || ready.find(t.Name) != nil {
+			return nil, fmt.Errorf("a tool named %s is already registered", t.Name)
+		}
+		if t.Initialize != nil || t.Close != nil || t.Native != nil {
+			return nil, fmt.Errorf("tool %q: a layer's tool cannot be native, or have Initialize or Close", t.Name)
+		}
+		if l.Routes[t.Name] != nil {
+			t.Func = func(context.Context, json.RawMessage) (any, error) { return nil, errRouteChanged }
+		}
+		e, err := r.newEntry(t, nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		e.layer = ready
+		e.start.Store(e.base)
+		ready.entries = append(ready.entries, e)
+	}
+	if l.ForgetRun != nil {
+		r.addLayer(ready)
+	}
+	return ready.over(r), nil
+}
+
+// errRouteChanged is for a call of a routing tool that was invalid until middleware rewrote it.
+var errRouteChanged = errors.New("the arguments were invalid as they were sent")
+
+// Unwrap returns the registry that r wraps, or nil. That of a subset is a subset too.
+func (r *Registry) Unwrap() *Registry { return r.inner }
+
+// over returns the registry that l makes of inner.
+func (l *layer) over(inner *Registry) *Registry {
+	r := &Registry{shared: inner.shared, allows: inner.allows, layer: l, inner: inner}
+	callHere := r.withMiddleware(r.handle)
+	r.handler = func(ctx context.Context, req Request) (Result, error) {
+		if routed, ok := l.route(ctx, req); ok {
+			return inner.Do(withRoute(ctx, req.Name, routed.Name), routed)
+		}
+		if e := r.find(req.Name); e != nil && e.layer != l {
+			return inner.Do(ctx, req)
+		}
+		return callHere(ctx, req) // it runs the layer's own tool, or refuses the call
+	}
+	if l.Middleware != nil {
+		r.handler = l.Middleware(r.handler)
+	}
+	return r
+}
+
+// route returns the call that req stands for, if req is a valid call of a tool with a Route.
+func (l *layer) route(ctx context.Context, req Request) (routed Request, ok bool) {
+	route, e := l.Routes[req.Name], l.find(req.Name)
+	if route == nil || e == nil {
+		return req, false
+	}
+	args, ok := e.validArguments(ctx, req.Arguments)
+	if ok {
+		req.Name, req.Arguments = route(args)
+	}
+	return req, ok
+}
+
+// A routing is the context's note that a call of one tool became a call of another.
+type routing struct{ from, to string }
+
+type routingKey struct{}
+
+func withRoute(ctx context.Context, from, to string) context.Context {
+	return context.WithValue(ctx, routingKey{}, routing{cmp.Or(routedFrom(ctx, from), from), to})
+}
+
+// routedFrom returns the tool that the caller named, if a Route turned that call into one of tool.
+func routedFrom(ctx context.Context, tool string) string {
+	if r, _ := ctx.Value(routingKey{}).(routing); r.to == tool {
+		return r.from
+	}
+	return ""
+}
+
+// find returns the layer's own tool called name, or nil.
+func (l *layer) find(name string) *entry {
+	for _, e := range l.entries {
+		if e.Name == name {
+			return e
+		}
+	}
+	return nil
+}
+
+// keeps reports whether a tool of the inner registry shows through l.
+func (l *layer) keeps(e *entry) bool {
+	return l.find(e.Name) == nil && (l.Keep == nil || e.layer != nil || l.Keep(e.Name))
+}
+
+// applyLayers lets each layer in front of e change its definition, the innermost first.
+func (r *Registry) applyLayers(e *entry, def *Definition) {
+	switch {
+	case r.layer == nil:
+	case r.layer == e.layer:
+		// A way out must be ready to ask for approval of the call that is passed on.
+		if r.layer.Routes[e.Name] != nil {
+			def.Confirm = r.Catalog().hasConfirm
+		}
+	default:
+		r.inner.applyLayers(e, def)
+		if r.layer.Define != nil {
+			r.layer.Define(def)
+		}
+	}
+}
+
+// addLayer notes l for ForgetRun. The pointers are weak, so that a layer that is no longer used can be collected.
+func (s *shared) addLayer(l *layer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.layers = slices.DeleteFunc(s.layers, func(p weak.Pointer[layer]) bool { return p.Value() == nil })
+	s.layers = append(s.layers, weak.Make(l))
+}
+
+func (s *shared) forgetRunInLayers(ctx context.Context, run *Run) error {
+	s.mu.Lock()
+	layers := slices.Clone(s.layers)
+	s.mu.Unlock()
+	var errs []error
+	for _, p := range layers {
+		if l := p.Value(); l != nil {
+			errs = append(errs, l.ForgetRun(ctx, run))
+		}
+	}
+	return errors.Join(errs...)
+}
