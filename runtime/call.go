@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/engine"
 )
 
 // A Request is one call that a model asks for.
@@ -133,7 +133,7 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 // res. Where the author wrote the input schema, args must be normalized.
 func (e *entry) run(ctx context.Context, v *settled, args []byte, res *Result) (err error) {
 	dry := res == nil
-	s := codec.Open() // and not closed after a panic, which may leave it in any state
+	s := engine.Open() // and not closed after a panic, which may leave it in any state
 	defer func() {
 		if v := recover(); v != nil {
 			err = e.owner.panicked(ctx, e.Name, v)
@@ -144,7 +144,7 @@ func (e *entry) run(ctx context.Context, v *settled, args []byte, res *Result) (
 	}()
 	options := &e.owner.reading
 	if dry || e.binding.OwnInput {
-		options = &codec.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems, Repair: options.Repair && !e.binding.OwnInput, Defaults: true, DryRun: dry}
+		options = &engine.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems, Repair: options.Repair && !e.binding.OwnInput, Defaults: true, DryRun: dry}
 	}
 	result, problems, err := s.Run(ctx, e.binding, args, v.decoding, v.encoding, options)
 	marks := s.Marks()
@@ -173,7 +173,7 @@ func (e *entry) refuse(ctx context.Context, problems []Problem) error {
 }
 
 func (e *entry) failure(ctx context.Context, err error) error {
-	if invalid, ok := errors.AsType[*codec.ResultError](err); ok {
+	if invalid, ok := errors.AsType[*engine.ResultError](err); ok {
 		return e.invalidResult(ctx, invalid.Problems)
 	}
 	return &ToolError{e.Name, err, Redact(ctx, err.Error())}
@@ -183,7 +183,7 @@ func (e *entry) invalidResult(ctx context.Context, problems []Problem) error {
 	if callerOf(ctx).hasCredentials() {
 		dropCutValues(problems)
 	}
-	why := Redact(ctx, codec.Describe(problems, "; "))
+	why := Redact(ctx, engine.Describe(problems, "; "))
 	e.owner.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
 	return fmt.Errorf("%w: %s", ErrInvalidResult, why)
 }

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // An entry is a registered tool.
@@ -23,8 +23,8 @@ type entry struct {
 	owner       *shared
 	layer       *layer // nil, unless the tool is a layer's own
 	place       uint64
-	binding     *codec.Binding
-	normalizing codec.Options
+	binding     *engine.Binding
+	normalizing engine.Options
 	hooks       []boundHook
 	base        *view
 	listed      *settled             // base, as far as a listing needs it
@@ -100,7 +100,7 @@ func (e *entry) validate() error {
 
 // validateSchemas checks a hand-built tool's schemas, as the generator does for others.
 func (e *entry) validateSchemas() error {
-	input, err := codec.ParseSchema(e.base.inputText)
+	input, err := engine.ParseSchema(e.base.inputText)
 	if err == nil {
 		err = schema.MakeRoot(input)
 	}
@@ -110,7 +110,7 @@ func (e *entry) validateSchemas() error {
 	e.base.inputText = input.String()
 	if e.base.outputText != "" {
 		var output *jsontree.Value
-		if output, err = codec.ParseSchema(e.base.outputText); err != nil {
+		if output, err = engine.ParseSchema(e.base.outputText); err != nil {
 			return fmt.Errorf("output schema: %w", err)
 		}
 		e.base.outputText = output.String()
@@ -119,10 +119,10 @@ func (e *entry) validateSchemas() error {
 }
 
 // handBuilt puts fn on the path of generated functions.
-func handBuilt(fn Func) *codec.Binding {
-	return &codec.Binding{
+func handBuilt(fn Func) *engine.Binding {
+	return &engine.Binding{
 		TakesContext: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
-		Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+		Call: func(ctx context.Context, d *engine.Decoder, e *engine.Encoder) error {
 			args := d.Rest()
 			if !d.Done() {
 				return nil
@@ -134,7 +134,7 @@ func handBuilt(fn Func) *codec.Binding {
 			if ready, ok := result.(Result); ok {
 				ready.writeTo(e)
 			} else {
-				codec.WriteAny(e, result)
+				engine.WriteAny(e, result)
 			}
 			return nil
 		},

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // What a call can fail with, besides an [*ArgumentError], a [*ToolError] and its
@@ -33,7 +33,7 @@ var ErrHidden = errors.New("tool is hidden")
 
 // A Problem is one thing wrong with a call's arguments. Path is a JSON pointer:
 // of the missing key where one is missing, and "" for the whole.
-type Problem = codec.Problem
+type Problem = schema.Problem
 
 // An ArgumentError lists what is wrong with a call's arguments, worded so that
 // a model can mend the call. The function has not run.
@@ -46,7 +46,7 @@ type ArgumentError struct {
 
 func (e *ArgumentError) Error() string {
 	var text strings.Builder
-	text.WriteString("invalid arguments for " + e.Tool + ":\n- " + codec.Describe(e.Problems, "\n- "))
+	text.WriteString("invalid arguments for " + e.Tool + ":\n- " + engine.Describe(e.Problems, "\n- "))
 	if e.Capped {
 		text.WriteString("\nChecking stopped here; there may be more.")
 	}

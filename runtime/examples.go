@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // validateExamples checks a hand-built tool's examples against its schema. The
@@ -22,7 +22,7 @@ func (e *entry) validateExamples() error {
 			continue
 		}
 		if problems := e.base.settle().checkExample(example); problems != nil {
-			return fmt.Errorf("example %d does not fit the input schema: %s", i+1, codec.Describe(problems, "; "))
+			return fmt.Errorf("example %d does not fit the input schema: %s", i+1, engine.Describe(problems, "; "))
 		}
 	}
 	return nil

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/suggest"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 const (
@@ -239,7 +239,7 @@ func usable(field place) (err error) {
 			if why := rules.Rule(node).Conflict(); why != "" {
 				err = errors.New(why)
 			} else if value := node.Get("default"); value != nil {
-				if why := codec.Misfit(value, rules.Rule(node)); why != "" {
+				if why := engine.Misfit(value, rules.Rule(node)); why != "" {
 					err = errors.New("the default " + why)
 				}
 			}

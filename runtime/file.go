@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // A File has a name, a media type and content.
@@ -63,26 +63,26 @@ func (r Result) FileOffsets() []int {
 
 // WithJSON returns r with other JSON, in which the data of a [File] starts at each offset.
 func (r Result) WithJSON(text []byte, fileOffsets []int) Result {
-	marks := make([]codec.Mark, len(fileOffsets))
+	marks := make([]engine.Mark, len(fileOffsets))
 	for i, offset := range fileOffsets {
-		marks[i] = codec.Mark{Kind: codec.FileMark, Offset: offset}
+		marks[i] = engine.Mark{Kind: engine.FileMark, Offset: offset}
 	}
 	r.JSON, r.marks = text, marked(text, marks).marks
 	return r
 }
 
 // writeTo writes r as the result of another call.
-func (r Result) writeTo(e *codec.Encoder) {
-	codec.WriteAny(e, json.RawMessage(r.JSON))
-	r.JSON = codec.Written(e) // compacted, which may have moved the files
+func (r Result) writeTo(e *engine.Encoder) {
+	engine.WriteAny(e, json.RawMessage(r.JSON))
+	r.JSON = engine.Written(e) // compacted, which may have moved the files
 	for _, offset := range r.FileOffsets() {
-		codec.MarkAt(e, codec.FileMark, offset)
+		engine.MarkAt(e, engine.FileMark, offset)
 	}
 }
 
 // eachFile calls found with each object under root that is a [File], and the index of its data member.
 func (r Result) eachFile(root *jsontree.Value, found func(object *jsontree.Value, data int)) {
-	isData := r.findMarked(codec.FileMark, "data")
+	isData := r.findMarked(engine.FileMark, "data")
 	var visit func(v *jsontree.Value)
 	visit = func(v *jsontree.Value) {
 		if i := slices.IndexFunc(v.Members, isData); i >= 0 {

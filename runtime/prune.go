@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // A pruner draws the consequences of edits to an input schema.
@@ -33,7 +33,7 @@ func prune(root *jsontree.Value, fillsStructs bool) bool {
 			}
 			if schema.IsRequired(node, m.Key) {
 				m.Value.Delete("default")
-			} else if codec.Misfit(m.Value.Get("default"), p.rules.Rule(m.Value)) != "" {
+			} else if engine.Misfit(m.Value.Get("default"), p.rules.Rule(m.Value)) != "" {
 				m.Value.Delete("default")
 				lost[m.Value] = true
 			}
@@ -75,7 +75,7 @@ func (p pruner) dropExamples(node *jsontree.Value) {
 	if examples == nil {
 		return
 	}
-	examples.Items = slices.DeleteFunc(examples.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, p.rules.Rule(node)) != "" })
+	examples.Items = slices.DeleteFunc(examples.Items, func(v *jsontree.Value) bool { return engine.Misfit(v, p.rules.Rule(node)) != "" })
 	if len(examples.Items) == 0 {
 		node.Delete("examples")
 	}
@@ -95,7 +95,7 @@ func (p pruner) possible(node *jsontree.Value) bool {
 		return false
 	}
 	if enum := node.Get("enum"); enum != nil {
-		enum.Items = slices.DeleteFunc(enum.Items, func(v *jsontree.Value) bool { return codec.Misfit(v, r) != "" })
+		enum.Items = slices.DeleteFunc(enum.Items, func(v *jsontree.Value) bool { return engine.Misfit(v, r) != "" })
 	}
 	if branches := cmp.Or(node.Get("anyOf"), node.Get("oneOf")); branches != nil {
 		branches.Items = slices.DeleteFunc(branches.Items, func(branch *jsontree.Value) bool { return !p.possible(branch) })

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 const (
@@ -30,7 +30,7 @@ func (v *settled) redactResult(ctx context.Context, res Result) (Result, error) 
 	if !changed {
 		return res, nil
 	}
-	if codec.Check(jsontext.View(clean.JSON), v.output, codec.ResultOptions) != nil {
+	if engine.Check(jsontext.View(clean.JSON), v.output, engine.ResultOptions) != nil {
 		clean, _ = secrets.replaceInResult(res, bareRedacted)
 	}
 	return clean, v.checkResult(ctx, clean.JSON)
@@ -41,11 +41,11 @@ func (s spellings) replaceInResult(res Result, placeholder string) (_ Result, ch
 	var r resultReader
 	text, pending := jsontext.View(res.JSON), res.marks
 	var out []byte
-	var marks []codec.Mark
+	var marks []engine.Mark
 	copied := 0 // how much of text is in out
 	for start, end := 0, 0; start < len(text); start = end {
 		if len(pending) > 0 && pending[0].Offset == start {
-			marks = append(marks, codec.Mark{Kind: pending[0].Kind, Offset: len(out) + start - copied})
+			marks = append(marks, engine.Mark{Kind: pending[0].Kind, Offset: len(out) + start - copied})
 			pending = pending[1:]
 		}
 		var value string

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"weak"
 
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/engine"
 )
 
 // A Registry lists and calls tools. It is safe for concurrent use.
@@ -24,7 +24,7 @@ type Registry struct {
 // shared is what a registry, its subsets and its layers have in common.
 type shared struct {
 	config
-	reading codec.Options
+	reading engine.Options
 	cache   func() *cache
 	views   func() *viewCache
 
@@ -45,7 +45,7 @@ func NewRegistry(options ...Option) *Registry {
 		option(&s.config)
 	}
 	s.limits = s.limits.orDefaults()
-	s.reading = codec.Options{MaxDepth: s.limits.Depth, MaxProblems: s.limits.Problems, Repair: !s.exact, Defaults: true}
+	s.reading = engine.Options{MaxDepth: s.limits.Depth, MaxProblems: s.limits.Problems, Repair: !s.exact, Defaults: true}
 	s.cache = sync.OnceValue(func() *cache { return newCache(s.limits.CacheBytes) })
 	s.views = sync.OnceValue(newViewCache)
 	return s.registry(nil)

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"hash/maphash"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // A Result is what a call returned. It is the caller's to keep or change.
@@ -39,9 +39,9 @@ func (r Result) Source() (tool string, revealsCredentials bool) {
 // for middleware that answers a call itself. The error is [ErrInvalidResult].
 func NewResult(value any) (Result, error) {
 	binding := handBuilt(func(context.Context, json.RawMessage) (any, error) { return value, nil })
-	s := codec.Open()
+	s := engine.Open()
 	defer s.Close()
-	text, _, err := s.Run(context.Background(), binding, []byte("{}"), schema.Anything, schema.Anything, codec.ResultOptions)
+	text, _, err := s.Run(context.Background(), binding, []byte("{}"), schema.Anything, schema.Anything, engine.ResultOptions)
 	if err != nil {
 		return Result{}, fmt.Errorf("%w: %w", ErrInvalidResult, err)
 	}
@@ -51,14 +51,14 @@ func NewResult(value any) (Result, error) {
 // A mark is a string in a result that the encoder marked. Middleware may edit the
 // JSON and so move it, which is why it is known by its content too.
 type mark struct {
-	codec.Mark
+	engine.Mark
 	size int // between the quotes
 	sum  uint64
 }
 
 var markSeed = maphash.MakeSeed()
 
-func marked(text []byte, marks []codec.Mark) Result {
+func marked(text []byte, marks []engine.Mark) Result {
 	res := Result{JSON: text}
 	for _, m := range marks {
 		if 0 <= m.Offset && m.Offset < len(text) && text[m.Offset] == '"' {
@@ -78,7 +78,7 @@ func (m mark) isInPlace(text []byte) bool {
 
 // findMarked returns a test for the members of r's JSON that have a mark of this
 // kind. One that middleware has moved is known by its key and its content.
-func (r Result) findMarked(kind codec.MarkKind, key string) func(jsontree.Member) bool {
+func (r Result) findMarked(kind engine.MarkKind, key string) func(jsontree.Member) bool {
 	offsets, moved := map[int]bool{}, map[uint64]bool{}
 	for _, m := range r.marks {
 		switch {
@@ -123,7 +123,7 @@ func (r Result) packed() []byte {
 
 func unpackResult(data []byte) (Result, error) {
 	text, line, hasMarks := bytes.Cut(data, []byte("\n"))
-	var marks []codec.Mark
+	var marks []engine.Mark
 	if hasMarks {
 		if err := json.Unmarshal(line, &marks); err != nil {
 			return Result{}, fmt.Errorf("the store returned a damaged result: %w", err)

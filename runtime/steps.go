@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/engine"
 )
 
 // callInSteps makes a call that needs more than one pass: one with an
@@ -23,7 +23,7 @@ func (e *entry) callInSteps(ctx context.Context, v *settled, args []byte, caller
 
 	var normal []byte
 	if cached || e.Confirm || e.binding.OwnInput || v.fullInput != nil {
-		s := codec.Open()
+		s := engine.Open()
 		defer s.Close()
 		var problems []Problem
 		if normal, problems = v.normalize(ctx, s, args); problems != nil {
@@ -123,7 +123,7 @@ func (e *entry) validArguments(ctx context.Context, args []byte) (normal []byte,
 	if v == nil || len(args) > e.owner.limits.ArgumentBytes {
 		return nil, false
 	}
-	s := codec.Open()
+	s := engine.Open()
 	defer s.Close()
 	normal, problems := v.normalize(ctx, s, args)
 	return bytes.Clone(normal), problems == nil

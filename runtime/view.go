@@ -7,10 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // A view is a tool after some edits, or none. It never changes, and is shared by
@@ -126,13 +126,13 @@ func nestedDefaults(input *jsontree.Value) string {
 
 // normalize validates args and returns them repaired, with their defaults. The
 // result is valid until the session's next use.
-func (v *settled) normalize(ctx context.Context, s *codec.Session, args []byte) (normal []byte, problems []Problem) {
+func (v *settled) normalize(ctx context.Context, s *engine.Session, args []byte) (normal []byte, problems []Problem) {
 	if v.fullInput != nil {
 		// The schema speaks of what was sent, so the second reading sees no defaults.
 		options := v.entry.normalizing
 		options.Defaults = false
 		if normal, problems = s.Normalize(ctx, args, v.input, &options); problems == nil {
-			problems = checkAll(ctx, normal, v.fullInput, &codec.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems})
+			problems = checkAll(ctx, normal, v.fullInput, &engine.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems})
 		}
 		if problems != nil || !v.hasDefaults {
 			return normal, problems
@@ -142,20 +142,20 @@ func (v *settled) normalize(ctx context.Context, s *codec.Session, args []byte) 
 }
 
 // normalizingFor returns how a tool's arguments are normalized: nothing that its function can see is lost.
-func normalizingFor(b *codec.Binding, byHand bool, o codec.Options) codec.Options {
+func normalizingFor(b *engine.Binding, byHand bool, o engine.Options) engine.Options {
 	o.KeepDigits, o.FoldKeys = b.KeepsDigits, byHand
 	if byHand || b.KeepsRootOrder {
-		o.KeyOrder = codec.AsSent
+		o.KeyOrder = engine.AsSent
 	} else if b.KeepsOrder {
-		o.KeyOrder = codec.SortedAtRoot
+		o.KeyOrder = engine.SortedAtRoot
 	}
 	return o
 }
 
 func (v *settled) checkResult(ctx context.Context, result []byte) error {
-	problems := codec.CheckContext(ctx, jsontext.View(result), v.output, codec.ResultOptions)
+	problems := engine.CheckContext(ctx, jsontext.View(result), v.output, engine.ResultOptions)
 	if problems == nil {
-		problems = checkAll(ctx, result, v.alsoOutput, codec.ResultOptions)
+		problems = checkAll(ctx, result, v.alsoOutput, engine.ResultOptions)
 	}
 	if problems == nil {
 		return nil
@@ -166,9 +166,9 @@ func (v *settled) checkResult(ctx context.Context, result []byte) error {
 	return v.entry.invalidResult(ctx, problems)
 }
 
-func checkAll(ctx context.Context, data []byte, rules []*schema.Rule, o *codec.Options) []Problem {
+func checkAll(ctx context.Context, data []byte, rules []*schema.Rule, o *engine.Options) []Problem {
 	for _, r := range rules {
-		if problems := codec.CheckContext(ctx, jsontext.View(data), r, o); problems != nil {
+		if problems := engine.CheckContext(ctx, jsontext.View(data), r, o); problems != nil {
 			return problems
 		}
 	}

@@ -1,63 +1,31 @@
 // Package codec is what generated code calls. It is not meant to be used by
 // hand, and may change in any release along with [Version2].
 //
-// A [Decoder] reads arguments, repairs them, fills in defaults and validates
-// them in one pass, straight into typed variables. It follows rules compiled
-// from the very schema that the caller is shown, so generated code says only
-// where each value goes. An [Encoder] writes and checks results in the same way.
+// Generated code says where each value goes. The functions here read a value
+// from a [Decoder] or write one to an [Encoder], which check it by the rules of
+// the schema that the caller is shown.
 package codec
 
-import (
-	"context"
-	"unsafe"
-
-	"github.com/toolgen/toolgen/internal/schema"
-)
+import "github.com/toolgen/toolgen/internal/engine"
 
 // Version2 names the contract between generated code and this package.
 // Generated code refers to the one it was written for, so it stops compiling
 // with a runtime that has another.
 const Version2 = true
 
-// A Binding ties a tool to its Go function.
-type Binding struct {
-	// Call decodes the arguments, runs the function if [Decoder.Done] allows,
-	// and encodes its result. It returns the function's own error.
-	Call     func(ctx context.Context, d *Decoder, e *Encoder) error
-	Injected []Injection
-
-	Method       bool // the function has a receiver
-	TakesContext bool // through which it can read its caller's Run and every provided value
-	TakesRun     bool
-	KeepsDigits  bool // it can tell 1.50 from 1.5
-	KeepsOrder   bool // it can see the order of keys in some argument
-	// KeepsRootOrder says that a type's own method reads the whole arguments, and so can see the order of the parameters.
-	KeepsRootOrder bool
-	// OwnInput says that the author wrote the input schema, which may then say
-	// more than the types do.
-	OwnInput bool
-	// OpaqueOutput says that the output schema says more than the encoder can see.
-	OpaqueOutput bool
-}
-
-// An Injection finds an injected value, or says that it is missing.
-type Injection = func(ctx context.Context) (value any, err error)
-
-// A Problem is one thing wrong with a value.
-type Problem = schema.Problem
-
-const maxIdleBytes = 1 << 20
-
-// reusable empties a buffer for the next call. A large one is kept only for as
-// long as calls fill it.
-func reusable[T any](b []T) []T {
-	if cap(b) > maxIdleBytes/int(unsafe.Sizeof(b[0])) && len(b) < cap(b)/4 {
-		return nil
-	}
-	return b[:0]
-}
-
-// asSlice converts between slices of bytes under different names.
-func asSlice[S ~[]E, E, F ~uint8](s []F) S {
-	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
-}
+type (
+	// A Binding ties a tool to its Go function.
+	Binding = engine.Binding
+	// An Injection finds an injected value, or says that it is missing.
+	Injection = engine.Injection
+	// A Decoder reads one call's arguments. It repairs them, fills in defaults and validates them as it goes.
+	Decoder = engine.Decoder
+	// An Encoder writes one result, and checks it as it goes.
+	Encoder = engine.Encoder
+	// Keys has the keys of an object that only= and omit= leave in a result.
+	Keys = engine.Keys
+	// Integer is any integer type.
+	Integer = engine.Integer
+	// Floating is any floating-point type.
+	Floating = engine.Floating
+)

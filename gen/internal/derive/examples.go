@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // checkExamples reports each value of a tool's examples that the tool would refuse.
@@ -16,12 +16,12 @@ func checkExamples(diags *model.Diagnostics, t *model.Tool) {
 		return
 	}
 	rule := schema.Compile(t.InputSchema)
-	options := &codec.Options{MaxDepth: 128, MaxProblems: 20, Defaults: true}
+	options := &engine.Options{MaxDepth: 128, MaxProblems: 20, Defaults: true}
 	for _, example := range t.Examples {
-		problems := codec.Check(example.Arguments.String(), rule, options)
+		problems := engine.Check(example.Arguments.String(), rule, options)
 		for _, problem := range problems {
 			pos := model.Advance(example.Pos, offsetOf(example.Arguments, problem.Path))
-			diags.Errorf(pos, "%s would refuse this example: %s", t.Name, codec.Describe([]codec.Problem{problem}, ""))
+			diags.Errorf(pos, "%s would refuse this example: %s", t.Name, engine.Describe([]engine.Problem{problem}, ""))
 		}
 		if why := outOfRange(example.Arguments, t.Input.Type); why != "" && problems == nil {
 			diags.Errorf(example.Pos, "%s would refuse this example: %s", t.Name, why)

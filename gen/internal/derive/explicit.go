@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/suggest"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // A matcher checks a schema file against the Go types that it stands for.
@@ -36,7 +36,7 @@ type pairing struct {
 func explicit(diags *model.Diagnostics, v *model.Value, file *model.SchemaFile, input bool) *jsontree.Value {
 	m := &matcher{diags: diags, file: file, input: input, seen: map[pairing]bool{}, voided: map[token.Position]bool{}}
 	var err error
-	if m.root, err = codec.ParseSchema(file.Text); err == nil && input {
+	if m.root, err = engine.ParseSchema(file.Text); err == nil && input {
 		err = schema.MakeRoot(m.root)
 	}
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // keywords narrows node, the schema of t, and has it checked once it is whole.
@@ -124,7 +124,7 @@ func (b *builder) checkInstance(node *jsontree.Value, t *model.Type, value *json
 		blamed.Name = name
 	}
 	b.checks = append(b.checks, func(rules *schema.Compiler) {
-		if why := cmp.Or(codec.Misfit(value, rules.Rule(node)), outOfRange(value, t)); why != "" {
+		if why := cmp.Or(engine.Misfit(value, rules.Rule(node)), outOfRange(value, t)); why != "" {
 			b.blame(blamed, label, fmt.Sprintf("%s %s does not fit: %s", what, schema.Show(value), why))
 		}
 	})

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // required decides whether a caller must send f, and sets the default that its doc states.
@@ -69,7 +69,7 @@ func statedDefault(f *model.Field, node *jsontree.Value) *jsontree.Value {
 	word := jsontree.NewString(inner)
 	if types == schema.String {
 		switch kind := f.Type.Deref().Kind; {
-		case kind != model.String && codec.Misfit(word, schema.Compile(node)) != "":
+		case kind != model.String && engine.Misfit(word, schema.Compile(node)) != "":
 			return nil // such as "now", for a time
 		case marked || kind == model.Duration || slices.ContainsFunc(node.Get("enum").Elements(), word.Equal):
 			return word

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // A rule is one rule of go-playground/validator, such as min=1.
@@ -58,7 +58,7 @@ func otherThan(value *jsontree.Value) constraint {
 // allow reports whether value meets all of constraints.
 func allow(constraints []constraint, value *jsontree.Value) bool {
 	return !slices.ContainsFunc(constraints, func(c constraint) bool {
-		return codec.Misfit(value, schema.Compile(jsontree.NewObject().Set(c.keyword, c.operand))) != ""
+		return engine.Misfit(value, schema.Compile(jsontree.NewObject().Set(c.keyword, c.operand))) != ""
 	})
 }
 

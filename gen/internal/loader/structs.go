@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/engine"
 )
 
 func (l *loader) fields(out *model.Type, t types.Type, dir direction) {
@@ -61,7 +61,7 @@ func (l *loader) field(c candidate, owner types.Type, dir direction) *model.Fiel
 	f := &model.Field{Name: c.name, GoName: c.v.Name(), DocPos: l.position(d.pos), Borrowed: !d.editable}
 	f.Value = model.Value{Type: l.typeOf(c.v.Type(), dir, c.v.Pos()), Label: c.v.Name(), Pos: f.DocPos}
 	f.Optional = isPointer(c.v.Type().Underlying()) || c.untagged || f.Type.ZeroIsNull()
-	f.Mark = c.tag.Get(codec.MarkTag)
+	f.Mark = c.tag.Get(engine.MarkTag)
 	for _, option := range c.options {
 		switch option {
 		case "omitempty":

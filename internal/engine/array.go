@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// Array starts an array. The caller loops on [Decoder.Element].
+func (d *Decoder) Array() { d.open(schema.Array, '[') }
+
+// Element moves to the next element, and reports false once the array is over.
+func (d *Decoder) Element() bool {
+	f := d.top
+	if src, i := d.src, d.pos; f.state == reading && i != f.valueAt && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
+		if i = jsontext.SkipSpace(src, i+1); uint(i) < uint(len(src)) && src[i] != ']' {
+			f.lead, f.inValue, f.count, f.valueAt = ',', true, f.count+1, i
+			d.pos, d.rule = i, f.rule.Items
+			return true
+		}
+	}
+	return d.element()
+}
+
+// element is Element for the end of the array, and for all that is unusual.
+func (d *Decoder) element() bool {
+	for d.top.state == reading && !d.halted && d.separator(d.top) {
+		f := d.top
+		f.inValue, f.count, f.valueAt, d.rule = true, f.count+1, d.pos, f.rule.Items
+		// Elements past maxItems are counted and checked, but not stored.
+		if f.count <= f.rule.ItemCount.Max {
+			return true
+		}
+	}
+	d.close()
+	return false
+}
+
+// Slice starts an array that is read into v with [Append].
+func Slice[S ~[]E, E any](d *Decoder, v *S) {
+	if d.Array(); d.top.state == reading {
+		*v = S{}
+	}
+}
+
+// Append returns the place in v for the current element.
+func Append[S ~[]E, E any](d *Decoder, v *S) *E {
+	s := *v
+	switch {
+	case len(s) < cap(s):
+		s = s[:len(s)+1]
+	case len(d.problems) > 0 && len(s) > 0:
+		// The call is refused, so one place serves for all that follow.
+	default:
+		s = append(make(S, 0, d.capacity(len(s))), s...)[:len(s)+1]
+	}
+	*v = s
+	return &s[len(s)-1]
+}
+
+// capacity guesses how many elements the top array has, from the room that the
+// first n took. What follows a nested array is mostly not its own, so that one doubles.
+func (d *Decoder) capacity(n int) int {
+	if n == 0 {
+		return 4
+	}
+	for i := range d.frames[:d.depth-1] {
+		if f := &d.frames[i]; f.closer == ']' || f.slot < 0 {
+			return 2 * n
+		}
+	}
+	left := int(float64(len(d.src)-d.pos) * float64(n) / float64(d.pos-d.top.start+1))
+	return min(max(n+2+left+left/16, n+n/2), 16*n)
+}
+
+// EndSlice ends an array that [Slice] started, and gives up the room that a wrong guess left in v.
+func EndSlice[S ~[]E, E any](d *Decoder, v *S) {
+	if cap(*v) > 2*len(*v) {
+		shrink(d, v)
+	}
+}
+
+// spareBytes is how much unused room a call's slices may keep, so that small calls copy nothing.
+const spareBytes = 2048
+
+func shrink[S ~[]E, E any](d *Decoder, v *S) {
+	s := *v
+	d.spare += (cap(s) - len(s)) * int(unsafe.Sizeof(s[0]))
+	if d.spare > spareBytes {
+		*v = append(make(S, 0, len(s)), s...)
+	}
+}
+
+// Index returns the place in a fixed array for the current element.
+func Index[E any](d *Decoder, array []E) *E {
+	if i := d.top.count - 1; i < len(array) {
+		return &array[i]
+	}
+	d.problem(fmt.Sprintf("is one item too many; the array holds %d", len(array)))
+	return new(E)
+}
+
+// Pointer points v at a new value, unless the value is a null that is allowed.
+func Pointer[P ~*T, T any](d *Decoder, v *P) bool {
+	if d.peek() == 'n' && d.null() {
+		return false
+	}
+	*v = new(T)
+	return true
+}
+
+// Ensure points v, an embedded pointer, at a new value if it is nil.
+func Ensure[P ~*T, T any](v *P) {
+	if *v == nil {
+		*v = new(T)
+	}
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"encoding"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// Entries starts a member for each key of m, in order, and yields its value to
+// be written. taken are the object's other keys, which m may not repeat.
+func Entries[M ~map[K]V, K ~string, V any](e *Encoder, m M, taken ...string) iter.Seq[V] {
+	return entries(e, m, taken, func(key K) string { return string(key) })
+}
+
+// IntEntries is Entries for integer keys.
+func IntEntries[M ~map[K]V, K Integer, V any](e *Encoder, m M) iter.Seq[V] {
+	return entries(e, m, nil, func(key K) string { return string(appendInt(nil, key)) })
+}
+
+// TextEntries is Entries for keys with a MarshalText method.
+func TextEntries[M ~map[K]V, V any, K interface {
+	comparable
+	encoding.TextMarshaler
+}](e *Encoder, m M) iter.Seq[V] {
+	return entries(e, m, nil, func(key K) string { return e.textKey(key) })
+}
+
+func entries[M ~map[K]V, K comparable, V any](e *Encoder, m M, taken []string, spell func(K) string) iter.Seq[V] {
+	return func(yield func(V) bool) {
+		members := make([]mapMember[V], 0, len(m))
+		for key, value := range m {
+			members = append(members, mapMember[V]{spell(key), value})
+		}
+		writeSorted(e, members, taken, yield)
+	}
+}
+
+type mapMember[V any] struct {
+	key   string
+	value V
+}
+
+// writeSorted starts each member in the order of the keys, and yields its value.
+func writeSorted[V any](e *Encoder, members []mapMember[V], taken []string, yield func(V) bool) {
+	slices.SortFunc(members, func(a, b mapMember[V]) int { return strings.Compare(a.key, b.key) })
+	for i, next := range members {
+		e.extraKey(next.key)
+		if i > 0 && next.key == members[i-1].key || slices.Contains(taken, next.key) {
+			e.Fail("the key is repeated")
+		}
+		if e.err != nil || !yield(next.value) {
+			return
+		}
+	}
+}
+
+func (e *Encoder) textKey(key encoding.TextMarshaler) string {
+	text, err := key.MarshalText()
+	if err != nil {
+		e.Fail("has a key that cannot be written: " + err.Error())
+	}
+	return string(text)
+}
+
+func (e *Encoder) extraKey(key string) {
+	r := e.entry().rule
+	e.buf = append(jsontext.AppendString(e.buf, key), ':')
+	// Keys that are not valid UTF-8 can become equal once they are.
+	if r.Extra == nil || r.Names != nil && r.Names.CheckText(key) != "" || !utf8.ValidString(key) {
+		e.rule, e.doubted = schema.Anything, true
+		return
+	}
+	e.rule = r.Extra
+}

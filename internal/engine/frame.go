@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// A frame is the state of one open array or object.
+type frame struct {
+	progress
+	key      string
+	seenMore []uint64 // seen, for the properties after the first 64
+
+	extraKeys []string
+	extras    map[string]struct{} // takes over from extraKeys when those are many
+
+	claims []*schema.Property // the key that was sent of each exclusive group
+
+	outer, resume source
+}
+
+// progress is the part of a frame that each array or object starts afresh.
+type progress struct {
+	rule      *schema.Rule
+	state     state
+	lead      byte // what comes before the next entry: the opener, then a comma
+	closer    byte
+	inValue   bool // an entry is being read, and so is part of the path
+	wrapped   bool // it came inside a string; outer is where that ended
+	goMap     bool // its keys go into a Go map, which finds repeats by itself
+	hasKeys   bool // extraKeys and extras are this object's
+	hasClaims bool // so is claims
+	count     int
+	start     int // the position of the opener
+	valueAt   int // the position of the current entry's value
+	before    int // how many problems there were at the opener
+
+	slot  int    // the current property's index, or -1 for an extra key
+	guess int    // the property that most likely comes next
+	seen  uint64 // a bit for each of the first 64 properties
+}
+
+type state uint8
+
+const (
+	reading    state = iota
+	standingIn       // the current value is a default in place of a null; resume is after it
+	completing       // the closer is read; what is absent is being reported or filled in
+	refused          // the value was not an array or object after all
+)
+
+// maxUnwraps bounds JSON in a string in a string, which is read once per level.
+const maxUnwraps = 4
+
+// open starts an array or object, leaving the position on its opener.
+func (d *Decoder) open(kind schema.Types, opener byte) *frame {
+	if d.peek() == opener && d.rule.Types&kind != 0 && d.rule.Alternatives == nil && d.depth < min(d.opts.MaxDepth, len(d.frames)) {
+		return d.push(d.rule, opener)
+	}
+	return d.openSlowly(kind, opener)
+}
+
+func (d *Decoder) push(r *schema.Rule, opener byte) *frame {
+	f := &d.frames[d.depth]
+	d.top, d.depth = f, d.depth+1
+	f.progress = progress{rule: r, lead: opener, closer: opener + 2, start: d.pos, valueAt: -1, before: len(d.problems)}
+	return f
+}
+
+func (d *Decoder) openSlowly(kind schema.Types, opener byte) *frame {
+	chosen := d.choose()
+	r, wrapped, outer := d.rule, false, source{}
+	ok := chosen && d.peek() == opener && r.Types&kind != 0
+	if chosen && !ok {
+		outer, wrapped = d.unwrap(kind, opener)
+		ok = wrapped
+	}
+	if ok && d.depth >= d.opts.MaxDepth {
+		d.fatal(fmt.Sprintf("is nested deeper than %d levels", d.opts.MaxDepth))
+		ok = false
+	}
+	if d.depth == len(d.frames) {
+		d.frames = append(d.frames, frame{})
+	}
+	f := d.push(r, opener)
+	if wrapped {
+		f.wrapped, f.outer, d.soiled = true, outer, max(d.soiled, d.depth)
+	} else if !ok {
+		f.state = refused
+	}
+	return f
+}
+
+// unwrap moves into a string that holds the array or object wanted. Any other
+// value it consumes, reporting it unless it is a null that the rule allows.
+func (d *Decoder) unwrap(kind schema.Types, opener byte) (outer source, ok bool) {
+	r, start := d.rule, d.pos
+	if d.null() {
+		return outer, false
+	}
+	if d.peek() != '"' || !d.opts.Repair || r.Types&kind == 0 || r.Types&schema.String != 0 || d.unwraps == maxUnwraps {
+		d.mismatch(narrowest(r, kind))
+		return outer, false
+	}
+	text, ok := d.rawString()
+	if !ok {
+		return outer, false
+	}
+	if at := jsontext.SkipSpace(text, 0); at < len(text) && text[at] == opener && json.Valid(jsontext.ReadOnly(text)) {
+		outer, d.source = d.source, source{strings.Clone(text), at}
+		d.unwraps++
+		return outer, true
+	}
+	d.wrongType(r, narrowest(r, kind), d.src[start:d.pos])
+	return outer, false
+}
+
+// narrowest returns the types to name in a message: the rule's, unless it
+// leaves the choice to the Go type.
+func narrowest(r *schema.Rule, kind schema.Types) schema.Types {
+	if r.Types.Untyped() {
+		return kind
+	}
+	return r.Types
+}
+
+// null consumes a null that the rule allows.
+func (d *Decoder) null() bool {
+	if d.rule.Types&schema.Null == 0 || !d.at("null") {
+		return false
+	}
+	if d.choose() {
+		d.pos += len("null")
+		d.problem(d.rule.CheckValue("null"))
+	}
+	return true
+}
+
+// separator moves past the opener or comma before the next entry. It reports
+// false after the closer, or on a fault.
+func (d *Decoder) separator(f *frame) bool {
+	if d.pos == f.valueAt {
+		d.skip() // the caller had no place for the last value
+		f = d.top
+	}
+	f.inValue = false
+	switch c := d.next(); c {
+	case f.lead:
+		d.pos++
+		if first := c != ','; d.next() == f.closer && first {
+			d.pos++
+			return false
+		}
+		f.lead = ','
+		return true
+	case f.closer:
+		d.pos++
+	default:
+		d.malformed("a comma or " + string(f.closer))
+	}
+	return false
+}
+
+// close ends the innermost frame and checks the value as a whole.
+func (d *Decoder) close() {
+	f := d.top
+	if d.depth--; d.depth > 0 {
+		d.top = &d.frames[d.depth-1]
+	}
+	if f.state == refused || d.halted {
+		return
+	}
+	kind, sure := schema.Object, f.rule.KeyCount
+	if f.closer == ']' {
+		kind, sure = schema.Array, f.rule.ItemCount
+	}
+	if !sure.Has(f.count) {
+		d.problem(f.rule.CheckSize(kind, f.count))
+	}
+	if f.rule.Whole || f.wrapped {
+		d.closeSlowly(f)
+	}
+}
+
+func (d *Decoder) closeSlowly(f *frame) {
+	wrapped, outer := f.wrapped, f.outer // reading the value again reuses f
+	if f.rule.Whole && !d.equating && !d.halted && len(d.problems) == f.before {
+		d.checkWhole(f.rule, f.start, f.count)
+	}
+	if wrapped && !d.halted {
+		d.source = outer
+		d.unwraps--
+	}
+}

@@ -1,0 +1,195 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// rawString reads the string at the position, unchecked. The result is a view
+// of the input or of the scratch buffer.
+func (d *Decoder) rawString() (s string, ok bool) {
+	start := d.pos + 1
+	if end := jsontext.PlainEnd(d.src, start); end < len(d.src) && d.src[end] == '"' {
+		d.pos = end + 1
+		return d.src[start:end], true
+	}
+	return d.escapedString()
+}
+
+// escapedString is rawString for a string with more than plain ASCII.
+func (d *Decoder) escapedString() (s string, ok bool) {
+	if end := jsontext.VerbatimEnd(d.src, d.pos+1); end >= 0 {
+		s, d.pos = d.src[d.pos+1:end], end+1
+		return s, true
+	}
+	var err error
+	switch d.scratch, d.pos, err = jsontext.Unquote(d.scratch, d.src, d.pos+1); {
+	case err == nil:
+		return jsontext.View(d.scratch), true
+	case errors.Is(err, jsontext.ErrUnicode):
+		d.problem(err.Error())
+	case errors.Is(err, jsontext.ErrCutOff):
+		d.malformed("a closing quote")
+	default:
+		d.fatal(fmt.Sprintf("not valid JSON at byte %d: %v", d.pos, err))
+	}
+	return "", false
+}
+
+// text reads and checks a string. The result is a view, as from rawString.
+func (d *Decoder) text() (s string, ok bool) {
+	if !d.choose() {
+		return "", false
+	}
+	r := d.rule
+	if d.peek() != '"' || r.Types&schema.String == 0 {
+		if !d.null() {
+			d.mismatch(narrowest(r, schema.String))
+		}
+		return "", false
+	}
+	start := d.pos + 1
+	if end := jsontext.PlainEnd(d.src, start); end < len(d.src) && d.src[end] == '"' {
+		if s, d.pos = d.src[start:end], end+1; r.Length.Has(len(s)) {
+			return s, true
+		}
+	} else if s, ok = d.escapedString(); !ok {
+		return "", false
+	}
+	if r.Choices != nil {
+		choice, ok := r.Choice(s)
+		if !ok && d.opts.Repair {
+			choice, ok = r.ChoiceInOtherCase(s)
+		}
+		if ok {
+			return choice, true
+		}
+	}
+	if d.trying {
+		return s, r.PassesText(s) || !d.failsTrial()
+	}
+	return s, !d.problem(r.CheckText(s))
+}
+
+// String reads a string.
+func String[T ~string](d *Decoder, v *T) { *v = T(d.string()) }
+
+func (d *Decoder) string() string {
+	r := d.rule
+	if d.peek() == '"' && r.Length.Max > 0 {
+		if n := jsontext.CopyPlain(d.arena[d.arenaUsed:], d.src, d.pos+1); r.Length.Has(n) {
+			d.pos += n + len(`""`)
+			return d.take(n)
+		}
+	}
+	s, ok := d.anyText()
+	if !ok {
+		return ""
+	}
+	if d.rule.Choices != nil {
+		return s // the rule's own copy
+	}
+	return d.keep(s)
+}
+
+// Bool reads a boolean.
+func Bool[T ~bool](d *Decoder, v *T) { *v = T(d.boolean()) }
+
+func (d *Decoder) boolean() bool {
+	if !d.choose() {
+		return false
+	}
+	r, start, rest := d.rule, d.pos, d.src[d.pos:]
+	var literal string
+	switch {
+	case r.Types&schema.Boolean == 0:
+	case len(rest) >= 4 && rest[:4] == "true":
+		literal, d.pos = "true", d.pos+len("true")
+	case len(rest) >= 5 && rest[:5] == "false":
+		literal, d.pos = "false", d.pos+len("false")
+	case d.quoted():
+		var ok bool
+		if literal, ok = d.rawString(); !ok {
+			return false
+		}
+		if literal != "true" && literal != "false" {
+			d.wrongType(r, r.Types, d.src[start:d.pos])
+			return false
+		}
+	}
+	if literal == "" {
+		if !d.null() {
+			d.mismatch(narrowest(r, schema.Boolean))
+		}
+		return false
+	}
+	if r.Whole {
+		d.problem(r.CheckValue(literal))
+	}
+	return len(literal) == len("true")
+}
+
+// quoted reports whether a string is next that may stand for another type.
+func (d *Decoder) quoted() bool {
+	return d.peek() == '"' && d.opts.Repair && d.rule.Types&schema.String == 0
+}
+
+// number reads and checks a number of the types wanted, and returns its literal.
+func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal, ok bool) {
+	if !d.choose() {
+		return "", n, false
+	}
+	r, start := d.rule, d.pos
+	switch c := d.peek(); {
+	case d.quoted():
+		if literal, ok = d.rawString(); !ok {
+			return "", n, false
+		}
+		ok = jsontext.IsNumber(literal)
+	case c == '-' || c-'0' <= 9:
+		if d.pos, ok = jsontext.NumberEnd(d.src, start); !ok {
+			d.malformed("a JSON number")
+			return "", n, false
+		}
+		literal = d.src[start:d.pos]
+	default:
+		if !d.null() {
+			d.mismatch(narrowest(r, want))
+		}
+		return "", n, false
+	}
+	if ok {
+		n = jsontext.ParseDecimal(literal)
+		is := schema.Fraction
+		if n.IsInteger() {
+			is = schema.Integer
+		}
+		ok = r.Types&want&is != 0
+	}
+	switch {
+	case !ok:
+		d.wrongType(r, narrowest(r, want), d.src[start:d.pos])
+	case !n.InLimits():
+		d.outOfRange(schema.ShowLiteral(literal))
+	case r.PassesNumber(n):
+		return literal, n, true
+	case !d.failsTrial():
+		d.problem(r.CheckNumber(n, literal))
+	}
+	return "", n, false
+}
+
+// notJSON ends the reading at something that starts no value.
+func (d *Decoder) notJSON() {
+	rest := d.src[d.pos:]
+	for _, word := range []string{"true", "false", "null"} {
+		if rest != "" && strings.HasPrefix(word, rest) {
+			d.pos = len(d.src)
+		}
+	}
+	d.malformed("a value")
+}

@@ -1,0 +1,193 @@
+package engine
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"net/url"
+	"strconv"
+	"time"
+	"unsafe"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// WriteString writes a string.
+func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
+
+func (e *Encoder) string(s string) {
+	if r := e.rule; !r.Free {
+		if _, ok := r.Choice(s); r.Base64 || !ok && r.CheckText(s) != "" {
+			e.doubted = true
+		}
+	}
+	e.buf = jsontext.AppendString(e.buf, s)
+}
+
+// WriteBool writes a boolean.
+func WriteBool[T ~bool](e *Encoder, v T) {
+	e.doubted = e.doubted || e.rule.Whole
+	if v {
+		e.buf = append(e.buf, "true"...)
+	} else {
+		e.buf = append(e.buf, "false"...)
+	}
+}
+
+// WriteInt writes an integer.
+func WriteInt[T Integer](e *Encoder, v T) {
+	start := len(e.buf)
+	e.buf = appendInt(e.buf, v)
+	if n := int64(v); !e.rule.Ints.Has(n) || (n < 0) != (v < 0) {
+		e.checkNumber(start)
+	}
+}
+
+func appendInt[T Integer](dst []byte, v T) []byte {
+	if v < 0 {
+		return strconv.AppendInt(dst, int64(v), 10)
+	}
+	return jsontext.AppendUint(dst, uint64(v))
+}
+
+// WriteFloat writes a floating-point number.
+func WriteFloat[T Floating](e *Encoder, v T) {
+	f, bitSize, start := float64(v), int(8*unsafe.Sizeof(v)), len(e.buf)
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		e.Fail(fmt.Sprintf("is %v, which JSON has no number for", f))
+		return
+	}
+	if e.buf = jsontext.AppendFloat(e.buf, f, bitSize); !e.rule.Free && (bitSize == 32 || !e.rule.Floats.Has(f)) {
+		e.checkNumber(start)
+	}
+}
+
+// checkNumber checks the number written from start on.
+func (e *Encoder) checkNumber(start int) {
+	literal := jsontext.View(e.buf[start:])
+	if n := jsontext.ParseDecimal(literal); !n.InLimits() || e.rule.CheckNumber(n, literal) != "" {
+		e.doubted = true
+	}
+}
+
+// WriteNumber writes a number with all its digits. The zero value is 0.
+func WriteNumber(e *Encoder, v json.Number) {
+	if v == "" {
+		v = "0"
+	}
+	if !jsontext.IsNumber(string(v)) {
+		e.Fail("is " + schema.ShowText(string(v)) + ", which is not a number")
+		return
+	}
+	start := len(e.buf)
+	e.buf = append(e.buf, v...)
+	e.checkNumber(start)
+}
+
+// WriteBigInt writes an integer with all its digits.
+func WriteBigInt(e *Encoder, v *big.Int) { WriteNumber(e, json.Number(v.String())) }
+
+// WriteBytes writes base64.
+func WriteBytes[S ~[]E, E ~uint8](e *Encoder, v S) {
+	start := len(e.buf) + 1
+	e.buf = base64.StdEncoding.AppendEncode(append(e.buf, '"'), asSlice[[]byte](v))
+	e.endText(start)
+}
+
+// endText closes and checks a string that needs no escapes, written from start on.
+func (e *Encoder) endText(start int) {
+	if !e.rule.Free && e.rule.CheckText(jsontext.View(e.buf[start:])) != "" {
+		e.doubted = true
+	}
+	e.buf = append(e.buf, '"')
+}
+
+// WriteTime writes an RFC 3339 timestamp.
+func WriteTime(e *Encoder, v time.Time) {
+	if _, offset := v.Zone(); offset%60 != 0 {
+		v = v.UTC() // the format has no seconds in an offset, and the instant must not move
+	}
+	start := len(e.buf) + 1
+	buf, err := v.AppendText(append(e.buf, '"'))
+	if err != nil {
+		e.Fail("is a time that RFC 3339 cannot write: " + v.String())
+		return
+	}
+	e.buf = buf
+	e.endText(start)
+}
+
+// WriteDate writes a time's day.
+func WriteDate(e *Encoder, v time.Time) { e.string(v.Format(time.DateOnly)) }
+
+// WriteDuration writes a duration as time.ParseDuration reads it.
+func WriteDuration(e *Encoder, v time.Duration) { e.string(v.String()) }
+
+// WriteURL writes a URL.
+func WriteURL(e *Encoder, v *url.URL) { e.string(v.String()) }
+
+// WriteText writes a string with v's own method.
+func WriteText(e *Encoder, v encoding.TextMarshaler) {
+	e.inMethod = true
+	text, err := v.MarshalText()
+	e.inMethod = false
+	if err != nil {
+		e.Fail("cannot be written: " + err.Error())
+		return
+	}
+	e.string(jsontext.View(text))
+}
+
+// WriteJSON writes any value with v's own method.
+func WriteJSON(e *Encoder, v json.Marshaler) {
+	e.inMethod = true
+	text, err := v.MarshalJSON()
+	e.inMethod = false
+	if err != nil {
+		e.Fail("cannot be written: " + err.Error())
+		return
+	}
+	if problems := Check(jsontext.View(text), schema.Anything, ResultOptions); problems != nil {
+		why := schema.ShowText(string(text)) // a caller's advice on syntax is of no use here
+		if json.Valid(text) {
+			why = Describe(problems, "; ")
+		}
+		e.Fail("is not valid JSON: " + why)
+		return
+	}
+	out := bytes.NewBuffer(e.buf)
+	_ = json.Compact(out, text) // it has just been checked
+	e.buf = out.Bytes()
+}
+
+// Quote starts a value that the ",string" option puts inside a string. The
+// caller writes the value and passes the result to [Encoder.Unquote].
+func (e *Encoder) Quote() QuoteStart {
+	start := QuoteStart{len(e.buf), e.rule}
+	e.rule = schema.Anything
+	return start
+}
+
+// A QuoteStart is where a quoted value starts.
+type QuoteStart struct {
+	start int
+	rule  *schema.Rule
+}
+
+// Unquote ends what [Encoder.Quote] started.
+func (e *Encoder) Unquote(q QuoteStart) {
+	text := string(e.buf[q.start:])
+	e.buf, e.rule = e.buf[:q.start], q.rule
+	e.string(text)
+}
+
+// IsZero reports whether v is its type's zero value.
+func IsZero[T comparable](v T) bool {
+	var zero T
+	return v == zero
+}
