@@ -17,7 +17,7 @@ func (d *Decoder) meetConditions(r *schema.Rule, kind schema.Types, from source)
 		if d.halted || len(d.problems) > before {
 			break
 		}
-		if condition.On()&kind != 0 {
+		if condition.On&kind != 0 {
 			d.source, d.rule = from, schema.Anything
 			d.meet(condition, text)
 		}
@@ -27,7 +27,7 @@ func (d *Decoder) meetConditions(r *schema.Rule, kind schema.Types, from source)
 
 // meet holds the value at the position, whose text is given, to one condition.
 func (d *Decoder) meet(condition schema.Condition, text string) {
-	switch c := condition.(type) {
+	switch c := condition.Check.(type) {
 	case schema.Also:
 		d.skipBy(c.Rule)
 	case schema.Not:

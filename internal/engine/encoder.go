@@ -191,7 +191,7 @@ func (e *Encoder) anyKey(quoted string) {
 			return
 		}
 	}
-	e.doubted = e.doubted || !l.rule.Free
+	e.doubted = e.doubted || !l.rule.Unconstrained
 }
 
 // EndObject ends an object.

@@ -172,7 +172,7 @@ func Raw(d *Decoder, v *json.RawMessage) {
 // appendRaw is [Raw] into a buffer.
 func (d *Decoder) appendRaw(out []byte) (_ []byte, ok bool) {
 	start, before := d.pos, len(d.problems)
-	if r := d.rule; r.Types.Untyped() && r.Free && len(r.Properties) == 0 {
+	if r := d.rule; r.Types.Untyped() && r.Unconstrained && len(r.Properties) == 0 {
 		if d.skip(); !d.halted {
 			out = append(out, d.src[start:d.pos]...)
 		}

@@ -21,7 +21,7 @@ import (
 func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
 
 func (e *Encoder) string(s string) {
-	if r := e.rule; !r.Free {
+	if r := e.rule; !r.Unconstrained {
 		if _, ok := r.Choice(s); r.Base64 || !ok && r.CheckText(s) != "" {
 			e.doubted = true
 		}
@@ -62,7 +62,7 @@ func WriteFloat[T Floating](e *Encoder, v T) {
 		e.Fail(fmt.Sprintf("is %v, which JSON has no number for", f))
 		return
 	}
-	if e.buf = jsontext.AppendFloat(e.buf, f, bitSize); !e.rule.Free && (bitSize == 32 || !e.rule.Floats.Has(f)) {
+	if e.buf = jsontext.AppendFloat(e.buf, f, bitSize); !e.rule.Unconstrained && (bitSize == 32 || !e.rule.Floats.Has(f)) {
 		e.checkNumber(start)
 	}
 }
@@ -101,7 +101,7 @@ func WriteBytes[S ~[]E, E ~uint8](e *Encoder, v S) {
 
 // endText closes and checks a string that needs no escapes, written from start on.
 func (e *Encoder) endText(start int) {
-	if !e.rule.Free && e.rule.CheckText(jsontext.View(e.buf[start:])) != "" {
+	if !e.rule.Unconstrained && e.rule.CheckText(jsontext.View(e.buf[start:])) != "" {
 		e.doubted = true
 	}
 	e.buf = append(e.buf, '"')

@@ -43,23 +43,6 @@ func NewUnion(key string, tags []string) *Union {
 	return u
 }
 
-// alternatives makes a branch of r for each one of the first choice among terms.
-// Further choices are checked apart, or the branches would multiply.
-func (c *Compiler) alternatives(r *Rule, terms []term) {
-	first := slices.IndexFunc(terms, func(t term) bool { return t.isChoice() && !t.apart })
-	if first < 0 {
-		return
-	}
-	rest := slices.Delete(slices.Clone(terms), first, first+1)
-	for i, t := range rest {
-		rest[i].apart = t.apart || t.isChoice()
-	}
-	r.Alternatives = &Alternatives{ExactlyOne: terms[first].part == oneOf}
-	for _, branch := range terms[first].branches() {
-		r.Alternatives.branches = append(r.Alternatives.branches, c.conjunction(c.appendTerms(slices.Clone(rest), branch)))
-	}
-}
-
 // finish sorts the branches by kind, and returns the types that they allow.
 func (a *Alternatives) finish() (types Types) {
 	for _, branch := range a.branches {
@@ -115,7 +98,7 @@ func (r *Rule) possibleTypes() (types Types) {
 	return types
 }
 
-func (c *Compiler) finishAlternatives(r *Rule) {
+func (b *builder) finishAlternatives(r *Rule) {
 	a := r.Alternatives
 	if a == nil {
 		return
@@ -127,8 +110,8 @@ func (c *Compiler) finishAlternatives(r *Rule) {
 		return len(a.Taking(kind)) > 1 && (kind != Object || r.Union == nil)
 	})
 	a.ExactlyOne = a.ExactlyOne && overlap
-	c.Partial = c.Partial || a.ExactlyOne // a repair for one branch may suit another too
-	c.Branching = c.Branching || r.Union == nil || r.Types&^Null != Object || len(a.Taking(Null)) > 0
+	b.Partial = b.Partial || a.ExactlyOne // a repair for one branch may suit another too
+	b.Branching = b.Branching || r.Union == nil || r.Types&^Null != Object || len(a.Taking(Null)) > 0
 }
 
 // unionOf finds a key that every branch requires, with strings that no other branch takes. It is nil if there is none.

@@ -247,8 +247,7 @@ type sizeCheck struct {
 }
 
 func (s size) enforce(r *Rule, operand *jsontree.Value, want string) error {
-	n, _ := operand.Decimal().Magnitude()
-	limit := int(min(n, math.MaxInt32))
+	limit := countOf(operand)
 	r.sizes = append(r.sizes, sizeCheck{s, limit, want})
 	sure := &r.Length
 	switch s.of {

@@ -1,17 +1,18 @@
 package schema
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// A Condition is a part of a rule that takes a reading of its own. It is met or
-// not by a value as it stands: nothing is repaired or filled in for it.
-type Condition interface {
-	// On returns the types that it bears on.
-	On() Types
+// A Condition is a part of a rule that takes a pass of its own over the value. It is met
+// or not by the value as it stands: nothing is repaired or filled in for it.
+type Condition struct {
+	On    Types // the values that it bears on
+	Check interface{ isCheck() }
 }
 
 type (
@@ -75,99 +76,70 @@ type KeyPattern struct {
 	Rule  *Rule
 }
 
-// On implements [Condition].
-func (Also) On() Types { return Any }
+func (Also) isCheck()        {}
+func (Not) isCheck()         {}
+func (If) isCheck()          {}
+func (Dependents) isCheck()  {}
+func (EachKey) isCheck()     {}
+func (Patterns) isCheck()    {}
+func (Tuple) isCheck()       {}
+func (Contains) isCheck()    {}
+func (Unevaluated) isCheck() {}
+func (*External) isCheck()   {}
 
-// On implements [Condition].
-func (Not) On() Types { return Any }
-
-// On implements [Condition].
-func (If) On() Types { return Any }
-
-// On implements [Condition].
-func (Dependents) On() Types { return Object }
-
-// On implements [Condition].
-func (EachKey) On() Types { return Object }
-
-// On implements [Condition].
-func (Patterns) On() Types { return Object }
-
-// On implements [Condition].
-func (Tuple) On() Types { return Array }
-
-// On implements [Condition].
-func (Contains) On() Types { return Array }
-
-// On implements [Condition].
-func (u Unevaluated) On() Types { return u.Of }
+func (s *Spec) addCondition(keyword string, operand *jsontree.Value, specs ...*Spec) {
+	s.Conditions = append(s.Conditions, ConditionSpec{Keyword: keyword, Operand: operand, Specs: specs})
+}
 
 // conditions adds those that node's conditional keywords make.
-func (c *Compiler) conditions(r *Rule, node *jsontree.Value) {
-	if !slices.ContainsFunc(node.Members, mayBeConditional) {
-		return
-	}
-	add := func(condition Condition) { r.Conditions = append(r.Conditions, condition) }
-	if node.Get("patternProperties") != nil {
-		add(Patterns{c.keyPatterns(node), declaredKeys(node), c.rule(node.Get("additionalProperties"))})
+func (c *Compiler) conditions(s *Spec, node *jsontree.Value) {
+	if patterns := node.Get("patternProperties"); patterns != nil {
+		specs := []*Spec{c.spec(node.Get("additionalProperties"))}
+		for _, m := range patterns.Members {
+			specs = append(specs, c.spec(m.Value))
+		}
+		s.addCondition("patternProperties", jsontree.NewArray(keysOf(patterns), keysOf(node.Get("properties"))), specs...)
 	}
 	if prefix, rest := c.tuple(node); prefix != nil {
-		tuple := Tuple{Rest: c.rule(rest)}
+		specs := []*Spec{c.spec(rest)}
 		for _, item := range prefix {
-			tuple.Prefix = append(tuple.Prefix, c.rule(item))
+			specs = append(specs, c.spec(item))
 		}
-		add(tuple)
+		s.addCondition("prefixItems", nil, specs...)
 	}
 	if wanted := c.get(node, "contains"); wanted != nil {
-		count := Range[int]{countOr(c.get(node, "minContains"), 1), countOr(c.get(node, "maxContains"), math.MaxInt)}
-		add(Contains{c.rule(wanted), count, Show(wanted)})
+		least := cmp.Or(c.get(node, "minContains"), jsontree.NewInt(1))
+		most := cmp.Or(c.get(node, "maxContains"), jsontree.NewInt(math.MaxInt32))
+		s.addCondition("contains", jsontree.NewArray(least, most, jsontree.NewString(Show(wanted))), c.spec(wanted))
 	}
-	if dependents := c.dependents(node); dependents != nil {
-		add(dependents)
+	if entries := c.dependentEntries(node); len(entries) > 0 {
+		required := jsontree.NewArray()
+		var specs []*Spec
+		for _, m := range entries {
+			required.Items = append(required.Items, jsontree.NewStrings(append([]string{m.Key}, m.Value.Strings()...)...))
+			specs = append(specs, c.spec(m.Value))
+		}
+		s.addCondition("dependencies", required, specs...)
 	}
 	if test := c.get(node, "if"); test != nil {
-		add(If{c.rule(test), c.rule(node.Get("then")), c.rule(node.Get("else"))})
+		s.addCondition("if", nil, c.spec(test), c.spec(node.Get("then")), c.spec(node.Get("else")))
 	}
 	if c.get(node, "contentMediaType").Str() == "application/json" { // the library knows no other
-		add(c.external(node, String))
+		c.leaveToLibrary(s, node, String)
 	}
-	if rest := c.get(node, "unevaluatedProperties"); rest != nil {
-		add(c.unevaluated(node, Object, rest))
-	}
-	if rest := c.get(node, "unevaluatedItems"); rest != nil {
-		add(c.unevaluated(node, Array, rest))
-	}
+	c.unevaluated(s, node, "unevaluatedProperties")
+	c.unevaluated(s, node, "unevaluatedItems")
 }
 
-func mayBeConditional(m jsontree.Member) bool {
-	k := Find(m.Key)
-	return k != nil && k.Role == Conditional || m.Key == "items" && m.Value.Kind == jsontree.Array
-}
-
-func countOr(count *jsontree.Value, otherwise int) int {
-	if !count.Is(jsontree.Number) {
-		return otherwise
+func (c *Compiler) unevaluated(s *Spec, node *jsontree.Value, keyword string) {
+	rest := c.get(node, keyword)
+	switch {
+	case rest == nil:
+	case c.reaches(node, c.needsLibrary, map[*jsontree.Value]bool{}): // only the library knows what it evaluates
+		c.leaveToLibrary(s, node, Find(keyword).On)
+	default:
+		s.addCondition(keyword, nil, c.spec(rest), c.scopeSpec(node))
 	}
-	n, _ := count.Decimal().Magnitude()
-	return int(min(n, math.MaxInt32))
-}
-
-func declaredKeys(node *jsontree.Value) map[string]bool {
-	declared := map[string]bool{}
-	for _, m := range node.Get("properties").Entries() {
-		declared[m.Key] = true
-	}
-	return declared
-}
-
-func (c *Compiler) keyPatterns(node *jsontree.Value) (patterns []KeyPattern) {
-	for _, m := range node.Get("patternProperties").Entries() {
-		// A schema with a pattern that is not RE2 is refused before it is used.
-		if match, err := matcher(m.Key); err == nil {
-			patterns = append(patterns, KeyPattern{match, c.rule(m.Value)})
-		}
-	}
-	return patterns
 }
 
 func (d *document) dependentEntries(node *jsontree.Value) []jsontree.Member {
@@ -175,9 +147,74 @@ func (d *document) dependentEntries(node *jsontree.Value) []jsontree.Member {
 		d.get(node, "dependentRequired").Entries(), d.get(node, "dependentSchemas").Entries(), node.Get("dependencies").Entries())
 }
 
-func (c *Compiler) dependents(node *jsontree.Value) (dependents Dependents) {
-	for _, m := range c.dependentEntries(node) {
-		dependents = append(dependents, Dependent{m.Key, m.Value.Strings(), c.rule(m.Value)})
+// condition builds the condition that c describes.
+func (b *builder) condition(c ConditionSpec) Condition {
+	if c.external != nil {
+		return Condition{c.external.on, c.external}
 	}
-	return dependents
+	on, operands := Find(c.Keyword).On, c.Operand.Elements()
+	if c.Keyword == "unevaluatedProperties" || c.Keyword == "unevaluatedItems" { // specs: for the rest, and the scope
+		return Condition{on, Unevaluated{Of: on, Rule: b.rule(c.Specs[0]), Scope: b.scope(c.Specs[1])}}
+	}
+	rules := b.rulesOf(c.Specs)
+	switch c.Keyword {
+	case "not": // operand: the schema, for messages
+		return Condition{on, Not{Rule: rules[0], Want: "must not fit the schema " + c.Operand.Text}}
+	case "if":
+		return Condition{on, If{Test: rules[0], Then: rules[1], Else: rules[2]}}
+	case "patternProperties": // operands: the patterns, and the declared keys; specs: for other keys, then for each pattern
+		patterns := keyPatterns(operands[0].Strings(), rules[1:])
+		return Condition{on, Patterns{Patterns: patterns, Declared: setOf(operands[1].Strings()), Rest: rules[0]}}
+	case "prefixItems":
+		return Condition{on, Tuple{Rest: rules[0], Prefix: rules[1:]}}
+	case "contains": // operands: the least and the most, and the schema for messages
+		count := Range[int]{countOf(operands[0]), countOf(operands[1])}
+		return Condition{on, Contains{Rule: rules[0], Count: count, Schema: operands[2].Text}}
+	case "dependencies": // operands: for each spec, a key and then the keys that it requires
+		var dependents Dependents
+		for i, operand := range operands {
+			keys := operand.Strings()
+			dependents = append(dependents, Dependent{Key: keys[0], Required: keys[1:], Rule: rules[i]})
+		}
+		return Condition{on, dependents}
+	}
+	return Condition{on, Also{rules[0]}}
+}
+
+// keyPatterns pairs each pattern with its rule, if there are rules.
+func keyPatterns(exprs []string, rules []*Rule) (patterns []KeyPattern) {
+	for i, expr := range exprs {
+		match, err := matcher(expr)
+		if err != nil {
+			continue // such a schema is refused before it is used
+		}
+		p := KeyPattern{Match: match}
+		if rules != nil {
+			p.Rule = rules[i]
+		}
+		patterns = append(patterns, p)
+	}
+	return patterns
+}
+
+// countOf returns the operand of a keyword that takes a count.
+func countOf(operand *jsontree.Value) int {
+	n, _ := operand.Decimal().Magnitude()
+	return int(min(n, math.MaxInt32))
+}
+
+func keysOf(object *jsontree.Value) *jsontree.Value {
+	keys := jsontree.NewArray()
+	for _, m := range object.Entries() {
+		keys.Items = append(keys.Items, jsontree.NewString(m.Key))
+	}
+	return keys
+}
+
+func setOf(keys []string) map[string]bool {
+	set := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
 }

@@ -91,9 +91,10 @@ func enforceFormat(r *Rule, name *jsontree.Value, want string) error {
 }
 
 func enforceEncoding(r *Rule, name *jsontree.Value, _ string) error {
-	if r.Base64 = name.Text == "base64"; !r.Base64 {
+	if name.Text != "base64" {
 		return fmt.Errorf("contentEncoding %q is not base64", name.Text)
 	}
+	r.Base64 = true
 	r.Length.clear()
 	return nil
 }

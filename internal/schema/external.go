@@ -31,12 +31,12 @@ type External struct {
 	idle          sync.Pool // of *meter
 }
 
-// On implements [Condition].
-func (e *External) On() Types { return e.on }
-
-func (c *Compiler) external(node *jsontree.Value, on Types) Condition {
+// leaveToLibrary makes all of node a condition of s, on the given types.
+func (c *Compiler) leaveToLibrary(s *Spec, node *jsontree.Value, on Types) {
 	library := c.inLibrary()
-	return &External{on: on, text: library.text, pointer: library.pointers[node]}
+	external := &External{on: on, text: library.text, pointer: library.pointers[node]}
+	s.Conditions = append(s.Conditions, ConditionSpec{external: external})
+	c.lateOnly = true
 }
 
 // Check returns up to limit problems of a JSON value. The error is the context's, or says why there is no verdict.

@@ -6,104 +6,169 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// A propertyDefault is a default that holds only if it meets its property's finished rule.
-type propertyDefault struct {
-	place int
+// A candidateDefault is a default that holds only if it meets its property's finished rule.
+type candidateDefault struct {
 	value *jsontree.Value
-	// stated is set if the rule is no more than the schema that states the default.
-	stated bool
+	// verified is set if the rule is no more than the schema that states the default, against which it was checked.
+	verified bool
 }
 
-// object gives r the properties of all of shapes.
-func (c *Compiler) object(r *Rule, shapes []*jsontree.Value) draftRule {
-	draft := draftRule{Rule: r}
+// members gives s the properties and extra keys that all of the schemas allow.
+func (c *Compiler) members(s *Spec, schemas []*jsontree.Value) {
 	var names []string
-	declared := map[string][]*jsontree.Value{} // by name, what each shape declares
-	var extras []*jsontree.Value
-	for i, shape := range shapes {
-		for _, m := range shape.Get("properties").Entries() {
+	declared := map[string][]*jsontree.Value{} // by name, what each schema declares
+	var extras, keys []*jsontree.Value
+	for i, node := range schemas {
+		for _, m := range node.Get("properties").Entries() {
 			if declared[m.Key] == nil {
-				names, declared[m.Key] = append(names, m.Key), make([]*jsontree.Value, len(shapes))
+				names = append(names, m.Key)
+				declared[m.Key] = make([]*jsontree.Value, len(schemas))
 			}
 			declared[m.Key][i] = m.Value
 		}
-		if extra := plainExtra(shape); extra != nil {
+		if extra := extraSchema(node); extra != nil {
 			extras = append(extras, extra)
 		}
-		if keys := shape.Get("propertyNames"); keys != nil {
-			draft.names = append(draft.names, keys)
+		if key := node.Get("propertyNames"); key != nil {
+			keys = append(keys, key)
 		}
 	}
-	if !slices.ContainsFunc(extras, (*jsontree.Value).IsFalse) {
-		r.Extra = c.rule(extras...)
+	s.Closed = slices.ContainsFunc(extras, (*jsontree.Value).IsFalse)
+	if !s.Closed {
+		s.Extra = c.spec(extras...)
 	}
-	if draft.names != nil {
-		r.Names = c.rule(draft.names...)
-	}
+	s.Names = c.spec(keys...)
 
-	places := map[string]int{}
+	indexes := map[string]int{}
 	for _, name := range names {
-		if c.property(&draft, name, shapes, declared[name]) {
-			places[name] = len(r.Properties) - 1
+		if p, ok := c.property(name, schemas, declared[name]); ok {
+			indexes[name] = len(s.Properties)
+			s.Properties = append(s.Properties, p)
 		}
 	}
-	// A key that is named but not declared becomes a property, to have a place in the codec's books.
-	named := func(name string) *Property {
-		if _, ok := places[name]; !ok {
-			places[name] = len(r.Properties)
-			r.Properties = append(r.Properties, Property{Name: name, Rule: c.rule(extras...)})
+	// The decoder tracks only properties, so a key that is required or exclusive but not declared becomes one.
+	declare := func(name string) *PropertySpec {
+		if _, ok := indexes[name]; !ok {
+			indexes[name] = len(s.Properties)
+			s.Properties = append(s.Properties, PropertySpec{Name: name, Spec: c.spec(extras...)})
 		}
-		return &r.Properties[places[name]]
+		return &s.Properties[indexes[name]]
 	}
-	for _, shape := range shapes {
-		for _, name := range shape.Get("required").Strings() {
-			named(name).Required = true
-		}
-	}
-	for group, keys := range r.Exclusive {
-		for _, name := range keys {
-			if _, ok := places[name]; ok || r.Extra != nil {
-				p := named(name)
-				p.Groups = append(p.Groups, group)
-			}
+	for _, node := range schemas {
+		for _, name := range node.Get("required").Strings() {
+			declare(name).Required = true
 		}
 	}
-	return draft
+	if !s.Closed {
+		for _, name := range slices.Concat(s.Exclusive...) {
+			declare(name)
+		}
+	}
 }
 
-// plainExtra returns the schema of every key that shape does not declare, or nil if there is no such one.
-func plainExtra(shape *jsontree.Value) *jsontree.Value {
-	if shape.Get("patternProperties") != nil {
+// extraSchema returns the schema of every key that node does not declare, or nil if there is no such one.
+func extraSchema(node *jsontree.Value) *jsontree.Value {
+	if node.Get("patternProperties") != nil {
 		return nil
 	}
-	return shape.Get("additionalProperties")
+	return node.Get("additionalProperties")
 }
 
-// property adds a property, unless one of shapes is closed to it. declared has what each says of it, if anything.
-func (c *Compiler) property(draft *draftRule, name string, shapes, declared []*jsontree.Value) bool {
+// property merges what each of the schemas declares of a property, if anything. ok is false if one is closed to it.
+func (c *Compiler) property(name string, schemas, declared []*jsontree.Value) (p PropertySpec, ok bool) {
 	var nodes []*jsontree.Value
 	for i, node := range declared {
 		if node == nil {
-			if node = plainExtra(shapes[i]); node.IsFalse() {
-				return false
+			node = extraSchema(schemas[i])
+			if node.IsFalse() {
+				return p, false
 			}
 		}
 		if node != nil {
 			nodes = append(nodes, node)
 		}
 	}
-	p := Property{Name: name, Rule: c.rule(nodes...)}
+	p = PropertySpec{Name: name, Spec: c.spec(nodes...)}
 	for _, node := range declared {
-		p.Removed = p.Removed || node.Get(Removed) != nil
+		if node.Get(Removed) != nil {
+			p.removed, c.lateOnly = true, true
+		}
 		if value := node.Get("default"); value != nil {
-			draft.defaults = append(draft.defaults, propertyDefault{len(draft.Properties), value, c.rule(node) == p.Rule})
+			// A null is never checked: schemas from other languages write it for "optional".
+			verified := c.spec(node) == p.Spec && value.Kind != jsontree.Null
+			p.candidates = append(p.candidates, candidateDefault{value, verified})
 		}
 	}
-	draft.Properties = append(draft.Properties, p)
-	return true
+	return p, true
 }
 
-// surelyAdmits reports whether v is known to fit all of r without a reading by the codec.
+// object gives r the properties and extra keys of s.
+func (b *builder) object(r *Rule, s *Spec) {
+	if !s.Closed {
+		r.Extra = b.rule(s.Extra)
+	}
+	if names := b.rule(s.Names); names != Anything {
+		r.Names = names
+	}
+	if len(s.Properties) > 0 {
+		r.Properties = make([]Property, len(s.Properties))
+		for i, p := range s.Properties {
+			r.Properties[i] = Property{Name: p.Name, Rule: b.rule(p.Spec), Required: p.Required, Removed: p.removed}
+		}
+		r.byName = newNameIndex(r.Properties)
+	}
+	r.Exclusive = s.Exclusive
+	for group, keys := range r.Exclusive {
+		r.KeyCount.Max = min(r.KeyCount.Max, 1) // only an object with one key is sure to pass
+		for _, key := range keys {
+			if i := r.Index(key); i >= 0 {
+				r.Properties[i].Groups = append(r.Properties[i].Groups, group)
+			}
+		}
+	}
+}
+
+// finishObject derives what depends on the rules of r's properties and keys.
+func (b *builder) finishObject(r *Rule, s *Spec) {
+	r.Needed = make([]uint64, len(r.Properties)/64+1)
+	for i := range r.Properties {
+		p := &r.Properties[i]
+		s.Properties[i].chooseDefault(p.Rule)
+		p.Default = s.Properties[i].Default.String()
+		b.HasDefaults = b.HasDefaults || p.Default != ""
+		p.setKey()
+		if p.Required || p.Default != "" {
+			r.Needed[i/64] |= 1 << (i % 64)
+		}
+	}
+	if len(r.Properties) > fewStrings && r.Extra != nil {
+		r.foldedNames = newFoldIndex(r.propertyNames())
+	}
+	if r.Names != nil && !r.decoderEnforcesNames() {
+		r.Conditions = append(r.Conditions, Condition{Object, EachKey{r.Names}})
+	}
+}
+
+// decoderEnforcesNames reports whether it is enough to run the string checks of r.Names on extra keys, as the decoder does.
+func (r *Rule) decoderEnforcesNames() bool {
+	names := r.Names
+	if names.Alternatives != nil || names.Conditions != nil || names.Base64 {
+		return false
+	}
+	refused := func(p Property) bool { return !p.Removed && !names.Admits(jsontree.NewString(p.Name)) }
+	return !slices.ContainsFunc(r.Properties, refused)
+}
+
+func (p *PropertySpec) chooseDefault(r *Rule) {
+	for _, d := range p.candidates {
+		if d.verified || r.surelyAdmits(d.value) {
+			p.Default = d.value
+			return
+		}
+	}
+}
+
+// surelyAdmits reports whether v is known to fit all of r without running the decoder.
 func (r *Rule) surelyAdmits(v *jsontree.Value) bool {
 	switch {
 	case v.Kind == jsontree.Null && r.OrNull:
@@ -118,36 +183,4 @@ func (r *Rule) surelyAdmits(v *jsontree.Value) bool {
 		return false
 	}
 	return slices.ContainsFunc(admitting, func(branch *Rule) bool { return branch.surelyAdmits(v) })
-}
-
-func (c *Compiler) finishObject(r draftRule) {
-	for _, d := range r.defaults {
-		p := &r.Properties[d.place]
-		// Schemas from other languages write "default": null for "optional".
-		sure := d.stated && d.value.Kind != jsontree.Null
-		if p.Default == "" && (sure || p.Rule.surelyAdmits(d.value)) {
-			p.Default, c.HasDefaults = d.value.String(), true
-		}
-	}
-	r.Needed = make([]uint64, len(r.Properties)/64+1)
-	for i := range r.Properties {
-		p := &r.Properties[i]
-		p.setKey()
-		if p.Required || p.Default != "" {
-			r.Needed[i/64] |= 1 << (i % 64)
-		}
-	}
-	if len(r.Properties) > 0 {
-		r.byName = newNameIndex(r.Properties)
-	}
-	if len(r.Properties) > fewStrings && r.Extra != nil {
-		r.foldedNames = newFoldIndex(r.propertyNames())
-	}
-	// As it reads, the codec holds only extra keys to Names, and only to its own checks.
-	if names := r.Names; names != nil {
-		barred := func(p Property) bool { return !p.Removed && !names.Admits(jsontree.NewString(p.Name)) }
-		if names.Alternatives != nil || names.Conditions != nil || names.Base64 || slices.ContainsFunc(r.Properties, barred) {
-			r.Conditions = append(r.Conditions, EachKey{names})
-		}
-	}
 }

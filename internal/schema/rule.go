@@ -21,13 +21,13 @@ func (r *Range[T]) clear() { r.Min, r.Max = 1, 0 }
 // Its ranges are shortcuts: a value inside one is sure to pass every check, and
 // any other goes to the Check methods, which have the last word.
 type Rule struct {
-	Types   Types
-	Free    bool // nothing here or below needs more than the shape of a Go type
-	Base64  bool
-	Unique  bool
-	Whole   bool // an array or object must be looked at whole, for Unique or CheckValue
-	OrNull  bool // null passes, whatever the rest of the rule says
-	Decimal bool // its strings spell numbers
+	Types         Types
+	Unconstrained bool // nothing here or below needs more than the shape of a Go type
+	Base64        bool
+	Unique        bool
+	Whole         bool // an array or object must be looked at whole, for Unique or CheckValue
+	OrNull        bool // null passes, whatever the rest of the rule says
+	Decimal       bool // its strings spell numbers
 
 	Ints       Range[int64]
 	Floats     Range[float64]
@@ -82,7 +82,7 @@ type Property struct {
 // Anything accepts every JSON value.
 var Anything = func() *Rule {
 	r := newRule()
-	r.Free, r.finished, r.Extra, r.Items, r.Needed = true, true, r, r, []uint64{0}
+	r.Unconstrained, r.finished, r.Extra, r.Items, r.Needed = true, true, r, r, []uint64{0}
 	return r
 }()
 

@@ -6,14 +6,14 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// A Scope says which keys and items of a value one schema speaks of, for
+// A Scope says which keys and items of a value one schema evaluates, for
 // "unevaluatedProperties" and "unevaluatedItems".
 type Scope struct {
 	Keys     map[string]bool
-	Patterns []KeyPattern
-	Prefix   int   // how many items it speaks of, from the first
-	Contains *Rule // it speaks of the items that fit this, unless it is nil
-	// Covers has Object if it speaks of every key, and Array if of every item.
+	Patterns []KeyPattern // without rules
+	Prefix   int          // how many items it evaluates, from the first
+	Contains *Rule        // it evaluates the items that fit this, unless it is nil
+	// Covers has Object if it evaluates every key, and Array if every item.
 	// Closes is the same for its own "unevaluated" keywords.
 	Covers, Closes Types
 	Inner          []InnerScope
@@ -26,67 +26,95 @@ type InnerScope struct {
 	Key        *string // that the value has, or nil
 }
 
-func (c *Compiler) unevaluated(node *jsontree.Value, of Types, rest *jsontree.Value) Condition {
-	// What the library evaluates, only it knows.
-	if c.reaches(node, c.needsLibrary, map[*jsontree.Value]bool{}) {
-		return c.external(node, of)
-	}
-	return Unevaluated{of, c.scope(node), c.rule(rest)}
+// HasKey reports whether s evaluates a key by its name or by a pattern.
+func (s *Scope) HasKey(key string) bool {
+	return s.Keys[key] || slices.ContainsFunc(s.Patterns, func(p KeyPattern) bool { return p.Match(key) })
 }
 
-func (c *Compiler) scope(node *jsontree.Value) *Scope {
-	if s := c.scopes[node]; s != nil {
+// scopeSpec returns node's scope as plain data: a spec with a condition for each keyword that evaluates something.
+func (c *Compiler) scopeSpec(node *jsontree.Value) *Spec {
+	if s := c.scopeSpecs[node]; s != nil || !node.Is(jsontree.Object) {
 		return s
 	}
+	s := &Spec{Types: Any}
+	c.scopeSpecs[node] = s
 	prefix, rest := c.tuple(node)
-	s := &Scope{Keys: declaredKeys(node), Prefix: len(prefix)}
-	c.scopes[node] = s
-	if node.Get("additionalProperties") != nil {
-		s.Covers |= Object
+	if prefix != nil {
+		s.addCondition("prefixItems", jsontree.NewInt(len(prefix)))
 	}
 	if rest != nil {
-		s.Covers |= Array
+		s.addCondition("items", nil)
 	}
-	if node.Get("unevaluatedProperties") != nil {
-		s.Closes |= Object
+	for _, m := range node.Members {
+		switch m.Key {
+		case "properties", "patternProperties":
+			s.addCondition(m.Key, keysOf(m.Value))
+		case "additionalProperties", "unevaluatedProperties", "unevaluatedItems":
+			s.addCondition(m.Key, nil)
+		}
 	}
-	if node.Get("unevaluatedItems") != nil {
-		s.Closes |= Array
-	}
-	s.Inner = c.innerScopes(node)
-	s.Patterns = c.keyPatterns(node)
 	if wanted := node.Get("contains"); wanted != nil && c.draft >= draft2020 {
-		s.Contains = c.rule(wanted)
+		s.addCondition("contains", nil, c.spec(wanted))
 	}
+	c.innerScopes(s, node)
 	return s
 }
 
-func (c *Compiler) innerScopes(node *jsontree.Value) (inner []InnerScope) {
-	add := func(node *jsontree.Value, guards InnerScope) {
-		if node.Is(jsontree.Object) {
-			guards.Scope = c.scope(node)
-			inner = append(inner, guards)
+// innerScopes adds to s the scope of each schema that node applies to the same value, with its guard.
+func (c *Compiler) innerScopes(s *Spec, node *jsontree.Value) {
+	add := func(guard string, key, inner *jsontree.Value, test ...*Spec) {
+		if scope := c.scopeSpec(inner); scope != nil {
+			s.addCondition(guard, key, append([]*Spec{scope}, test...)...)
 		}
 	}
-	add(c.target(node), InnerScope{})
+	add("allOf", nil, c.target(node))
 	for _, entry := range node.Get("allOf").Elements() {
-		add(entry, InnerScope{})
+		add("allOf", nil, entry)
 	}
 	for _, branch := range slices.Concat(node.Get("anyOf").Elements(), node.Get("oneOf").Elements()) {
-		add(branch, InnerScope{If: c.rule(branch)})
+		add("then", nil, branch, c.spec(branch))
 	}
 	if test := node.Get("if"); test != nil {
-		add(test, InnerScope{If: c.rule(test)})
-		add(node.Get("then"), InnerScope{If: c.rule(test)})
-		add(node.Get("else"), InnerScope{Unless: c.rule(test)})
+		add("then", nil, test, c.spec(test))
+		add("then", nil, node.Get("then"), c.spec(test))
+		add("else", nil, node.Get("else"), c.spec(test))
 	}
 	for _, m := range c.dependentEntries(node) {
-		add(m.Value, InnerScope{Key: &m.Key})
+		add("dependencies", jsontree.NewString(m.Key), m.Value)
 	}
-	return inner
 }
 
-// HasKey reports whether s speaks of a key by its name or by a pattern.
-func (s *Scope) HasKey(key string) bool {
-	return s.Keys[key] || slices.ContainsFunc(s.Patterns, func(p KeyPattern) bool { return p.Match(key) })
+// scope builds the scope that scopeSpec described.
+func (b *builder) scope(spec *Spec) *Scope {
+	spec = b.expand(spec)
+	if s := b.scopes[spec]; s != nil {
+		return s
+	}
+	s := &Scope{}
+	b.scopes[spec] = s
+	for _, c := range spec.Conditions {
+		switch c.Keyword {
+		case "properties":
+			s.Keys = setOf(c.Operand.Strings())
+		case "patternProperties":
+			s.Patterns = keyPatterns(c.Operand.Strings(), nil)
+		case "prefixItems":
+			s.Prefix = countOf(c.Operand)
+		case "contains":
+			s.Contains = b.rule(c.Specs[0])
+		case "additionalProperties", "items":
+			s.Covers |= Find(c.Keyword).On
+		case "unevaluatedProperties", "unevaluatedItems":
+			s.Closes |= Find(c.Keyword).On
+		case "allOf":
+			s.Inner = append(s.Inner, InnerScope{Scope: b.scope(c.Specs[0])})
+		case "then":
+			s.Inner = append(s.Inner, InnerScope{Scope: b.scope(c.Specs[0]), If: b.rule(c.Specs[1])})
+		case "else":
+			s.Inner = append(s.Inner, InnerScope{Scope: b.scope(c.Specs[0]), Unless: b.rule(c.Specs[1])})
+		case "dependencies":
+			s.Inner = append(s.Inner, InnerScope{Scope: b.scope(c.Specs[0]), Key: &c.Operand.Text})
+		}
+	}
+	return s
 }

@@ -20,35 +20,29 @@ func assertions(node *jsontree.Value) (n int) {
 // A term is one thing that a schema asks of a value. A schema is the list of its
 // own terms and of those that "allOf" and "$ref" bring in, and one rule enforces the list.
 type term struct {
-	node  *jsontree.Value
-	part  part
-	apart bool // it is checked by a rule of its own, so nothing in it is repaired or filled in
+	node     *jsontree.Value
+	part     part
+	separate bool // it is checked by a rule of its own, so nothing in it is repaired or filled in
 }
 
-type part uint8
+// A part says which of a schema's keywords a term stands for.
+type part string
 
 const (
-	ownKeywords part = iota // all but the ones below, "allOf" and "$ref"
-	anyOf
-	oneOf
-	exclusiveGroup // node is an entry that AtMostOne wrote
-	byLibrary      // all of node is left to the schema library
+	ownKeywords    part = "own" // all but "anyOf", "oneOf", "allOf" and references
+	anyOf          part = "anyOf"
+	oneOf          part = "oneOf"
+	exclusiveGroup part = "exclusive" // node is an entry that AtMostOne wrote
+	byLibrary      part = "library"   // all of node is left to the schema library
 )
 
 var nothing = jsontree.NewBool(false)
 
 func (t term) isChoice() bool { return t.part == anyOf || t.part == oneOf }
 
-func (t term) branches() []*jsontree.Value {
-	if t.part == oneOf {
-		return t.node.Get("oneOf").Elements()
-	}
-	return t.node.Get("anyOf").Elements()
-}
-
 // nonNull returns X if t says "X or null", and otherwise nil.
 func (t term) nonNull() *jsontree.Value {
-	if t.part != anyOf || t.apart || NonNull(t.node) == t.node {
+	if t.part != anyOf || t.separate || NonNull(t.node) == t.node {
 		return nil
 	}
 	return NonNull(t.node)
@@ -121,10 +115,10 @@ func (l *termList) addBesideReference(node *jsontree.Value) {
 func (c *Compiler) keyOf(terms []term) string {
 	numbers := make([]int, len(terms))
 	for i, t := range terms {
-		if c.numbers[t] == 0 {
-			c.numbers[t] = len(c.numbers) + 1
+		if c.termIDs[t] == 0 {
+			c.termIDs[t] = len(c.termIDs) + 1
 		}
-		numbers[i] = c.numbers[t]
+		numbers[i] = c.termIDs[t]
 	}
 	slices.Sort(numbers)
 	var key []byte
