@@ -62,12 +62,17 @@ func schemaLiteral(root *jsontree.Value) jen.Code {
 	}
 	pieces = append(pieces, text)
 	for i, piece := range pieces {
-		// Text that a reader could not see, or that reorders what is shown, is escaped.
-		if strconv.CanBackquote(piece) && !strings.ContainsFunc(piece, func(r rune) bool { return !strconv.IsPrint(r) }) {
-			pieces[i] = "`" + piece + "`"
-		} else {
-			pieces[i] = strconv.Quote(piece)
-		}
+		pieces[i] = rawString(piece)
 	}
 	return jen.Op(strings.Join(pieces, " +\n"))
+}
+
+// rawString returns text as a Go string in backquotes. If a reader could not see some of it,
+// or it would reorder what is shown, it is escaped instead.
+func rawString(text string) string {
+	isHidden := func(r rune) bool { return !strconv.IsPrint(r) }
+	if !strconv.CanBackquote(text) || strings.ContainsFunc(text, isHidden) {
+		return strconv.Quote(text)
+	}
+	return "`" + text + "`"
 }

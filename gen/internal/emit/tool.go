@@ -72,6 +72,8 @@ func (em *emitter) tool(t *model.Tool, recv string) literal {
 	l.text("Name", t.Name)
 	l.text("Title", t.Title)
 	l.text("Description", t.Description)
+	l.add(t.Tags != nil, "Tags", func() jen.Code { return jen.Index().String().Values(stringLiterals(t.Tags)...) })
+	l.add(t.Examples != nil, "Examples", func() jen.Code { return em.examples(t.Examples) })
 	l.add(true, "InputSchema", func() jen.Code { return em.schema(t.InputSchema, t.Input) })
 	l.add(t.OutputSchema != nil, "OutputSchema", func() jen.Code { return em.schema(t.OutputSchema, t.Output) })
 	l.flag("ReadOnly", t.ReadOnly)
@@ -138,6 +140,22 @@ func hasUnseenRules(v *model.Value) bool {
 			return bears(f.Type, f.Keywords) || converted && len(f.Keywords) > 0
 		})
 	})
+}
+
+func stringLiterals(texts []string) []jen.Code {
+	literals := make([]jen.Code, len(texts))
+	for i, text := range texts {
+		literals[i] = jen.Lit(text)
+	}
+	return literals
+}
+
+func (em *emitter) examples(examples []model.Example) jen.Code {
+	var calls []jen.Code
+	for _, example := range examples {
+		calls = append(calls, jen.Index().Byte().Parens(jen.Op(rawString(example.Arguments.String()))))
+	}
+	return jen.Index().Add(em.qual("encoding/json", "RawMessage")).Custom(lines, calls...)
 }
 
 func (em *emitter) hook(h *model.Hook, recv string) jen.Code {
