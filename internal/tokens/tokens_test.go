@@ -47,3 +47,25 @@ func TestNoAllocation(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestEstimateIsBoundedByLength(t *testing.T) {
+	for _, text := range []string{"", "a", "\xff\xfe\xfd", "\x00\x01", "𠀀\U0010FFFF", mixed} {
+		if got := tokens.Estimate(text); got > len(text) || got == 0 && text != "" {
+			t.Errorf("%q has an estimate of %d", text, got)
+		}
+	}
+	// No character is free, or a small budget could take a text of any length.
+	for _, character := range []string{" ", "\n", "a", "0", "-", "é"} {
+		if got := len(tokens.Prefix(strings.Repeat(character, 10_000), 10)); got > 10*tokens.Unit*len(character) {
+			t.Errorf("10 tokens take %d bytes of %q", got, character)
+		}
+	}
+}
+
+func BenchmarkEstimate(b *testing.B) {
+	text := strings.Repeat(mixed, 1000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		tokens.Estimate(text)
+	}
+}
