@@ -35,7 +35,7 @@ func toolgenToolSearch() runtime.Tool {
 	return runtime.Tool{
 		Name:        "search",
 		Description: "Search finds documents.",
-		InputSchema: []byte(`{"type":"object","description":"SearchArgs is a small, flat set of arguments.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"query":{"type":"string","description":"What to look for.","minLength":1},` +
 			`"limit":{"type":"integer","description":"How many to return.","default":10,"minimum":1,"maximum":100},` +
 			`"exact":{"type":"boolean","description":"Match whole words only."}}` +
@@ -103,7 +103,7 @@ func toolgenToolWriteFile() runtime.Tool {
 	return runtime.Tool{
 		Name:        "write_file",
 		Description: "write_file takes the content of a file.",
-		InputSchema: []byte(`{"type":"object","description":"FileArgs carries one long string.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"path":{"type":"string","description":"Where to write.","minLength":1},` +
 			`"content":{"type":"string","description":"What to write."}}` +
 			`,"required":["path","content"],"additionalProperties":false}`),
@@ -134,7 +134,7 @@ func toolgenToolNothing() runtime.Tool {
 	return runtime.Tool{
 		Name:        "nothing",
 		Description: "Nothing does nothing, to time a call and a cache hit against.",
-		InputSchema: []byte(`{"type":"object","description":"SearchArgs is a small, flat set of arguments.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"query":{"type":"string","description":"What to look for.","minLength":1},` +
 			`"limit":{"type":"integer","description":"How many to return.","default":10,"minimum":1,"maximum":100},` +
 			`"exact":{"type":"boolean","description":"Match whole words only."}}` +
@@ -157,7 +157,7 @@ func toolgenToolDescend() runtime.Tool {
 	return runtime.Tool{
 		Name:        "descend",
 		Description: "Descend takes deeply nested objects.",
-		InputSchema: []byte(`{"type":"object","description":"Level is one level of nesting. Types that hold themselves are beyond some peers.","properties":{` +
+		InputSchema: []byte(`{"type":"object","description":"Types that hold themselves are beyond some peers.","properties":{` +
 			`"name":{"type":"string","description":"What it is called."},` +
 			`"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"object","description":"What it holds.","properties":{"name":{"type":"string","description":"What it is called."},"inner":{"type":"integer","description":"What it holds."}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}},"required":["name","inner"],"additionalProperties":false}}` +
 			`,"required":["name","inner"],"additionalProperties":false}`),
@@ -187,7 +187,7 @@ func toolgenToolEmbed() runtime.Tool {
 	return runtime.Tool{
 		Name:        "embed",
 		Description: "Embed takes floats of full precision.",
-		InputSchema: []byte(`{"type":"object","description":"Vector is an embedding.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"values":{"type":"array","description":"Its components.","minItems":1,"items":{"type":"number"}}}` +
 			`,"required":["values"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","description":"Count is a small result that depends on the arguments.","properties":{` +
@@ -251,7 +251,7 @@ func toolgenToolSelect() runtime.Tool {
 	return runtime.Tool{
 		Name:        "select",
 		Description: "Select takes a list with no repeats.",
-		InputSchema: []byte(`{"type":"object","description":"Selection is a set.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"ids":{"type":"array","description":"What is chosen.","uniqueItems":true,"items":{"type":"integer"}}}` +
 			`,"required":["ids"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","description":"Count is a small result that depends on the arguments.","properties":{` +
@@ -280,7 +280,7 @@ func toolgenToolUpload() runtime.Tool {
 	return runtime.Tool{
 		Name:        "upload",
 		Description: "Upload takes base64.",
-		InputSchema: []byte(`{"type":"object","description":"Blob is binary data.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"data":{"type":"string","description":"The content.","contentEncoding":"base64"}}` +
 			`,"required":["data"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","description":"Count is a small result that depends on the arguments.","properties":{` +
@@ -309,7 +309,7 @@ func toolgenToolListItems() runtime.Tool {
 	return runtime.Tool{
 		Name:        "list_items",
 		Description: "list_items returns many objects.",
-		InputSchema: []byte(`{"type":"object","description":"Page asks for part of the catalog.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"size":{"type":"integer","description":"How many items.","minimum":1,"maximum":20000}}` +
 			`,"required":["size"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","description":"Catalog is a large result.","properties":{` +
@@ -338,7 +338,7 @@ func toolgenToolConfigure() runtime.Tool {
 	return runtime.Tool{
 		Name:        "configure",
 		Description: "Configure takes settings.",
-		InputSchema: []byte(`{"type":"object","description":"Settings has 100 optional fields.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"accent_name":{"type":"string","description":"A setting."},` +
 			`"accent_size":{"type":"integer","description":"A setting.","minimum":0},` +
 			`"access_enabled":{"type":"boolean","description":"A setting."},` +

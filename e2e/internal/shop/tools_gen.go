@@ -84,7 +84,7 @@ func toolgenToolPlaceOrder() runtime.Tool {
 	return runtime.Tool{
 		Name:        "place_order",
 		Description: "place_order takes an order and returns it as it was stored.",
-		InputSchema: []byte(`{"type":"object","description":"An Order is what a customer buys.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"lines":{"type":"array","description":"What is bought.","minItems":1,"items":{"type":"object","description":"A Line is one product of an order.","properties":{"sku":{"type":"string"},"price":{"type":"number","exclusiveMinimum":0}},"required":["sku","price"],"additionalProperties":false}},` +
 			`"payment":{"description":"How it is paid.","anyOf":[{"type":"object","description":"Card pays at once.","properties":{"kind":{"type":"string","const":"card"},"last4":{"type":"string"}},"required":["kind","last4"],"additionalProperties":false},{"type":"object","description":"Invoice pays later.","properties":{"kind":{"type":"string","const":"invoice"},"days":{"type":"integer","minimum":0,"maximum":255}},"required":["kind","days"],"additionalProperties":false}]},` +
 			`"gift":{"type":"boolean","description":"Whether to wrap it."},` +

@@ -187,7 +187,7 @@ func toolgenToolTree() runtime.Tool {
 	return runtime.Tool{
 		Name:        "tree",
 		Description: "Tree keeps a tree.",
-		InputSchema: []byte(`{"type":"object","description":"A Node is part of a tree.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"text":{"type":"string","description":"What it says."},` +
 			`"kids":{"type":"array","description":"The nodes below it.","uniqueItems":true,"items":{"$ref":"#/$defs/Node","description":"A Node is part of a tree."}}}` +
 			`,"required":["text"],"additionalProperties":false,"$defs":{"Node":{"type":"object","properties":{"text":{"type":"string","description":"What it says."},"kids":{"type":"array","description":"The nodes below it.","uniqueItems":true,"items":{"$ref":"#/$defs/Node","description":"A Node is part of a tree."}}},"required":["text"],"additionalProperties":false}}}`),

@@ -3,14 +3,50 @@ package loader
 import (
 	"go/ast"
 	"go/token"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/toolgen/toolgen/docparse"
+	"github.com/toolgen/toolgen/gen/internal/summary"
 )
 
-// text returns a declaration's comments as a description.
+// description returns what a model is told of a value that travels one way: the
+// user's own comments whole, and a foreign one cut to what a caller needs.
+func (d decl) description(dir direction) string {
+	text := d.text()
+	if _, isType := d.node.(*ast.TypeSpec); isType {
+		text = summary.WithoutRole(text, d.name)
+	}
+	switch {
+	case !d.foreign:
+		return text
+	case dir == inward:
+		return summary.Argument(text)
+	}
+	return summary.Result(text)
+}
+
+// constantDescription returns what a model is told of an enum's value.
+func (d decl) constantDescription() string {
+	text := d.description(outward)
+	if !d.foreign {
+		return text
+	}
+	if strings.HasPrefix(text, "Enum values for ") { // the AWS SDK's comment on the whole block
+		return ""
+	}
+	// The value stands before the text, so "ModeRail is a train" is shown as "rail: a train".
+	if rest, ok := strings.CutPrefix(text, d.name+" "); ok {
+		return linkingVerb.ReplaceAllString(rest, "")
+	}
+	return text
+}
+
+var linkingVerb = regexp.MustCompile(`^(is|means|indicates|specifies)( that)? `)
+
+// text returns a declaration's comments as prose.
 func (d decl) text() string {
 	var parts []string
 	for _, group := range []*ast.CommentGroup{d.doc, d.comment} {

@@ -13,6 +13,7 @@ import (
 	"github.com/toolgen/toolgen/docparse"
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/summary"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -32,7 +33,11 @@ func (l *loader) document(fn *function) {
 	doc.lines, doc.starts = docparse.Lines(fn.doc)
 	doc.Doc = docparse.ParseFor(doc.lines, func(name string) bool { return slices.Contains(subjects, name) })
 
-	fn.Description = cmp.Or(fn.Description, asKnown(fn.source.withoutBoilerplate(doc.Description), fn))
+	description := fn.source.withoutBoilerplate(doc.Description)
+	if fn.source.foreign {
+		description = summary.Method(description)
+	}
+	fn.Description = cmp.Or(fn.Description, asKnown(description, fn))
 	l.documentSignature(fn)
 	l.documentSwag(fn, doc)
 	l.documentParams(fn, doc, subjects)
@@ -81,6 +86,9 @@ func (l *loader) documentParams(fn *function, doc docComment, subjects []string)
 
 // describeParam gives a parameter its description, and the default that is given or that the text states.
 func (fn *function) describeParam(f *model.Field, text, given string, pos token.Position) {
+	if fn.source.foreign {
+		text = summary.Argument(text)
+	}
 	f.Doc = cmp.Or(text, f.Doc)
 	if fn.exposed {
 		return
@@ -165,7 +173,13 @@ func (l *loader) documentResults(fn *function, doc docComment) {
 	if fn.Output == nil {
 		return
 	}
-	fn.Output.Doc = doc.Returns
+	describe := func(text string) string {
+		if fn.source.foreign {
+			return summary.Result(text)
+		}
+		return text
+	}
+	fn.Output.Doc = describe(doc.Returns)
 	if fn.Whole != nil {
 		return
 	}
@@ -177,7 +191,7 @@ func (l *loader) documentResults(fn *function, doc docComment) {
 	}
 	for _, entry := range append(entries, doc.Results...) {
 		if f := findField(fn.Output.Type.Fields, entry.Name); f != nil {
-			f.Doc = cmp.Or(entry.Description, f.Doc)
+			f.Doc = cmp.Or(describe(entry.Description), f.Doc)
 		}
 	}
 }

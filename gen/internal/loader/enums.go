@@ -134,7 +134,7 @@ func (l *loader) constants(named *types.Named) (constants []model.Constant) {
 		// A second name for a value, such as Default = Economy, adds nothing.
 		if !seen[value.Canonical()] {
 			seen[value.Canonical()] = true
-			constants = append(constants, model.Constant{Name: obj.Name(), Doc: l.declOf(obj).text(), Value: value})
+			constants = append(constants, model.Constant{Name: obj.Name(), Doc: l.declOf(obj).constantDescription(), Value: value})
 		}
 	}
 	return constants

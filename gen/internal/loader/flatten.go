@@ -5,8 +5,10 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/summary"
 )
 
 // isObject reports whether t is a struct whose fields can be the arguments.
@@ -47,6 +49,10 @@ func flatten(fn *function, p *model.Param) {
 	if declared.As != nil {
 		object.Doc, object.Keywords = cmp.Or(declared.Doc, object.Doc), slices.Concat(object.Keywords, declared.Keywords)
 		object.GoType = declared.GoType
+	}
+	if !declared.StatedDoc {
+		goName := declared.Written[strings.LastIndex(declared.Written, ".")+1:]
+		object.Doc = summary.AtRoot(object.Doc, goName)
 	}
 	whole := fn.Input.Type.Fields[0].Value
 	whole.Type = &object

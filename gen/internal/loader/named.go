@@ -15,7 +15,7 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	l.uses(named.Obj())
 	d := l.declOf(named.Obj())
 	m := l.typeMarks(named, d)
-	out.Doc = d.text()
+	out.Doc = d.description(dir)
 	switch {
 	case qualifiedName(named) == model.RuntimePath+".Run":
 		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
@@ -103,7 +103,7 @@ func (l *loader) takeOwnKeywords(out *model.Type) {
 		case k.Within != nil:
 			return false
 		case k.Name == "description" && k.Value != nil:
-			out.Doc = k.Value.Text()
+			out.Doc, out.StatedDoc = k.Value.Text(), true
 		case k.Name == "nullable":
 			out.Nullable = k.IsOn()
 		default:

@@ -27,7 +27,7 @@ func (l *loader) nullStruct(out *model.Type, named *types.Named, dir direction, 
 	out.Kind, out.Nullable = model.NullStruct, true
 	values := slices.DeleteFunc(slices.Collect(named.Underlying().(*types.Struct).Fields()), isValidFlag)
 	if len(values) == 1 {
-		out.ValueField, out.Doc = values[0].Name(), l.declOf(values[0]).text()
+		out.ValueField, out.Doc = values[0].Name(), l.declOf(values[0]).description(dir)
 		out.As = l.typeOf(values[0].Type(), dir, use)
 		return
 	}

@@ -70,7 +70,7 @@ func (l *loader) fieldDecl(message *types.Named, v *types.Var) decl {
 
 func (l *loader) protoField(goName string, t types.Type, tag reflect.StructTag, d decl, dir direction, use token.Pos) *model.Field {
 	f := &model.Field{GoName: strings.TrimPrefix(goName, opaquePrefix), Optional: true, Borrowed: !d.editable}
-	f.Value = model.Value{Type: l.protoValue(t, dir, use), Label: f.GoName, Pos: l.position(d.pos), Doc: d.text()}
+	f.Value = model.Value{Type: l.protoValue(t, dir, use), Label: f.GoName, Pos: l.position(d.pos), Doc: d.description(dir)}
 	f.Written = []model.Test{{Kind: model.NotNil}} // protojson leaves out what is not set
 	// A default comes last, and may hold commas.
 	options, _, _ := strings.Cut(tag.Get("protobuf"), ",def=")
@@ -101,7 +101,7 @@ func (l *loader) oneof(message *types.Named, v *types.Var, name string, dir dire
 			continue
 		}
 		tag, _ := strconv.Unquote(wrapper.Tag.Value)
-		d := decl{pos: wrapper.Pos(), doc: wrapper.Doc, comment: wrapper.Comment, editable: src.editable}
+		d := decl{pos: wrapper.Pos(), doc: wrapper.Doc, comment: wrapper.Comment, editable: src.editable, foreign: l.isForeign(v.Pkg())}
 		f := l.protoField(goName, method.Signature().Results().At(0).Type(), reflect.StructTag(tag), d, dir, use)
 		f.OneOf = name
 		fields = append(fields, f)
@@ -204,7 +204,7 @@ func (l *loader) protoConstants(named *types.Named, values decl) (constants []mo
 	docs := map[string]string{}
 	for _, c := range l.inSourceOrder(l.constantsOfType(named)) {
 		number := c.(*types.Const).Val().ExactString()
-		docs[number] = cmp.Or(docs[number], l.declOf(c).text())
+		docs[number] = cmp.Or(docs[number], l.declOf(c).constantDescription())
 	}
 	spec, ok := values.node.(*ast.ValueSpec)
 	if !ok {

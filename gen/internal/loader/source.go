@@ -34,6 +34,7 @@ type decl struct {
 
 	file     *ast.File
 	editable bool
+	foreign  bool // see isForeign
 }
 
 func sourceKey(pkg *types.Package, file string) string { return pkg.Path() + " " + filepath.Base(file) }
@@ -49,7 +50,7 @@ func (l *loader) declOf(obj types.Object) decl {
 	if !ok {
 		d.pos = obj.Pos()
 	}
-	d.file, d.editable = src.file, src.editable
+	d.file, d.editable, d.foreign = src.file, src.editable, l.isForeign(obj.Pkg())
 	if !d.editable {
 		l.pkg.ReadOnly[l.position(d.pos).Filename] = true
 	}

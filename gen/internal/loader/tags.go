@@ -33,7 +33,7 @@ func (l *loader) readField(f *model.Field, c candidate, d decl, dir direction) {
 	if d.tag != nil {
 		r.pos = l.position(d.tag.Pos())
 	}
-	describe(f, d.text())
+	describe(f, d.description(dir))
 	r.jsonschema(c.tag.Get("jsonschema"))
 	r.invopop(c.tag.Get("jsonschema_extras"))
 	describe(f, c.tag.Get("jsonschema_description"))

@@ -78,7 +78,7 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 	if alias, ok := t.(*types.Alias); ok {
 		l.uses(alias.Obj())
 		if !isNamed {
-			out.Doc = cmp.Or(l.declOf(alias.Obj()).text(), out.Doc)
+			out.Doc = cmp.Or(l.declOf(alias.Obj()).description(dir), out.Doc)
 		}
 	}
 	l.depth--

@@ -59,11 +59,13 @@ type Type struct {
 	// Written is its name in a //toolgen:type line, such as pkg.Page.
 	Written string
 	// GoType is nil where the generated file cannot name the type.
-	GoType   Spelling
-	Doc      string
-	Keywords []Keyword
-	Why      string // an Invalid type cannot be used
-	Foreign  bool
+	GoType Spelling
+	Doc    string
+	// StatedDoc is set if Doc is from description=, and not from the type's comment.
+	StatedDoc bool
+	Keywords  []Keyword
+	Why       string // an Invalid type cannot be used
+	Foreign   bool
 	// Advice is said, as warnings, at the first tool that uses the type.
 	Advice []string
 

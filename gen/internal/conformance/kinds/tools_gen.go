@@ -25,7 +25,7 @@ func toolgenToolEcho() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo",
 		Description: "Echo returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"All has every kind.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"int":{"type":"integer","description":"An integer."},` +
 			`"uint":{"type":"integer","description":"A small one.","minimum":0,"maximum":65535},` +
 			`"quoted":{"type":"string","description":"One in a string.","pattern":"^(0|-?[1-9][0-9]*)$"},` +

@@ -37,7 +37,7 @@ func toolgenToolEchoScalars() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo_scalars",
 		Description: "echo_scalars returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"Scalars has a field of each plain kind.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"text":{"type":"string","description":"A string."},` +
 			`"flag":{"type":"boolean","description":"A boolean."},` +
 			`"small":{"type":"integer","description":"A bounded integer.","minimum":-128,"maximum":127},` +
@@ -85,7 +85,7 @@ func toolgenToolEchoLibrary() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo_library",
 		Description: "echo_library returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"Library has the standard library's types.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"when":{"type":"string","description":"A moment.","format":"date-time"},` +
 			`"wait":{"type":"string","description":"A duration.","pattern":"^[-+]?(0|(([0-9]+(\\.[0-9]*)?|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"},` +
 			`"link":{"type":"string","description":"A URL.","format":"uri"},` +
@@ -134,7 +134,7 @@ func toolgenToolEchoContainers() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo_containers",
 		Description: "echo_containers returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"Containers has a field of each kind that holds others.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"pair":{"type":"array","description":"A fixed array.","minItems":2,"maxItems":2,"items":{"type":"integer"}},` +
 			`"gaps":{"type":"array","description":"Integers and nulls.","items":{"type":["integer","null"]}},` +
 			`"by_number":{"type":"object","description":"A map with integer keys.","propertyNames":{"pattern":"^(0|-?[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
@@ -171,7 +171,7 @@ func toolgenToolEchoKeywords() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo_keywords",
 		Description: "echo_keywords returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"Keywords has each keyword.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"range":{"type":"integer","description":"Bounded.","default":3,"minimum":1,"maximum":9,"multipleOf":3,"examples":[3,6]},` +
 			`"price":{"type":"number","description":"Decimal.","exclusiveMinimum":0,"exclusiveMaximum":1,"multipleOf":0.1},` +
 			`"serial":{"type":"integer","description":"Large.","exclusiveMinimum":9007199254740992,"multipleOf":3},` +
@@ -259,7 +259,7 @@ func toolgenToolEchoPatterns() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo_patterns",
 		Description: "echo_patterns returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"Patterns has patterns that other engines refuse, or read in another way.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"folded":{"type":"string","description":"Flags.","pattern":"(?i)^[a-z]+$"},` +
 			`"named":{"type":"string","description":"Groups.","pattern":"^(?P<year>\\d{4})$"},` +
 			`"upper":{"type":"string","description":"Unicode.","pattern":"^\\p{Lu}\\pL*$"},` +
@@ -298,7 +298,7 @@ func toolgenToolEchoFiles() runtime.Tool {
 	return runtime.Tool{
 		Name:        "echo_files",
 		Description: "echo_files returns its arguments.",
-		InputSchema: []byte(`{"type":"object","description":"Files has files in several places.","properties":{` +
+		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"one":{"type":"object","description":"A file.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false},` +
 			`"chart":{"type":"object","description":"An embedded file.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"},"caption":{"type":"string","description":"What it shows."}},"required":["name","media_type","data","caption"],"additionalProperties":false},` +
 			`"many":{"type":"array","description":"Several files.","uniqueItems":true,"items":{"type":"object","description":"A File has a name, a media type and content.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}}` +
