@@ -3,7 +3,6 @@
 package wording
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -19,11 +18,8 @@ func AlsoFit(rules *jsontree.Value) string {
 	return "Must also fit the JSON Schema " + rules.String() + "."
 }
 
-// Keyword returns the sentence for a keyword, or "" if it says nothing.
-func Keyword(k *schema.Keyword, operand *jsontree.Value) string { return sentence("Must ", k, operand) }
-
-// KeywordOf is Keyword for a value of one of types.
-func KeywordOf(types schema.Types, k *schema.Keyword, operand *jsontree.Value) string {
+// Keyword returns the sentence for a keyword on a value of one of types, or "" if the keyword says nothing.
+func Keyword(types schema.Types, k *schema.Keyword, operand *jsontree.Value) string {
 	return sentence(Must(types, k), k, operand)
 }
 
@@ -44,11 +40,21 @@ func AtMostOne(keys []string) string {
 	return "Set at most one of " + strings.Join(quoted, ", ") + "."
 }
 
-var onlyRE2 = regexp.MustCompile(`\(\?[^:]|\\[AzpPQC]|\\x\{|\[:\^?[a-z]+:\]`)
-
-// NeedsRE2 reports whether a pattern has syntax that JavaScript or Python lacks or reads otherwise.
-// Others check the patterns in a schema with those, so such a one must become words.
-func NeedsRE2(pattern string) bool { return onlyRE2.MatchString(pattern) }
+// Extend adds the sentences that text does not have yet.
+func Extend(text string, sentences ...string) string {
+	for _, s := range sentences {
+		switch {
+		case strings.Contains(text+" ", s+" "):
+		case text == "":
+			text = s
+		case strings.ContainsAny(text[len(text)-1:], ".:!?"):
+			text += " " + s
+		default:
+			text += "\n" + s
+		}
+	}
+	return text
+}
 
 // Keys returns the sentences for a propertyNames schema.
 func Keys(names *jsontree.Value) (sentences []string) {
@@ -56,7 +62,8 @@ func Keys(names *jsontree.Value) (sentences []string) {
 		return []string{"Must have no keys."}
 	}
 	for _, m := range names.Entries() {
-		switch k := schema.Lookup(m.Key); {
+		k := schema.Lookup(m.Key)
+		switch {
 		case m.Key == "description":
 			sentences = append(sentences, "Each key: "+m.Value.Str())
 		case m.Key == "examples":
@@ -77,6 +84,7 @@ func Keys(names *jsontree.Value) (sentences []string) {
 	return sentences
 }
 
+// sentence words a keyword. must is what comes before its phrase, such as "Must ".
 func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
 	switch {
 	case k.Name == "enum": // its phrase is for messages, and cuts a long list short
@@ -98,11 +106,12 @@ func sentence(must string, k *schema.Keyword, operand *jsontree.Value) string {
 }
 
 func endsInPattern(k *schema.Keyword, operand *jsontree.Value) bool {
-	pattern := operand
-	if k.Name == "not" {
+	var pattern *jsontree.Value
+	switch k.Name {
+	case "pattern":
+		pattern = operand
+	case "not":
 		pattern = operand.Get("pattern")
-	} else if k.Name != "pattern" {
-		return false
 	}
 	return pattern != nil && strings.HasSuffix(k.Phrase(operand), pattern.Text)
 }

@@ -4,222 +4,71 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// The official clients check each result against the output schema, with other
-// regular expressions, other formats and floats for numbers. A result that fails
-// there is lost, though its function has run. So whatever they would judge more
-// strictly than the registry has is taken out of a schema, and put into words.
+// inputTarget is an input schema as clients take it. They read it, and check no value against it.
+var inputTarget = &translate.Target{}
 
-// makeReadable rewrites the patterns of an input schema that only Go reads.
-func makeReadable(root *jsontree.Value) {
-	w := newWidening(root)
-	for _, node := range w.nodes {
-		if expr := node.Get("pattern"); expr.Is(jsontree.String) && dialectOf(expr.Text) == goOnly {
-			w.translatePattern(node)
-		}
-		w.translatePatternProperties(node, goOnly)
-	}
-	w.mendOpposites()
+// outputTarget is an output schema as clients take it. The official ones check each result
+// against it, with other regular expressions, other formats and floats for numbers. A result
+// that fails there is lost, though its function has run. So whatever they would judge more
+// strictly than the registry is dropped.
+var outputTarget = &translate.Target{
+	ChecksValues: true, Refuses: isStricterInClients, Lenient: isLaxerInClients, Loosen: loosenForClients,
 }
 
-// makeCheckable changes an output schema so that each result that fits it here
-// fits it in a client too. It reports false for one where that cannot be known.
-func makeCheckable(root *jsontree.Value) bool {
-	if !root.Is(jsontree.Object) {
+// sharedFormats are the formats whose valid values are all valid in the clients too.
+var sharedFormats = []string{"date-time", "date", "time", "duration", "hostname", "ipv4", "ipv6", "uuid"}
+
+// isStricterInClients reports whether a client could refuse a valid result because of one keyword of node.
+func isStricterInClients(root, node *jsontree.Value, keyword jsontree.Member) bool {
+	operand := keyword.Value
+	switch keyword.Key {
+	case "dependencies", "additionalItems": // from older drafts
+		return true
+	case "items": // so is a list of items
+		return operand.Is(jsontree.Array)
+	case "format":
+		return !slices.Contains(sharedFormats, operand.Str())
+	case "exclusiveMinimum", "exclusiveMaximum":
+		return translate.IsLarge(operand)
+	case "multipleOf": // 0.3 is no multiple of 0.1 in floats
+		return schema.TypeOf(operand) != schema.Integer || !survivesRounding(node)
+	case "uniqueItems":
+		return operand.IsTrue() && !survivesRounding(schema.Resolve(root, node.Get("items")))
+	case "minProperties", "dependentRequired":
+		return mayBeFile(node)
+	}
+	return false
+}
+
+// isLaxerInClients reports whether a client may accept a value that node's own keywords refuse.
+func isLaxerInClients(node *jsontree.Value) bool {
+	// Python's $ also matches before a last line break, and it checks no format or encoding.
+	if translate.HasAny(node, "pattern", "format", "contentEncoding", "contentMediaType") {
 		return true
 	}
-	// The TypeScript client takes two schemas with one $id for the same.
-	root.Delete("$id")
-	w := newWidening(root)
-	if slices.ContainsFunc(w.nodes, hasForeignReferences) {
-		return false
-	}
-	for _, node := range w.nodes {
-		w.dropDialects(node)
-		w.widenStrings(node)
-		w.widenNumbers(node)
-		w.widenObject(node)
-	}
-	w.mendOpposites()
-	return true
+	numbers := append([]*jsontree.Value{node.Get("minimum"), node.Get("maximum"), node.Get("const")}, node.Get("enum").Elements()...)
+	return slices.ContainsFunc(numbers, translate.IsLarge) || mayBeFile(node) || len(optionalInheritedProperties(node)) > 0
 }
 
-// A widening changes a schema so that it admits more, never less.
-type widening struct {
-	root  *jsontree.Value
-	nodes []*jsontree.Value // each before those inside it
-	// widened has the nodes at which a client may admit what the registry does not.
-	widened map[*jsontree.Value]bool
-	// pruned is set once a subschema has been taken out.
-	pruned bool
-	// unwidened has the operand of each "not" as it was written.
-	unwidened map[*jsontree.Value]*jsontree.Value
-}
-
-func newWidening(root *jsontree.Value) *widening {
-	w := &widening{root: root, nodes: subschemas(root), widened: map[*jsontree.Value]bool{}, unwidened: map[*jsontree.Value]*jsontree.Value{}}
-	for _, node := range w.nodes {
-		if operand := node.Get("not"); operand != nil {
-			w.unwidened[node] = operand.Clone()
-		}
-	}
-	return w
-}
-
-// subschemas returns root and the schemas in it, also those that only a reference leads to.
-func subschemas(root *jsontree.Value) []*jsontree.Value {
-	var nodes []*jsontree.Value
-	seen := map[*jsontree.Value]bool{}
-	collect := func(_ string, node *jsontree.Value) {
-		if !seen[node] {
-			seen[node] = true
-			nodes = append(nodes, node)
-		}
-	}
-	schema.Walk(root, collect)
-	for i := 0; i < len(nodes); i++ {
-		if target := schema.Target(root, nodes[i]); target != nil && !seen[target] {
-			schema.Walk(target, collect)
-		}
-	}
-	return nodes
-}
-
-// drop takes keywords out of node. What they said goes into its description, where it has words.
-func (w *widening) drop(node *jsontree.Value, keywords ...string) {
-	for _, name := range keywords {
-		operand := node.Delete(name)
-		if operand == nil {
-			continue
-		}
-		w.widened[node] = true
-		keyword := schema.Lookup(name)
-		w.pruned = w.pruned || keyword == nil || keyword.Takes == schema.TakesSchema
-		if keyword != nil && keyword.Check(operand) == nil && keyword.Phrase(operand) != "" {
-			description := node.Get("description").Str() + " It must " + keyword.Phrase(operand) + "."
-			node.Set("description", jsontree.NewString(strings.TrimSpace(description)))
-		}
-	}
-}
-
-// hasForeignReferences reports whether node is of a draft, or has a kind of
-// reference, that a client refuses or resolves in its own way.
-func hasForeignReferences(node *jsontree.Value) bool {
-	if draft := node.Get("$schema").Str(); draft != "" {
-		known := []string{"/2020-12/", "/2019-09/", "/draft-07/", "/draft-06/"}
-		if !slices.ContainsFunc(known, func(name string) bool { return strings.Contains(draft, name) }) {
-			return true
-		}
-	}
-	if ref := node.Get("$ref"); ref != nil && !strings.HasPrefix(ref.Str(), "#") {
-		return true
-	}
-	return node.Get("$id") != nil || node.Get("$dynamicRef") != nil || node.Get("$recursiveRef") != nil
-}
-
+// ajvKeywords mean nothing here, but the TypeScript client's validator acts on them or refuses them.
 var ajvKeywords = []string{"id", "nullable", "$async", "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum"}
 
-// dropDialects takes out the keywords of older drafts, and those that mean
-// nothing here but that the TypeScript client's validator acts on or refuses.
-func (w *widening) dropDialects(node *jsontree.Value) {
+func loosenForClients(node *jsontree.Value) {
 	for _, name := range ajvKeywords {
 		node.Delete(name)
 	}
-	w.drop(node, "dependencies", "additionalItems")
-	if node.Get("items").Is(jsontree.Array) {
-		w.drop(node, "items")
+	for _, property := range optionalInheritedProperties(node) {
+		translate.SpellOut(property)
+		property.Members = slices.DeleteFunc(property.Members, func(m jsontree.Member) bool { return m.Key != "description" })
 	}
-	if values := node.Get("enum"); values != nil && len(values.Items) == 0 {
-		node.Delete("enum")
-		w.widened[node] = true
+	if mayBeFile(node) {
+		schema.Unrequire(node, "data") // it is sent in the file's own block
 	}
-}
-
-// sharedFormats are those of which each value that is valid here is valid in the clients too.
-var sharedFormats = []string{"date-time", "date", "time", "duration", "hostname", "ipv4", "ipv6", "uuid"}
-
-func (w *widening) widenStrings(node *jsontree.Value) {
-	if format := node.Get("format"); format != nil && !slices.Contains(sharedFormats, format.Str()) {
-		w.drop(node, "format")
-	}
-	if expr := node.Get("pattern"); expr.Is(jsontree.String) && dialectOf(expr.Text) >= stricterElsewhere {
-		w.translatePattern(node)
-	}
-	w.translatePatternProperties(node, laxerElsewhere)
-	// Python's $ also matches before a last line break, and it checks no format or encoding.
-	for _, name := range []string{"pattern", "format", "contentEncoding", "contentMediaType"} {
-		if node.Get(name) != nil {
-			w.widened[node] = true
-		}
-	}
-}
-
-func (w *widening) translatePattern(node *jsontree.Value) {
-	if translated, ok := translatePattern(node.Get("pattern").Text); ok {
-		node.Set("pattern", jsontree.NewString(translated))
-	} else {
-		w.drop(node, "pattern")
-	}
-}
-
-// translatePatternProperties translates the keys that are at least as far from the common dialect as from.
-func (w *widening) translatePatternProperties(node *jsontree.Value, from dialect) {
-	patterns := node.Get("patternProperties")
-	for i, member := range patterns.Entries() {
-		if dialectOf(member.Key) < from {
-			continue
-		}
-		translated, ok := translatePattern(member.Key)
-		if !ok || translated != member.Key && patterns.Get(translated) != nil {
-			w.drop(node, "patternProperties", "additionalProperties")
-			return
-		}
-		patterns.Members[i].Key = translated
-	}
-}
-
-// maxExactInteger is 2^53-1. Above it, two integers can be one float.
-var maxExactInteger = jsontext.ParseDecimal("9007199254740991")
-
-func isLarge(v *jsontree.Value) bool {
-	return v.Is(jsontree.Number) && jsontext.ParseDecimal(strings.TrimPrefix(v.Text, "-")).Cmp(maxExactInteger) > 0
-}
-
-// widenNumbers allows for numbers that a client has rounded.
-func (w *widening) widenNumbers(node *jsontree.Value) {
-	for _, name := range []string{"exclusiveMinimum", "exclusiveMaximum"} {
-		if isLarge(node.Get(name)) {
-			w.drop(node, name)
-		}
-	}
-	operands := []*jsontree.Value{node.Get("minimum"), node.Get("maximum"), node.Get("const")}
-	if slices.ContainsFunc(operands, isLarge) || slices.ContainsFunc(node.Get("enum").Elements(), isLarge) {
-		w.widened[node] = true
-	}
-	// 0.3 is no multiple of 0.1 in floats.
-	if step := node.Get("multipleOf"); step != nil && (schema.TypeOf(step) != schema.Integer || !survivesRounding(node)) {
-		w.drop(node, "multipleOf")
-	}
-	if node.Get("uniqueItems").IsTrue() && !survivesRounding(schema.Resolve(w.root, node.Get("items"))) {
-		w.drop(node, "uniqueItems")
-	}
-}
-
-// survivesRounding reports whether it is plain that the values of node reach a
-// client unchanged. Objects may not, since files lose their data.
-func survivesRounding(node *jsontree.Value) bool {
-	switch node.Get("type").Str() {
-	case "string", "boolean":
-		return true
-	case "integer":
-		low, high := node.Get("minimum"), node.Get("maximum")
-		return low != nil && high != nil && !isLarge(low) && !isLarge(high)
-	}
-	return false
 }
 
 // inheritedNames are the properties that every object has in JavaScript.
@@ -227,24 +76,28 @@ var inheritedNames = []string{
 	"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf", "__proto__",
 }
 
-func (w *widening) widenObject(node *jsontree.Value) {
-	if mayBeFile(node) {
-		schema.Unrequire(node, "data") // it is sent in the file's own block
-		w.drop(node, "minProperties", "dependentRequired")
-		w.widened[node] = true
-	}
-	properties := node.Get("properties")
-	for _, name := range inheritedNames {
-		// Where such a property is absent, the TypeScript client checks the inherited function.
-		if property := properties.Get(name); property != nil && !schema.IsRequired(node, name) {
-			anything := jsontree.NewObject()
-			if description := property.Get("description"); description != nil {
-				anything.Set("description", description)
-			}
-			properties.Set(name, anything)
-			w.widened[node], w.pruned = true, true
+// optionalInheritedProperties returns the schemas of the optional properties with such a name.
+// Where one is absent, the TypeScript client checks the inherited function against its schema.
+func optionalInheritedProperties(node *jsontree.Value) (schemas []*jsontree.Value) {
+	for _, m := range node.Get("properties").Entries() {
+		if slices.Contains(inheritedNames, m.Key) && !schema.IsRequired(node, m.Key) {
+			schemas = append(schemas, m.Value)
 		}
 	}
+	return schemas
+}
+
+// survivesRounding reports whether the values of node are sure to reach a
+// client unchanged. Objects may not, since files lose their data.
+func survivesRounding(node *jsontree.Value) bool {
+	switch node.Get("type").Str() {
+	case "string", "boolean":
+		return true
+	case "integer":
+		low, high := node.Get("minimum"), node.Get("maximum")
+		return low != nil && high != nil && !translate.IsLarge(low) && !translate.IsLarge(high)
+	}
+	return false
 }
 
 // mayBeFile reports whether node may describe a runtime.File, or a struct that embeds one.
@@ -263,56 +116,14 @@ func mayBeFile(node *jsontree.Value) bool {
 	return schema.IsRequired(node, "data") && isText && !node.Get("additionalProperties").IsFalse()
 }
 
-// mendOpposites deals with the keywords under which a wider subschema makes the whole narrower.
-func (w *widening) mendOpposites() {
-	if len(w.widened) == 0 {
-		return
+// hasForeignReferences reports whether node is of a draft, or has a kind of
+// reference, that a client refuses or resolves in its own way.
+func hasForeignReferences(node *jsontree.Value) bool {
+	draft := node.Get("$schema").Str()
+	known := []string{"/2020-12/", "/2019-09/", "/draft-07/", "/draft-06/"}
+	if draft != "" && !slices.ContainsFunc(known, func(name string) bool { return strings.Contains(draft, name) }) {
+		return true
 	}
-	for _, node := range slices.Backward(w.nodes) {
-		if w.holdsWidened(node.Get("not")) {
-			node.Set("not", w.unwidened[node])
-			w.drop(node, "not")
-		}
-		if w.holdsWidened(node.Get("if")) {
-			w.drop(node, "if", "then", "else")
-		}
-		if w.holdsWidened(node.Get("contains")) {
-			w.drop(node, "maxContains")
-		}
-		if slices.ContainsFunc(node.Get("oneOf").Elements(), w.holdsWidened) {
-			w.relaxOneOf(node)
-		}
-	}
-	if !w.pruned {
-		return
-	}
-	for _, node := range w.nodes {
-		// These two depend on what the other subschemas have looked at.
-		w.drop(node, "unevaluatedProperties", "unevaluatedItems")
-	}
-	for _, node := range w.nodes {
-		if strings.HasPrefix(node.Get("$ref").Str(), "#/") && schema.Target(w.root, node) == nil {
-			node.Delete("$ref")
-		}
-	}
-}
-
-// holdsWidened reports whether anything in node is widened. A reference may lead to something that is.
-func (w *widening) holdsWidened(node *jsontree.Value) (found bool) {
-	schema.Walk(node, func(_ string, inner *jsontree.Value) {
-		found = found || w.widened[inner] || inner.Get("$ref") != nil
-	})
-	return found
-}
-
-// relaxOneOf lets a value fit several of node's alternatives, unless a tag tells them apart.
-func (w *widening) relaxOneOf(node *jsontree.Value) {
-	branches := node.Get("oneOf")
-	if _, tags := schema.Discriminator(w.root, branches.Items); tags != nil {
-		return
-	}
-	w.drop(node, "oneOf")
-	if node.Get("anyOf") == nil {
-		node.Set("anyOf", branches)
-	}
+	ref := node.Get("$ref")
+	return ref != nil && !strings.HasPrefix(ref.Str(), "#") || translate.HasAny(node, "$id", "$dynamicRef", "$recursiveRef")
 }

@@ -2,19 +2,21 @@ package mcpserver
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// resultKey holds a result that need not be an object, which structured content must be.
+// resultKey is the key under which a result is wrapped if it may be no object, since structured content must be one.
 const resultKey = "result"
 
 // inputSchema returns an input schema as clients are shown it. It changes root.
 func inputSchema(root *jsontree.Value) json.RawMessage {
 	paramHeaders(root)
-	makeReadable(root)
+	inputTarget.Translate(root)
 	return objectSchema(root)
 }
 
@@ -22,11 +24,13 @@ func inputSchema(root *jsontree.Value) json.RawMessage {
 // could not be relied on to check results by it. It changes root.
 func outputSchema(root *jsontree.Value) json.RawMessage {
 	wrapped := !onlyObjects(root)
-	if !makeCheckable(root) {
+	root.Delete("$id") // the TypeScript client takes two schemas with one $id for the same
+	subschemas := outputTarget.Translate(root).Subschemas
+	if slices.ContainsFunc(subschemas, hasForeignReferences) {
 		return nil
 	}
 	if wrapped {
-		root = wrap(root)
+		root = wrap(root, subschemas)
 	}
 	return objectSchema(root)
 }
@@ -36,47 +40,37 @@ func outputSchema(root *jsontree.Value) json.RawMessage {
 func objectSchema(root *jsontree.Value) json.RawMessage {
 	root.Set("type", jsontree.NewString("object"))
 	for _, property := range root.Get("properties").Entries() {
-		switch {
-		case property.Value.IsTrue():
-			*property.Value = *jsontree.NewObject()
-		case property.Value.IsFalse():
-			*property.Value = *jsontree.NewObject().Set("not", jsontree.NewObject())
-		}
+		translate.SpellOut(property.Value)
 	}
 	return root.Append(nil)
 }
 
-// onlyObjects reports whether it is plain that root admits nothing but objects.
+// onlyObjects reports whether root is sure to admit nothing but objects.
 func onlyObjects(root *jsontree.Value) bool {
 	known := map[*jsontree.Value]bool{}
 	var check func(node *jsontree.Value) bool
 	check = func(node *jsontree.Value) bool {
-		if only, seen := known[node]; seen || !node.Is(jsontree.Object) {
+		only, seen := known[node]
+		if seen || !node.Is(jsontree.Object) {
 			return only
 		}
-		known[node] = false
+		known[node] = false // for a reference back to node
 		branches := schema.Branches(node)
-		only := len(branches) > 0
-		for _, branch := range branches {
-			only = only && check(branch)
-		}
-		known[node] = only || node.Get("type").Str() == "object" || check(schema.Target(root, node))
+		allBranches := len(branches) > 0 && translate.Each(check)(jsontree.NewArray(branches...))
+		known[node] = allBranches || node.Get("type").Str() == "object" || check(schema.Target(root, node))
 		return known[node]
 	}
 	return check(root)
 }
 
-// wrap returns the schema of an object whose one property fits inner.
-func wrap(inner *jsontree.Value) *jsontree.Value {
+// wrap returns the schema of an object whose one property fits inner. It moves the references in inner's subschemas along.
+func wrap(inner *jsontree.Value, subschemas []*jsontree.Value) *jsontree.Value {
 	outer := jsontree.NewObject().
 		Set("type", jsontree.NewString("object")).
 		Set("properties", jsontree.NewObject().Set(resultKey, inner)).
 		Set("required", jsontree.NewStrings(resultKey)).
 		Set("additionalProperties", jsontree.NewBool(false))
-	if !inner.Is(jsontree.Object) {
-		return outer
-	}
-	for _, node := range subschemas(inner) {
+	for _, node := range subschemas {
 		ref := node.Get("$ref").Str()
 		if ref == "#" || strings.HasPrefix(ref, "#/") && !strings.HasPrefix(ref, "#/$defs/") {
 			node.Set("$ref", jsontree.NewString("#/properties/"+resultKey+ref[1:]))

@@ -55,16 +55,17 @@ func TestWhatClientsAreShown(t *testing.T) {
 		{`{"pattern":"^\\S.$"}`, ``, `{"pattern":"^[^\\x09-\\x0a\\x0c-\\x0d ][^\\n]$"}`},
 		{
 			`{"description":"A name.","pattern":"^\\p{Lu}"}`,
-			`{"description":"A name. It must match the pattern ^\\p{Lu}."}`,
-			`{"description":"A name. It must match the pattern ^\\p{Lu}."}`,
+			`{"description":"A name. Must match the pattern ^\\p{Lu} (RE2)."}`,
+			`{"description":"A name. Must match the pattern ^\\p{Lu} (RE2)."}`,
 		},
 		{
 			`{"not":{"pattern":"\\pL"}}`,
-			`{"description":"It must not match the pattern \\pL."}`,
-			`{"description":"It must not match the pattern \\pL."}`,
+			`{"description":"Must not match the pattern \\pL (RE2)."}`,
+			`{"description":"Must not match the pattern \\pL (RE2)."}`,
 		},
-		{`{"format":"email"}`, ``, `{"description":"It must be a valid email, such as \"name@example.com\"."}`},
-		{`{"oneOf":[{"format":"date"},{"format":"time"}]}`, ``, `{"anyOf":[{"format":"date"},{"format":"time"}]}`},
+		{`{"format":"email"}`, ``, `{"description":"Must be a valid email, such as \"name@example.com\"."}`},
+		{`{"oneOf":[{"format":"date"},{"format":"time"}]}`, ``,
+			`{"anyOf":[{"format":"date"},{"format":"time"}],"description":"Must fit exactly one of the alternatives."}`},
 		{
 			`{"properties":{"media_type":{},"data":{}},"required":["media_type","data"]}`, ``,
 			`{"properties":{"media_type":{},"data":{}},"required":["media_type"]}`,

@@ -9,12 +9,13 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // Anthropic is the Messages API.
 var Anthropic = add(&Provider{
 	name: "anthropic", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`),
-	plain: &dialect{keys: claudeKeys}, strict: claudeStrict,
+	plain: claudePlain, strict: claudeStrict,
 	define: defineAnthropic, read: readAnthropic, respond: respondAnthropic,
 	files: &fileRules{
 		images:     kindRules{mediaTypes: allImages, bytes: 5 << 20 / 4 * 3, count: 100}, // 5 MiB as base64
@@ -25,15 +26,17 @@ var Anthropic = add(&Provider{
 
 var claudeKeys = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
 
+var claudePlain = dialect(translate.Target{PropertyNames: claudeKeys, RequiresItems: true})
+
 var claudeStrict = &strictMode{
-	dialect: dialect{
-		keeps: keywords{
-			"enum": each(isScalar), "const": isScalar, "pattern": isPortablePattern, "minItems": among("0", "1"),
-			"format": among("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid"),
-		}.with("type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref", "title", "default"),
-		keys: claudeKeys, closed: true, recursion: noRecursion,
-		singleTypes: true, // an enum beside a list of types is refused
-	},
+	dialect: dialect(translate.Target{
+		Keeps: translate.Keywords{
+			"enum": translate.Each(isScalar), "const": isScalar, "pattern": isStrictPattern, "minItems": translate.Among("0", "1"),
+			"format": translate.Among("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid"),
+		}.With("type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref", "title", "default"),
+		PropertyNames: claudeKeys, Closed: true, Recursion: translate.NoRecursion,
+		SingleTypes: true, // an enum beside a list of types is refused
+	}),
 	perRequest: size{strictTools: 20, optionalParameters: 24, unionParameters: 16},
 	nativeSchema: func(definition *jsontree.Value) *jsontree.Value {
 		if !definition.Get("strict").IsTrue() && !definition.At("/toolSpec/strict").IsTrue() {

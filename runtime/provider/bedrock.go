@@ -17,7 +17,7 @@ import (
 // Schemas follow Anthropic's rules, the narrowest that its models are known to have.
 var Bedrock = add(&Provider{
 	name: "bedrock", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`),
-	plain: &dialect{keys: claudeKeys}, strict: claudeStrict,
+	plain: claudePlain, strict: claudeStrict,
 	define: defineBedrock, read: readBedrock, respond: respondBedrock,
 	files: &fileRules{
 		images:     kindRules{mediaTypes: allImages, bytes: 3_750_000, count: 20},

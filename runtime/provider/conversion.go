@@ -14,7 +14,9 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/wording"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // A conversion is one definition in each form that a provider may get. Its forms never change.
@@ -131,27 +133,27 @@ func (k content) convert() (*conversion, error) {
 		return nil, fmt.Errorf("input schema: %w", err)
 	}
 	c := &conversion{from: k}
-	c.plain = k.form(rewrite(root.Clone(), p.plain))
+	c.plain = k.form(p.plain.Translate(root.Clone()), false)
 	if p.strict == nil {
 		return c, nil
 	}
-	w := rewrite(root, &p.strict.dialect)
-	if c.refusal = w.refusal; c.refusal == "" {
-		c.size = measure(w.root)
+	w := p.strict.dialect.Translate(root)
+	if c.refusal = w.Refusal; c.refusal == "" {
+		c.size = measure(w.Schema)
 		if q, over := c.size.exceeds(&p.strict.perTool); over {
 			c.refusal = fmt.Sprintf("it has %d %s, and strict mode takes %d", c.size[q], quantityNames[q], p.strict.perTool[q])
 		}
 	}
 	if c.refusal == "" {
-		c.strict = k.form(w)
+		c.strict = k.form(w, true)
 	}
 	return c, nil
 }
 
-func (k content) form(w *rewriter) form {
-	f := form{entry: k.provider.define(function{k.name, extend(k.description, w.overall), w.root.Append(nil), w.closed})}
-	if len(w.nulled)+len(w.renamed) > 0 {
-		f.restorer = &restorer{navigator{w.root}, w.nulled, w.renamed}
+func (k content) form(w *translate.Result, strict bool) form {
+	f := form{entry: k.provider.define(function{k.name, wording.Extend(k.description, w.RootNotes...), w.Schema.Append(nil), strict})}
+	if len(w.NullMeansAbsent)+len(w.RealNames) > 0 {
+		f.restorer = &restorer{navigator{w.Schema}, w.NullMeansAbsent, w.RealNames}
 	}
 	return f
 }

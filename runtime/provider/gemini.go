@@ -7,18 +7,19 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // Gemini is the generateContent API, of Google AI and of Vertex AI. Its messages are contents.
 var Gemini = add(&Provider{
 	name: "gemini", toolNames: regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$`), maxTools: 512,
-	plain: &dialect{
-		keeps: keywords{
-			"enum": each(func(v *jsontree.Value) bool { return v.Str() != "" }), // only strings, and no empty one
-		}.with("type", "properties", "required", "additionalProperties", "items", "prefixItems", "anyOf", "$ref", "title",
+	plain: dialect(translate.Target{
+		Keeps: translate.Keywords{
+			"enum": translate.Each(func(v *jsontree.Value) bool { return v.Str() != "" }), // only strings, and no empty one
+		}.With("type", "properties", "required", "additionalProperties", "items", "prefixItems", "anyOf", "$ref", "title",
 			"format", "minimum", "maximum", "minItems", "maxItems"),
-		singleTypes: true, loneRefs: true, recursion: optionalRecursion,
-	},
+		SingleTypes: true, LoneRefs: true, Recursion: translate.OptionalRecursion,
+	}),
 	define: defineGemini, read: readGemini, respond: respondGemini,
 	group: "functionDeclarations", roundsNumbers: true,
 	files: &fileRules{

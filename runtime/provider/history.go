@@ -8,6 +8,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // A layout has the paths to the parts of a call within its item. A part with no path is never mended.
@@ -37,7 +38,7 @@ func (p *Provider) history(reg *runtime.Registry, r *reply) ([]json.RawMessage, 
 		}
 		taken[c.ID] = c.ID != ""
 		if c.layout.name != nil && !c.foreign && !reg.Has(c.Name) && !p.toolNames.MatchString(c.Name) {
-			e.set(item, c.layout.name, jsontext.AppendString(nil, plainName(c.Name, "unnamed")))
+			e.set(item, c.layout.name, jsontext.AppendString(nil, translate.PlainName(c.Name, "unnamed")))
 		}
 		if c.layout.arguments != nil && !c.layout.carries(c.Arguments) {
 			e.set(item, c.layout.arguments, c.layout.noArguments())

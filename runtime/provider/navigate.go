@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // A navigator finds the parts of one schema that describe a value in a call's arguments.
@@ -85,7 +86,7 @@ func (n navigator) misfits(v *jsontree.Value, shapes []*jsontree.Value) (weight 
 			switch property := shape.Get("properties").Get(m.Key); {
 			case property == nil && shape.Get("additionalProperties").IsFalse(), schema.TypesOf(property)&schema.TypeOf(m.Value) == 0:
 				weight++
-			case !isListed(m.Value, property):
+			case !translate.IsListed(m.Value, property):
 				weight += wrongTag
 			}
 		}

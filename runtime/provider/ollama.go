@@ -7,15 +7,16 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // Ollama is Ollama's own /api/chat, with streaming off.
 var Ollama = add(&Provider{
 	name: "ollama", toolNames: regexp.MustCompile(`^.+$`),
 	// The server silently drops every other keyword, and reads an enum's numbers as float64.
-	plain: &dialect{keeps: keywords{
+	plain: dialect(translate.Target{Keeps: translate.Keywords{
 		"enum": func(values *jsontree.Value) bool { return !hasLongNumber(values.Append(nil)) },
-	}.with("type", "properties", "required", "items", "anyOf")},
+	}.With("type", "properties", "required", "items", "anyOf")}),
 	define: defineChat, read: readOllama, respond: respondOllama,
 	roundsNumbers: true,
 	files:         &fileRules{images: kindRules{mediaTypes: stillImages}},

@@ -9,12 +9,13 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // OpenAI is the Chat Completions API, and the hosts that imitate it.
 var OpenAI = add(&Provider{
 	name: "openai", toolNames: openAINames, maxTools: 128,
-	plain: &dialect{}, strict: openAIStrict,
+	plain: openAIPlain, strict: openAIStrict,
 	define: defineChat, read: readChat, files: openAIFiles, respond: respondChat,
 })
 
@@ -24,15 +25,18 @@ var (
 	openAILiterals = regexp.MustCompile(`^[^"\\\x00-\x1f]*$`)
 )
 
+// Even outside strict mode, OpenAI refuses an array without items.
+var openAIPlain = dialect(translate.Target{RequiresItems: true})
+
 var openAIStrict = &strictMode{
-	dialect: dialect{
-		keeps: keywords{
-			"enum": each(isOpenAILiteral), "const": isOpenAILiteral, "pattern": isPortablePattern,
-			"format": among("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"),
-		}.with("type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref", "title",
+	dialect: dialect(translate.Target{
+		Keeps: translate.Keywords{
+			"enum": translate.Each(isOpenAILiteral), "const": isOpenAILiteral, "pattern": isStrictPattern,
+			"format": translate.Among("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"),
+		}.With("type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref", "title",
 			"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"),
-		keys: openAILiterals, closed: true, requiresAll: true, loneRefs: true, distinctFirst: true,
-	},
+		PropertyNames: openAILiterals, Closed: true, RequiresAll: true, LoneRefs: true, DistinctFirstKeys: true,
+	}),
 	perTool: size{propertyCount: 5000, levels: 10, enumValues: 1000, literalCharacters: 120_000, longEnumCharacters: 15_000},
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // A Provider is one service's wire format. It is safe for concurrent use.
@@ -19,7 +20,7 @@ type Provider struct {
 	toolNames *regexp.Regexp
 	maxTools  int // in one request; 0 if no cap is known
 
-	plain  *dialect
+	plain  *translate.Target
 	strict *strictMode // nil if there is none
 
 	// define returns a tool's entry in the list.

@@ -14,7 +14,7 @@ import (
 // model's message alone is the array of output items.
 var OpenAIResponses = add(&Provider{
 	name: "openai-responses", toolNames: openAINames,
-	plain: &dialect{}, strict: openAIStrict,
+	plain: openAIPlain, strict: openAIStrict,
 	define: defineResponses, read: readResponses, files: openAIFiles, respond: respondResponses,
 })
 

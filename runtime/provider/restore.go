@@ -5,28 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
-
-// rename gives each property whose name the dialect refuses one that it takes.
-func (w *rewriter) rename(object *jsontree.Value) {
-	properties := object.Get("properties")
-	for i, m := range properties.Entries() {
-		if w.keys.MatchString(m.Key) {
-			continue
-		}
-		alias := unused(plainName(m.Key, "key"), func(name string) bool { return properties.Get(name) != nil })
-		properties.Members[i].Key, w.renamed[m.Value] = alias, m.Key
-		// Problems are reported under the real name.
-		w.annotate(m.Value, "Stands for "+jsontext.Quote(m.Key)+".")
-		for _, key := range object.Get("required").Elements() {
-			if key.Text == m.Key {
-				key.Text = alias
-			}
-		}
-	}
-}
 
 // A restorer turns arguments that follow a rewritten schema back into the tool's own.
 type restorer struct {

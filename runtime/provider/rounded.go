@@ -10,6 +10,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // RefuseRounded is [runtime.Middleware] for calls that a framework has read through
@@ -34,7 +35,7 @@ func checkRounded(ctx context.Context, reg *runtime.Registry, call *runtime.Requ
 		return nil
 	}
 	args, err := jsontree.Parse(string(call.Arguments))
-	if err != nil || !containsValue(args, mayBeRounded) {
+	if err != nil || !translate.Contains(args, mayBeRounded) {
 		return nil // the registry words a fault
 	}
 	var search roundedSearch
@@ -102,7 +103,7 @@ func needsEveryDigit(number *jsontree.Value, shapes []*jsontree.Value) bool {
 
 // mayBeRounded reports whether v is how a float64 is printed that stands for more than one integer.
 func mayBeRounded(v *jsontree.Value) bool {
-	if !isLarge(v) {
+	if !translate.IsLarge(v) {
 		return false
 	}
 	f, err := strconv.ParseFloat(v.Text, 64)
@@ -115,22 +116,6 @@ func mayBeRounded(v *jsontree.Value) bool {
 	return slices.ContainsFunc([]string{shortest, seventeenDigits, exact}, func(text string) bool {
 		return jsontext.ParseDecimal(text).Cmp(v.Decimal()) == 0
 	})
-}
-
-// isLarge reports whether v is a number past the integers that a float64 tells apart.
-func isLarge(v *jsontree.Value) bool {
-	if !v.Is(jsontree.Number) {
-		return false
-	}
-	n, fits := v.Decimal().Magnitude()
-	return !fits || n >= 1<<53
-}
-
-// containsValue reports whether v, or any value inside it, matches.
-func containsValue(v *jsontree.Value, matches func(*jsontree.Value) bool) bool {
-	return matches(v) ||
-		slices.ContainsFunc(v.Items, func(item *jsontree.Value) bool { return containsValue(item, matches) }) ||
-		slices.ContainsFunc(v.Members, func(m jsontree.Member) bool { return containsValue(m.Value, matches) })
 }
 
 // hasLongNumber reports whether text has more digits in a row than a float64 is sure to keep.

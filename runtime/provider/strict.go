@@ -7,11 +7,12 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
 // A strictMode is a provider's way to hold the model to a schema.
 type strictMode struct {
-	dialect
+	dialect *translate.Target
 	// A cap of zero is none. A dialect that requiresAll can have none per request,
 	// since a call is read without the rest of its list.
 	perTool, perRequest size
@@ -113,7 +114,7 @@ func measure(root *jsontree.Value) size {
 		}
 		s[optionalParameters] += max(len(node.Get("properties").Entries())-len(node.Get("required").Elements()), 0)
 		s.add(of(node.Get("items")))
-		if hasAny(node, "properties", "items") {
+		if translate.HasAny(node, "properties", "items") {
 			s[levels]++
 		}
 		if node.Get("anyOf") != nil || node.Get("type").Is(jsontree.Array) {

@@ -134,7 +134,7 @@ func (p *Provider) requests(ctx context.Context, reg *runtime.Registry, r *reply
 
 // restorerOf returns what undoes the form in which a tool was listed, or nil if nothing needs to.
 func (p *Provider) restorerOf(ctx context.Context, reg *runtime.Registry, tool string, strict *strictMode) *restorer {
-	if p.plain.keys == nil && strict == nil {
+	if p.plain.PropertyNames == nil && strict == nil {
 		return nil
 	}
 	def, err := reg.Definition(ctx, tool)

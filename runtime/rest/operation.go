@@ -9,9 +9,26 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// An operation is a tool as both documents have it, with schemas in OpenAPI 3.0's dialect.
+// openAPI30 is the dialect of JSON Schema that OpenAPI 3.0 has. watsonx cannot follow a recursive reference, so none is left.
+var openAPI30 = &translate.Target{
+	Keeps: translate.Keywords{
+		"items":           func(operand *jsontree.Value) bool { return !operand.Is(jsontree.Array) },
+		"contentEncoding": translate.Among("base64"),
+	}.With(
+		"type", "properties", "required", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "enum",
+		"title", "deprecated", "default", "examples", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf",
+		"minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties",
+	),
+	Refuses: func(_, node *jsontree.Value, keyword jsontree.Member) bool {
+		return keyword.Key == "contentEncoding" && node.Get("format") != nil // base64 is written as a format
+	},
+	References: translate.Inlined, MaxInlined: 5000, RequiresItems: true, OpenAPI30: true,
+}
+
+// An operation is a tool as the OpenAPI document and the watsonx specs have it.
 type operation struct {
 	runtime.Definition
 	id            string
@@ -36,18 +53,18 @@ func operations(defs []runtime.Definition) ([]operation, error) {
 			return nil, fmt.Errorf("%s: output schema: %w", def.Name, err)
 		}
 		def.Description = cmp.Or(def.Description, def.Title, def.Name)
-		ops[i] = operation{Definition: def, input: translate(input), output: translate(output)}
+		ops[i] = operation{Definition: def, input: openAPI30.Translate(input).Schema, output: openAPI30.Translate(output).Schema}
 	}
-	identify(ops)
+	assignIDs(ops)
 	return ops, nil
 }
 
 // watsonx turns each match in an operationId into one underscore.
 var separators = regexp.MustCompile(`[^a-zA-Z0-9]+`)
 
-// identify gives each operation an id that watsonx leaves as it is and that no
+// assignIDs gives each operation an id that watsonx leaves as it is and that no
 // other has. A name that is such an id already is kept.
-func identify(ops []operation) {
+func assignIDs(ops []operation) {
 	taken := map[string]bool{}
 	for i, op := range ops {
 		if separators.ReplaceAllString(op.Name, "_") == op.Name {

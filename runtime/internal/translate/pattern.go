@@ -1,4 +1,4 @@
-package mcpserver
+package translate
 
 import (
 	"fmt"
@@ -7,19 +7,49 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// A dialect says how ECMAScript, with its u flag, and Python read one of Go's patterns.
-type dialect int
+// portablePattern returns a pattern as the target can read it.
+func (t *translator) portablePattern(pattern *jsontree.Value) (*jsontree.Value, bool) {
+	found := portabilityOf(pattern.Text)
+	if found == goOnly || found == stricterElsewhere && t.ChecksValues {
+		translated, ok := translatePattern(pattern.Text)
+		return jsontree.NewString(translated), ok
+	}
+	return pattern, true
+}
+
+// portablePatternKeys is portablePattern for the keys of a patternProperties. There a
+// pattern that matches more also refuses more, so a reader that checks values needs an equal one.
+func (t *translator) portablePatternKeys(patterns *jsontree.Value) (*jsontree.Value, bool) {
+	portable := jsontree.NewObject()
+	for _, m := range patterns.Members {
+		key, ok := m.Key, true
+		found := portabilityOf(key)
+		if found == goOnly || found != common && t.ChecksValues {
+			key, ok = translatePattern(key)
+		}
+		if !ok || portable.Get(key) != nil {
+			return patterns, false
+		}
+		portable.Set(key, m.Value)
+	}
+	return portable, true
+}
+
+// A portability says how ECMAScript, with its u flag, and Python read one of Go's patterns.
+type portability int
 
 const (
-	common            dialect = iota // as Go does
-	laxerElsewhere                   // they match more, as with \d and the digits of other scripts
-	stricterElsewhere                // they may match less, as with \S and a no-break space
-	goOnly                           // at least one of them refuses it, or reads something else
+	common            portability = iota // as Go does
+	laxerElsewhere                       // they match more, as with \d and the digits of other scripts
+	stricterElsewhere                    // they may match less, as with \S and a no-break space
+	goOnly                               // at least one of them refuses it, or reads something else
 )
 
-// sharedToken matches one piece of the syntax that all three have.
+// sharedToken matches one piece of the syntax that Go, ECMAScript and Python all have.
 var sharedToken = func() *regexp.Regexp {
 	const (
 		escape = `\\[\^$\\.*+?()\[\]{}|/fnrtv]|\\x[0-9a-fA-F]{2}`
@@ -33,7 +63,7 @@ var sharedToken = func() *regexp.Regexp {
 
 var classEscape = regexp.MustCompile(`\\.`)
 
-func dialectOf(expr string) dialect {
+func portabilityOf(expr string) portability {
 	found := common
 	for expr != "" {
 		token := sharedToken.FindString(expr)
@@ -58,7 +88,7 @@ func dialectOf(expr string) dialect {
 }
 
 // translatePattern spells expr in the syntax that Go, ECMAScript and Python
-// share. It fails for what that lacks, and where the outcome would be too long for
+// share. It fails for what that lacks, and where the result would be too long for
 // a model to read, as with \p{L}.
 func translatePattern(expr string) (translated string, ok bool) {
 	tree, err := syntax.Parse(expr, syntax.Perl)
