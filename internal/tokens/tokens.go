@@ -7,6 +7,7 @@ package tokens
 
 import (
 	"math"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -17,15 +18,17 @@ type Text interface{ ~string | ~[]byte }
 // prefix of a text never has a larger estimate than the text, and no estimate is
 // above the text's length in bytes.
 func Estimate[T Text](text T) int {
-	_, cost := scan(text, math.MaxInt64)
-	return int((cost + Unit - 1) / Unit)
+	var c counter
+	scan(&c, text, math.MaxInt64)
+	return c.tokens()
 }
 
 // Prefix returns the longest prefix of text that ends on a rune boundary and has
 // an estimate of at most budget. It reads no further than that.
 func Prefix[T Text](text T, budget int) T {
-	end, _ := scan(text, min(int64(max(budget, 0)), math.MaxInt64/Unit)*Unit)
-	return text[:end]
+	var c counter
+	limit := min(int64(max(budget, 0)), math.MaxInt64/Unit) * Unit
+	return text[:scan(&c, text, limit)]
 }
 
 // Fits reports whether the estimate of text is at most budget. It stops reading once it knows.
@@ -36,27 +39,54 @@ func Fits[T Text](text T, budget int) bool {
 // Definition returns the estimate of what a model is told of a tool: its name,
 // description and input schema, as the members of a JSON object.
 func Definition(name, description string, inputSchema []byte) int {
-	const frame = `{"name":"","description":"","inputSchema":}`
-	return Estimate(frame) + Estimate(name) + Estimate(description) + Estimate(inputSchema)
+	var c counter
+	c.addAll(`{"name":"`)
+	c.addAll(name)
+	c.addAll(`","description":"`)
+	for _, r := range description {
+		// JSON writes these with a backslash, which takes more tokens.
+		if i := strings.IndexRune("\n\r\t\"\\", r); i >= 0 {
+			c.add('\\', 1)
+			r = rune(`nrt"\`[i])
+		}
+		c.add(r, utf8.RuneLen(r))
+	}
+	c.addAll(`","inputSchema":`)
+	scan(&c, inputSchema, math.MaxInt64)
+	c.addAll(`}`)
+	return c.tokens()
 }
 
 // Unit is the cost of one token.
 const Unit = 200
 
-// scan adds up the costs of text's characters until the next would pass limit.
-func scan[T Text](text T, limit int64) (end int, cost int64) {
-	var scanner Scanner
+// A counter adds up the costs of a text's characters.
+type counter struct {
+	scanner Scanner
+	cost    int64
+}
+
+// add counts a character that takes size bytes.
+func (c *counter) add(r rune, size int) {
+	c.cost += int64(min(int(costs[c.scanner.Next(r)]), size*Unit))
+}
+
+func (c *counter) addAll(text string) { scan(c, text, math.MaxInt64) }
+
+func (c *counter) tokens() int { return int((c.cost + Unit - 1) / Unit) }
+
+// scan counts the characters of text until the cost passes limit, and returns where the last one within it ends.
+func scan[T Text](c *counter, text T, limit int64) (end int) {
 	for end < len(text) {
 		r, size := rune(text[end]), 1
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(string(text[end:min(end+utf8.UTFMax, len(text))]))
 		}
-		next := int64(min(int(costs[scanner.Next(r)]), size*Unit))
-		if cost+next > limit {
+		c.add(r, size)
+		if c.cost > limit {
 			break
 		}
-		cost += next
 		end += size
 	}
-	return end, cost
+	return end
 }
