@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/toolsearch"
+)
+
+const manyTools = 10_000
+
+func generatedTools() (tools []servedTool) {
+	const schema = `{"type":"object","properties":{"%[1]s_id":{"type":"string","description":"The ID of the %[1]s."},` +
+		`"dry_run":{"type":"boolean","description":"Only report what would happen."}},"required":["%[1]s_id"]}`
+	for verb := range strings.FieldsSeq("get create update delete archive export share restore copy validate") {
+		for noun := range strings.FieldsSeq("invoice customer ticket report cluster branch message order folder meeting") {
+			description := fmt.Sprintf("Asks the service to %s one %s, and returns its new state.", verb, noun)
+			tools = append(tools, servedTool{definition{verb + "_" + noun, description, fmt.Appendf(nil, schema, noun)}, "service"})
+		}
+	}
+	return tools
+}
+
+// printSpeed compares one search_tools call with go-sdk's listing, on copies of the tools.
+func printSpeed(ctx context.Context, tools []servedTool) {
+	defs := make([]definition, manyTools)
+	for i := range defs {
+		t := tools[i%len(tools)]
+		defs[i] = t.definition
+		defs[i].Name = fmt.Sprintf("s%d_%s", i, notInName.ReplaceAllString(t.Name, "_"))
+	}
+	listing := listingTime(ctx, defs)
+	fmt.Printf("go-sdk lists %d tools in %v\n", len(defs), listing.Round(time.Millisecond))
+
+	for _, hooked := range []bool{false, true} {
+		all, label := runtime.NewRegistry(), "a search"
+		for _, d := range defs {
+			t := d.tool()
+			if hooked {
+				t = t.WithPrepare(func(context.Context, *runtime.Spec) error { return nil })
+				label = "a search, with a hook on every tool"
+			}
+			must(0, all.Register(t))
+		}
+		reg := must(toolsearch.Registry(all, nil))
+		search := func(i int) {
+			query := "I need to " + nameInWords(tools[i*7%len(tools)].Name)
+			must(reg.Call(ctx, toolsearch.SearchTool, must(json.Marshal(map[string]string{"query": query}))))
+		}
+		first, each := medianTime(1, search), medianTime(101, search)
+		share := float64(each) / float64(listing)
+		fmt.Printf("%s: %v, %.4f of that (target: at most 0.1, %s); the first, which builds the index: %v\n",
+			label, each.Round(time.Microsecond), share, verdict(share <= 0.1), first.Round(time.Millisecond))
+	}
+}
+
+// listingTime measures go-sdk's own server and client, joined in memory.
+func listingTime(ctx context.Context, defs []definition) time.Duration {
+	server := mcp.NewServer(&mcp.Implementation{Name: "server"}, nil)
+	for _, d := range defs {
+		server.AddTool(&mcp.Tool{Name: d.Name, Description: d.Description, InputSchema: d.InputSchema}, nil)
+	}
+	serverEnd, clientEnd := mcp.NewInMemoryTransports()
+	must(server.Connect(ctx, serverEnd, nil))
+	session := must(mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(ctx, clientEnd, nil))
+	defer func() { must(0, session.Close()) }()
+	return medianTime(5, func(int) {
+		listed := 0
+		for tool, err := range session.Tools(ctx, nil) {
+			must(tool, err)
+			listed++
+		}
+		if listed != len(defs) {
+			log.Fatalf("go-sdk listed %d of %d tools", listed, len(defs))
+		}
+	})
+}
+
+func medianTime(runs int, run func(i int)) time.Duration {
+	times := make([]time.Duration, runs)
+	for i := range times {
+		start := time.Now()
+		run(i)
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times)
+	return times[runs/2]
+}
