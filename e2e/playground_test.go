@@ -178,7 +178,7 @@ func TestFormsOfOtherPeoplesTypes(t *testing.T) {
 	p := open(t, newRegistry(t, echo("foreign", "Echoes.", root.String())), nil, "foreign")
 	p.shows("#form", "Set at most one of state, repo, value.")
 	p.shows(field("source")+" .facts", "object or null · at most one of a, b")
-	p.shows(field("repo")+" .facts", "no .. segment")
+	p.shows(field("repo")+" .facts", "no .. path segment")
 	p.shows(field("value")+" .facts", "not null")
 
 	p.fill(field("state")+" select", "c")
@@ -226,11 +226,11 @@ func TestMarkupStaysText(t *testing.T) {
 func TestHooksActOnTheRun(t *testing.T) {
 	p := openShop(t, "quote_shipment")
 	p.fill(input("parcels"), "5")
-	p.shows(field("parcels")+" .facts", "1 to 20")
+	p.shows(field("parcels")+" .facts", "at least 1 · at most 20")
 	p.fill("#run-vars", `{"plan": free}`)
 	p.shows("#run-error", "1:10")
 	p.fill("#run-vars", `{"plan": "free"}`)
-	p.shows(field("parcels")+" .facts", "1 to 3")
+	p.shows(field("parcels")+" .facts", "at least 1 · at most 3")
 	p.click("#call")
 	p.shows(problem("parcels"), "at most 3, got 5")
 

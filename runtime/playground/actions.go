@@ -70,6 +70,7 @@ type pageTool struct {
 	Title         string   `json:"title"`
 	Description   string   `json:"description"`
 	InputSchema   string   `json:"inputSchema"`
+	Rules         []rule   `json:"rules"`
 	ReadOnly      bool     `json:"readOnly"`
 	Idempotent    bool     `json:"idempotent"`
 	Confirm       bool     `json:"confirm"`
@@ -88,6 +89,7 @@ func (h *handler) tools(ctx context.Context, w http.ResponseWriter, _ *request) 
 			Title:         d.Title,
 			Description:   d.Description,
 			InputSchema:   string(d.InputSchema),
+			Rules:         rulesOf(d.InputSchema),
 			ReadOnly:      d.Annotations.ReadOnly,
 			Idempotent:    d.Annotations.Idempotent,
 			Confirm:       d.Confirm,

@@ -7,58 +7,20 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/export"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 	"github.com/toolgen/toolgen/runtime/provider"
-	"github.com/toolgen/toolgen/runtime/rest"
 )
 
-// A format is one way to show defs[i]. It gets all of the caller's tools, since
-// a provider's caps on strict mode hold for a whole request.
-type format struct {
-	name   string
-	export func(defs []runtime.Definition, i int) (data []byte, notes []string, err error)
-}
+// plainFormat shows a definition as the registry lists it.
+const plainFormat = "plain"
 
-var formats = func() []format {
-	all := []format{{"plain", func(defs []runtime.Definition, i int) ([]byte, []string, error) {
-		data, err := json.Marshal(defs[i])
-		return data, nil, err
-	}}}
-	for _, p := range provider.All() {
-		all = append(all, providerFormat(p))
-	}
-	return append(all, documentFormat("openapi", rest.OpenAPI), documentFormat("watsonx", rest.Watsonx))
-}()
+func formatNames() []string { return append([]string{plainFormat}, export.Names()...) }
 
-func providerFormat(p *provider.Provider) format {
-	return format{p.Name(), func(defs []runtime.Definition, i int) (data []byte, notes []string, err error) {
-		var options []provider.Option
-		// Another tool's fault must not keep this one from being shown.
-		if whole, err := p.Export(defs); err == nil {
-			for _, note := range whole.Notes {
-				if note.Tool == defs[i].Name {
-					notes, options = append(notes, "Not strict: "+note.Reason), []provider.Option{provider.NoStrict()}
-				}
-			}
-		}
-		list, err := p.Export(defs[i:i+1], options...)
-		return list.JSON, notes, err
-	}}
-}
-
-func documentFormat(name string, document func([]runtime.Definition, rest.Info) ([]byte, error)) format {
-	return format{name, func(defs []runtime.Definition, i int) ([]byte, []string, error) {
-		data, err := document(defs[i:i+1], rest.Info{})
-		return data, nil, err
-	}}
-}
-
-func formatNames() []string {
-	names := make([]string, len(formats))
-	for i, f := range formats {
-		names[i] = f.name
-	}
-	return names
+// An exported is one tool's definition in one format.
+type exported struct {
+	JSON  string   `json:"json"`
+	Notes []string `json:"notes"`
 }
 
 func (h *handler) export(ctx context.Context, w http.ResponseWriter, req *request) error {
@@ -66,17 +28,33 @@ func (h *handler) export(ctx context.Context, w http.ResponseWriter, req *reques
 	if err != nil {
 		return err
 	}
-	tool := slices.IndexFunc(defs, func(d runtime.Definition) bool { return d.Name == req.Tool })
-	chosen := slices.Index(formatNames(), req.Format)
-	if tool < 0 || chosen < 0 {
+	i := slices.IndexFunc(defs, func(d runtime.Definition) bool { return d.Name == req.Tool })
+	if i < 0 || !slices.Contains(formatNames(), req.Format) {
 		return web.Refuse(http.StatusNotFound, "not_found", "this Run sees no tool %q in the format %q", req.Tool, req.Format)
 	}
-	data, notes, err := formats[chosen].export(defs, tool)
+	data, notes, err := exportOne(req.Format, defs[i], defs)
 	if err != nil {
 		return err
 	}
-	return web.WriteValue(w, struct {
-		JSON  string   `json:"json"`
-		Notes []string `json:"notes"`
-	}{string(data), notes})
+	return web.WriteValue(w, exported{JSON: string(data), Notes: notes})
+}
+
+// exportOne returns def in the named format. A provider's caps on strict mode hold
+// for a whole request, so whether def is strict depends on all of the caller's tools.
+func exportOne(name string, def runtime.Definition, all []runtime.Definition) (data []byte, notes []string, err error) {
+	if name == plainFormat {
+		data, err = json.Marshal(def)
+		return data, nil, err
+	}
+	format, _ := export.Named(name)
+	var options export.Options
+	_, allNotes, _ := format.Marshal(all, options) // another tool's fault must not keep this one from being shown
+	for _, note := range allNotes {
+		if note.Tool == def.Name {
+			notes = append(notes, "Not strict: "+note.Reason)
+			options.Provider = []provider.Option{provider.NoStrict()}
+		}
+	}
+	data, _, err = format.Marshal([]runtime.Definition{def}, options)
+	return data, notes, err
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/playground"
 	"github.com/toolgen/toolgen/runtime/provider"
@@ -201,7 +202,7 @@ func TestExport(t *testing.T) {
 	export := func(tool, format string) *httptest.ResponseRecorder {
 		return serve(h, local("POST", "/api/export", body{"tool": tool, "format": format}))
 	}
-	formats := []string{"plain", "openapi", "watsonx"}
+	formats := []string{"plain", "mcp", "openapi", "watsonx"}
 	for _, p := range provider.All() {
 		formats = append(formats, p.Name())
 	}
@@ -229,4 +230,22 @@ func TestFieldsAreNotOverwrittenUnseen(t *testing.T) {
 	expect(t, set(first, first), 409, "changed")
 	expect(t, set(`{"version":2}`, second), 400, "1:12")
 	expect(t, serve(h, local("POST", "/api/tools", nil)), 200, `"dynamicInputs":["floor"]`)
+}
+
+func TestThePageIsSentTheWordsForEachKeyword(t *testing.T) {
+	h := playground.Handler(newRegistry(t, echo("form", `{"type":"object","properties":{
+		"a":{"type":"array","minItems":1,"uniqueItems":false,"items":{"multipleOf":0.50,"not":{"const":2}}},
+		"b":{"$ref":"#/$defs/b"},"c":{"minItems":1,"enum":[[1]]}},"$defs":{"b":{"pattern":"^a"}}}`)), keyed)
+	expect(t, serve(h, local("POST", "/api/tools", nil)), 200, `"rules":[`+
+		`{"keyword":"minItems","operand":"1","words":"at least 1 item"},`+
+		`{"keyword":"multipleOf","operand":"0.50","words":"a multiple of 0.50"},`+
+		`{"keyword":"not","operand":"{\"const\":2}","words":"not 2"},`+
+		`{"keyword":"pattern","operand":"\"^a\"","words":"must match the pattern ^a"}]`)
+
+	facts := serve(h, local("GET", "/form/facts.js", nil)).Body.String()
+	for _, keyword := range schema.Keywords {
+		if keyword.Constrains() && strings.Contains(facts, `"`+keyword.Name+`"`) {
+			t.Errorf("facts.js names the keyword %s", keyword.Name)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 // Keeps the form and the JSON beside it in step. The JSON is what a call sends.
 
 import { byId, showError } from "./dom.js";
+import { ruleFinder } from "./form/facts.js";
 import { Field } from "./form/field.js";
 import { withHeldFiles } from "./form/held.js";
 import { pointerSteps } from "./form/schema.js";
@@ -9,7 +10,7 @@ import { parse, stringify } from "./json.js";
 const raw = byId("raw");
 const holder = byId("form");
 const drafts = new Map();
-let tool, schema, root;
+let tool, form, root;
 let marked = [];
 
 export const argumentsText = () => withHeldFiles(raw.value);
@@ -19,7 +20,7 @@ export function showArguments(next) {
   if (tool?.name === next.name && tool.inputSchema === next.inputSchema) return;
   if (tool) drafts.set(tool.name, raw.value);
   tool = next;
-  schema = parse(tool.inputSchema);
+  form = { root: parse(tool.inputSchema), changed: writeRaw, dynamic: tool.dynamicInputs ?? [], findRule: ruleFinder(tool.rules) };
   reset();
   if (drafts.has(tool.name)) {
     raw.value = drafts.get(tool.name);
@@ -28,7 +29,7 @@ export function showArguments(next) {
 }
 
 function build(value) {
-  root = new Field({ root: schema, changed: writeRaw, dynamic: tool.dynamicInputs ?? [] }, schema, value, { required: true });
+  root = new Field(form, form.root, value, { required: true });
   holder.replaceChildren(root.element);
 }
 

@@ -33,8 +33,8 @@ export class Field {
   #actions = element("span", { class: "row" });
   #problems;
 
-  // form is {root, changed, dynamic}. Of the options, label is a string or an input for
-  // a key; kept marks an item, which cannot be left out; remove takes the field away.
+  // form is {root, changed, dynamic, findRule}. Of the options, label is a string or an input
+  // for a key; kept marks an item, which cannot be left out; remove takes the field away.
   constructor(form, node, value, { parent, label, required = false, kept = false, remove } = {}) {
     Object.assign(this, { form, parent, required, kept, remove, id: `field-${++count}` });
     this.schema = resolve(form.root, node);
@@ -61,7 +61,7 @@ export class Field {
       this.label,
       this.required && element("span", { class: "required" }, "required"),
       this.depth === 1 && this.form.dynamic.includes(label) && element("span", { class: "badge accent" }, "dynamic"),
-      element("span", { class: "facts" }, facts(this.schema)),
+      element("span", { class: "facts" }, facts(this.schema, this.form.findRule)),
       this.#actions,
     );
   }
