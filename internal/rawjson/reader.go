@@ -1,6 +1,6 @@
-// Package rawjson picks a few members out of a wire message in one pass, and
-// leaves the rest as text. It checks the grammar of all that it passes; what a
-// value holds is for whoever takes its text to judge.
+// Package rawjson picks a few members out of a wire message in one pass, and leaves
+// the rest as text. It checks the grammar of all of it, with jsontext. It is used in place
+// of encoding/json, which reads a message twice, copies it and accepts repeated keys.
 package rawjson
 
 import (
@@ -15,8 +15,8 @@ import (
 // ErrRepeatedKey refuses a key that is read twice, since readers differ on which one counts.
 var ErrRepeatedKey = errors.New("the message repeats the key")
 
-// A Reader stands before one value. Each method takes that value, with null as
-// an absent one. After a fault they all do nothing, and Close reports it.
+// A Reader is at the start of a value. Each method reads that value, and treats null
+// as an absent one. After an error they all do nothing, and Close returns it.
 type Reader struct {
 	text string
 	pos  int
@@ -25,16 +25,33 @@ type Reader struct {
 	level, deepest int // of nesting
 }
 
-// NewReader reads data, which the keys and texts that it gives are views of.
+// NewReader returns a Reader of data. The keys and raw values that it gives share data's memory.
 func NewReader(data []byte) *Reader {
 	return &Reader{text: jsontext.View(data)}
 }
 
-// Valid reports whether data is one JSON value.
-func Valid(data []byte) bool {
+// Check returns an error unless data is one JSON value.
+func Check(data []byte) error {
 	r := NewReader(data)
 	r.Raw()
-	return r.Close() == nil
+	return r.Close()
+}
+
+// Valid reports whether data is one JSON value.
+func Valid(data []byte) bool { return Check(data) == nil }
+
+// At returns the value that a path of keys leads to, or nil if it is absent or null.
+// A value on the way that is not an object is an error.
+func At(data []byte, path ...string) ([]byte, error) {
+	for _, key := range path {
+		r := NewReader(data)
+		data = nil
+		r.Member(key, func() { data = r.Raw() })
+		if err := r.Close(); err != nil || data == nil || string(data) == "null" {
+			return nil, err
+		}
+	}
+	return data, nil
 }
 
 // Unquote returns the content of data, if that is a JSON string.
@@ -49,7 +66,8 @@ func Unquote(data []byte) (content string, ok bool) {
 
 // Close returns the first fault, counting text after the value as one.
 func (r *Reader) Close() error {
-	if r.Peek(); r.pos < len(r.text) {
+	r.Peek()
+	if r.pos < len(r.text) {
 		r.want("the end")
 	}
 	return r.err
@@ -65,10 +83,8 @@ func (r *Reader) Rewind() *Reader {
 
 // Peek returns the first byte of the value, or 0 if there is none.
 func (r *Reader) Peek() byte {
-	if r.pos = jsontext.SkipSpace(r.text, r.pos); r.pos < len(r.text) {
-		return r.text[r.pos]
-	}
-	return 0
+	r.pos = jsontext.SkipSpace(r.text, r.pos)
+	return jsontext.ByteAt(r.text, r.pos)
 }
 
 // Object calls read before the value of each member, and skips a value that read
@@ -80,7 +96,7 @@ func (r *Reader) Object(read func(key string)) []byte {
 		if slices.Contains(taken, key) {
 			r.fail(fmt.Errorf("%w %q", ErrRepeatedKey, key))
 		}
-		if r.offer(func() { read(key) }) {
+		if r.readOrSkip(func() { read(key) }) {
 			taken = append(taken, key)
 		}
 	})
@@ -97,7 +113,7 @@ func (r *Reader) Member(key string, read func()) {
 
 // Array is Object for an array's items.
 func (r *Reader) Array(read func()) []byte {
-	return r.list('[', "an array", func() { r.offer(read) })
+	return r.list('[', "an array", func() { r.readOrSkip(read) })
 }
 
 // First is Array for the first item.
@@ -154,6 +170,7 @@ func (r *Reader) Offset() int { return r.pos }
 // Depth returns how deep the arrays and objects that have been passed nest.
 func (r *Reader) Depth() int { return r.deepest }
 
+// list reads an array or an object, calling entry for each item or member, and returns its text.
 func (r *Reader) list(opener byte, kind string, entry func()) []byte {
 	if !r.opens(opener, kind) {
 		return nil
@@ -161,27 +178,29 @@ func (r *Reader) list(opener byte, kind string, entry func()) []byte {
 	start := r.pos - 1
 	r.level++
 	r.deepest = max(r.deepest, r.level)
-	for more := !r.take(closerOf(opener)); more; more = r.next(closerOf(opener)) {
+	closer := jsontext.CloserOf(opener)
+	for more := !r.take(closer); more; more = r.next(closer) {
 		entry()
 	}
 	r.level--
 	return r.since(start)
 }
 
-// offer reports whether read took the value, and skips it if not.
-func (r *Reader) offer(read func()) (taken bool) {
+// readOrSkip calls read, and skips the value if read has not taken it.
+func (r *Reader) readOrSkip(read func()) (taken bool) {
 	r.Peek()
 	start := r.pos
 	if r.err == nil {
 		read()
 	}
-	if taken = r.pos != start; !taken {
+	taken = r.pos != start
+	if !taken {
 		r.skip()
 	}
 	return taken
 }
 
-// opens takes the first byte of a value of the kind, or else all of a null.
+// opens takes opener and reports true. If the value is null it skips that, and any other value is an error.
 func (r *Reader) opens(opener byte, kind string) bool {
 	switch {
 	case r.take(opener):
@@ -194,6 +213,7 @@ func (r *Reader) opens(opener byte, kind string) bool {
 	return false
 }
 
+// since returns the text from start to the reader's place.
 func (r *Reader) since(start int) []byte {
 	if r.err != nil {
 		return nil

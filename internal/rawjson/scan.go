@@ -2,49 +2,54 @@ package rawjson
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// skip passes a value.
+// skip moves past a value.
 func (r *Reader) skip() {
 	if r.err != nil {
 		return
 	}
-	end, depth, missing := valueEnd(r.text, r.pos)
+	end, depth, expected := jsontext.ValueEnd(r.text, r.pos)
 	r.pos = end
 	r.deepest = max(r.deepest, r.level+depth)
-	if missing != "" {
-		r.want(missing)
+	if expected != "" {
+		r.want(expected)
 	}
 }
 
-// content returns what the rest of a string holds.
+// content reads a string whose opening quote has been taken.
 func (r *Reader) content() string {
 	start := r.pos
-	if end := jsontext.PlainEnd(r.text, start); at(r.text, end) == '"' {
+	end := jsontext.PlainEnd(r.text, start)
+	if jsontext.ByteAt(r.text, end) == '"' {
 		r.pos = end + 1
 		return r.text[start:end]
 	}
-	var missing string
-	if r.pos, missing = stringEnd(r.text, start); missing != "" {
-		r.want(missing)
-		return ""
-	}
-	text, _, err := jsontext.Unquote(nil, r.text, start)
-	if err != nil {
-		// The grammar is checked, so this is bad Unicode. Map gives one U+FFFD for each bad
-		// byte, as encoding/json does, so an ID still matches the raw text that is sent back.
+	text, end, err := jsontext.Unquote(nil, r.text, start)
+	r.pos = end
+	switch {
+	case errors.Is(err, jsontext.ErrUnicode):
+		// Map gives one U+FFFD for each bad byte, as encoding/json does, so that an ID
+		// still matches the raw text that is sent back.
 		text = bytes.Map(func(c rune) rune { return c }, text)
+	case errors.Is(err, jsontext.ErrCutOff):
+		r.want(jsontext.ExpectQuote)
+		return ""
+	case err != nil:
+		r.want(jsontext.ExpectCharacter)
+		return ""
 	}
 	return string(text)
 }
 
 func (r *Reader) key() (key string) {
-	if r.expect('"', wantKey) {
+	if r.expect('"', jsontext.ExpectKey) {
 		key = r.content()
-		r.expect(':', wantColon)
+		r.expect(':', jsontext.ExpectColon)
 	}
 	return key
 }
@@ -54,12 +59,13 @@ func (r *Reader) next(closer byte) bool {
 	if r.take(',') {
 		return true
 	}
-	r.expect(closer, wantComma)
+	r.expect(closer, jsontext.ExpectComma)
 	return false
 }
 
+// take moves past white space, and past c if that comes next.
 func (r *Reader) take(c byte) bool {
-	if r.pos < len(r.text) && r.text[r.pos] == c || r.Peek() == c {
+	if jsontext.ByteAt(r.text, r.pos) == c || r.Peek() == c {
 		r.pos++
 		return true
 	}
@@ -74,6 +80,7 @@ func (r *Reader) expect(c byte, what string) bool {
 	return false
 }
 
+// want fails, saying what was expected at this place.
 func (r *Reader) want(what string) {
 	switch {
 	case r.err != nil:
@@ -84,9 +91,10 @@ func (r *Reader) want(what string) {
 	}
 }
 
-// fail moves to the end, where nothing more can be taken.
+// fail keeps the first error, and moves to the end, where nothing more can be taken.
 func (r *Reader) fail(err error) {
 	if r.err == nil {
-		r.err, r.pos = err, len(r.text)
+		r.err = err
+		r.pos = len(r.text)
 	}
 }

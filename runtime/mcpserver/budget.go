@@ -5,9 +5,12 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/toolgen/toolgen/internal/rpc"
 )
 
-// A budget counts the bytes that something keeps, against a limit.
+// A budget counts the bytes that something keeps, against a limit. Unlike a
+// semaphore, it can be over its limit, and a large taker that waits holds up no small one.
 type budget struct {
 	limit int
 
@@ -16,47 +19,44 @@ type budget struct {
 	freed chan struct{} // closed at the next release; nil while nobody waits
 }
 
-// tryTake adds n bytes if they fit. If not, it returns a channel to wait on.
-func (b *budget) tryTake(n int) (ok bool, freed <-chan struct{}) {
+// tryTake adds n bytes if they fit.
+func (b *budget) tryTake(n int) bool { return b.takeOrNotify(n) == nil }
+
+// takeOrNotify adds n bytes and returns nil if they fit. If not, it returns a channel that is closed when they might.
+func (b *budget) takeOrNotify(n int) <-chan struct{} {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.used+n <= b.limit {
 		b.used += n
-		return true, nil
+		return nil
 	}
 	if b.freed == nil {
 		b.freed = make(chan struct{})
 	}
-	return false, b.freed
+	return b.freed
 }
 
-// take adds n bytes once they fit, unless ctx or its patience ends first.
-func (b *budget) take(ctx context.Context, n int, patience time.Duration) bool {
-	ok, freed := b.tryTake(n)
-	if ok || patience == 0 {
-		return ok
+// take adds n bytes once they fit, unless ctx ends or the timeout passes first.
+func (b *budget) take(ctx context.Context, n int, timeout time.Duration) bool {
+	if b.tryTake(n) {
+		return true
 	}
-	timeout := time.After(patience)
-	for !ok {
-		select {
-		case <-freed:
-			ok, freed = b.tryTake(n)
-		case <-timeout:
-			return false
-		case <-ctx.Done():
-			return false
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	return b.await(ctx, n)
+}
+
+// await adds n bytes once they fit, unless ctx ends first.
+func (b *budget) await(ctx context.Context, n int) bool {
+	for {
+		freed := b.takeOrNotify(n)
+		if freed == nil {
+			return true
 		}
-	}
-	return true
-}
-
-// awaitRoom waits until the budget is within its limit, or ctx ends.
-func (b *budget) awaitRoom(ctx context.Context) {
-	for ok, freed := b.tryTake(0); !ok; ok, freed = b.tryTake(0) {
 		select {
 		case <-freed:
 		case <-ctx.Done():
-			return
+			return false
 		}
 	}
 }
@@ -87,17 +87,17 @@ func (b *budget) isEmpty() bool {
 // valueBytes is the most that the SDK spends on a JSON value that it decodes: a small map.
 const valueBytes = 400
 
-// weight estimates from above the bytes that are kept for m while it is served.
-func (m *message) weight() int {
+// estimateMemory returns an upper bound on the bytes that are kept for m while it is served.
+func estimateMemory(m *rpc.Message) int {
 	const (
 		fixed  = 16 << 10 // goroutines, contexts and headers
 		copies = 4        // the text, and the SDK's copies of it
 	)
-	weight := fixed + copies*len(m.text)
-	if m.unusual {
-		return weight + valueBytes*(countValues(m.text)-countValues(m.arguments))
+	size := fixed + copies*len(m.Text)
+	if m.HasOtherMembers {
+		return size + valueBytes*(countValues(m.Text)-countValues(m.Arguments))
 	}
-	return weight + valueBytes*countValues(m.meta)
+	return size + valueBytes*countValues(m.Meta)
 }
 
 // countValues returns at least the number of values inside a JSON text.

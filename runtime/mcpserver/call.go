@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,74 +14,85 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// A call is one tools/call, whichever way it came.
+// A call is one tools/call, on either path.
 type call struct {
-	bridge *bridge
-	// request is nil if the call came over one of the SDK's own transports.
-	request   *request
+	svc       *service
+	request   *request // nil if the call came over one of the SDK's own transports
 	version   string
 	header    http.Header // nil unless it came over HTTP
 	name      string
 	arguments json.RawMessage
-	shape     shape
-	dialogue  dialogue
+
+	// The rest is for Elicit. Before the sessionless protocol it sends the client a request,
+	// in sdkContext, or for a direct call over HTTP in a context that post gets from the SDK.
+	session    *mcp.ServerSession // nil for a direct call outside a session
+	sdkContext context.Context
+	post       *post
+	// On the sessionless protocol it reads the client's answer from viaSDK, or else sets inputRequired.
+	viaSDK        *mcp.CallToolRequest // nil for a direct call
+	asked         atomic.Bool
+	inputRequired atomic.Pointer[toolResult]
 }
 
 type callKey struct{}
 
-func (c *call) sessionless() bool { return c.version >= sessionlessVersion }
-
-// run calls the tool, once [call.lookUp] has found its shape. A failure of the
-// tool is a reply, and only one of the protocol is an error.
-func (c *call) run(ctx context.Context) (reply, *jsonrpc.Error) {
+// run calls the tool.
+func (c *call) run(ctx context.Context) toolResult {
 	if len(c.arguments) == 0 || string(c.arguments) == "null" {
 		c.arguments = json.RawMessage("{}")
 	}
-	if c.header != nil && c.sessionless() {
-		if err := checkParamHeaders(c.shape.headers, c.header, c.arguments); err != nil {
-			return reply{}, &jsonrpc.Error{Code: mcp.CodeHeaderMismatch, Message: err.Error()}
+	info := c.svc.toolInfo(c.name)
+	if info != nil && info.hasParamHeaders && c.header != nil && isSessionless(c.version) {
+		if err := c.checkParamHeaders(ctx); err != nil {
+			return toolResult{protocolError: &jsonrpc.Error{Code: mcp.CodeHeaderMismatch, Message: err.Error()}}
 		}
 	}
-	res, err := c.bridge.reg.Call(context.WithValue(ctx, callKey{}, c), c.name, c.arguments)
+	res, err := c.svc.reg.Call(context.WithValue(ctx, callKey{}, c), c.name, c.arguments)
 	switch runtime.FailureOf(err) {
 	case "":
-		if !c.shape.known { // it was registered just now
-			c.lookUp(ctx)
+		if info == nil { // it was registered just now
+			info = c.svc.toolInfo(c.name)
 		}
-		return newReply(res, c.shape.wrapped, c.version), nil
+		return newToolResult(res, info != nil && info.wrapsResult, c.version)
 	case runtime.FailedUnknownTool:
 		message := err.Error()
-		if !c.bridge.private {
+		if !c.svc.ownsServer {
 			// These are the SDK's words. The registry's may suggest a tool that the server's middleware hides.
 			message = fmt.Sprintf("unknown tool %q", c.name)
 		}
-		return reply{}, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
+		return toolResult{protocolError: &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}}
 	case runtime.FailedDenied:
-		// Only a denial says that the function has not run, so that the client may repeat the call.
-		if pending := c.dialogue.pending.Load(); pending != nil {
-			return reply{question: pending.question}, pending.failure
+		// Only after a denial is it certain that the function has not run, so that the client may repeat the call.
+		if result := c.inputRequired.Load(); result != nil {
+			return *result
 		}
 	}
-	return failedReply(err), nil
+	return errorResult(err)
 }
 
-// callTool answers a call that came through the SDK.
-func (b *bridge) callTool(sdk context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	ctx, r, err := b.callerContext(sdk, req)
+// callTool is the SDK's handler for each of the registry's tools.
+func (svc *service) callTool(sdkContext context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	ctx, r, err := svc.callerContext(sdkContext, req)
 	if err != nil {
 		return nil, err
 	}
-	c := &call{bridge: b, request: r, version: req.ProtocolVersion(), name: req.Params.Name, arguments: req.Params.Arguments}
+	c := &call{
+		svc:        svc,
+		request:    r,
+		version:    req.ProtocolVersion(),
+		name:       req.Params.Name,
+		arguments:  req.Params.Arguments,
+		session:    req.Session,
+		sdkContext: sdkContext,
+		viaSDK:     req,
+	}
 	if r != nil {
-		c.header = r.header
+		c.header = r.conn.header
 	} else if req.Extra != nil {
 		c.header = req.Extra.Header
 	}
-	c.dialogue.sent = req
-	c.dialogue.session = req.Session
-	c.dialogue.withSDK = func(do func(context.Context)) { do(sdk) }
 
-	progress := &progressQueue{sdk: sdk, session: req.Session, token: progressToken(req, r), shared: &b.progress}
+	progress := &progressQueue{call: c, token: c.progressToken()}
 	if progress.token != nil {
 		caller := ctx
 		ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
@@ -90,29 +102,24 @@ func (b *bridge) callTool(sdk context.Context, req *mcp.CallToolRequest) (*mcp.C
 	}
 
 	// The SDK would wait for ever on a function that calls runtime.Goexit, so it gets a goroutine of its own.
-	answer := failedReply(runtime.ErrPanic)
-	var failure *jsonrpc.Error
+	result := errorResult(runtime.ErrPanic)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		c.lookUp(ctx)
-		answer, failure = c.run(ctx)
+		result = c.run(ctx)
 	}()
 	<-done
 
-	// The answer waits behind the reports, so it counts among what the client has yet to read.
+	// The result waits behind the progress reports, so it counts among what the client has yet to read.
 	if r != nil {
-		r.unsent.add(answer.bytes)
-		defer r.unsent.release(answer.bytes)
+		r.conn.unsent.add(result.size)
+		defer r.conn.unsent.release(result.size)
 	}
 	progress.flush()
 
-	switch {
-	case failure != nil:
-		return nil, failure
-	case answer.structured != nil && !rawjson.Valid(answer.structured):
+	if result.structured != nil && !rawjson.Valid(result.structured) {
 		// Only middleware can have put that there, and the SDK would send no response at all.
-		answer = failedReply(runtime.ErrInvalidResult)
+		result = errorResult(runtime.ErrInvalidResult)
 	}
-	return answer.result(), nil
+	return result.forSDK()
 }

@@ -20,14 +20,16 @@ import (
 func Export(defs []runtime.Definition) ([]byte, error) {
 	tools := make([]*mcp.Tool, len(defs))
 	for i, def := range defs {
-		var err error
-		if tools[i], err = describe(def); err != nil {
+		tool, err := describe(def)
+		if err != nil {
 			return nil, err
 		}
+		tools[i] = tool
 	}
 	return json.Marshal(map[string][]*mcp.Tool{"tools": tools})
 }
 
+// describe returns a definition in MCP's form.
 func describe(def runtime.Definition) (*mcp.Tool, error) {
 	tool := &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description}
 	if hints := def.Annotations; hints != (runtime.Annotations{}) {
@@ -56,9 +58,31 @@ const maxListingBytes = 64 << 20
 
 // A toolCache lasts until the registry changes. Its keys are the names of tools.
 type toolCache struct {
-	shapes       sync.Map // shape
+	infos        sync.Map // *toolInfo
 	listings     sync.Map // the latest *listing
 	listingBytes atomic.Int64
+}
+
+// A toolInfo is what a call needs to know of its tool, as it is before any hook.
+type toolInfo struct {
+	wrapsResult     bool // the output schema admits more than objects, so the result goes under resultKey
+	hasParamHeaders bool
+}
+
+// toolInfo returns nil for an unknown tool.
+func (svc *service) toolInfo(name string) *toolInfo {
+	cache := &svc.cache.Load().infos
+	if cached, ok := cache.Load(name); ok {
+		return cached.(*toolInfo)
+	}
+	def, ok := svc.reg.Declared(name)
+	if !ok {
+		return nil
+	}
+	output, err := jsontree.Parse(string(def.OutputSchema))
+	info := &toolInfo{wrapsResult: err == nil && !onlyObjects(output), hasParamHeaders: paramHeadersOf(def) != nil}
+	cache.Store(def.Name, info)
+	return info
 }
 
 // A listing is a definition in MCP's form. It never changes.
@@ -75,14 +99,15 @@ func newListing(def runtime.Definition) (*listing, error) {
 		return nil, err
 	}
 	text, err := json.Marshal(tool)
-	return &listing{*tool, text, string(def.InputSchema), string(def.OutputSchema)}, err
+	return &listing{tool: *tool, text: text, input: string(def.InputSchema), output: string(def.OutputSchema)}, err
 }
 
+// describes reports whether l was made from a definition like def. Only what a hook can change is compared.
 func (l *listing) describes(def *runtime.Definition) bool {
 	return l.tool.Description == def.Description && l.input == string(def.InputSchema) && l.output == string(def.OutputSchema)
 }
 
-// bytes returns what l keeps. The tool has what its text has, in buffers that may have room to spare.
+// bytes estimates l's memory. The text counts three times, since tool has the same content, in buffers with spare capacity.
 func (l *listing) bytes() int64 { return int64(512 + 3*cap(l.text) + len(l.input) + len(l.output)) }
 
 // keep makes l the latest listing of its tool, if there is room.
@@ -98,19 +123,20 @@ func (c *toolCache) keep(l *listing) {
 
 // listings returns the registry's tools as this caller sees them. Only what a
 // hook has changed since the last list is converted again.
-func (b *bridge) listings(ctx context.Context) ([]*listing, *jsonrpc.Error) {
-	cache := b.cache.Load()
-	defs, err := b.reg.Definitions(ctx)
+func (svc *service) listings(ctx context.Context) ([]*listing, *jsonrpc.Error) {
+	cache := svc.cache.Load()
+	defs, err := svc.reg.Definitions(ctx)
 	if err != nil {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+		return nil, internalError(err.Error())
 	}
 	all := make([]*listing, len(defs))
 	for i := range defs {
 		latest, _ := cache.listings.Load(defs[i].Name)
 		l, ok := latest.(*listing)
 		if !ok || !l.describes(&defs[i]) {
-			if l, err = newListing(defs[i]); err != nil {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+			l, err = newListing(defs[i])
+			if err != nil {
+				return nil, internalError(err.Error())
 			}
 			cache.keep(l)
 		}

@@ -7,49 +7,75 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/rpc"
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// maxPlainMeta is the length of the longest _meta that is read here.
-const maxPlainMeta = 4 << 10
-
-// directCall reads a plain tools/call, or a tools/list from the start, from a
-// client on the given protocol version. The SDK parses each message several
-// times, which would cost far more than the registry does. The result is nil for
-// a request that is in any doubt, or may need more than one response.
-func (b *bridge) directCall(r *request, version string) *call {
-	if b.completion == nil || r.unusual || version == "" || !plainMeta(r.meta, version) {
+// directCall returns the call for a plain tools/call, or for a tools/list of the first
+// page, which has no name. It returns nil for a request that must go through the SDK:
+// one that the SDK might refuse or treat specially, or that asks for progress.
+func (svc *service) directCall(r *request, version string) *call {
+	if !svc.answersDirectly || r.HasOtherMembers || version == "" || !isPlainMeta(r.Meta, version) {
 		return nil
 	}
-	switch r.method {
-	case methodList:
-		if r.name != nil {
-			return nil
-		}
-		return &call{bridge: b, request: r, version: version}
-	case methodCall:
-		name, ok := rawjson.Unquote(r.name)
-		if !ok || name == "" || r.arguments != nil && r.arguments[0] != '{' {
-			return nil
-		}
-		return &call{bridge: b, request: r, version: version, name: name, arguments: r.arguments, header: r.header}
+	name, _ := rawjson.Unquote(r.Name)
+	isList := r.Method == rpc.ListTools && r.Name == nil
+	isCall := r.Method == rpc.CallTool && name != "" && (r.Arguments == nil || r.Arguments[0] == '{')
+	if !isList && !isCall {
+		return nil
 	}
-	return nil
+	return &call{svc: svc, request: r, version: version, header: r.conn.header, name: name, arguments: r.Arguments}
 }
 
-// plainMeta reports whether the SDK would take meta, and find nothing in it but
-// what the version requires.
-func plainMeta(meta []byte, version string) bool {
-	sessionless := version >= sessionlessVersion
+// answerDirectly passes the response to finish, with its error if it is an error response.
+func (c *call) answerDirectly(finish func(response []byte, failure *jsonrpc.Error)) {
+	r := c.request
+	r.awaitStart(r.ctx)
+	response := make([]byte, 0, 2*spareBytes)
+	response = append(response, `{"jsonrpc":"2.0","id":`...)
+	response = append(response, r.ID...)
+	response = append(response, `,"result":{`...)
+	if r.Method == rpc.ListTools {
+		response, failure := c.svc.appendFirstPage(r.ctx, response)
+		finish(c.endResponse(response, "complete", failure), failure)
+		return
+	}
+	result := errorResult(runtime.ErrPanic) // in case the function calls runtime.Goexit
+	defer func() {
+		response = result.appendMembers(response)
+		finish(c.endResponse(response, result.resultType(), result.protocolError), result.protocolError)
+	}()
+	result = c.run(r.ctx)
+}
+
+// endResponse closes a response that has its result's members. If there is a failure, it returns the response for that.
+func (c *call) endResponse(response []byte, resultType string, failure *jsonrpc.Error) []byte {
+	if failure != nil {
+		return rpc.ErrorResponse(c.request.ID, failure)
+	}
+	if isSessionless(c.version) {
+		response = append(response, `,"resultType":"`...)
+		response = append(response, resultType...)
+		response = append(response, `","_meta":`...)
+		response = append(response, c.svc.serverInfo...)
+	}
+	return append(response, "}}"...)
+}
+
+// isPlainMeta reports whether a request's _meta has what the version requires, has no
+// progress token, and is sure to be accepted by the SDK.
+func isPlainMeta(meta []byte, version string) bool {
+	const maxLength = 4 << 10
+	sessionless := isSessionless(version)
 	if meta == nil {
 		return !sessionless
 	}
-	if len(meta) > maxPlainMeta || meta[0] != '{' || version > sessionlessVersion {
+	if len(meta) > maxLength || version > sessionlessVersion {
 		return false
 	}
 	var hasVersion, hasCapabilities bool
 	in := metaReader{Reader: rawjson.NewReader(meta)}
-	in.Object(func(key string) {
+	in.object(func(key string) {
 		switch key {
 		case mcp.MetaKeyProtocolVersion:
 			hasVersion = true
@@ -60,31 +86,31 @@ func plainMeta(meta []byte, version string) bool {
 		case mcp.MetaKeyClientInfo:
 			in.object(func(key string) { in.require(in.Peek() == '"' && key != "icons") })
 		case "progressToken":
-			in.odd = true
+			in.needsSDK = true
 		default:
 			in.anyValue()
 		}
 	})
-	if in.Close() != nil || in.odd {
+	if in.Close() != nil || in.needsSDK {
 		return false
 	}
 	return hasVersion == sessionless && (hasCapabilities || !sessionless)
 }
 
-// A metaReader notes whatever is odd in a request's _meta.
+// A metaReader reads a _meta, and notes whether anything in it must be left to the SDK.
 type metaReader struct {
 	*rawjson.Reader
-	odd bool
+	needsSDK bool
 }
 
-func (in *metaReader) require(holds bool) { in.odd = in.odd || !holds }
+func (in *metaReader) require(holds bool) { in.needsSDK = in.needsSDK || !holds }
 
 func (in *metaReader) object(read func(key string)) {
 	in.require(in.Peek() == '{')
 	in.Object(read)
 }
 
-// capability reads one of the client's capabilities: an object of objects, but for the flag of roots.
+// capability reads one of the client's capabilities. Its members are objects, except that those of roots are booleans.
 func (in *metaReader) capability(name string) {
 	in.object(func(string) {
 		if name == "roots" {
@@ -108,39 +134,4 @@ func (in *metaReader) anyValue() {
 		_, err := strconv.ParseFloat(string(in.Raw()), 64)
 		in.require(err == nil)
 	}
-}
-
-// answerDirectly passes the response to a direct request to finish, with its
-// error if it is one. It reports false, and does nothing, for a confirm tool.
-func (c *call) answerDirectly(finish func(response []byte, failure *jsonrpc.Error)) (answered bool) {
-	r := c.request
-	r.awaitStart(r.ctx)
-	if r.method == methodList {
-		finish(c.response(c.bridge.appendFirstPage(r.ctx, c.responseStart())))
-		return true
-	}
-	if c.lookUp(r.ctx); c.shape.confirm {
-		return false
-	}
-	answer := failedReply(runtime.ErrPanic) // in case the function calls runtime.Goexit
-	var failure *jsonrpc.Error
-	defer func() { finish(c.response(answer.appendMembers(c.responseStart()), failure)) }()
-	answer, failure = c.run(r.ctx)
-	return true
-}
-
-func (c *call) responseStart() []byte {
-	start := appendResponse(make([]byte, 0, 2*spareBytes), c.request.id)
-	return append(start, `,"result":{`...)
-}
-
-// response ends a response that has its result's members, or gives the failure instead.
-func (c *call) response(start []byte, failure *jsonrpc.Error) ([]byte, *jsonrpc.Error) {
-	if failure != nil {
-		return errorResponse(c.request.id, failure), failure
-	}
-	if c.sessionless() {
-		start = append(start, c.bridge.completion...)
-	}
-	return append(start, "}}"...), nil
 }

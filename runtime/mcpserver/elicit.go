@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -16,29 +15,15 @@ import (
 )
 
 const (
-	questionID   = "approval"
-	questionLife = 15 * time.Minute
+	// approvalInput is the key of the elicitation in inputRequests, and of its answer in inputResponses.
+	approvalInput   = "approval"
+	approvalTimeout = 15 * time.Minute
 )
 
-var errCannotElicit = errors.New("the MCP client cannot be asked: client does not support elicitation")
-
-// A dialogue is how a call reaches its client.
-type dialogue struct {
-	session *mcp.ServerSession // nil for a direct call outside a session
-	// withSDK runs do in a context from which the session's requests go to this call's client.
-	withSDK func(do func(sdk context.Context))
-
-	// These are for the sessionless protocol, in which the server sends no requests.
-	sent    *mcp.CallToolRequest // nil for a direct call
-	asked   atomic.Bool
-	pending atomic.Pointer[pendingApproval]
-}
-
-// A pendingApproval is sent in place of a denial: the question, or why there can be none.
-type pendingApproval struct {
-	question *mcp.CallToolResult
-	failure  *jsonrpc.Error
-}
+var (
+	errCannotElicit = errors.New("the MCP client cannot be asked: client does not support elicitation")
+	errNotAccepted  = errors.New("the user did not accept")
+)
 
 // Elicit is a [runtime.Approver] that asks the user of the MCP client that made
 // the call. It denies a call that came another way, or whose client cannot ask,
@@ -54,73 +39,85 @@ func Elicit(ctx context.Context, a runtime.Approval) (approved bool, err error) 
 		Message:         runtime.Redact(ctx, question),
 		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
 	}
-	if c.sessionless() {
-		return c.askByRetry(ctx, a, params)
+	if isSessionless(c.version) {
+		return c.elicitByRetry(ctx, a, params)
 	}
-	return c.askNow(ctx, params)
+	return c.elicitNow(ctx, params)
 }
 
-// askNow sends the client a request, and waits for as long as it can answer.
-func (c *call) askNow(ctx context.Context, params *mcp.ElicitParams) (approved bool, err error) {
-	if c.dialogue.session == nil {
+// elicitNow sends the client a request, and waits for as long as it can answer.
+func (c *call) elicitNow(ctx context.Context, params *mcp.ElicitParams) (approved bool, err error) {
+	if c.session == nil {
 		return false, errCannotElicit
 	}
 	connected := context.Background()
 	if c.request != nil {
-		connected = c.request.connected
+		connected = c.request.conn.connected
 	}
-	connected, stop := c.bridge.untilShutdown(connected)
+	connected, stop := c.svc.untilShutdown(connected)
 	defer stop()
 
-	var answer *mcp.ElicitResult
-	err = errRequestEnded
-	c.dialogue.withSDK(func(sdk context.Context) {
-		waiting, cancel := context.WithTimeout(sdk, questionLife)
+	ask := func(sdkContext context.Context) error {
+		waiting, cancel := context.WithTimeout(sdkContext, approvalTimeout)
 		defer cancel()
 		defer context.AfterFunc(ctx, cancel)()
 		defer context.AfterFunc(connected, cancel)()
-		answer, err = c.dialogue.session.Elicit(waiting, params)
-		if err != nil && waiting.Err() != nil {
-			err = errors.New("it gave no answer")
+		answer, err := c.session.Elicit(waiting, params)
+		switch {
+		case err != nil && waiting.Err() != nil:
+			return errors.New("it gave no answer")
+		case err == nil && answer.Action != "accept":
+			return errNotAccepted
 		}
-	})
-	if err != nil {
+		return err
+	}
+	if c.post != nil {
+		err = c.post.inSDKContext(c.request, ask)
+	} else {
+		err = ask(c.sdkContext)
+	}
+	if err != nil && !errors.Is(err, errNotAccepted) {
 		return false, fmt.Errorf("the MCP client cannot be asked: %w", err)
 	}
-	return answer.Action == "accept", nil
+	return err == nil, nil
 }
 
-// askByRetry asks as the sessionless protocol does: the call ends with a
-// question, and the client repeats it with the answer.
-func (c *call) askByRetry(ctx context.Context, a runtime.Approval, params *mcp.ElicitParams) (approved bool, err error) {
-	req := c.dialogue.sent
-	// A tool that calls a confirm tool would have to run twice.
-	if req == nil || a.Tool != c.name || c.dialogue.asked.Swap(true) {
+// elicitByRetry asks as the sessionless protocol does: the call ends with an
+// input_required result, and the client repeats the call with the answer.
+func (c *call) elicitByRetry(ctx context.Context, a runtime.Approval, params *mcp.ElicitParams) (approved bool, err error) {
+	// A tool whose function calls a confirm tool would run a second time when the client repeats the call.
+	if a.Tool != c.name || c.asked.Swap(true) {
 		return false, errors.New("this MCP client can be asked only about the tool that it called")
 	}
-	if !showsForms(req.ClientCapabilities()) {
-		c.dialogue.pending.Store(&pendingApproval{failure: &jsonrpc.Error{
+	req := c.viaSDK
+	if req == nil {
+		// A direct call brings no answer, so its _meta is all that is needed.
+		req = &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{}}
+		_ = json.Unmarshal(c.request.Meta, &req.Params.Meta) // isPlainMeta has checked it
+	}
+	if !supportsForms(req.ClientCapabilities()) {
+		c.inputRequired.Store(&toolResult{protocolError: &jsonrpc.Error{
 			Code:    mcp.CodeMissingRequiredClientCapabilities,
-			Message: c.name + " needs its user's approval, and the client does not support elicitation",
+			Message: a.Tool + " needs its user's approval, and the client does not support elicitation",
 			Data:    json.RawMessage(`{"requiredCapabilities":{"elicitation":{"form":{}}}}`),
 		}})
 		return false, errCannotElicit
 	}
 
 	who := ownerOf(ctx)
-	subject := fmt.Sprintf("%q %q %q %q %s", who.user, who.run, who.token, a.Tool, a.Arguments)
-	answer, answered := req.Params.InputResponses[questionID].(*mcp.ElicitResult)
-	if answered && c.bridge.questions.redeem(req.Params.RequestState, subject) {
+	subject := fmt.Sprintf("%q %q %q %q %s", who.user, who.runID, who.tokenUser, a.Tool, a.Arguments)
+	answer, answered := req.Params.InputResponses[approvalInput].(*mcp.ElicitResult)
+	if answered && c.svc.requestStates.redeem(req.Params.RequestState, subject) {
 		return answer.Action == "accept", nil
 	}
-	c.dialogue.pending.Store(&pendingApproval{question: &mcp.CallToolResult{
-		InputRequests: mcp.InputRequestMap{questionID: params},
-		RequestState:  c.bridge.questions.open(subject),
+	c.inputRequired.Store(&toolResult{inputRequest: &mcp.CallToolResult{
+		InputRequests: mcp.InputRequestMap{approvalInput: params},
+		RequestState:  c.svc.requestStates.issue(subject),
 	}})
 	return false, errors.New("the user is being asked")
 }
 
-// showsForms reports whether a client elicits with forms, as one that names no mode does.
-func showsForms(can *mcp.ClientCapabilities) bool {
+// supportsForms reports whether a client elicits with forms, as one that names no mode does.
+func supportsForms(can *mcp.ClientCapabilities) bool {
 	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
 }

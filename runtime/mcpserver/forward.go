@@ -3,12 +3,11 @@ package mcpserver
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
-	"maps"
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,155 +15,120 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/rpc"
 )
 
-// forwardNotice gives the SDK a notification or a response.
-func (x *exchange) forwardNotice(m *message) httpAnswer {
-	if m.method == methodCancel {
+// forwardNonRequest gives the SDK a notification or a response.
+func (p *post) forwardNonRequest(r *request) httpResponse {
+	if r.Method == rpc.Cancelled {
 		// The table has acted on it, and the SDK knows no request by the client's id.
-		return httpAnswer{status: http.StatusAccepted}
+		return httpResponse{status: http.StatusAccepted}
 	}
-	t := &ticket{request: &request{message: m, link: &x.link, ctx: x.ctx}}
-	return x.forward(t, newCarrier(x.ctx))
+	return p.forward(&sdkRequest{request: r})
 }
 
 // forwardRequest has the SDK answer r.
-func (x *exchange) forwardRequest(r *request) httpAnswer {
-	t := &ticket{request: r}
-	carrier := newCarrier(r.ctx)
-	switch {
-	case r.method == methodListen:
-		running, stop := x.untilShutdown(r.connected)
+func (p *post) forwardRequest(r *request) httpResponse {
+	if r.Method == rpc.Initialize && p.session == nil && p.keepsSessions(p.headerVersion) {
+		return p.openSession(r)
+	}
+	if r.Method == rpc.Listen {
+		running, stop := p.untilShutdown(r.conn.connected)
 		defer stop()
 		defer context.AfterFunc(running, r.cancel)()
-	case r.method == methodInitialize && x.keepsSessions && x.session == nil:
-		s, refused := x.sessions.reserve(ownerOf(r.ctx), r.message)
-		if refused != nil {
-			return refused.answerTo(r.message)
-		}
-		defer x.sessions.endUnlessStarted(s)
-		t.handle = func(_ context.Context, req mcp.Request, next func() (mcp.Result, error)) (mcp.Result, error) {
-			result, err := next()
-			opened, _ := req.GetSession().(*mcp.ServerSession)
-			if agreed, _ := result.(*mcp.InitializeResult); err == nil && agreed != nil && opened.ID() != "" {
-				carrier.drop()
-				x.sessions.start(s, opened, agreed.ProtocolVersion)
-			}
-			return result, err
-		}
 	}
-	return x.forward(t, carrier)
+	return p.forward(&sdkRequest{request: r})
 }
 
-// borrowContext runs do for a direct call, in a context from which the SDK writes
+// openSession has the SDK answer an initialize request, and adds the session that it opens to the table.
+func (p *post) openSession(r *request) httpResponse {
+	s, refused := newSession(r, p.requestBudget)
+	if refused != nil {
+		return refused.overHTTP(&r.Message)
+	}
+	var opened atomic.Bool
+	noteSession := func(_ context.Context, req mcp.Request, result mcp.Result) {
+		if agreed, _ := result.(*mcp.InitializeResult); agreed != nil && req.GetSession().ID() != "" {
+			s.sdk = req.GetSession().(*mcp.ServerSession)
+			s.version = agreed.ProtocolVersion
+			opened.Store(true)
+		}
+	}
+	response := p.forward(&sdkRequest{request: r, onResult: noteSession})
+	if opened.Load() && !p.sessions.add(s) {
+		_ = s.sdk.Close() // it has no calls that could fail
+		return unavailable("the server has no room for another session; try again later").overHTTP(&r.Message)
+	}
+	return response
+}
+
+// inSDKContext runs do for a direct call, in a context from which the SDK writes
 // to that call's HTTP response. Only the SDK can make such a context, and only for
 // a request that it serves, so it is sent a ping.
-func (x *exchange) borrowContext(r *request, do func(sdk context.Context)) {
-	ping, _ := readMessage([]byte(`{"jsonrpc":"2.0","id":0,"method":"ping"}`))
-	t := &ticket{request: &request{message: ping, link: r.link, ctx: r.ctx}}
-	contexts, done, forwarded := make(chan context.Context), make(chan struct{}), make(chan struct{})
-	defer close(done)
-	t.handle = func(ctx context.Context, _ mcp.Request, next func() (mcp.Result, error)) (mcp.Result, error) {
-		select {
-		case contexts <- ctx:
-			<-done
-		case <-done:
-		}
-		return next()
-	}
-	go func() {
-		defer close(forwarded)
-		x.forward(t, newCarrier(r.ctx))
-	}()
+func (p *post) inSDKContext(r *request, do func(context.Context) error) error {
+	ping, _ := rpc.Read([]byte(`{"jsonrpc":"2.0","id":0,"method":"ping"}`))
+	outcome := make(chan error, 1)
+	p.forward(&sdkRequest{
+		request:  &request{Message: ping, conn: r.conn, ctx: r.ctx},
+		onResult: func(ctx context.Context, _ mcp.Request, _ mcp.Result) { outcome <- do(ctx) },
+	})
 	select {
-	case ctx := <-contexts:
-		do(ctx)
-	case <-forwarded:
+	case err := <-outcome:
+		return err
+	default:
+		return errRequestEnded
 	}
 }
 
 // forward sends one message through the SDK's HTTP handler, and returns its
-// answer. What the SDK sends before that goes straight on to the client.
-func (x *exchange) forward(t *ticket, carrier *carrier) httpAnswer {
-	handled := make(chan struct{})
-	t.handled = sync.OnceFunc(func() { close(handled) })
-	x.issue(t)
-	defer x.revoke(t)
-	defer carrier.drop()
-	defer carrier.cancel()
-	// The SDK sends no response at all if a handler's result has no JSON form.
-	defer context.AfterFunc(t.ctx, func() {
-		if carrier.await(handled) {
-			time.AfterFunc(lastWords, carrier.cancel)
-		}
+// response. What the SDK sends before that goes straight on to the client.
+func (p *post) forward(f *sdkRequest) httpResponse {
+	// The SDK's context does not end with the request's. The SDK would then stop waiting
+	// for its handler, and the memory that the handler still holds would not be counted.
+	waiting, stopWaiting := context.WithCancel(context.Background())
+	defer stopWaiting()
+	// The SDK keeps the context of an initialize request for the whole session, so the values are only lent.
+	ctx, takeBack := lendValues(waiting, f.ctx)
+	defer takeBack()
+	// The SDK sends no response at all if a result has no JSON form. So once the request
+	// is cancelled and its handler has returned, the response is given only a moment more.
+	handling, handled := context.WithCancel(waiting)
+	f.onHandled = handled
+	defer context.AfterFunc(f.ctx, func() {
+		<-handling.Done()
+		time.AfterFunc(drainTimeout, stopWaiting)
 	})()
 
-	r := x.sent.WithContext(carrier)
-	r.Header = x.sent.Header.Clone()
-	r.Header.Del(ticketHeader)
-	text := t.text
-	if t.isRequest() {
-		r.Header.Set(ticketHeader, t.number)
-		text = x.textFor(t)
+	text := p.register(f)
+	defer p.sdkRequests.Remove(f.alias)
+	r := p.httpRequest.WithContext(ctx)
+	r.Body = io.NopCloser(bytes.NewReader(text))
+	r.Header = r.Header.Clone()
+	r.Header.Del(aliasHeader)
+	if f.IsRequest() {
+		r.Header.Set(aliasHeader, string(f.alias))
 	}
 	if name, ok := decodeHeader(r.Header.Get(nameHeader)); ok && name != "" {
 		r.Header.Set(nameHeader, name) // the SDK does not decode it
 	}
-	r.Body = io.NopCloser(bytes.NewReader(text))
 
-	w := &sdkWriter{exchange: x, ticket: t, header: http.Header{}, status: http.StatusOK}
-	x.transport().ServeHTTP(w, r)
-	return w.answer()
-}
-
-// A carrier is the context that the SDK gets with a request. The SDK keeps that
-// of an initialize request for the whole session, so a carrier can drop its values.
-//
-// It does not end with the request: the SDK would then stop waiting for the
-// handler, and what that still holds would not be counted.
-type carrier struct {
-	context.Context
-	cancel context.CancelFunc
-	values atomic.Pointer[context.Context]
-}
-
-func newCarrier(values context.Context) *carrier {
-	c := &carrier{}
-	c.Context, c.cancel = context.WithCancel(context.Background())
-	c.values.Store(new(context.WithoutCancel(values)))
-	return c
-}
-
-func (c *carrier) Value(key any) any {
-	if values := c.values.Load(); values != nil {
-		return (*values).Value(key)
-	}
-	return nil
-}
-
-func (c *carrier) drop() { c.values.Store(nil) }
-
-// await reports whether event is closed before c ends.
-func (c *carrier) await(event <-chan struct{}) bool {
-	select {
-	case <-event:
-		return true
-	case <-c.Done():
-		return false
-	}
+	w := &sdkWriter{post: p, request: f, header: http.Header{}, status: http.StatusOK}
+	p.sdkHandler(p.headerVersion).ServeHTTP(w, r)
+	return w.result()
 }
 
 // An sdkWriter takes the SDK's HTTP response to one message. The SDK writes to it
 // under a lock, and not after its handler has returned.
 type sdkWriter struct {
-	exchange *exchange
-	ticket   *ticket
-	header   http.Header
-	status   int
-	body     []byte // of events, the start of the next
+	post    *post
+	request *sdkRequest
+	header  http.Header
+	status  int
+	body    []byte // in a stream of events, the start of the next one
 
-	response  []byte // set once it has come in an event
-	errorCode int64
+	// These are set once the response has come in an event.
+	response []byte
+	failure  *jsonrpc.Error
 }
 
 func (w *sdkWriter) Header() http.Header { return w.header }
@@ -180,7 +144,7 @@ func (w *sdkWriter) Write(p []byte) (int, error) {
 		}
 		w.body = rest
 		if _, data, ok := bytes.Cut(event, []byte("data: ")); ok {
-			if err := w.take(data); err != nil {
+			if err := w.handleEvent(data); err != nil {
 				return 0, err
 			}
 		}
@@ -188,43 +152,43 @@ func (w *sdkWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// take keeps the response, and sends any other message on.
-func (w *sdkWriter) take(data []byte) error {
+// handleEvent keeps the response, and sends any other message on.
+func (w *sdkWriter) handleEvent(message []byte) error {
 	var isResponse bool
-	in := rawjson.NewReader(data)
+	in := rawjson.NewReader(message)
 	in.Object(func(key string) {
 		switch key {
 		case "id":
-			isResponse = string(in.Raw()) == w.ticket.alias()
+			isResponse = rpc.ID(in.Raw()) == w.request.alias
 		case "error":
-			in.Member("code", func() { w.errorCode, _ = strconv.ParseInt(string(in.Raw()), 10, 64) })
+			_ = json.Unmarshal(in.Raw(), &w.failure) // the SDK wrote it from the same type
 		}
 	})
-	data = w.ticket.restoreID(data)
+	message = w.request.restoreID(message)
 	if isResponse {
-		w.response = data
+		w.response = message
 		return nil
 	}
-	return w.exchange.out.sendEvent(data)
+	return w.post.out.sendEvent(message)
 }
 
-func (w *sdkWriter) answer() httpAnswer {
-	a := httpAnswer{status: w.status, header: maps.Clone(w.header)}
-	maps.DeleteFunc(a.header, func(name string, _ []string) bool { return name != sessionHeader })
-	switch contentType := w.header.Get("Content-Type"); {
+// result returns what the client gets for the SDK's response. An error in plain text becomes a JSON-RPC error.
+func (w *sdkWriter) result() httpResponse {
+	res := httpResponse{status: w.status, sessionID: w.header.Get(sessionHeader)}
+	contentType := w.header.Get("Content-Type")
+	switch {
 	case contentType == eventsType:
-		a.body = w.response
-		a.status = w.exchange.statusOf(w.errorCode)
-		a.event = a.status == http.StatusOK
+		res.body = w.response
+		res.status = w.post.statusOf(w.failure)
+		res.asEvent = res.status == http.StatusOK
 	case contentType == jsonType:
-		a.body = w.ticket.restoreID(w.body)
+		res.body = w.request.restoreID(w.body)
 	case w.status >= http.StatusBadRequest:
-		refused := invalid("%s", strings.TrimSpace(string(w.body)))
-		refused.status = w.status
-		if strings.HasSuffix(refused.message, strconv.Quote(w.ticket.method)+" unsupported") {
-			refused.code = jsonrpc.CodeMethodNotFound
+		failure := rpc.Invalid("%s", bytes.TrimSpace(w.body))
+		if strings.HasSuffix(failure.Message, strconv.Quote(w.request.Method)+" unsupported") {
+			failure.Code = jsonrpc.CodeMethodNotFound
 		}
-		return refused.answerTo(w.ticket.message)
+		return (&refusal{w.status, failure}).overHTTP(&w.request.Message)
 	}
-	return a
+	return res
 }

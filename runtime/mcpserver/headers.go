@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime"
 )
 
 const (
@@ -58,12 +60,25 @@ func paramHeaders(root *jsontree.Value) []paramHeader {
 	return headers
 }
 
-// checkParamHeaders returns an error unless each header says what its argument does.
-func checkParamHeaders(wanted []paramHeader, header http.Header, arguments []byte) error {
-	for _, h := range wanted {
+func paramHeadersOf(def runtime.Definition) []paramHeader {
+	input, err := jsontree.Parse(string(def.InputSchema))
+	if err != nil {
+		return nil
+	}
+	return paramHeaders(input)
+}
+
+// checkParamHeaders returns an error unless each header has the value of its argument.
+func (c *call) checkParamHeaders(ctx context.Context) error {
+	def, err := c.svc.reg.Definition(ctx, c.name) // a hook may have taken a parameter out
+	if err != nil {
+		return nil // an error about a header would give a hidden tool away, so the call reports this one
+	}
+	for _, h := range paramHeadersOf(def) {
 		where := strings.Join(h.path, ".")
-		value, err := argumentAt(arguments, h.path)
-		sent := header[h.name]
+		// An object that was sent as a string is an error: the registry would repair it, and no proxy does.
+		value, err := rawjson.At(c.arguments, h.path...)
+		sent := c.header[h.name]
 		switch {
 		case err != nil:
 			return fmt.Errorf("the header %s cannot be compared with the argument %s: %w", h.name, where, err)
@@ -72,30 +87,15 @@ func checkParamHeaders(wanted []paramHeader, header http.Header, arguments []byt
 			return fmt.Errorf("the header %s is sent, but the argument %s is not", h.name, where)
 		case sent == nil:
 			return fmt.Errorf("the header %s is missing; it must repeat the argument %s", h.name, where)
-		case len(sent) > 1 || !headerSays(sent[0], value):
+		case len(sent) > 1 || !headerEquals(sent[0], value):
 			return fmt.Errorf("the header %s does not match the argument %s", h.name, where)
 		}
 	}
 	return nil
 }
 
-// argumentAt returns the JSON at path, or nil if it is absent or null. An object
-// that was sent as a string is an error: the registry would open it, and no proxy does.
-func argumentAt(arguments []byte, path []string) ([]byte, error) {
-	value := arguments
-	for _, key := range path {
-		in := rawjson.NewReader(value)
-		value = nil
-		in.Member(key, func() { value = in.Raw() })
-		if err := in.Close(); err != nil || value == nil || string(value) == "null" {
-			return nil, err
-		}
-	}
-	return value, nil
-}
-
-// headerSays reports whether a header's value is that of a JSON scalar.
-func headerSays(sent string, value []byte) bool {
+// headerEquals reports whether a header's value is that of a JSON scalar.
+func headerEquals(sent string, value []byte) bool {
 	text, ok := decodeHeader(sent)
 	if !ok {
 		return false

@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/rpc"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -29,117 +30,133 @@ const (
 // Handler serves reg's tools over streamable HTTP, at whatever path it is given,
 // to clients of every protocol version.
 func Handler(reg *runtime.Registry, o *Options) http.Handler {
-	return newHandler(newBridge(reg, o))
+	return newHandler(newOwnService(reg, o))
 }
 
 // HandlerFor is [Handler] for a server that has tools, resources or middleware
 // of its own. It adds reg's tools to server as [AddTools] does.
 func HandlerFor(server *mcp.Server, reg *runtime.Registry, o *Options) http.Handler {
-	return newHandler(attach(server, reg, o.withDefaults()))
+	return newHandler(newService(server, reg, o.withDefaults()))
 }
 
+// A handler is the streamable HTTP transport.
 type handler struct {
-	*bridge
+	*service
 	guard web.Guard
 	// The SDK serves the sessionless protocol only from a handler that keeps no sessions.
 	stateful, stateless http.Handler
 
-	requests *budget
-	sessions sessionTable
-	// stall is how long a write may wait for a client that does not read.
-	stall time.Duration
+	requestBudget *budget // of all open requests
+	sessions      sessionTable
+	// writeTimeout is how long a write may wait for a client that does not read.
+	writeTimeout time.Duration
 }
 
-func newHandler(b *bridge) *handler {
+func newHandler(svc *service) *handler {
 	transport := func(stateless bool) http.Handler {
-		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return b.server }, &mcp.StreamableHTTPOptions{
+		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return svc.server }, &mcp.StreamableHTTPOptions{
 			Stateless: stateless,
-			// ServeHTTP sees to these two itself.
+			// The guard and readBody do these two jobs.
 			DisableLocalhostProtection: true,
 			MaxRequestBodyBytes:        -1,
 		})
 	}
-	b.server.AddReceivingMiddleware(b.enterRequest)
-	requests := b.newRequestBudget()
+	svc.server.AddReceivingMiddleware(svc.inRequestContext)
 	return &handler{
-		bridge: b,
+		service: svc,
 		guard: web.Guard{
 			CheckHost:    web.OnLoopback,
 			CheckOrigin:  true,
-			Authenticate: b.options.Authenticate,
-			Context:      b.options.Context,
-			Hosts:        b.options.AllowedHosts,
+			Authenticate: svc.options.Authenticate,
+			Context:      svc.options.Context,
+			Hosts:        svc.options.AllowedHosts,
 			Advice:       "to allow it, add it to Options.AllowedHosts",
-			Logger:       b.reg.Logger(),
+			Logger:       svc.reg.Logger(),
 			LogLevel:     slog.LevelDebug,
 		},
-		stateful:  transport(false),
-		stateless: transport(true),
-		requests:  requests,
+		stateful:      transport(false),
+		stateless:     transport(true),
+		requestBudget: svc.newRequestBudget(),
 		sessions: sessionTable{
-			limit:    b.options.SessionBytes,
-			timeout:  b.options.SessionTimeout,
-			requests: requests,
-			byID:     map[string]*session{},
-			byOwner:  map[owner]int{},
+			limit:        svc.options.SessionBytes,
+			timeout:      svc.options.SessionTimeout,
+			byID:         map[string]*session{},
+			bytesByOwner: map[owner]int{},
 		},
-		stall: min(max(b.options.SessionTimeout, time.Second), time.Minute),
+		writeTimeout: min(max(svc.options.SessionTimeout, time.Second), time.Minute),
 	}
 }
 
+// keepsSessions reports whether a client whose header names this version gets a session.
+func (h *handler) keepsSessions(version string) bool {
+	return !h.options.Stateless && !isSessionless(version)
+}
+
+func (h *handler) sdkHandler(version string) http.Handler {
+	if h.keepsSessions(version) {
+		return h.stateful
+	}
+	return h.stateless
+}
+
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx, refusal := h.guard.Check(r)
-	if refusal != nil {
-		refusal.Write(w)
+	ctx, problem := h.guard.Check(r)
+	if problem != nil {
+		problem.Write(w)
 		return
 	}
 
-	x := &exchange{handler: h, sent: r, ctx: ctx, version: r.Header.Get(versionHeader)}
-	x.link = link{connected: r.Context(), header: r.Header, unsent: budget{limit: maxUnsentBytes}}
-	x.link.decodesArguments = !h.private && x.version >= sessionlessVersion
-	x.out = httpOutput{w: impatientWriter{w, h.stall}, unsent: &x.link.unsent}
-	x.keepsSessions = !h.options.Stateless && x.version < sessionlessVersion
-	if id := r.Header.Get(sessionHeader); id != "" && x.keepsSessions {
-		if x.session = h.sessions.find(id, ownerOf(ctx)); x.session == nil {
-			http.Error(w, sessionNotFound.message, sessionNotFound.status)
+	version := r.Header.Get(versionHeader)
+	p := &post{handler: h, httpRequest: r, headerVersion: version}
+	p.conn = connection{
+		connected:           r.Context(),
+		header:              r.Header,
+		sdkDecodesArguments: !h.ownsServer && isSessionless(version),
+		unsent:              budget{limit: maxUnsentBytes},
+	}
+	p.out = httpOutput{w: timeoutWriter{w, h.writeTimeout}, unsent: &p.conn.unsent}
+	if id := r.Header.Get(sessionHeader); id != "" && h.keepsSessions(version) {
+		p.session = h.sessions.find(id, ownerOf(ctx))
+		if p.session == nil {
+			http.Error(w, sessionNotFound.err.Message, sessionNotFound.status)
 			return
 		}
-		x.session.enter(&x.link)
-		defer x.session.leave(&x.link)
+		p.session.enter(&p.conn)
+		defer p.session.leave(&p.conn)
 	}
 
 	switch {
-	case r.Method == http.MethodPost && postable(r.Header):
-		x.servePOST()
-	case r.Method == http.MethodDelete && x.session != nil:
-		h.sessions.end(x.session)
+	case r.Method == http.MethodPost && hasPostHeaders(r.Header):
+		p.serve(ctx)
+	case r.Method == http.MethodDelete && p.session != nil:
+		h.sessions.end(p.session)
 		w.WriteHeader(http.StatusNoContent)
 	default:
-		// What is left is a stream of notifications, or is refused for its method or its headers.
+		// The SDK serves a GET with a stream of notifications, and refuses the rest for its method or its headers.
 		ctx, stop := h.untilShutdown(ctx)
 		defer stop()
 		r = r.WithContext(ctx)
 		r.Body = http.NoBody
-		x.transport().ServeHTTP(x.out.w, r)
+		h.sdkHandler(version).ServeHTTP(p.out.w, r)
 	}
 }
 
-// postable reports whether the headers are those that the protocol asks of every POST.
-func postable(header http.Header) bool {
+// hasPostHeaders reports whether the headers are those that the protocol asks of every POST.
+func hasPostHeaders(header http.Header) bool {
 	contentType := header.Get("Content-Type")
 	if contentType != jsonType {
-		var err error
-		if contentType, _, err = mime.ParseMediaType(contentType); err != nil {
+		mediaType, _, err := mime.ParseMediaType(contentType)
+		if err != nil || mediaType != jsonType {
 			return false
 		}
 	}
 	version := header.Get(versionHeader)
-	// A later version than ours gets an error that lists ours, and has the request's id.
-	versionFits := version == "" || version >= sessionlessVersion || slices.Contains(versions, version)
-	return contentType == jsonType && versionFits && header["Last-Event-Id"] == nil && acceptsBoth(header["Accept"])
+	// A later version than ours passes here. It gets an error that lists ours, and has the request's id.
+	versionFits := version == "" || isSessionless(version) || slices.Contains(versions, version)
+	return versionFits && header["Last-Event-Id"] == nil && acceptsJSONAndEvents(header["Accept"])
 }
 
-func acceptsBoth(accept []string) bool {
+func acceptsJSONAndEvents(accept []string) bool {
 	var json, events bool
 	for _, line := range accept {
 		for item := range strings.SplitSeq(line, ",") {
@@ -161,9 +178,9 @@ func acceptsBoth(accept []string) bool {
 func (h *handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
 	var meter *meteredBody
 	if r.ContentLength < 0 || r.ContentLength > envelopeBytes {
-		meter = &meteredBody{ReadCloser: r.Body, budget: h.requests}
-		defer func() { h.requests.release(meter.taken) }()
-		r = r.WithContext(r.Context())
+		meter = &meteredBody{ReadCloser: r.Body, budget: h.requestBudget}
+		defer func() { h.requestBudget.release(meter.taken) }()
+		r = new(*r) // a handler must not change its request
 		r.Body = meter
 	}
 	body, err := web.ReadBody(w, r, int64(h.messageLimit()))
@@ -171,13 +188,12 @@ func (h *handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *ref
 	case err == nil:
 		return body, nil
 	case meter != nil && meter.full:
-		return nil, noRoom
+		return nil, tooManyRequests
 	}
-	refused := invalid("%v", err)
-	refused.status = web.ProblemOf(err).Status
-	return nil, refused
+	return nil, &refusal{web.ProblemOf(err).Status, rpc.Invalid("%v", err)}
 }
 
+// A meteredBody takes what is read of a body from a budget, and fails once that is full.
 type meteredBody struct {
 	io.ReadCloser
 	budget *budget
@@ -188,7 +204,7 @@ type meteredBody struct {
 func (m *meteredBody) Read(p []byte) (int, error) {
 	n, err := m.ReadCloser.Read(p)
 	kept := 2 * n // the buffer doubles
-	if ok, _ := m.budget.tryTake(kept); !ok {
+	if !m.budget.tryTake(kept) {
 		m.full = true
 		return 0, io.ErrShortBuffer
 	}
@@ -197,15 +213,15 @@ func (m *meteredBody) Read(p []byte) (int, error) {
 }
 
 // untilShutdown ends ctx when its HTTP server shuts down, which would otherwise
-// wait for ever on a stream of notifications, or on an answer that cannot reach it.
-func (b *bridge) untilShutdown(ctx context.Context) (_ context.Context, stop func()) {
+// wait for ever on a stream of notifications, or on an approval whose answer can no longer arrive.
+func (svc *service) untilShutdown(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	server, ok := ctx.Value(http.ServerContextKey).(*http.Server)
 	if !ok {
 		return ctx, cancel
 	}
 	fresh, shutDown := context.WithCancel(context.Background())
-	running, known := b.shutdowns.LoadOrStore(server, fresh)
+	running, known := svc.shutdowns.LoadOrStore(server, fresh)
 	if known {
 		shutDown()
 	} else {

@@ -17,14 +17,15 @@ type lineWriter struct {
 	turn   chan struct{}
 	closed chan struct{}
 
-	responses atomic.Int64 // how many lines of them have been written
-	batched   atomic.Int64 // the bytes of those that wait for the rest of their batch
+	responses atomic.Int64 // how many lines with responses have been written
+	batched   atomic.Int64 // the bytes of the responses that wait for the rest of their batch
 }
 
 func newLineWriter(out io.Writer, unsent *budget, fail func(error)) *lineWriter {
 	return &lineWriter{out: out, unsent: unsent, fail: fail, turn: make(chan struct{}, 1), closed: make(chan struct{})}
 }
 
+// send writes a message, and waits until the client has taken it.
 func (w *lineWriter) send(message []byte) {
 	w.unsent.add(len(message))
 	defer w.unsent.release(len(message))

@@ -9,25 +9,28 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/internal/rpc"
 )
 
-// list pages by itself, since the SDK's cursors would name hidden tools.
-func (b *bridge) list(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHandler) (mcp.Result, error) {
+// listTools answers a tools/list that came through the SDK. It makes its own pages, since the SDK's cursors would name hidden tools.
+func (svc *service) listTools(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHandler) (mcp.Result, error) {
 	result, err := allPages(ctx, req, next)
 	if err != nil {
 		return nil, err
 	}
-	caller, _, err := b.callerContext(ctx, req)
+	caller, _, err := svc.callerContext(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	tools, err := b.visible(caller, result.Tools)
+	tools, err := svc.visible(caller, result.Tools)
 	if err != nil {
 		return nil, err
 	}
-	result.CacheScope, result.TTLMs = "private", 0
+	result.CacheScope = "private"
+	result.TTLMs = 0
 	cursor := cmp.Or(req.Params, &mcp.ListToolsParams{}).Cursor
-	result.Tools, result.NextCursor, err = pageOf(tools, cursor, b.options.PageSize)
+	result.Tools, result.NextCursor, err = pageOf(tools, cursor, svc.options.PageSize)
 	if err != nil {
 		return nil, err
 	}
@@ -40,12 +43,14 @@ func allPages(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHan
 	params.Cursor = ""
 	var tools []*mcp.Tool
 	for {
-		result, err := next(ctx, methodList, &mcp.ListToolsRequest{Session: req.Session, Params: &params, Extra: req.Extra})
+		result, err := next(ctx, rpc.ListTools, &mcp.ListToolsRequest{Session: req.Session, Params: &params, Extra: req.Extra})
 		page, ok := result.(*mcp.ListToolsResult)
 		if err != nil || !ok || page == nil {
-			return nil, cmp.Or(err, fmt.Errorf("the server's middleware answered %s with a %T", methodList, result))
+			return nil, cmp.Or(err, fmt.Errorf("the server's middleware answered %s with a %T", rpc.ListTools, result))
 		}
-		if tools, params.Cursor = append(tools, page.Tools...), page.NextCursor; params.Cursor == "" {
+		tools = append(tools, page.Tools...)
+		params.Cursor = page.NextCursor
+		if params.Cursor == "" {
 			whole := *page
 			whole.Tools = tools
 			return &whole, nil
@@ -54,19 +59,22 @@ func allPages(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHan
 }
 
 // visible returns the server's own tools, then the registry's as this caller sees them.
-func (b *bridge) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Tool, error) {
-	tools, ours := []*mcp.Tool{}, map[string]bool{}
+func (svc *service) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Tool, error) {
+	tools := []*mcp.Tool{}
+	hasPlaceholder := map[string]bool{} // the server's middleware may have taken some out
 	for _, tool := range listed {
-		if ours[tool.Name] = tool.InputSchema == (standInSchema{b}); !ours[tool.Name] {
+		if svc.isPlaceholder(tool) {
+			hasPlaceholder[tool.Name] = true
+		} else {
 			tools = append(tools, tool)
 		}
 	}
-	listings, failure := b.listings(ctx)
+	listings, failure := svc.listings(ctx)
 	if failure != nil {
 		return nil, failure
 	}
 	for _, l := range listings {
-		if ours[l.tool.Name] {
+		if hasPlaceholder[l.tool.Name] {
 			tools = append(tools, l.copy())
 		}
 	}
@@ -91,14 +99,14 @@ func pageOf(tools []*mcp.Tool, cursor string, size int) (page []*mcp.Tool, next 
 
 func cursorOf(tool *mcp.Tool) string { return base64.RawURLEncoding.EncodeToString([]byte(tool.Name)) }
 
-// appendFirstPage appends the members of list's result, for a server with no tools of its own.
-func (b *bridge) appendFirstPage(ctx context.Context, dst []byte) ([]byte, *jsonrpc.Error) {
-	listings, failure := b.listings(ctx)
+// appendFirstPage appends the members of listTools' result, for a server with no tools of its own.
+func (svc *service) appendFirstPage(ctx context.Context, dst []byte) ([]byte, *jsonrpc.Error) {
+	listings, failure := svc.listings(ctx)
 	if failure != nil {
 		return nil, failure
 	}
-	if len(listings) > b.options.PageSize {
-		listings = listings[:b.options.PageSize]
+	if len(listings) > svc.options.PageSize {
+		listings = listings[:svc.options.PageSize]
 		dst = fmt.Appendf(dst, `"nextCursor":"%s",`, cursorOf(&listings[len(listings)-1].tool))
 	}
 	size := spareBytes

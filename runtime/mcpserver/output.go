@@ -1,28 +1,26 @@
 package mcpserver
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/toolgen/toolgen/internal/rpc"
 )
 
-// An httpAnswer is how one message is answered over HTTP.
-type httpAnswer struct {
-	status int
-	header http.Header
-	body   []byte // a JSON-RPC response, or nil
-	event  bool   // the body goes in a stream of events
+// An httpResponse is how one message is answered over HTTP.
+type httpResponse struct {
+	status    int
+	sessionID string // of a session that the message has opened
+	body      []byte // a JSON-RPC response, or nil
+	asEvent   bool   // the body goes in a stream of events
 }
 
-func (r *refusal) answerTo(m *message) httpAnswer {
-	a := httpAnswer{status: r.status, body: r.responseTo(m)}
-	if r.status == http.StatusServiceUnavailable {
-		a.header = http.Header{"Retry-After": {"1"}}
-	}
-	return a
+// overHTTP is responseTo with the refusal's status.
+func (r *refusal) overHTTP(m *rpc.Message) httpResponse {
+	return httpResponse{status: r.status, body: r.responseTo(m)}
 }
 
 // jsonTypeHeader is shared by every answer, so that none allocates it.
@@ -30,36 +28,37 @@ var jsonTypeHeader = []string{jsonType}
 
 // An httpOutput writes the response to one POST: a message, or a stream of them.
 type httpOutput struct {
-	w      impatientWriter
-	unsent *budget
-	batch  bool
+	w       timeoutWriter
+	unsent  *budget
+	isBatch bool
 
 	mu        sync.Mutex
 	streaming bool
 	closed    bool // w may no longer be used
 }
 
-func (o *httpOutput) refuse(refused *refusal, m *message) { o.respond(refused.answerTo(m)) }
-
-func (o *httpOutput) respond(a httpAnswer) {
-	o.unsent.add(len(a.body))
-	defer o.unsent.release(len(a.body))
+func (o *httpOutput) respond(res httpResponse) {
+	o.unsent.add(len(res.body))
+	defer o.unsent.release(len(res.body))
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	header := o.w.Header()
-	if !o.streaming {
-		maps.Copy(header, a.header)
+	if res.sessionID != "" && !o.streaming {
+		header.Set(sessionHeader, res.sessionID)
+	}
+	if res.status == http.StatusServiceUnavailable && !o.streaming {
+		header.Set("Retry-After", "1")
 	}
 	switch {
-	case o.streaming || a.event || o.batch && a.body != nil:
-		_ = o.writeEvent(a.body) // it fails only when nobody is left to tell
-	case a.body == nil:
-		o.w.WriteHeader(a.status)
+	case o.streaming || res.asEvent || o.isBatch && res.body != nil:
+		_ = o.writeEvent(res.body) // it fails only if the client has gone
+	case res.body == nil:
+		o.w.WriteHeader(res.status)
 	default:
 		header["Content-Type"] = jsonTypeHeader
-		header["Content-Length"] = []string{strconv.Itoa(len(a.body))}
-		o.w.WriteHeader(a.status)
-		_, _ = o.w.Write(a.body)
+		header["Content-Length"] = []string{strconv.Itoa(len(res.body))}
+		o.w.WriteHeader(res.status)
+		_, _ = o.w.Write(res.body)
 	}
 }
 
@@ -93,18 +92,18 @@ func (o *httpOutput) writeEvent(message []byte) error {
 	return nil
 }
 
-// close is for a question from a goroutine that has outlived its call.
+// close makes sendEvent fail, since a goroutine that has outlived its call may still ask for an approval.
 func (o *httpOutput) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closed = true
 }
 
-// An impatientWriter breaks the connection of a client that has stopped reading.
+// A timeoutWriter breaks the connection of a client that has stopped reading.
 // It sets no deadline before that, so the HTTP server's own stays in force.
-type impatientWriter struct {
+type timeoutWriter struct {
 	http.ResponseWriter
-	stall time.Duration
+	timeout time.Duration
 }
 
 const (
@@ -114,7 +113,7 @@ const (
 	chunkBytes = 256 << 10
 )
 
-func (w impatientWriter) Write(p []byte) (written int, err error) {
+func (w timeoutWriter) Write(p []byte) (written int, err error) {
 	if len(p) <= bufferedBytes {
 		return w.ResponseWriter.Write(p)
 	}
@@ -129,14 +128,14 @@ func (w impatientWriter) Write(p []byte) (written int, err error) {
 	return written, err
 }
 
-func (w impatientWriter) Flush() {
+func (w timeoutWriter) Flush() {
 	w.watch(func() { _ = http.NewResponseController(w.ResponseWriter).Flush() }) // the next write fails too
 }
 
 // watch runs write, and interrupts it if it stalls.
-func (w impatientWriter) watch(write func()) {
+func (w timeoutWriter) watch(write func()) {
 	interrupted := make(chan struct{})
-	timer := time.AfterFunc(w.stall, func() {
+	timer := time.AfterFunc(w.timeout, func() {
 		defer close(interrupted)
 		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now()) // not every writer has deadlines
 	})

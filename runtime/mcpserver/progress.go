@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"context"
 	"encoding/json"
 	"math"
 	"sync"
@@ -18,17 +17,14 @@ const (
 	maxProgressBytes     = 32 << 20
 )
 
-// progressToken returns the call's token, or nil. Where r has it, that is as it
-// was sent, since the SDK rounds a large integer.
-func progressToken(req *mcp.CallToolRequest, r *request) any {
-	token := req.Params.GetProgressToken()
-	if _, isNumber := token.(float64); !isNumber || r == nil {
-		return token
-	}
-	in := rawjson.NewReader(r.meta)
-	in.Member("progressToken", func() { token = json.RawMessage(in.Raw()) })
-	if in.Close() != nil {
-		return req.Params.GetProgressToken()
+// progressToken returns the token of a call that came through the SDK, or nil.
+func (c *call) progressToken() any {
+	token := c.viaSDK.Params.GetProgressToken()
+	if _, isNumber := token.(float64); isNumber && c.request != nil {
+		// The SDK has rounded a large integer, so the token is taken as it was sent.
+		if sent, err := rawjson.At(c.request.Meta, "progressToken"); err == nil {
+			return json.RawMessage(sent)
+		}
 	}
 	return token
 }
@@ -36,20 +32,18 @@ func progressToken(req *mcp.CallToolRequest, r *request) any {
 // A progressQueue sends a call's reports in order, and never makes the tool wait
 // for the client. Once it is full, only the latest report is added to those in it.
 type progressQueue struct {
-	sdk     context.Context
-	session *mcp.ServerSession
-	token   any
-	shared  *budget
-	sender  sync.WaitGroup
+	call   *call
+	token  any
+	sender sync.WaitGroup
 
 	mu       sync.Mutex
 	waiting  []runtime.Progress
 	bytes    int               // of waiting
-	overflow *runtime.Progress // comes after waiting
+	overflow *runtime.Progress // the latest report that did not fit, which is sent after waiting
 	sending  bool
 	flushed  bool
 
-	// These are the sender's own.
+	// Only the sender uses these.
 	started bool
 	last    float64
 }
@@ -62,7 +56,8 @@ func (q *progressQueue) report(p runtime.Progress) {
 	if q.flushed {
 		return
 	}
-	if size := sizeOf(p); q.overflow == nil && q.bytes+size <= maxCallProgressBytes && q.shared.take(q.sdk, size, 0) {
+	size := sizeOf(p)
+	if q.overflow == nil && q.bytes+size <= maxCallProgressBytes && q.call.svc.unsentProgress.tryTake(size) {
 		q.waiting = append(q.waiting, p)
 		q.bytes += size
 	} else {
@@ -84,7 +79,7 @@ func (q *progressQueue) next() (p runtime.Progress, ok bool) {
 		q.waiting[0] = runtime.Progress{}
 		q.waiting = q.waiting[1:]
 		q.bytes -= sizeOf(p)
-		q.shared.release(sizeOf(p))
+		q.call.svc.unsentProgress.release(sizeOf(p))
 	case q.overflow != nil:
 		p = *q.overflow
 		q.overflow = nil
@@ -96,12 +91,18 @@ func (q *progressQueue) next() (p runtime.Progress, ok bool) {
 }
 
 func (q *progressQueue) sendAll() {
+	ctx := q.call.sdkContext
 	for p, ok := q.next(); ok; p, ok = q.next() {
-		if q.sdk.Err() != nil {
-			continue // nothing more is said of a cancelled call
+		if ctx.Err() != nil {
+			continue // a cancelled call gets no more notifications
 		}
-		params := &mcp.ProgressNotificationParams{ProgressToken: q.token, Progress: q.rising(p.Done), Total: finite(p.Total), Message: p.Message}
-		_ = q.session.NotifyProgress(q.sdk, params) // a client that no longer listens is no reason to fail the tool
+		params := &mcp.ProgressNotificationParams{
+			ProgressToken: q.token,
+			Progress:      q.rising(p.Done),
+			Total:         finite(p.Total),
+			Message:       p.Message,
+		}
+		_ = q.call.session.NotifyProgress(ctx, params) // a client that no longer listens is no reason to fail the tool
 	}
 }
 
@@ -112,7 +113,8 @@ func (q *progressQueue) rising(done float64) float64 {
 	if q.started && done <= q.last {
 		done = math.Nextafter(max(q.last, 0), math.Inf(1))
 	}
-	q.started, q.last = true, done
+	q.started = true
+	q.last = done
 	return done
 }
 

@@ -3,159 +3,160 @@ package mcpserver
 import (
 	"context"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/rpc"
 )
 
 const (
-	// maxOpenRequests is the most requests that one client has open.
+	// maxOpenRequests is the most requests that one client has open, and the most messages in a batch.
 	maxOpenRequests = 1024
 	// maxUnsentBytes is how much may wait for a client to read before no further request starts.
 	maxUnsentBytes = 16 << 20
-	// roomPatience is how long a request waits for room among the open ones.
-	roomPatience = 2 * time.Second
+	// queueTimeout is how long a request waits for room among the open ones.
+	queueTimeout = 2 * time.Second
 )
 
-var noRoom = busy("too many requests are open, so this one was not run; send it again later")
-
-// A link is the way to and from a client: a stream, or one HTTP request.
-type link struct {
-	// connected ends once the client can no longer answer a question.
+// A connection is the way to and from a client: a stream, or one HTTP request.
+type connection struct {
+	// connected ends once the client can send nothing more on it.
 	connected context.Context
 	header    http.Header // nil on a stream
-	// decodesArguments is set where the SDK makes Go values of a call's arguments, to check headers against.
-	decodesArguments bool
-	unsent           budget // of the messages that the client has yet to read
-	pacer            *pacer // nil where there is one request only
+	// sdkDecodesArguments is set where the SDK makes Go values of a call's arguments, to check headers against.
+	sdkDecodesArguments bool
+	unsent              budget    // the bytes that the client has yet to read
+	throttle            *throttle // nil where there is one request only
 }
 
-// A request is open from when it is read until it is answered. It is the same
-// whether the answer is direct or comes through the SDK.
+// A request is a client's message on its way through the server. One that wants a
+// response is open until it has it, whether that comes directly or through the SDK.
 type request struct {
-	*message
-	*link
+	rpc.Message
+	conn *connection
 	// ctx has the caller and the values of this request alone.
-	ctx    context.Context
-	cancel context.CancelFunc
+	ctx context.Context
 
-	table *requestTable
-	// shared and own are its bytes in the table's two budgets.
-	shared, own    int
-	paced, hasSlot bool
-	// withdrawn is set, under the table's lock, if no response is wanted.
-	withdrawn bool
+	// These are set while the request is open.
+	cancel                   context.CancelFunc
+	table                    *requestTable
+	clientBytes, serverBytes int  // what it has taken of the table's two budgets
+	hasSlot                  bool // of the connection's throttle
+	cancelledByClient        atomic.Bool
 }
 
 // A requestTable holds one client's open requests.
 type requestTable struct {
-	own    budget
-	shared *budget // with the server's other clients
-	// single is set if there will be one message only, so that no other can name its id.
-	single bool
-	full   atomic.Bool // the latest request waited for room in vain
-
-	mu     sync.Mutex
-	byID   map[string]*request
-	closed bool
+	open         rpc.Table[*request]
+	clientBudget budget
+	serverBudget *budget // shared with the server's other clients
+	// singleMessage is set if no other message can come to cancel a request, which then need not be in open.
+	singleMessage bool
+	full          atomic.Bool // the latest request timed out while it waited for room
+	closed        atomic.Bool
 }
 
-// newRequestTable returns a table that may use half of shared, so that one
-// client cannot keep all others out.
-func newRequestTable(shared *budget) *requestTable {
-	return &requestTable{own: budget{limit: shared.limit / 2}, shared: shared}
+// newRequestTable returns a table that may use half of the server's budget, so
+// that one client cannot keep all others out.
+func newRequestTable(serverBudget *budget) *requestTable {
+	return &requestTable{clientBudget: budget{limit: serverBudget.limit / 2}, serverBudget: serverBudget}
 }
 
-// receive takes in a message. It opens a request and acts on a cancellation.
-// The request is nil for a message that is not one.
-func (t *requestTable) receive(ctx context.Context, m *message, from *link) (*request, *refusal) {
-	weight := m.weight()
-	if weight > t.own.limit {
-		return nil, tooLarge("the message has too many values outside its arguments")
+// splitBatch returns the messages of a batch, each of which is then received by itself.
+func splitBatch(text []byte, version string) ([][]byte, *refusal) {
+	messages, err := rpc.SplitBatch(text, maxOpenRequests+1)
+	switch {
+	case err != nil:
+		return nil, badRequest(err)
+	case version == "" || version >= noBatchesVersion:
+		return nil, badRequest(rpc.Invalid("only a session of a protocol version before %s takes batches", noBatchesVersion))
+	case len(messages) == 0:
+		return nil, badRequest(rpc.Invalid("the batch is empty"))
+	case len(messages) > maxOpenRequests:
+		return nil, tooLarge("the batch has more than %d messages", maxOpenRequests)
 	}
-	if !m.isRequest() {
-		if m.method == methodCancel {
-			t.withdraw(canonicalID(m.requestID))
+	return messages, nil
+}
+
+// receive reads a message. It opens a request, and acts on a cancellation.
+// With a refusal it still returns what it has read.
+func (t *requestTable) receive(ctx context.Context, conn *connection, text []byte, inBatch bool) (*request, *refusal) {
+	m, err := rpc.Read(text)
+	r := &request{Message: m, conn: conn, ctx: ctx}
+	size := estimateMemory(&r.Message)
+	switch {
+	case err != nil:
+		return r, badRequest(err)
+	case inBatch && r.Method == rpc.Initialize:
+		return r, badRequest(rpc.Invalid("%s cannot be part of a batch", rpc.Initialize))
+	case size > t.clientBudget.limit:
+		return r, tooLarge("the message has too many values outside its arguments")
+	case r.IsRequest():
+		return r, t.add(r, size)
+	case r.Method == rpc.Cancelled:
+		if target := t.open.Get(r.RequestID); target != nil && target.Method != rpc.Initialize {
+			target.cancelledByClient.Store(true)
+			target.cancel()
 		}
-		return nil, nil
-	}
-
-	if from.decodesArguments {
-		weight = min(weight+valueBytes*countValues(m.arguments), t.own.limit)
-	}
-	r := &request{message: m, link: from, table: t, shared: weight, own: max(weight, t.own.limit/maxOpenRequests)}
-	if !t.makeRoom(r) {
-		return nil, noRoom
-	}
-	if t.single && m.method != methodListen {
-		r.ctx, r.cancel = ctx, func() {}
-		return r, nil
-	}
-	r.ctx, r.cancel = context.WithCancel(ctx)
-	if refused := t.insert(r); refused != nil {
-		r.release()
-		return nil, refused
 	}
 	return r, nil
 }
 
-// makeRoom waits for as long as the client is behind with its reading, which
-// slows it down. Otherwise it waits briefly, and only once: the next message may
-// be the cancellation or the approval that the open requests wait for.
-func (t *requestTable) makeRoom(r *request) bool {
-	patience := roomPatience
-	if t.full.Load() {
-		patience = 0
+// add opens r, whose memory is estimated at size.
+func (t *requestTable) add(r *request, size int) *refusal {
+	if r.conn.sdkDecodesArguments {
+		size = min(size+valueBytes*countValues(r.Arguments), t.clientBudget.limit)
 	}
-	for !t.own.take(r.connected, r.own, patience) {
-		if r.connected.Err() != nil || r.unsent.isEmpty() {
+	r.table = t
+	r.serverBytes = size
+	r.clientBytes = max(size, t.clientBudget.limit/maxOpenRequests) // so the budget also limits their number
+	if !t.reserve(r) {
+		return tooManyRequests
+	}
+	if t.singleMessage && r.Method != rpc.Listen {
+		r.cancel = func() {}
+		return nil
+	}
+	r.ctx, r.cancel = context.WithCancel(r.ctx)
+	if !t.open.Add(r.ID, r) {
+		r.release()
+		return badRequest(rpc.Invalid("a request with this id is still open"))
+	}
+	if t.closed.Load() {
+		t.open.Remove(r.ID)
+		r.release()
+		return sessionNotFound
+	}
+	return nil
+}
+
+// reserve takes r's bytes from both budgets. It waits for as long as the client is behind
+// with its reading, which slows the client down. Otherwise it waits briefly, and only once:
+// the next message may be the cancellation or the approval that the open requests wait for.
+func (t *requestTable) reserve(r *request) bool {
+	connected := r.conn.connected
+	timeout := queueTimeout
+	if t.full.Load() {
+		timeout = 0
+	}
+	for !t.clientBudget.take(connected, r.clientBytes, timeout) {
+		if connected.Err() != nil || r.conn.unsent.isEmpty() {
 			t.full.Store(true)
 			return false
 		}
-		patience = roomPatience
+		timeout = queueTimeout
 	}
 	t.full.Store(false)
-	if !t.shared.take(r.connected, r.shared, roomPatience) {
-		t.own.release(r.own)
+	if !t.serverBudget.take(connected, r.serverBytes, queueTimeout) {
+		t.clientBudget.release(r.clientBytes)
 		return false
 	}
 	return true
 }
 
-func (t *requestTable) insert(r *request) *refusal {
-	id := jsontext.View(r.id)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	switch {
-	case t.closed:
-		return sessionNotFound
-	case t.byID[id] != nil:
-		return invalid("a request with this id is still open")
-	case t.byID == nil:
-		t.byID = map[string]*request{}
-	}
-	t.byID[id] = r
-	return nil
-}
-
-// withdraw cancels the request with this id, which then gets no response.
-func (t *requestTable) withdraw(id []byte) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if r := t.byID[string(id)]; r != nil && r.method != methodInitialize {
-		r.withdrawn = true
-		r.cancel()
-	}
-}
-
-// cancelFunc ends the context of the requests that match. What they return is
-// still sent, since their client has not asked for silence.
+// cancelFunc ends the context of the requests that match. Their responses are still sent.
 func (t *requestTable) cancelFunc(match func(*request) bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, r := range t.byID {
+	for _, r := range t.open.All() {
 		if match(r) {
 			r.cancel()
 		}
@@ -164,43 +165,39 @@ func (t *requestTable) cancelFunc(match func(*request) bool) {
 
 // close cancels every request, and refuses further ones.
 func (t *requestTable) close() {
-	t.mu.Lock()
-	t.closed = true
-	t.mu.Unlock()
+	t.closed.Store(true)
 	t.cancelFunc(func(*request) bool { return true })
 }
 
-// awaitEmpty reports whether every request has finished within the time.
-func (t *requestTable) awaitEmpty(ctx context.Context, patience time.Duration) bool {
-	if !t.own.take(ctx, t.own.limit, patience) {
+// awaitEmpty reports whether every request has finished within the timeout.
+func (t *requestTable) awaitEmpty(ctx context.Context, timeout time.Duration) bool {
+	all := t.clientBudget.limit
+	if !t.clientBudget.take(ctx, all, timeout) {
 		return false
 	}
-	t.own.release(t.own.limit)
+	t.clientBudget.release(all)
 	return true
 }
 
-// finish closes r and passes its response to send, or nil if none is wanted.
-// The id is free again before the client can learn of it, and the bytes after.
+// finish closes r and passes its response to send, or nil if the client has cancelled it.
+// The id is freed before the response is sent, so that the client can use it again at once.
+// The memory is released after, since a response that waits still takes some.
 func (r *request) finish(response []byte, send func(response []byte)) {
-	t := r.table
-	t.mu.Lock()
-	delete(t.byID, string(r.id))
-	if r.withdrawn {
+	r.table.open.Remove(r.ID)
+	if r.cancelledByClient.Load() {
 		response = nil
 	}
-	t.mu.Unlock()
-
 	if r.hasSlot {
-		r.pacer.freeSlot()
+		r.conn.throttle.freeSlot()
 	}
-	t.shared.add(cap(response))
-	r.shared += cap(response)
+	r.table.serverBudget.add(cap(response))
+	r.serverBytes += cap(response)
 	defer r.release()
 	send(response)
 }
 
 func (r *request) release() {
 	r.cancel()
-	r.table.own.release(r.own)
-	r.table.shared.release(r.shared)
+	r.table.clientBudget.release(r.clientBytes)
+	r.table.serverBudget.release(r.serverBytes)
 }

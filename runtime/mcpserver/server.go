@@ -1,9 +1,3 @@
-// Package mcpserver serves a registry's tools over the Model Context Protocol,
-// on the official Go SDK.
-//
-// [Handler] serves streamable HTTP and [ServeStdio] standard input and output.
-// [NewServer] gives the SDK's server, for other transports or features, and
-// [AddTools] and [HandlerFor] add the tools to a server that already exists.
 package mcpserver
 
 import (
@@ -21,7 +15,7 @@ import (
 const (
 	// envelopeBytes is the room that a message has beyond the registry's limit on arguments.
 	envelopeBytes = 64 << 10
-	// spareBytes is the room that a response is given beyond its content.
+	// spareBytes is the capacity that a response's buffer has beyond its content.
 	spareBytes = 256
 )
 
@@ -52,7 +46,7 @@ type Options struct {
 	// SessionBytes bounds the memory of all HTTP sessions; 128 MiB unless set. At
 	// the bound, a new session takes the place of an idle one.
 	SessionBytes int
-	// ApprovalKey signs the questions that [Elicit] asks. Replicas must share it;
+	// ApprovalKey signs the requestState of [Elicit]'s questions. Replicas must share it;
 	// it is random unless set.
 	ApprovalKey []byte
 }
@@ -62,7 +56,8 @@ func (o *Options) withDefaults() Options {
 	if o != nil {
 		full = *o
 	}
-	full.Name, full.Version = cmp.Or(full.Name, "toolgen"), cmp.Or(full.Version, "0.0.0")
+	full.Name = cmp.Or(full.Name, "toolgen")
+	full.Version = cmp.Or(full.Version, "0.0.0")
 	if full.PageSize <= 0 {
 		full.PageSize = mcp.DefaultPageSize
 	}
@@ -86,7 +81,7 @@ func (o *Options) identity() *mcp.Implementation {
 // reg lives. Calls belong to the Run of the context that the server is connected with.
 func NewServer(reg *runtime.Registry, o *Options) *mcp.Server {
 	options := o.withDefaults()
-	return attach(newSDKServer(options), reg, options).server
+	return newService(newSDKServer(options), reg, options).server
 }
 
 // AddTools adds reg's tools to server, and follows reg until remove takes them
@@ -95,9 +90,9 @@ func NewServer(reg *runtime.Registry, o *Options) *mcp.Server {
 //
 // To serve it over HTTP with a Run for each request, use [HandlerFor] instead.
 func AddTools(server *mcp.Server, reg *runtime.Registry, o *Options) (remove func()) {
-	b := attach(server, reg, o.withDefaults())
+	svc := newService(server, reg, o.withDefaults())
 	return func() {
-		b.unfollow()
-		b.mirror(func() []string { return nil })
+		svc.unfollow()
+		svc.syncPlaceholders(func() []string { return nil })
 	}
 }

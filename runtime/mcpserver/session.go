@@ -2,13 +2,11 @@ package mcpserver
 
 import (
 	"context"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -17,16 +15,15 @@ import (
 const (
 	// maxSessionBytes is the most that one session keeps of its initialize request.
 	maxSessionBytes = 2 << 20
-	// checksPerTimeout is how often a session is looked at. To watch each connection would slow every call.
+	// checksPerTimeout is how often a session's connections are checked. To watch each one would slow every call.
 	checksPerTimeout = 4
 )
 
-var sessionNotFound = &refusal{http.StatusNotFound, jsonrpc.CodeInvalidRequest, "session not found"}
-
-// An owner is whom a session or a question belongs to.
+// An owner is whom a session or an approval belongs to.
 type owner struct {
-	user, run string // the Run's ID counts only where it has no user
-	token     string // the user that the SDK's auth package has found, if it is in use
+	user      string
+	runID     string // only where the Run has no user
+	tokenUser string // the user that the SDK's auth package has found, if it is in use
 }
 
 func ownerOf(ctx context.Context) owner {
@@ -34,10 +31,10 @@ func ownerOf(ctx context.Context) owner {
 	if run := runtime.RunFrom(ctx); run != nil && run.User != "" {
 		who.user = run.User
 	} else if run != nil {
-		who.run = run.ID
+		who.runID = run.ID
 	}
 	if token := auth.TokenInfoFromContext(ctx); token != nil {
-		who.token = token.UserID
+		who.tokenUser = token.UserID
 	}
 	return who
 }
@@ -46,50 +43,61 @@ func ownerOf(ctx context.Context) owner {
 // is kept here because the SDK does not see direct calls.
 type session struct {
 	owner    owner
+	bytes    int // an estimate of its memory
 	requests *requestTable
-	// These are set before the session can be found.
-	sdk     *mcp.ServerSession
-	version string
-	timer   *time.Timer
-	// bytes is 0 once the session has ended. The table's lock guards it.
-	bytes int
+	sdk      *mcp.ServerSession
+	version  string
+	timer    *time.Timer // for the next check
 
 	mu sync.Mutex
-	// links has the HTTP requests that are being served, each with when its client was found to have hung up.
-	links     map[*link]time.Time
+	// hungUpAt has the HTTP requests that are being served. The time is zero until a check finds that the client has hung up.
+	hungUpAt  map[*connection]time.Time
 	idleSince time.Time
 }
 
-// enter keeps the session alive for as long as the client of l is connected, until leave.
-func (s *session) enter(l *link) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.links[l] = time.Time{}
+// newSession returns the session for an initialize request, which the SDK has yet to answer.
+func newSession(r *request, serverBudget *budget) (*session, *refusal) {
+	who := ownerOf(r.ctx)
+	// Copied, since they may be parts of a longer string.
+	who = owner{strings.Clone(who.user), strings.Clone(who.runID), strings.Clone(who.tokenUser)}
+	size := estimateMemory(&r.Message) + len(who.user) + len(who.runID) + len(who.tokenUser)
+	if size > maxSessionBytes {
+		return nil, tooLarge("a session would need more than %d bytes to keep this initialize request", maxSessionBytes)
+	}
+	return &session{owner: who, bytes: size, requests: newRequestTable(serverBudget), hungUpAt: map[*connection]time.Time{}}, nil
 }
 
-func (s *session) leave(l *link) {
+// enter keeps the session alive until conn leaves it or its client hangs up.
+func (s *session) enter(conn *connection) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.links[l].IsZero() {
+	s.hungUpAt[conn] = time.Time{}
+}
+
+func (s *session) leave(conn *connection) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.hungUpAt[conn].IsZero() {
 		s.idleSince = time.Now()
 	}
-	delete(s.links, l)
+	delete(s.hungUpAt, conn)
 }
 
-// inspect returns how long the session has had no connection. To hang up is not
-// to cancel, so a call goes on without its client, but here it is cancelled after the timeout.
-func (s *session) inspect(now time.Time, timeout time.Duration) (idleFor time.Duration, idle bool) {
+// checkConnections reports whether no client is connected, and for how long. It also
+// cancels the calls whose client hung up a timeout ago; until then the protocol lets them go on.
+func (s *session) checkConnections(now time.Time, timeout time.Duration) (idleFor time.Duration, idle bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	idle = true
-	for l, hungUp := range s.links {
+	for conn, hungUp := range s.hungUpAt {
 		switch {
-		case l.connected.Err() == nil:
+		case conn.connected.Err() == nil:
 			idle = false
 		case hungUp.IsZero():
-			s.links[l], s.idleSince = now, now
+			s.hungUpAt[conn] = now
+			s.idleSince = now
 		case now.Sub(hungUp) >= timeout:
-			s.requests.cancelFunc(func(r *request) bool { return r.link == l })
+			s.requests.cancelFunc(func(r *request) bool { return r.conn == conn })
 		}
 	}
 	return now.Sub(s.idleSince), idle
@@ -97,14 +105,13 @@ func (s *session) inspect(now time.Time, timeout time.Duration) (idleFor time.Du
 
 // A sessionTable holds a handler's sessions, within a limit on their bytes.
 type sessionTable struct {
-	limit    int
-	timeout  time.Duration
-	requests *budget
+	limit   int
+	timeout time.Duration
 
-	mu      sync.RWMutex
-	byID    map[string]*session
-	bytes   int
-	byOwner map[owner]int // bytes
+	mu           sync.RWMutex
+	byID         map[string]*session
+	bytes        int
+	bytesByOwner map[owner]int
 }
 
 // find returns nil both if there is no such session and if it is another owner's.
@@ -117,38 +124,40 @@ func (t *sessionTable) find(id string, who owner) *session {
 	return nil
 }
 
-// reserve makes room for the session that the initialize request m asks for. It
-// is then either started or ended.
-func (t *sessionTable) reserve(who owner, m *message) (*session, *refusal) {
-	// Copied, since they may be parts of a longer string.
-	who = owner{strings.Clone(who.user), strings.Clone(who.run), strings.Clone(who.token)}
-	size := m.weight() + len(who.user) + len(who.run) + len(who.token)
-	if size > maxSessionBytes {
-		return nil, tooLarge("a session would need more than %d bytes to keep this %s request", maxSessionBytes, methodInitialize)
-	}
+// add lets s be found. It ends idle sessions to make room, and reports false if that is not enough.
+func (t *sessionTable) add(s *session) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for t.bytes+size > t.limit {
-		victim := t.leastNeeded()
+	for t.bytes+s.bytes > t.limit {
+		victim := t.nextToEvict()
 		if victim == nil {
-			return nil, busy("the server has no room for another session; try again later")
+			return false
 		}
 		t.endLocked(victim)
 	}
-	t.bytes += size
-	t.byOwner[who] += size
-	return &session{owner: who, bytes: size, requests: newRequestTable(t.requests), links: map[*link]time.Time{}}, nil
+	id := s.sdk.ID()
+	t.byID[id] = s
+	t.bytes += s.bytes
+	t.bytesByOwner[s.owner] += s.bytes
+	s.idleSince = time.Now()
+	// The timer has only the id, since even a stopped one may keep its function for long.
+	s.timer = time.AfterFunc(t.timeout/checksPerTimeout, func() { t.endIfIdle(id) })
+	go func() {
+		_ = s.sdk.Wait() // it does not matter why it ended
+		t.end(s)
+	}()
+	return true
 }
 
-// leastNeeded returns the session that has been idle longest, among those of the
+// nextToEvict returns the session that has been idle longest, among those of the
 // owner who holds most. So a client that opens sessions without end loses its own.
-func (t *sessionTable) leastNeeded() (found *session) {
+func (t *sessionTable) nextToEvict() (found *session) {
 	var mostHeld int
 	var longest time.Duration
 	now := time.Now()
 	for _, s := range t.byID {
-		idleFor, idle := s.inspect(now, t.timeout)
-		held := t.byOwner[s.owner]
+		idleFor, idle := s.checkConnections(now, t.timeout)
+		held := t.bytesByOwner[s.owner]
 		if idle && (held > mostHeld || held == mostHeld && idleFor > longest) {
 			found, mostHeld, longest = s, held, idleFor
 		}
@@ -156,43 +165,23 @@ func (t *sessionTable) leastNeeded() (found *session) {
 	return found
 }
 
-// start lets s be found, as the session that the SDK has opened.
-func (t *sessionTable) start(s *session, sdk *mcp.ServerSession, version string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if s.bytes == 0 { // it has ended
-		return
-	}
-	s.sdk, s.version = sdk, version
-	s.idleSince = time.Now()
-	id := sdk.ID()
-	t.byID[id] = s
-	// The timer has only the id, since even a stopped one may keep its function for long.
-	s.timer = time.AfterFunc(t.timeout/checksPerTimeout, func() { t.check(id) })
-	go func() {
-		_ = sdk.Wait() // how it ended is of no use to anyone
-		t.end(s)
-	}()
-}
-
-// check ends a session that has been idle for the timeout.
-func (t *sessionTable) check(id string) {
+// endIfIdle ends a session that has been idle for the timeout, or else sets the time of the next check.
+func (t *sessionTable) endIfIdle(id string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s := t.byID[id]
 	if s == nil {
 		return
 	}
-	idleFor, idle := s.inspect(time.Now(), t.timeout)
-	next := t.timeout / checksPerTimeout
-	if idle {
-		next = min(next, t.timeout-idleFor)
-	}
-	if idle && idleFor >= t.timeout {
+	idleFor, idle := s.checkConnections(time.Now(), t.timeout)
+	switch {
+	case !idle:
+		s.timer.Reset(t.timeout / checksPerTimeout)
+	case idleFor < t.timeout:
+		s.timer.Reset(min(t.timeout/checksPerTimeout, t.timeout-idleFor))
+	default:
 		t.endLocked(s)
-		return
 	}
-	s.timer.Reset(next)
 }
 
 // end closes s, and cancels its calls.
@@ -202,29 +191,17 @@ func (t *sessionTable) end(s *session) {
 	t.endLocked(s)
 }
 
-// endUnlessStarted gives up the room of a session that was not opened after all.
-func (t *sessionTable) endUnlessStarted(s *session) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if s.sdk == nil {
-		t.endLocked(s)
-	}
-}
-
 func (t *sessionTable) endLocked(s *session) {
-	if s.bytes == 0 {
-		return
+	if t.byID[s.sdk.ID()] != s {
+		return // it has ended already
 	}
+	delete(t.byID, s.sdk.ID())
 	t.bytes -= s.bytes
-	t.byOwner[s.owner] -= s.bytes
-	if t.byOwner[s.owner] == 0 {
-		delete(t.byOwner, s.owner)
+	t.bytesByOwner[s.owner] -= s.bytes
+	if t.bytesByOwner[s.owner] == 0 {
+		delete(t.bytesByOwner, s.owner)
 	}
-	s.bytes = 0
+	s.timer.Stop()
 	s.requests.close()
-	if s.sdk != nil {
-		delete(t.byID, s.sdk.ID())
-		s.timer.Stop()
-		go s.sdk.Close() // it waits for the calls, and its error is that of closing nothing
-	}
+	go s.sdk.Close() // it waits for the calls
 }

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,11 +15,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/rpc"
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// lastWords is how long an ending stream waits for its next response.
-const lastWords = 3 * time.Second
+// drainTimeout is how long a connection that is ending waits for its next response.
+const drainTimeout = 3 * time.Second
 
 // ServeStdio is [ServeStream] on standard input and output. It points os.Stdout
 // at standard error, so that a tool that prints does not corrupt the stream.
@@ -34,40 +36,41 @@ func ServeStdio(ctx context.Context, reg *runtime.Registry, o *Options) error {
 // ctx ends. Calls belong to ctx's Run. One Read of in, and one Write to out, may
 // still be waiting when it returns.
 func ServeStream(ctx context.Context, reg *runtime.Registry, in io.Reader, out io.Writer, o *Options) error {
-	b := newBridge(reg, o)
-	defer b.unfollow()
-	return b.serveStream(ctx, in, out)
+	svc := newOwnService(reg, o)
+	defer svc.unfollow()
+	return svc.serveStream(ctx, in, out)
 }
 
-func (b *bridge) serveStream(ctx context.Context, in io.Reader, out io.Writer) error {
+func (svc *service) serveStream(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	connected, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 
-	b.server.AddReceivingMiddleware(b.enterRequest)
-	s := &stream{bridge: b, ctx: ctx, requests: newRequestTable(b.newRequestBudget())}
-	s.link = link{connected: connected, unsent: budget{limit: maxUnsentBytes}, pacer: newPacer()}
+	svc.server.AddReceivingMiddleware(svc.inRequestContext)
+	s := &stream{service: svc, ctx: ctx, requests: newRequestTable(svc.newRequestBudget())}
+	s.conn = connection{connected: connected, unsent: budget{limit: maxUnsentBytes}, throttle: newThrottle()}
 	s.workers.jobs = make(chan func())
-	s.out = newLineWriter(out, &s.link.unsent, cancel)
+	s.out = newLineWriter(out, &s.conn.unsent, cancel)
 	defer s.out.close()
-	s.sdk = newConnection(b, s.out)
+	s.sdk = newStreamTransport(svc, s.out)
 	defer s.sdk.Close()
-	var err error
-	if s.session, err = b.server.Connect(context.Background(), s.sdk, nil); err != nil {
+	session, err := svc.server.Connect(context.Background(), s.sdk, nil)
+	if err != nil {
 		return err
 	}
+	s.session = session
 
 	inputEnded := make(chan error, 1)
 	go func() { inputEnded <- s.read(in) }()
 	select {
 	case err = <-inputEnded:
 		disconnect()
-		s.requests.cancelFunc(func(r *request) bool { return r.method == methodListen })
+		s.requests.cancelFunc(func(r *request) bool { return r.Method == rpc.Listen })
 		s.drain(ctx)
 	case <-ctx.Done():
 	}
-	interrupted := context.Cause(ctx)
+	interrupted := context.Cause(ctx) // before the last drain, in which a write may fail too
 	s.requests.close()
 	drained := s.drain(context.Background())
 
@@ -76,7 +79,7 @@ func (b *bridge) serveStream(ctx context.Context, in io.Reader, out io.Writer) e
 		err = interrupted
 	case context.Cause(ctx) != nil:
 		err = context.Cause(ctx)
-	case errors.Is(err, io.EOF) && !drained && !s.link.unsent.isEmpty():
+	case errors.Is(err, io.EOF) && !drained && !s.conn.unsent.isEmpty():
 		err = errors.New("the client ended its input, and did not read its last responses")
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
@@ -85,18 +88,18 @@ func (b *bridge) serveStream(ctx context.Context, in io.Reader, out io.Writer) e
 	return err
 }
 
-// A stream reads a client's lines, and sends each message its way.
+// A stream serves one client that sends a message on each line.
 type stream struct {
-	*bridge
+	*service
 	ctx      context.Context
-	link     link
+	conn     connection
 	requests *requestTable
 	out      *lineWriter
-	sdk      *connection
+	sdk      *streamTransport
 	session  *mcp.ServerSession
 	workers  workers
 
-	// These are the reader's own.
+	// Only the goroutine that reads uses these.
 	askedVersion string // by initialize, which the SDK may not have handled yet
 	initialized  bool
 }
@@ -106,7 +109,7 @@ type stream struct {
 func (s *stream) drain(ctx context.Context) bool {
 	for {
 		before := s.out.responses.Load()
-		if s.requests.awaitEmpty(ctx, lastWords) {
+		if s.requests.awaitEmpty(ctx, drainTimeout) {
 			return true
 		}
 		if ctx.Err() != nil || s.out.responses.Load() == before {
@@ -119,17 +122,16 @@ func (s *stream) read(in io.Reader) error {
 	reader := bufio.NewReaderSize(in, 128<<10)
 	limit := s.messageLimit()
 	for s.ctx.Err() == nil {
-		line, err := rawjson.ReadLine(reader, limit)
+		line, err := rpc.ReadLine(reader, limit)
 		line = bytes.TrimPrefix(line, []byte("\uFEFF"))
 		switch {
 		case len(line) > limit:
-			m, _ := readMessage(line)
-			s.out.respond(tooLarge("the message is longer than %d bytes", limit).responseTo(m))
-		case isBatch(line):
+			m, _ := rpc.Read(line)
+			s.out.respond(tooLarge("the message is longer than %d bytes", limit).responseTo(&m))
+		case rpc.IsBatch(line):
 			s.receiveBatch(line)
 		case len(bytes.TrimSpace(line)) > 0:
-			m, refused := readMessage(line)
-			s.receive(m, refused, s.out.respond)
+			s.receive(line, false, s.out.respond)
 		}
 		if err != nil {
 			return err
@@ -138,7 +140,7 @@ func (s *stream) read(in io.Reader) error {
 	return nil
 }
 
-// protocolVersion returns the version that the SDK has settled on, or "".
+// protocolVersion returns the version that the SDK has agreed with the client, or "".
 func (s *stream) protocolVersion() string {
 	if params := s.session.InitializeParams(); params != nil {
 		return params.ProtocolVersion
@@ -147,70 +149,60 @@ func (s *stream) protocolVersion() string {
 }
 
 func (s *stream) receiveBatch(line []byte) {
-	version := s.protocolVersion()
-	if version == "" {
-		version = s.askedVersion
-	}
-	messages, refused := splitBatch(line, version)
+	messages, refused := splitBatch(line, cmp.Or(s.protocolVersion(), s.askedVersion))
 	if refused != nil {
 		s.out.respond(refused.responseTo(nil))
 		return
 	}
 	responses := s.out.newBatch(len(messages))
 	for _, text := range messages {
-		m, refused := readBatched(text)
-		s.receive(m, refused, responses.add)
+		s.receive(text, true, responses.add)
 	}
 }
 
-// receive sends a message its way. respond is called once: with the response, or nil if there is none.
-func (s *stream) receive(m *message, refused *refusal, respond func(response []byte)) {
-	var r *request
-	if refused == nil {
-		r, refused = s.requests.receive(s.ctx, m, &s.link)
-	}
+// receive serves one message. respond is called once: with the response, or nil if there is none.
+func (s *stream) receive(text []byte, inBatch bool, respond func(response []byte)) {
+	r, refused := s.requests.receive(s.ctx, &s.conn, text, inBatch)
 	switch {
-	case refused != nil && m.isResponse:
+	case refused != nil && r.IsResponse:
 		respond(nil) // two peers could go on answering each other's errors
 	case refused != nil:
-		respond(refused.responseTo(m))
-	case r != nil:
+		respond(refused.responseTo(&r.Message))
+	case r.IsRequest():
 		s.serveRequest(r, respond)
 	default:
-		s.forwardNotice(m)
+		s.forwardNonRequest(r)
 		respond(nil)
 	}
 }
 
 func (s *stream) serveRequest(r *request, respond func(response []byte)) {
-	finish := func(response []byte) { r.finish(response, respond) }
-	if r.method == methodInitialize && s.askedVersion == "" {
-		asked, _ := rawjson.Unquote(r.protocolVersion)
+	if r.Method == rpc.Initialize && s.askedVersion == "" {
+		version, _ := rawjson.At(r.Text, "params", "protocolVersion")
+		asked, _ := rawjson.Unquote(version)
 		s.askedVersion = negotiate(asked)
 	}
 	c := s.directCall(r, s.protocolVersion())
 	if c == nil {
-		s.sdk.forwardRequest(r, finish)
+		s.sdk.forwardRequest(r, func(response []byte) { r.finish(response, respond) })
 		return
 	}
-	c.dialogue.session = s.session
-	c.dialogue.withSDK = func(do func(context.Context)) { do(r.ctx) }
+	c.session = s.session
+	c.sdkContext = r.ctx
 	s.workers.run(s.ctx, func() {
-		if !c.answerDirectly(func(response []byte, _ *jsonrpc.Error) { finish(response) }) {
-			s.sdk.forwardRequest(r, finish)
-		}
+		c.answerDirectly(func(response []byte, _ *jsonrpc.Error) { r.finish(response, respond) })
 	})
 }
 
-// forwardNotice gives the SDK a response, or the one notification that it has a
+// forwardNonRequest gives the SDK a response, or the one notification that it has a
 // use for here. It would queue the others without bound, and then ignore them.
-func (s *stream) forwardNotice(m *message) {
-	if m.method == methodInitialized && !s.initialized {
+func (s *stream) forwardNonRequest(r *request) {
+	if r.Method == rpc.Initialized && !s.initialized {
 		s.initialized = true
-	} else if !m.isResponse {
+	} else if !r.IsResponse {
 		return
 	}
-	if decoded, err := jsonrpc.DecodeMessage(m.text); err == nil {
+	if decoded, err := jsonrpc.DecodeMessage(r.Text); err == nil {
 		s.sdk.forward(decoded)
 	}
 }

@@ -20,16 +20,9 @@ const (
 	sessionlessVersion = "2026-07-28"
 )
 
-const (
-	methodInitialize  = "initialize"
-	methodInitialized = "notifications/initialized"
-	methodCancel      = "notifications/cancelled"
-	methodCall        = "tools/call"
-	methodList        = "tools/list"
-	methodListen      = "subscriptions/listen"
-)
-
 var versions = mcp.SupportedProtocolVersions()
+
+func isSessionless(version string) bool { return version >= sessionlessVersion }
 
 // negotiate returns the version of a session whose client asks for this one.
 func negotiate(asked string) string {

@@ -9,7 +9,8 @@ import (
 const maxIdleWorkers = 2
 
 // workers runs each job on a goroutine of its own, and keeps a few for later jobs.
-// A new one has to grow its stack, which takes a third of a small call's time.
+// It stands in for a plain go statement: a new goroutine has to grow its stack, which adds
+// far more than a tenth to a small call (BenchmarkStream/small).
 type workers struct {
 	jobs chan func()
 	idle atomic.Int32

@@ -2,18 +2,17 @@ package launch
 
 import (
 	"bufio"
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/rpc"
 )
 
 // A relay carries one MCP client's lines to one program after another. It tells
@@ -23,53 +22,50 @@ type relay struct {
 	program io.Writer
 	ended   chan struct{} // closed when the program's last line has been passed on
 
-	mu        sync.Mutex
-	client    io.Writer
-	programs  int // how many have ended
-	handshake [][]byte
-	listens   map[string][]byte // the subscriptions/listen requests that stand, by id
-	open      map[string]bool   // the ids of requests that the client awaits an answer to
-	announced map[string]bool   // the ids of listens that the client has had acknowledged
+	mu             sync.Mutex
+	client         io.Writer
+	handshake      [][]byte // initialize, and then notifications/initialized
+	clientRequests rpc.Table[*clientRequest]
+	// programRequests has the program's own id for each of its requests, by the alias that the client
+	// was given. Every program counts from the start, and a late approval must not reach the next one.
+	programRequests rpc.Table[rpc.ID]
 }
 
-// message is what a relay reads of a line.
-type message struct {
-	ID     json.RawMessage `json:"id"`
-	Method string          `json:"method"`
-	Params struct {
-		RequestID     json.RawMessage            `json:"requestId"`
-		Meta          map[string]json.RawMessage `json:"_meta"`
-		Notifications struct {
-			ToolsListChanged bool `json:"toolsListChanged"`
-		} `json:"notifications"`
-	} `json:"params"`
+// A clientRequest is a request of the client's that has had no response.
+type clientRequest struct {
+	// listen is the line of a subscriptions/listen, which each new program is sent again.
+	listen       []byte
+	acknowledged bool
 }
 
 const (
+	// replayID replaces the client's own id in an initialize that is sent again.
+	replayID = `"toolgen-reload"`
+
 	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
-	// replayID stands for the client's own id in an initialize that is repeated.
-	replayID       = `"toolgen-reload"`
-	questionPrefix = "toolgen-question-"
+	listChanged     = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}` + "\n"
+	// subscribedListChanged takes the subscription's id.
+	subscribedListChanged = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed",` +
+		`"params":{"_meta":{"` + subscriptionKey + `":%s}}}` + "\n"
 )
 
 func newRelay(client io.Writer) *relay {
-	r := &relay{client: client, listens: map[string][]byte{}, open: map[string]bool{}, announced: map[string]bool{}}
+	r := &relay{client: client}
 	r.sending.Lock()
 	return r
 }
 
-// eachLine calls use with each line of in, and keeps little more of one than limit.
-func eachLine(in io.Reader, limit int, use func(line []byte, m message)) {
+// eachLine calls use with the message on each line of in. A line is cut a little past limit.
+func eachLine(in io.Reader, limit int, use func(*rpc.Message)) {
 	reader := bufio.NewReaderSize(in, 64<<10)
 	for {
-		line, err := rawjson.ReadLine(reader, limit)
+		line, err := rpc.ReadLine(reader, limit)
 		if len(line) > 0 {
-			if line[len(line)-1] != '\n' {
+			if !bytes.HasSuffix(line, []byte("\n")) {
 				line = append(line, '\n')
 			}
-			var m message
-			_ = json.Unmarshal(line, &m) // a bad line is the program's to refuse
-			use(line, m)
+			m, _ := rpc.Read(line) // a bad line is the program's to refuse
+			use(&m)
 		}
 		if err != nil {
 			return
@@ -77,61 +73,92 @@ func eachLine(in io.Reader, limit int, use func(line []byte, m message)) {
 	}
 }
 
-// fromClient passes on a line of the client's, once there is a program to take it.
-func (r *relay) fromClient(line []byte, m message) {
+// fromClient passes on a message of the client's, once there is a program to take it.
+func (r *relay) fromClient(m *rpc.Message) {
 	r.sending.Lock()
 	defer r.sending.Unlock()
-	r.mu.Lock()
-	id := string(m.ID)
-	switch {
-	case m.Method == "initialize" && r.handshake == nil:
-		r.handshake = append(r.handshake, replace(line, "", "id", replayID))
-	case m.Method == "" && strings.HasPrefix(id, `"`+questionPrefix):
-		line = r.answer(line, m.ID)
-	case m.Method == "notifications/initialized" && len(r.handshake) == 1:
-		r.handshake = append(r.handshake, line)
-	case m.Method == "subscriptions/listen":
-		r.listens[id] = line
-	case m.Method == "notifications/cancelled":
-		cancelled := string(m.Params.RequestID)
-		delete(r.listens, cancelled)
-		delete(r.announced, cancelled)
-		delete(r.open, cancelled)
-	}
-	if m.Method != "" && m.ID != nil && r.listens[id] == nil {
-		r.open[id] = true
-	}
-	r.mu.Unlock()
+	line := r.lineForProgram(m)
 	_, _ = r.program.Write(line) // if the program has gone, detach answers
 }
 
-func (r *relay) fromProgram(line []byte, m message) {
+// lineForProgram takes note of a client's message, and returns what the program gets of it.
+func (r *relay) lineForProgram(m *rpc.Message) []byte {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch id := string(m.ID); {
-	case id == replayID:
-		line = []byte(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}` + "\n")
-	case m.Method == "notifications/subscriptions/acknowledged":
-		id = string(m.Params.Meta[subscriptionKey])
-		switch {
-		case !m.Params.Notifications.ToolsListChanged:
-			delete(r.listens, id) // the program ends it at once, with a response
-		case r.announced[id]:
-			line = fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"notifications/tools/list_changed","params":{"_meta":{%q:%s}}}`+"\n", subscriptionKey, id)
-		default:
-			r.announced[id] = true
+	if m.IsRequest() {
+		request := &clientRequest{}
+		if m.Method == rpc.Listen {
+			request.listen = m.Text
 		}
-	case m.Method != "" && m.ID != nil:
-		line = replace(line, "", "id", r.questionID(m.ID))
-	case m.Method == "notifications/cancelled":
-		line = replace(line, "/params", "requestId", r.questionID(m.Params.RequestID))
-	case m.Method == "" && r.announced[id]:
-		return // the subscription goes on with the next program
-	case m.Method == "":
-		delete(r.open, id)
-		delete(r.listens, id)
+		r.clientRequests.Add(m.ID, request)
 	}
-	_, _ = r.client.Write(line) // a client that has gone also ends its input
+	switch {
+	case m.Method == rpc.Initialize && len(r.handshake) == 0:
+		r.handshake = append(r.handshake, m.WithID(replayID))
+	case m.Method == rpc.Initialized && len(r.handshake) == 1:
+		r.handshake = append(r.handshake, m.Text)
+	case m.Method == rpc.Cancelled:
+		r.clientRequests.Remove(m.RequestID)
+	case m.IsResponse:
+		id := r.programRequests.Remove(m.ID)
+		if id == "" {
+			return nil // the program that asked has ended
+		}
+		return m.WithID(id)
+	}
+	return m.Text
+}
+
+func (r *relay) fromProgram(m *rpc.Message) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if line := r.lineForClient(m); line != nil {
+		_, _ = r.client.Write(line) // a client that has gone also ends its input
+	}
+}
+
+// lineForClient takes note of a program's message, and returns what the client gets of it.
+func (r *relay) lineForClient(m *rpc.Message) []byte {
+	switch {
+	case m.ID == replayID:
+		return []byte(listChanged)
+	case m.IsResponse:
+		if request := r.clientRequests.Get(m.ID); request != nil && request.acknowledged {
+			return nil // the subscription goes on with the next program
+		}
+		r.clientRequests.Remove(m.ID)
+	case m.IsRequest():
+		alias := rpc.NewAlias("toolgen-")
+		r.programRequests.Add(alias, m.ID)
+		return m.WithID(alias)
+	case m.Method == rpc.Cancelled:
+		for alias, id := range r.programRequests.All() {
+			if id == m.RequestID {
+				r.programRequests.Remove(alias)
+				return m.WithRequestID(alias)
+			}
+		}
+	case m.Method == "notifications/subscriptions/acknowledged":
+		return r.acknowledge(m)
+	}
+	return m.Text
+}
+
+// acknowledge passes on a subscription's first acknowledgement. One from a later program means that the tools have changed.
+func (r *relay) acknowledge(m *rpc.Message) []byte {
+	id, _ := rawjson.At(m.Meta, subscriptionKey)
+	followsTools, _ := rawjson.At(m.Text, "params", "notifications", "toolsListChanged")
+	request := r.clientRequests.Get(rpc.ParseID(id))
+	switch {
+	case request == nil:
+	case string(followsTools) != "true":
+		request.listen = nil // the program ends it at once, with a response
+	case request.acknowledged:
+		return fmt.Appendf(nil, subscribedListChanged, id)
+	default:
+		request.acknowledged = true
+	}
+	return m.Text
 }
 
 // attach gives the client's lines to a new program.
@@ -139,13 +166,16 @@ func (r *relay) attach(program io.ReadWriter) {
 	defer r.sending.Unlock()
 	ended := make(chan struct{})
 	r.program, r.ended = program, ended
+	r.mu.Lock()
+	replay := slices.Clone(r.handshake)
+	for _, request := range r.clientRequests.All() {
+		replay = append(replay, request.listen) // detach has left only subscriptions
+	}
+	r.mu.Unlock()
 	go func() {
 		defer close(ended)
 		eachLine(program, math.MaxInt, r.fromProgram)
 	}()
-	r.mu.Lock()
-	replay := slices.AppendSeq(slices.Clone(r.handshake), maps.Values(r.listens))
-	r.mu.Unlock()
 	for _, line := range replay {
 		_, _ = program.Write(line)
 	}
@@ -158,38 +188,15 @@ func (r *relay) detach(stop func()) {
 	<-r.ended
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	const message = "the tools' program ended before it answered; a call may have taken effect"
-	for id := range r.open {
-		fmt.Fprintf(r.client, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32603,"message":%q}}`+"\n", id, message)
+	failure := &jsonrpc.Error{
+		Code:    jsonrpc.CodeInternalError,
+		Message: "the tools' program ended before it answered; a call may have taken effect",
 	}
-	clear(r.open)
-	r.programs++
-}
-
-// questionID returns the id by which the client knows a request of the program's.
-// Each program counts from the start, and a late approval must not go to the next.
-func (r *relay) questionID(id json.RawMessage) string {
-	return jsontext.Quote(fmt.Sprintf("%s%d-%s", questionPrefix, r.programs, id))
-}
-
-// answer returns a response with the program's own id, or nil if that program has ended.
-func (r *relay) answer(line []byte, questionID json.RawMessage) []byte {
-	var text string
-	_ = json.Unmarshal(questionID, &text) // it is a string
-	id, current := strings.CutPrefix(text, fmt.Sprintf("%s%d-", questionPrefix, r.programs))
-	if !current {
-		return nil
+	for id, request := range r.clientRequests.All() {
+		if request.listen == nil {
+			r.clientRequests.Remove(id)
+			fmt.Fprintf(r.client, "%s\n", rpc.ErrorResponse(id, failure))
+		}
 	}
-	return replace(line, "", "id", id)
-}
-
-// replace sets a member of the object at pointer, unless line or value is not JSON.
-func replace(line []byte, pointer, key, value string) []byte {
-	root, lineErr := jsontree.Parse(string(line))
-	member, valueErr := jsontree.Parse(value)
-	if lineErr != nil || valueErr != nil || !root.At(pointer).Is(jsontree.Object) {
-		return line
-	}
-	root.At(pointer).Set(key, member)
-	return append(root.Append(nil), '\n')
+	r.programRequests = rpc.Table[rpc.ID]{}
 }

@@ -32,3 +32,24 @@ func TestALateAnswerDoesNotReachTheNextProgram(t *testing.T) {
 		t.Errorf("the program got %q, want %q", got, want)
 	}
 }
+
+func TestAnEndedProgramsRequestsAreAnsweredOnce(t *testing.T) {
+	var client strings.Builder
+	r := newRelay(&client)
+	fromProgram, toRelay := io.Pipe()
+	r.attach(struct {
+		io.Reader
+		io.Writer
+	}{fromProgram, io.Discard})
+	eachLine(strings.NewReader(`{"id":1.0,"method":"ping"}
+		{"id":"\u0061","method":"ping"}
+		{"id":3,"method":"ping"}
+		{"method":"notifications/cancelled","params":{"requestId":"a"}}`), maxLine, r.fromClient)
+	const response = `{"id":1,"result":{}}` + "\n"
+	_, _ = io.WriteString(toRelay, response)
+	r.detach(func() { toRelay.Close() })
+	rest, _ := strings.CutPrefix(client.String(), response)
+	if !strings.HasPrefix(rest, `{"jsonrpc":"2.0","id":3,"error":{"code":-32603`) || strings.Count(rest, "\n") != 1 {
+		t.Errorf("the client got %s", &client)
+	}
+}

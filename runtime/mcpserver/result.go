@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -16,22 +17,25 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// A reply is a tool's result in MCP's terms.
-type reply struct {
+// A toolResult is how a call ends, in MCP's terms.
+type toolResult struct {
 	text       string
 	files      []mcp.Content
 	structured json.RawMessage
-	failed     bool
-	bytes      int // about what it keeps
-	// question, if set, is sent in place of all the rest.
-	question *mcp.CallToolResult
+	isError    bool
+	size       int // an estimate of its memory
+
+	// One of these, if set, is sent in place of all the rest.
+	inputRequest  *mcp.CallToolResult
+	protocolError *jsonrpc.Error
 }
 
-func failedReply(err error) reply { return reply{text: err.Error(), failed: true} }
+// errorResult reports a failure of the tool, which the model gets to read.
+func errorResult(err error) toolResult { return toolResult{text: err.Error(), isError: true} }
 
-func newReply(res runtime.Result, wrapped bool, version string) reply {
-	r := reply{bytes: 2 * len(res.JSON)}
-	// A file's content goes in its own block alone. An empty one has none to send.
+func newToolResult(res runtime.Result, wrapped bool, version string) toolResult {
+	r := toolResult{size: 2 * len(res.JSON)}
+	// A file's data is sent once, in a content block of its own. An empty file needs none.
 	value, files := res.SplitFiles(func(file runtime.File) bool { return len(file.Data) > 0 })
 	for _, file := range files {
 		r.files = append(r.files, fileContent(file, version))
@@ -42,16 +46,16 @@ func newReply(res runtime.Result, wrapped bool, version string) reply {
 		value = []byte("null")
 	}
 	if !wrapped && string(value) == "null" {
-		return reply{text: "null"}
+		return toolResult{text: "null"}
 	}
 
 	r.structured = value
 	if wrapped || value[0] != '{' {
 		r.structured = slices.Concat([]byte(`{"`+resultKey+`":`), value, []byte("}"))
 	}
-	var isString bool
-	if r.text, isString = rawjson.Unquote(value); !isString {
-		r.text = jsontext.View(r.structured)
+	r.text = jsontext.View(r.structured)
+	if text, isString := rawjson.Unquote(value); isString {
+		r.text = text
 	}
 	return r
 }
@@ -74,19 +78,35 @@ func fileContent(file runtime.File, version string) mcp.Content {
 	return &mcp.EmbeddedResource{Resource: resource}
 }
 
-func (r reply) result() *mcp.CallToolResult {
-	if r.question != nil {
-		return r.question
+// forSDK returns the result as one of the SDK's handlers does.
+func (r *toolResult) forSDK() (*mcp.CallToolResult, error) {
+	if r.protocolError != nil {
+		return nil, r.protocolError
 	}
-	result := &mcp.CallToolResult{Content: append([]mcp.Content{&mcp.TextContent{Text: r.text}}, r.files...), IsError: r.failed}
+	if r.inputRequest != nil {
+		return r.inputRequest, nil
+	}
+	content := append([]mcp.Content{&mcp.TextContent{Text: r.text}}, r.files...)
+	result := &mcp.CallToolResult{Content: content, IsError: r.isError}
 	if r.structured != nil {
 		result.StructuredContent = r.structured
 	}
-	return result
+	return result, nil
+}
+
+func (r *toolResult) resultType() string {
+	if r.inputRequest != nil {
+		return "input_required"
+	}
+	return "complete"
 }
 
 // appendMembers appends the members of the result's JSON object, on one line.
-func (r reply) appendMembers(dst []byte) []byte {
+func (r *toolResult) appendMembers(dst []byte) []byte {
+	if r.inputRequest != nil {
+		object, _ := r.inputRequest.MarshalJSON() // it holds only strings and a constant schema
+		return append(dst, object[1:len(object)-1]...)
+	}
 	dst = slices.Grow(dst, spareBytes+len(r.text)*5/4+len(r.structured))
 	dst = append(dst, `"content":[{"type":"text","text":`...)
 	dst = append(jsontext.AppendString(dst, r.text), '}')
@@ -97,14 +117,14 @@ func (r reply) appendMembers(dst []byte) []byte {
 	dst = append(dst, ']')
 	if r.structured != nil {
 		dst = append(dst, `,"structuredContent":`...)
-		// JSON can have a line break only as white space.
+		// A line break in JSON is always white space, so it can be dropped.
 		for line := range bytes.SplitSeq(r.structured, []byte("\n")) {
 			for part := range bytes.SplitSeq(line, []byte("\r")) {
 				dst = append(dst, part...)
 			}
 		}
 	}
-	if r.failed {
+	if r.isError {
 		dst = append(dst, `,"isError":true`...)
 	}
 	return dst
