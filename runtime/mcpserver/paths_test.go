@@ -1,6 +1,7 @@
 package mcpserver_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -369,4 +370,18 @@ func TestASubscriptionKeepsItsID(t *testing.T) {
 		reg.Changed()
 		equal(t, "changed", at(c.next(), pointer), "9007199254740993")
 	}
+}
+
+func TestBothPathsAskForApprovalAlike(t *testing.T) {
+	message := strings.Replace(callAt(newVersion, "1", `"name":"erase","arguments":{"id":1}`), `ies":{}`, `ies":{"elicitation":{}}`, 1)
+	var first string
+	everyRoute(t, newRegistry(), func(t *testing.T, _ route, open opener) {
+		c := open(newVersion, "")
+		c.send(message)
+		result := flatten(t, c.rest())[0].Get("result")
+		equal(t, "the type", result.Get("resultType").Str(), "input_required")
+		equal(t, "has a state", result.Delete("requestState").Str() != "", true)
+		first = cmp.Or(first, result.Canonical())
+		equal(t, "the rest", result.Canonical(), first)
+	})
 }
