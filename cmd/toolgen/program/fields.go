@@ -19,7 +19,8 @@ func watchFields(ctx context.Context, reg *runtime.Registry, j *job.Job) error {
 		return reg.WatchFields(ctx, j.FieldsFile)
 	}
 	reg.OnChange(func() {
-		if err := atomic.WriteFile(j.KeptFields, bytes.NewReader(reg.Fields())); err != nil && ctx.Err() == nil {
+		err := atomic.WriteFile(j.KeptFields, bytes.NewReader(reg.Fields()))
+		if err != nil && ctx.Err() == nil {
 			reg.Logger().Warn("the dynamic fields cannot be kept for a reload", "error", err)
 		}
 	})
@@ -27,7 +28,8 @@ func watchFields(ctx context.Context, reg *runtime.Registry, j *job.Job) error {
 	if refused == nil {
 		return nil
 	}
-	if kept, err := os.ReadFile(j.KeptFields); err != nil || reg.SetFields(kept) != nil {
+	kept, err := os.ReadFile(j.KeptFields)
+	if err != nil || reg.SetFields(kept) != nil {
 		return refused
 	}
 	reg.Logger().Error("dynamic fields were refused; the last good ones serve", "error", refused)

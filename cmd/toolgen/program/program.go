@@ -57,7 +57,7 @@ func run() (err error) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	if j.User != "" || len(j.Vars) > 0 {
-		text, _ := json.Marshal(j.Vars) // it has just been read
+		text, _ := json.Marshal(j.Vars) // it cannot fail on what has just been decoded
 		vars, err := jsontree.Parse(string(text))
 		if err != nil {
 			return fmt.Errorf("reading the variables: %w", err)
@@ -66,7 +66,8 @@ func run() (err error) {
 	}
 	var listener net.Listener
 	if j.HTTP != nil {
-		if listener, err = listen(ctx, &j); err != nil {
+		listener, err = listen(ctx, &j)
+		if err != nil {
 			return err
 		}
 	}
@@ -76,21 +77,21 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, reg.Close()) }()
 
-	command, err := new(net.Dialer).DialContext(ctx, "tcp", j.Address)
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", j.Address)
 	if err != nil {
 		return err
 	}
-	if _, err := io.WriteString(command, j.Secret); err != nil {
+	if _, err := io.WriteString(conn, j.Secret); err != nil {
 		return err
 	}
 	switch {
 	case j.HTTP != nil:
 		j.HTTP.Name, j.HTTP.Run = j.Name, runtime.RunFrom(ctx)
-		return serve.Serve(untilEnd(ctx, command), listener, reg, j.HTTP)
+		return serve.Serve(untilEOF(ctx, conn), listener, reg, j.HTTP)
 	case j.Call != nil:
-		return call(ctx, reg, j.Call.Tool, command)
+		return call(ctx, reg, j.Call.Tool, conn)
 	}
-	return mcpserver.ServeStream(ctx, reg, command, command, &mcpserver.Options{Name: j.Name})
+	return mcpserver.ServeStream(ctx, reg, conn, conn, &mcpserver.Options{Name: j.Name})
 }
 
 func listen(ctx context.Context, j *job.Job) (net.Listener, error) {
@@ -135,8 +136,8 @@ func approver(j *job.Job) runtime.Approver {
 	}
 }
 
-// untilEnd returns a context that ends when r does.
-func untilEnd(ctx context.Context, r io.Reader) context.Context {
+// untilEOF returns a context that ends when r does.
+func untilEOF(ctx context.Context, r io.Reader) context.Context {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
@@ -145,15 +146,15 @@ func untilEnd(ctx context.Context, r io.Reader) context.Context {
 	return ctx
 }
 
-func call(ctx context.Context, reg *runtime.Registry, tool string, command io.ReadWriter) error {
+func call(ctx context.Context, reg *runtime.Registry, tool string, conn io.ReadWriter) error {
 	var arguments []byte
-	if err := json.NewDecoder(command).Decode(&arguments); err != nil {
+	if err := json.NewDecoder(conn).Decode(&arguments); err != nil {
 		return err
 	}
-	res, err := reg.Call(untilEnd(ctx, command), tool, arguments)
+	res, err := reg.Call(untilEOF(ctx, conn), tool, arguments)
 	outcome := job.Outcome{Result: res.JSON}
 	if err != nil {
 		outcome.Failed, outcome.Error = true, err.Error()
 	}
-	return json.NewEncoder(command).Encode(&outcome)
+	return json.NewEncoder(conn).Encode(&outcome)
 }

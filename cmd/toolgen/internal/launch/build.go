@@ -21,7 +21,7 @@ type builder struct {
 	*Config
 	tool   string // if set, the only tool that is wanted
 	dir    string
-	builds int
+	builds int // how many there have been
 }
 
 type binary struct {
@@ -29,7 +29,7 @@ type binary struct {
 	digest [sha256.Size]byte
 }
 
-func (b binary) remove() { _ = os.Remove(b.path) } // its directory goes in the end
+func (b binary) remove() { _ = os.Remove(b.path) } // if this fails, close removes it with its directory
 
 func newBuilder(c *Config, tool string) (*builder, error) {
 	dir, err := os.MkdirTemp("", "toolgen-")
@@ -43,23 +43,22 @@ func (b *builder) close() {
 }
 
 func (b *builder) build(ctx context.Context) (binary, error) {
-	packages, err := b.Load(ctx)
+	pkgs, err := b.Load(ctx)
 	if err != nil {
 		return binary{}, err
 	}
-	for _, p := range packages {
+	var tags []string
+	for _, p := range pkgs {
 		p.Tools = slices.DeleteFunc(p.Tools, func(t gen.Tool) bool { return t.Excluded })
-	}
-	if err := b.findTool(packages); err != nil {
-		return binary{}, err
-	}
-	tags := b.Tags
-	for _, p := range packages {
-		if !slices.Contains(strings.Split(tags, ","), p.Options.Tags) {
-			tags = strings.Trim(tags+","+p.Options.Tags, ",")
+		if p.Options.Tags != "" && !slices.Contains(tags, p.Options.Tags) {
+			tags = append(tags, p.Options.Tags)
 		}
 	}
-	files, main, err := b.assemble(ctx, packages, tags)
+	if err := b.findTool(pkgs); err != nil {
+		return binary{}, err
+	}
+	flags := buildFlags(ctx, strings.Join(tags, ","))
+	files, main, err := b.assemble(ctx, pkgs, flags)
 	if err != nil {
 		return binary{}, err
 	}
@@ -70,17 +69,17 @@ func (b *builder) build(ctx context.Context) (binary, error) {
 	b.builds++
 	path := filepath.Join(b.dir, "tools"+strconv.Itoa(b.builds)+".exe")
 	// Without debugging information it links in half the time, and panics still name lines.
-	if _, err := goCommand(ctx, "build", tags, "-overlay", overlayFile, "-ldflags=-s -w", "-o", path, main); err != nil {
-		return binary{}, errors.New(files.unmask(err.Error(), b.dir))
+	if err := b.goBuild(ctx, flags, "-overlay", overlayFile, "-ldflags=-s -w", "-o", path, main); err != nil {
+		return binary{}, errors.New(files.restoreNames(err.Error(), b.dir))
 	}
 	content, err := os.ReadFile(path)
 	return binary{path, sha256.Sum256(content)}, err
 }
 
 // findTool returns an error unless the packages have the tool that is wanted, or any.
-func (b *builder) findTool(packages []*gen.Package) error {
+func (b *builder) findTool(pkgs []*gen.Package) error {
 	var names []string
-	for _, p := range packages {
+	for _, p := range pkgs {
 		for _, tool := range p.Tools {
 			names = append(names, tool.Name)
 		}
@@ -110,11 +109,13 @@ func standIn(dir, path string) string {
 func (o overlay) write(dir string) (string, error) {
 	replace := map[string]string{}
 	for path, content := range o {
-		if replace[path] = ""; content != nil {
-			replace[path] = standIn(dir, path)
-			if err := os.WriteFile(replace[path], content, 0o600); err != nil {
-				return "", err
-			}
+		if content == nil {
+			replace[path] = ""
+			continue
+		}
+		replace[path] = standIn(dir, path)
+		if err := os.WriteFile(replace[path], content, 0o600); err != nil {
+			return "", err
 		}
 	}
 	text, err := json.Marshal(map[string]map[string]string{"Replace": replace})
@@ -125,13 +126,14 @@ func (o overlay) write(dir string) (string, error) {
 	return name, os.WriteFile(name, text, 0o600)
 }
 
-// unmask makes the compiler's messages name the user's files, not their stand-ins.
-func (o overlay) unmask(messages, dir string) string {
+// restoreNames makes the compiler's messages name the user's files, not their stand-ins.
+func (o overlay) restoreNames(messages, dir string) string {
 	lines := strings.Split(messages, "\n")
 	for path := range o {
 		for i, line := range lines {
 			if before, after, found := strings.Cut(line, filepath.Base(standIn(dir, path))); found {
-				lines[i] = before[:len(before)-len(strings.TrimLeft(before, "\t "))] + path + after
+				indent := strings.TrimSuffix(before, strings.TrimLeft(before, "\t "))
+				lines[i] = indent + path + after
 			}
 		}
 	}

@@ -1,11 +1,15 @@
 package launch_test
 
 import (
+	"errors"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const shop = "./back/internal/deep/internal/shop"
@@ -75,19 +79,44 @@ func TestMistakesNameTheUsersFiles(t *testing.T) {
 
 func TestVendored(t *testing.T) {
 	a := newApp(t)
-	for _, args := range []string{"mod vendor", "list -mod=vendor -deps " + toolgenModule + "/cmd/toolgen/program"} {
-		cmd := exec.Command("go", strings.Fields(args)...)
-		cmd.Dir = a.dir
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("go %s: %v\n%s", args, err, out)
-		}
-	}
+	a.goCommand("mod vendor")
+	a.goCommand("list -mod=vendor -deps " + toolgenModule + "/cmd/toolgen/program")
 	t.Run("call", func(t *testing.T) {
-		if os.Getenv("CI") == "" {
-			t.Skip("it compiles every dependency anew: set CI=1 to run it")
+		if os.Getenv("TOOLGEN_TEST_ALL") == "" {
+			t.Skip("it compiles every dependency anew: set TOOLGEN_TEST_ALL=1 to run it")
 		}
 		a := app{t, a.dir, a.temp}
 		a.leavesNothing()
 		a.expect(`call . greet`, 0, `"Hello, stranger"`, ``)
 	})
+}
+
+// The command on PATH builds in a module that has toolgen as a library, and not as a tool.
+func TestWithoutTheToolLine(t *testing.T) {
+	a := newApp(t)
+	// Like go mod tidy, this leaves only what the module's own source needs.
+	a.write("go.mod", "module example.com/app\ngo 1.26.0\nrequire "+toolgenModule+" v0.0.0\nreplace "+toolgenModule+" => "+strconv.Quote(checkout)+"\n")
+	a.goCommand("list -mod=mod -deps .")
+	const toolLine = `(?m)add this line to go\.mod, and run go mod tidy.*\n\n\ttool ` + toolgenModule + `/cmd/toolgen$`
+
+	t.Run("required", func(t *testing.T) {
+		a := app{t, a.dir, a.temp}
+		a.leavesNothing()
+		a.expect(`call . greet`, 0, `"Hello, stranger"`, ``)
+		cmd, stderr := a.command("serve", "-stdio")
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, stderr)
+		}
+		_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "greet"})
+		a.check(errors.Join(err, session.Close()))
+	})
+
+	a.goCommand("mod vendor")
+	a.expect(`call `+shop+` stock`, 1, ``, toolLine)
+
+	a.check(os.RemoveAll(filepath.Join(a.dir, "vendor")))
+	a.write("go.mod", "module example.com/app\ngo 1.26.0\n")
+	a.expect(`call `+shop+` stock`, 1, ``, toolLine)
+	a.expect(`serve -addr 127.0.0.1:0 `+shop, 1, ``, toolLine)
 }

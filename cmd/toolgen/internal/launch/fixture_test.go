@@ -16,12 +16,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/txtar"
+
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
 const toolgenModule = "github.com/toolgen/toolgen"
 
 // toolgen is the real command, built once.
 var toolgen string
+
+// checkout is the root of this repository.
+var checkout, _ = filepath.Abs("../../../..")
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "launch-test-")
@@ -30,7 +35,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	toolgen = filepath.Join(dir, "toolgen.exe")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", toolgen, toolgenModule+"/cmd/toolgen").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", toolgen, toolgenModule+"/cmd/toolgen").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
 	m.Run()
@@ -56,19 +61,17 @@ func newApp(t *testing.T) app {
 	for _, file := range archive.Files {
 		a.write(file.Name, string(file.Data))
 	}
-	root, err := filepath.Abs("../../../..")
-	a.check(err)
-	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
+	sums, err := os.ReadFile(filepath.Join(checkout, "go.sum"))
 	a.check(err)
 	a.write("go.sum", string(sums))
-	text, err := os.ReadFile(filepath.Join(root, "go.mod"))
+	text, err := os.ReadFile(filepath.Join(checkout, "go.mod"))
 	a.check(err)
 	mod, err := modfile.Parse("go.mod", text, nil)
 	a.check(err)
 	a.check(mod.AddModuleStmt("example.com/app"))
 	a.check(mod.AddTool(toolgenModule + "/cmd/toolgen"))
 	mod.AddNewRequire(toolgenModule, "v0.0.0", true)
-	a.check(mod.AddReplace(toolgenModule, "", root, ""))
+	a.check(mod.AddReplace(toolgenModule, "", checkout, ""))
 	a.write("go.mod", string(modfile.Format(mod.Syntax)))
 	return a
 }
@@ -78,6 +81,13 @@ func (a app) write(name, content string) {
 	path := filepath.Join(a.dir, name)
 	a.check(os.MkdirAll(filepath.Dir(path), 0o755))
 	a.check(os.WriteFile(path, []byte(content), 0o644))
+}
+
+// goCommand runs the go command, whose arguments are split at spaces.
+func (a app) goCommand(args string) {
+	a.Helper()
+	_, err := subprocess.Runner{Dir: a.dir}.With("GOWORK=off").Output(a.Context(), "go", strings.Fields(args)...)
+	a.check(err)
 }
 
 func (a app) edit(name, from, to string) {

@@ -1,81 +1,92 @@
 package launch
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
-// A listedPackage is what `go list` says of a package.
-type listedPackage struct {
-	ImportPath, Dir               string
-	GoFiles, CgoFiles, EmbedFiles []string
-	TestGoFiles, XTestGoFiles     []string
-	DepOnly                       bool
-	Module                        *listedModule
+const toolgenModule = "github.com/toolgen/toolgen"
+
+var errNoToolLine = errors.New("this module lacks the packages that call and serve are built from; " +
+	"add this line to go.mod, and run go mod tidy (and then go mod vendor, if it is vendored):\n\n" +
+	"\ttool " + toolgenModule + "/cmd/toolgen")
+
+func runGo(ctx context.Context, verb string, flags []string, args ...string) (string, error) {
+	return subprocess.Runner{}.Output(ctx, "go", slices.Concat([]string{verb}, flags, args)...)
 }
 
-type listedModule struct {
-	Path, Dir, Version string
-	Main               bool
-	Replace            *listedModule
+// buildFlags returns those for go list and go build, which may not edit go.mod whatever GOFLAGS says.
+func buildFlags(ctx context.Context, tags string) []string {
+	flags := []string{"-buildvcs=false"}
+	if tags != "" {
+		flags = append(flags, "-tags="+tags)
+	}
+	goflags, _ := runGo(ctx, "env", nil, "GOFLAGS") // if this fails, so does the command that takes the flags
+	if strings.Contains(goflags, "-mod=mod") {
+		flags = append(flags, "-mod=readonly")
+	}
+	return flags
 }
 
-// editable reports whether the module lies outside the module cache and the vendor directory.
-func (m *listedModule) editable() bool {
+// listPackages returns the packages' files and modules, and what more the mode asks for.
+func listPackages(ctx context.Context, mode packages.LoadMode, flags, patterns []string) ([]*packages.Package, error) {
+	mode |= packages.NeedName | packages.NeedFiles | packages.NeedModule
+	return packages.Load(&packages.Config{Context: ctx, Mode: mode, BuildFlags: flags}, patterns...)
+}
+
+// isEditable reports whether a module lies outside the module cache and the vendor directory.
+func isEditable(m *packages.Module) bool {
 	return m != nil && m.Dir != "" && (m.Main || m.Replace != nil && m.Replace.Version == "")
 }
 
-func (p *listedPackage) paths(names ...[]string) []string {
-	paths := slices.Concat(names...)
-	for i, name := range paths {
-		paths[i] = filepath.Join(p.Dir, name)
+// goBuild runs go build. A module that has toolgen as a library, but not as a
+// tool, lacks some of what the program imports; a copy of its go.mod gets that.
+func (b *builder) goBuild(ctx context.Context, flags []string, args ...string) error {
+	_, err := runGo(ctx, "build", flags, args...)
+	if err == nil || ctx.Err() != nil {
+		return err
 	}
-	return paths
-}
-
-func goList(ctx context.Context, tags string, args ...string) ([]listedPackage, error) {
-	out, err := goCommand(ctx, "list", tags, append([]string{"-e", "-json=ImportPath,Dir,GoFiles,CgoFiles,EmbedFiles,TestGoFiles,XTestGoFiles,DepOnly,Module"}, args...)...)
-	var packages []listedPackage
-	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
-		var p listedPackage
-		err = decoder.Decode(&p)
-		packages = append(packages, p)
+	if _, missing := runGo(ctx, "list", flags, "-deps", programPath); missing == nil {
+		return err
 	}
-	return packages, err
-}
-
-// goCommand runs `go list` or `go build`, which may not edit go.mod whatever GOFLAGS says.
-func goCommand(ctx context.Context, verb, tags string, args ...string) ([]byte, error) {
-	flags, err := runGo(ctx, "env", "GOFLAGS")
+	goMod, err := b.completedGoMod(ctx, flags)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%w\n\n%w", errNoToolLine, err)
 	}
-	command := []string{verb, "-buildvcs=false"}
-	if tags != "" {
-		command = append(command, "-tags="+tags)
-	}
-	if bytes.Contains(flags, []byte("-mod=mod")) {
-		command = append(command, "-mod=readonly")
-	}
-	return runGo(ctx, append(command, args...)...)
+	_, err = runGo(ctx, "build", append(slices.Clip(flags), "-modfile="+goMod), args...)
+	return err
 }
 
-func runGo(ctx context.Context, args ...string) ([]byte, error) {
-	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String()))
+// completedGoMod returns a temporary copy of go.mod, with a go.sum beside it, that has all that the program imports.
+func (b *builder) completedGoMod(ctx context.Context, flags []string) (string, error) {
+	// The go command would otherwise fetch some version of toolgen, which the user did not choose.
+	if _, err := runGo(ctx, "list", flags, "-m", toolgenModule); err != nil {
+		return "", err
 	}
-	return out, nil
+	goMod, err := runGo(ctx, "env", nil, "GOMOD")
+	if err != nil {
+		return "", err
+	}
+	root := filepath.Dir(goMod)
+	if _, err := os.Stat(filepath.Join(root, "vendor", "modules.txt")); err == nil {
+		return "", fmt.Errorf("%s is not in the vendor directory", programPath)
+	}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, _ := os.ReadFile(filepath.Join(root, name)) // there need be no go.sum
+		if err := os.WriteFile(filepath.Join(b.dir, name), data, 0o600); err != nil {
+			return "", err
+		}
+	}
+	copied := filepath.Join(b.dir, "go.mod")
+	_, err = runGo(ctx, "list", flags, "-modfile="+copied, "-mod=mod", "-deps", programPath)
+	return copied, err
 }

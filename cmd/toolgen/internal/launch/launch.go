@@ -60,7 +60,8 @@ func Call(ctx context.Context, c Config, call job.Call, arguments []byte) ([]byt
 	defer context.AfterFunc(ctx, p.stop)()
 
 	var outcome job.Outcome
-	if err = json.NewEncoder(p.conn).Encode(arguments); err == nil {
+	err = json.NewEncoder(p.conn).Encode(arguments)
+	if err == nil {
 		err = json.NewDecoder(p.conn).Decode(&outcome)
 	}
 	p.stop()
@@ -81,15 +82,15 @@ func Serve(ctx context.Context, c Config, o serve.Options) error {
 	}
 	o.Addr = listener.Addr().String()
 	if o.Token == "" {
-		o.Key = cmp.Or(o.Key, rand.Text()) // one for every build, so that an open page goes on working
+		o.Key = cmp.Or(o.Key, rand.Text()) // the same for every build, so that an open page goes on working
 	}
+	// Each program inherits the socket. On Windows it cannot, and listens by itself.
 	var socket *os.File
-	if runtime.GOOS != "windows" { // where each program listens by itself
-		if socket, err = listener.(*net.TCPListener).File(); err == nil {
-			defer socket.Close()
-		}
+	if runtime.GOOS != "windows" {
+		socket, err = listener.(*net.TCPListener).File()
+		defer socket.Close()
 	}
-	if err = errors.Join(err, listener.Close()); err != nil {
+	if err := errors.Join(err, listener.Close()); err != nil {
 		return err
 	}
 	announced := false

@@ -15,8 +15,9 @@ import (
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 )
 
-// patience is how long a program that was told to stop may take; more than a server's grace.
-const patience = 15 * time.Second
+// stopTimeout is how long a program that was told to stop may take. It is longer
+// than the time that a server gives to the calls in flight.
+const stopTimeout = 15 * time.Second
 
 // A process is a built program that has registered its tools.
 type process struct {
@@ -53,7 +54,8 @@ func start(ctx context.Context, binary string, j job.Job, socket *os.File, log i
 	}()
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 
-	if p.conn, err = accept(listener, j.Secret); err == nil {
+	p.conn, err = accept(listener, j.Secret)
+	if err == nil {
 		return p, nil
 	}
 	p.kill()
@@ -84,7 +86,7 @@ func (p *process) stop() {
 	_ = p.conn.CloseWrite() // fails if it has gone already
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(stopTimeout):
 		p.kill()
 	}
 }

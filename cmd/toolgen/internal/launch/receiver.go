@@ -33,7 +33,7 @@ func (a *assembly) source(p *gen.Package, receiver string, syntax []*ast.File) (
 	// A function that only happens to return the type is not called unless it is named.
 	for _, name := range append(slices.Clone(a.Constructors), "New"+title, "new"+title, "New") {
 		if c, ok := constructors[name]; ok {
-			delete(a.unused, name)
+			a.constructed[name] = true
 			return c.call() + fmt.Sprintf("\nreturn toolgen_receiver.%s(), nil", p.Options.Func), nil
 		}
 	}
@@ -50,6 +50,7 @@ func (a *assembly) source(p *gen.Package, receiver string, syntax []*ast.File) (
 		p.Name, receiver, strings.Join(tools, ", "), constructorForm("New"+title, receiver))
 }
 
+// call returns the statements that set toolgen_receiver.
 func (c constructor) call() string {
 	call := c.name + "()"
 	if c.takesContext {
@@ -58,7 +59,10 @@ func (c constructor) call() string {
 	if !c.returnsErr {
 		return "toolgen_receiver := " + call
 	}
-	return fmt.Sprintf("toolgen_receiver, toolgen_err := %s\nif toolgen_err != nil {\nreturn nil, toolgen_program.ConstructorError(%q, toolgen_err)\n}", call, c.name)
+	return fmt.Sprintf(`toolgen_receiver, toolgen_err := %s
+if toolgen_err != nil {
+	return nil, toolgen_program.ConstructorError(%q, toolgen_err)
+}`, call, c.name)
 }
 
 func constructorsOf(typeName string, syntax []*ast.File) map[string]constructor {
@@ -71,10 +75,13 @@ func constructorsOf(typeName string, syntax []*ast.File) map[string]constructor 
 			}
 			params, results := typesOf(fn.Type.Params), typesOf(fn.Type.Results)
 			if len(params) > 0 && strings.HasPrefix(params[len(params)-1], "...") {
-				params = params[:len(params)-1] // options
+				params = params[:len(params)-1] // variadic options are left empty
 			}
-			c := constructor{fn.Name.Name, slices.Equal(params, []string{"context.Context"}), len(results) == 2 && results[1] == "error"}
-			if (len(params) == 0 || c.takesContext) && (len(results) == 1 || c.returnsErr) && strings.TrimPrefix(results[0], "*") == typeName {
+			c := constructor{name: fn.Name.Name}
+			c.takesContext = slices.Equal(params, []string{"context.Context"})
+			c.returnsErr = len(results) == 2 && results[1] == "error"
+			hasForm := (len(params) == 0 || c.takesContext) && (len(results) == 1 || c.returnsErr)
+			if hasForm && strings.TrimPrefix(results[0], "*") == typeName {
 				found[c.name] = c
 			}
 		}

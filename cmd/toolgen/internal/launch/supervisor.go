@@ -15,7 +15,7 @@ import (
 type supervisor struct {
 	*Config
 	job    job.Job
-	socket *os.File
+	socket *os.File // the listener that each process inherits, if any
 	// attach is told of a process that is ready, and detach must stop it.
 	attach, detach func(*process)
 }
@@ -46,8 +46,8 @@ func (s *supervisor) supervise(ctx context.Context, b *builder) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	builds := make(chan binary)
-	latest := good
-	rebuilding.Go(func() { s.rebuild(ctx, b, w, latest, builds) })
+	first := good
+	rebuilding.Go(func() { s.rebuild(ctx, b, w, first, builds) })
 
 	p, err := s.start(ctx, good)
 	for err == nil {
@@ -62,14 +62,16 @@ func (s *supervisor) supervise(ctx context.Context, b *builder) error {
 			p, err = s.start(ctx, good)
 		case next := <-builds:
 			s.stop(p)
-			if p, err = s.start(ctx, next); err == nil {
+			p, err = s.start(ctx, next)
+			if err == nil {
 				s.logf("reloaded")
-				good, next = next, good
+				good.remove()
+				good = next
 			} else if ctx.Err() == nil {
 				s.logf("%v; the last good build serves", err)
+				next.remove()
 				p, err = s.start(ctx, good)
 			}
-			next.remove()
 		}
 	}
 	return err
@@ -77,7 +79,8 @@ func (s *supervisor) supervise(ctx context.Context, b *builder) error {
 
 // rebuild sends a build for each change to the source that makes a difference.
 func (s *supervisor) rebuild(ctx context.Context, b *builder, w *watcher, latest binary, builds chan<- binary) {
-	for failed := false; w.wait(ctx); {
+	failed := false
+	for w.wait(ctx) {
 		next, err := b.build(ctx)
 		switch {
 		case ctx.Err() != nil:
@@ -85,7 +88,8 @@ func (s *supervisor) rebuild(ctx context.Context, b *builder, w *watcher, latest
 		case err != nil:
 			s.logf("the last good build serves, since the new one failed: %v", err)
 		case next.digest == latest.digest:
-			if next.remove(); failed {
+			next.remove()
+			if failed {
 				s.logf("the source builds again")
 			}
 		default:

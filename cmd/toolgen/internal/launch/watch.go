@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"golang.org/x/tools/go/packages"
 )
 
 const watchInterval = 250 * time.Millisecond
@@ -17,36 +19,39 @@ const watchInterval = 250 * time.Millisecond
 // which also works in a container's mounts and with editors that swap files.
 type watcher struct {
 	*Config
+	// trees are watched with their subdirectories, and dirs without.
 	trees, dirs, files map[string]bool
 	seen               map[string]stamp
 }
 
+// A stamp changes when a file does.
 type stamp struct{ size, modified int64 }
 
 func newWatcher(ctx context.Context, c *Config) *watcher {
 	w := &watcher{Config: c, trees: map[string]bool{}, dirs: map[string]bool{}, files: map[string]bool{}}
-	w.survey(ctx)
+	w.findInputs(ctx)
 	return w
 }
 
-// survey adds what the packages now depend on, and notes the state of it all.
-func (w *watcher) survey(ctx context.Context) {
-	packages, _ := goList(ctx, w.Tags, append([]string{"-deps", "--"}, w.Patterns...)...) // the build will say what is wrong
-	for _, p := range packages {
-		if !p.Module.editable() {
+// findInputs adds what the packages now depend on, and records the state of it all.
+func (w *watcher) findInputs(ctx context.Context) {
+	mode := packages.NeedImports | packages.NeedDeps | packages.NeedEmbedFiles
+	roots, _ := listPackages(ctx, mode, buildFlags(ctx, w.Tags), w.Patterns) // the build will say what is wrong
+	for p := range packages.Postorder(roots) {
+		if !isEditable(p.Module) {
 			continue
 		}
-		// A main module is watched whole, for the packages that are yet to be.
+		// A main module is watched whole, so that a new package is seen.
 		if p.Module.Main {
 			w.trees[p.Module.Dir] = true
 		}
 		w.dirs[p.Dir] = true
-		for _, path := range p.paths(p.EmbedFiles) {
+		for _, path := range p.EmbedFiles {
 			w.files[path] = true
 		}
-		if !p.DepOnly {
-			w.addSchemaFiles(&p)
-		}
+	}
+	for _, p := range roots {
+		w.addSchemaFiles(p)
 	}
 	w.seen = w.scan()
 }
@@ -54,8 +59,8 @@ func (w *watcher) survey(ctx context.Context) {
 // schemaFile finds what may be a directive's schema file; one too many does no harm.
 var schemaFile = regexp.MustCompile(`putSchema=(?:"([^"\n]+)"|(\S+))`)
 
-func (w *watcher) addSchemaFiles(p *listedPackage) {
-	for _, path := range p.paths(p.GoFiles, p.CgoFiles) {
+func (w *watcher) addSchemaFiles(p *packages.Package) {
+	for _, path := range p.GoFiles {
 		source, _ := os.ReadFile(path) // the build will say what is wrong
 		for _, match := range schemaFile.FindAllSubmatch(source, -1) {
 			w.files[filepath.Join(p.Dir, string(match[1])+string(match[2]))] = true
@@ -63,17 +68,18 @@ func (w *watcher) addSchemaFiles(p *listedPackage) {
 	}
 }
 
-// wait returns true once the source has changed and come to rest, or false when ctx ends.
+// wait returns true once the source has changed and then stayed the same for one scan, or false when ctx ends.
 func (w *watcher) wait(ctx context.Context) bool {
 	interval := watchInterval
-	for changed := false; pause(ctx, interval); {
+	changed := false
+	for pause(ctx, interval) {
 		began := time.Now()
 		now := w.scan()
-		interval = max(watchInterval, 10*time.Since(began))
+		interval = max(watchInterval, 10*time.Since(began)) // scanning takes a tenth of the time at most
 		if !maps.Equal(now, w.seen) {
 			changed, w.seen = true, now
 		} else if changed {
-			w.survey(ctx)
+			w.findInputs(ctx)
 			return true
 		}
 	}
@@ -86,10 +92,10 @@ func (w *watcher) scan() map[string]stamp {
 		_ = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil || path == ".": // what cannot be read counts as absent
-			case entry.IsDir() && (!deep || ignored(entry.Name())):
+			case entry.IsDir() && (!deep || isIgnored(entry.Name())):
 				return fs.SkipDir
 			case isSource(entry.Name()):
-				note(stamps, filepath.Join(root, path))
+				addStamp(stamps, filepath.Join(root, path))
 			}
 			return nil
 		})
@@ -101,25 +107,25 @@ func (w *watcher) scan() map[string]stamp {
 		walk(dir, false)
 	}
 	for path := range w.files {
-		note(stamps, path)
+		addStamp(stamps, path)
 	}
 	return stamps
 }
 
-func note(stamps map[string]stamp, path string) {
+func addStamp(stamps map[string]stamp, path string) {
 	if info, err := os.Stat(path); err == nil {
 		stamps[path] = stamp{info.Size(), info.ModTime().UnixNano()}
 	}
 }
 
-func ignored(name string) bool {
+func isIgnored(name string) bool {
 	return name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || name == "node_modules"
 }
 
 func isSource(name string) bool {
 	switch filepath.Ext(name) {
 	case ".go", ".c", ".h", ".s":
-		return !ignored(name) && !strings.HasSuffix(name, "_test.go")
+		return !isIgnored(name) && !strings.HasSuffix(name, "_test.go")
 	}
 	return name == "go.mod" || name == "go.sum" || name == "go.work"
 }
