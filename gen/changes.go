@@ -4,95 +4,98 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/build"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/natefinch/atomic"
 
 	"github.com/toolgen/toolgen/gen/internal/emit"
+	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
 // A Change is a generated file that is not as it should be.
 type Change struct {
 	Path string
-	// Old is nil if the file is missing, and New if it is orphaned.
+	// Old is nil if the file is missing, and New if it is orphaned. Both have Unix line endings.
 	Old, New []byte
-}
-
-// Only merge markers, comments such as a licence, and blank lines can come before the header.
-var header = regexp.MustCompile(`\A\x{FEFF}?(?:(?:[<=>|]{7}.*|//.*|/\*(?:[^*]|\*+[^*/])*\*+/\s*|[ \t\r]*)\n)*` + regexp.QuoteMeta(emit.Header) + `[ \t\r]*(?:\n|\z)`)
-
-// isOurs reports whether a file may be replaced or removed: it has our header,
-// or it is empty and has the name of the output.
-func isOurs(data []byte, isOutput bool) bool {
-	return bytes.Contains(data, []byte(emit.Header)) && header.Match(data) || isOutput && len(bytes.TrimSpace(data)) == 0
 }
 
 // Changes compares the package's generated files with the disk. Line endings do
 // not count. Orphans come last, and a package that failed has no changes.
-func (p *Package) Changes() (changes []Change, err error) {
+func (p *Package) Changes() ([]Change, error) {
 	if p.Failed() {
 		return nil, nil
 	}
-	var wanted []fs.FileInfo
+	var changes []Change
 	for _, f := range p.Files {
-		switch old, err := os.ReadFile(f.Path); {
+		data, err := os.ReadFile(f.Path)
+		old := source.File{Data: data}
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			changes = append(changes, Change{f.Path, nil, f.Content})
 		case err != nil:
 			return nil, err
-		case !isOurs(old, true):
-			return nil, fmt.Errorf("%s:1:1: toolgen did not write this file, and will not replace it; move it, or choose another name with -output", f.Path)
-		case !bytes.Equal(plain(old), f.Content):
-			changes = append(changes, Change{f.Path, old, f.Content})
-		}
-		if info, err := os.Stat(f.Path); err == nil {
-			wanted = append(wanted, info)
+		case !old.IsGenerated() && !old.IsEmpty():
+			return nil, fmt.Errorf("%s:1:1: toolgen did not write this file, and will not replace it; "+
+				"move it, or choose another name with -output", f.Path)
+		case !bytes.Equal(unixText(data), f.Content):
+			changes = append(changes, Change{f.Path, unixText(data), f.Content})
 		}
 	}
-	files, err := readFiles(p.Dir)
+	files, err := source.ReadDir(p.Dir)
 	for _, f := range files {
-		if slices.ContainsFunc(p.Files, func(w File) bool { return w.Path == f.path }) || !isOurs(f.data, p.Options.names(f.name())) {
-			continue
-		}
-		// Through a link, or where letter case does not count, a wanted file has a second name.
-		if info, err := os.Lstat(f.path); err == nil && !slices.ContainsFunc(wanted, func(w fs.FileInfo) bool { return os.SameFile(w, info) }) {
-			changes = append(changes, Change{f.path, f.data, nil})
+		if p.Options.isOutput(f) && !p.needs(f.Path) {
+			changes = append(changes, Change{f.Path, unixText(f.Data), nil})
 		}
 	}
 	return changes, err
 }
 
-// plain undoes what a checkout or an editor on Windows does to a file.
-func plain(data []byte) []byte {
-	return bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+// needs reports whether path is one of p.Files. Through a link, or where letter
+// case does not count, such a file has a second name.
+func (p *Package) needs(path string) bool {
+	found, _ := os.Lstat(path)
+	return slices.ContainsFunc(p.Files, func(f File) bool {
+		wanted, _ := os.Stat(f.Path)
+		return f.Path == path || os.SameFile(wanted, found) // which is false if either does not exist
+	})
 }
 
-// State says what is wrong with the file: "missing", "orphaned" or "stale".
+// unixText undoes what a checkout or an editor on Windows does to a file. It never returns nil.
+func unixText(data []byte) []byte {
+	return []byte(strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"))
+}
+
+// retired replaces an orphan that cannot be removed yet, and takes it out of every build.
+const retired = emit.Header + "\n\n//go:build ignore\n\n" +
+	"// This file is no longer needed, and toolgen's next run removes it.\npackage ignore\n"
+
+// State says what is wrong with the file: "missing", "stale" or "orphaned". It is
+// "retired" for an orphan that [Change.Apply] has emptied, which does no harm.
 func (c Change) State() string {
 	switch {
 	case c.Old == nil:
 		return "missing"
-	case c.New == nil:
-		return "orphaned"
+	case c.New != nil:
+		return "stale"
+	case string(c.Old) == retired:
+		return "retired"
 	}
-	return "stale"
+	return "orphaned"
 }
 
-const retired = emit.Header + "\n\n//go:build ignore\n\n// This file is no longer needed, and toolgen's next run removes it.\npackage ignore\n"
-
-// Retire returns, for an orphan that must stay a while, a change that takes it
-// out of every build. go generate fails if a file that it has listed goes away.
-func (c Change) Retire() Change { return Change{c.Path, c.Old, []byte(retired)} }
-
-// Retired reports whether the change only removes what [Change.Retire] left.
-func (c Change) Retired() bool { return c.New == nil && string(plain(c.Old)) == retired }
-
 // Apply makes the change. A reader sees the old file or the new one, whole.
+//
+// go generate fails if a file that it has yet to read goes away, so under go
+// generate such an orphan is emptied, and the next run removes it.
 func (c Change) Apply() error {
+	if c.New == nil && goGenerateWillRead(c.Path) {
+		c.New = []byte(retired)
+	}
 	if c.New == nil {
 		if err := os.Remove(c.Path); !errors.Is(err, fs.ErrNotExist) { // another run may have been first
 			return err
@@ -111,4 +114,19 @@ func (c Change) Apply() error {
 		return nil
 	}
 	return os.Chmod(path, 0o644) // a new file has the mode of a temporary one
+}
+
+// goGenerateWillRead reports whether go generate is running this process, and has yet to come to the file.
+func goGenerateWillRead(path string) bool {
+	current := os.Getenv("GOFILE")
+	if current == "" {
+		return false
+	}
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	if listed, _ := build.Default.MatchFile(dir, name); !listed {
+		return false
+	}
+	// go generate works in the directory of the current file, and reads its files in order of name.
+	workingDir, _ := os.Getwd()
+	return dir != workingDir || name > current
 }

@@ -22,9 +22,9 @@ func ExampleLoad() {
 		log.Fatal(err)
 	}
 	for _, change := range changes { // change.Apply would write it
-		fmt.Println(filepath.Base(change.Path), "is", change.State(), change.Differences())
+		fmt.Println(filepath.Base(change.Path), "is", change.State())
 	}
 	// Output:
 	// greet {"type":"object","properties":{"name":{"type":"string","description":"Who to greet."}},"required":["name"],"additionalProperties":false}
-	// tools_gen.go is missing [greet: tool added]
+	// tools_gen.go is missing
 }

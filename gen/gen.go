@@ -41,7 +41,7 @@ type Tool struct {
 	// Excluded is set if build constraints leave the tool out of the host's build.
 	Excluded bool
 
-	input, output *model.Value // for positions
+	model *model.Tool
 }
 
 // A File is a generated file.
@@ -54,15 +54,13 @@ type File struct {
 func (p *Package) Failed() bool { return model.Diagnostics(p.Diagnostics).Failed() }
 
 func toolOf(t *model.Tool, recv *model.Receiver) Tool {
-	out := Tool{Func: t.Selector(), Pos: t.Pos, input: t.Input, output: t.Output, Definition: runtime.Definition{
+	out := Tool{Func: t.Selector(), Receiver: receiverType(recv), Pos: t.Pos, model: t}
+	out.Definition = runtime.Definition{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.InputSchema.String()),
 		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, Confirm: t.Confirm,
-	}}
+	}
 	if t.OutputSchema != nil {
 		out.OutputSchema = t.OutputSchema.Append(nil)
-	}
-	if recv != nil {
-		out.Receiver = recv.Type
 	}
 	return out
 }

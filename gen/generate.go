@@ -3,226 +3,259 @@ package gen
 import (
 	"context"
 	"go/build/constraint"
+	"go/parser"
 	"go/token"
+	"go/version"
+	"maps"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/builds"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
-// A study is a package's views, one for each class of builds that can differ in its tools.
-type study struct {
-	*unit
-	partition *builds.Partition
-	views     []*view
-	// absent has the classes in which the package has no files.
-	absent []*builds.Class
-
-	uses map[string]map[string]bool // names, by package
-	dirs map[string]string          // of the imported packages among those
-}
-
-// generate gives a surveyed package its tools, files and diagnostics.
-func (r *reader) generate(ctx context.Context, u *unit) error {
-	if u.files != nil && !u.diags.Failed() {
-		s := &study{unit: u, uses: map[string]map[string]bool{}, dirs: map[string]string{}}
-		if err := r.explore(ctx, s); err != nil {
+// generate gives a package that has been read its tools, files and diagnostics.
+func (g *generator) generate(ctx context.Context, p *packageState) error {
+	if p.files != nil && !p.diags.Failed() {
+		if err := g.checkEveryBuild(ctx, p); err != nil {
 			return err
 		}
-		if !u.diags.Failed() {
-			s.conclude(r.fset)
+		p.dropUnbuildable()
+		p.collectDiagnostics()
+		p.listTools()
+		p.checkTestNames()
+		if !p.diags.Failed() {
+			p.render()
 		}
 	}
-	if hint := rebuildHint(r.host, runtime.Version()); hint != "" && u.diags.Failed() {
-		u.diags.Warnf(token.Position{}, "%s", hint)
+	if p.diags.Failed() {
+		g.warnOfNewerGo(p)
 	}
-	u.Diagnostics = u.diags.Sorted()
+	p.Diagnostics = p.diags.Sorted()
 	return nil
 }
 
-// explore looks at the package in each class of builds. What the tools use there
-// may be declared in further constrained files, which divides the classes again.
-func (r *reader) explore(ctx context.Context, s *study) error {
-	for known := -1; ; {
-		own, exists := s.ownConditions()
-		imported, err := r.importedConditions(s)
+// checkEveryBuild checks the package once for each class of builds. What the tools
+// use there may be declared in further constrained files, which divides the classes
+// again, so it repeats until it finds no new constraint.
+func (g *generator) checkEveryBuild(ctx context.Context, p *packageState) error {
+	used := usedNames{byPackage: map[string]map[string]bool{}, dirs: map[string]string{}}
+	files := filter(p.files, (*source.File).InSomeBuild)
+	anyFile := constraintOfAny(files)
+	previous, previousSyscall := -1, false
+	for {
+		imported, err := g.importedConstraints(used)
 		if err != nil {
 			return err
 		}
-		// Package syscall differs on each platform, so it is read as one host would have it.
-		systemTypes := s.uses["syscall"] != nil
-		found := len(own) + len(imported)
-		if systemTypes {
-			found++
+		constraints := slices.Concat(imported, source.ConstraintsOn(files, used.byPackage[p.Path]))
+		for _, f := range files {
+			if f.Constraint != nil && f.HasDirective() {
+				constraints = append(constraints, f.Constraint)
+			}
 		}
-		if found == known {
+		if anyFile != nil {
+			constraints = append(constraints, anyFile)
+		}
+		usesSyscall := used.byPackage["syscall"] != nil
+		if len(constraints) == previous && usesSyscall == previousSyscall {
 			return nil
 		}
-		known, s.views, s.absent = found, nil, nil
-		if s.partition, err = builds.Split(slices.Concat(own, imported)); err != nil {
-			s.diags.Errorf(r.fset.Position(s.files[0].syntax.Package), "%v", err)
+		previous, previousSyscall = len(constraints), usesSyscall
+
+		p.checked, p.emptyClasses = nil, nil
+		p.partition, err = builds.Split(constraints)
+		if err != nil {
+			p.diags.Errorf(p.fset.Position(p.files[0].Syntax.Package), "%v", err)
 			return nil
 		}
-		near := s.host
-		if systemTypes {
-			near.OS, near.Arch = "linux", "amd64"
+		preferred := p.host
+		if usesSyscall {
+			// Package syscall differs on each platform, and the output must be the same from any host.
+			preferred.OS, preferred.Arch = "linux", "amd64"
 		}
-		for _, class := range s.partition.Classes {
-			b := s.partition.Nearest(class, near)
-			if !b.Meets(exists) {
-				s.absent = append(s.absent, class)
+		for _, class := range p.partition.Classes {
+			b := p.partition.Nearest(class, preferred)
+			if !b.Meets(anyFile) {
+				p.emptyClasses = append(p.emptyClasses, class)
 				continue
 			}
-			v, err := r.look(ctx, s.unit, b, imported != nil || systemTypes)
+			c, err := g.checkBuild(ctx, p, b, len(imported) > 0 || usesSyscall)
 			if err != nil {
 				return err
 			}
-			v.class = class
-			s.add(v)
+			c.class = class
+			p.checked = append(p.checked, c)
+			used.add(c)
 		}
 	}
 }
 
-// ownConditions returns those of the package's own files. If every file has a
-// constraint, exists is among them, and says where the package has any.
-func (s *study) ownConditions() (conditions []constraint.Expr, exists constraint.Expr) {
-	files := slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return !f.isBuilt() })
-	everywhere := slices.ContainsFunc(files, func(f *file) bool { return f.constraint == nil })
+// constraintOfAny returns the constraint that a build meets if it has any of the files, or nil if every build does.
+func constraintOfAny(files []*source.File) constraint.Expr {
+	var either constraint.Expr
 	seen := map[string]bool{}
 	for _, f := range files {
-		if f.constraint != nil && f.isAnnotated() {
-			conditions = append(conditions, f.constraint)
+		if f.Constraint == nil {
+			return nil
 		}
-		if !everywhere && !seen[f.constraint.String()] {
-			exists, seen[f.constraint.String()] = builds.Either(exists, f.constraint), true
+		if !seen[f.Constraint.String()] {
+			seen[f.Constraint.String()] = true
+			either = builds.Either(either, f.Constraint)
 		}
 	}
-	if exists != nil {
-		conditions = append(conditions, exists)
-	}
-	return append(conditions, conditionsOn(files, s.uses[s.Path])...), exists
+	return either
 }
 
-func (r *reader) importedConditions(s *study) (conditions []constraint.Expr, err error) {
-	for path, dir := range s.dirs {
-		files, err := r.dependency(dir)
+// usedNames are the declarations that a package's tools depend on, in any build.
+type usedNames struct {
+	byPackage map[string]map[string]bool
+	dirs      map[string]string // of the imported packages, less the standard library
+}
+
+func (u usedNames) add(c *checkedBuild) {
+	for _, use := range slices.AppendSeq(slices.Clone(c.missing), maps.Keys(c.model.Uses)) {
+		if u.byPackage[use.Path] == nil {
+			u.byPackage[use.Path] = map[string]bool{}
+		}
+		u.byPackage[use.Path][use.Name] = true
+		if dir := c.imports.dir(use.Path); dir != "" && use.Path != c.model.Path {
+			u.dirs[use.Path] = dir
+		}
+	}
+}
+
+// importedConstraints returns those of other packages' files that can change what the used names mean.
+func (g *generator) importedConstraints(used usedNames) ([]constraint.Expr, error) {
+	var constraints []constraint.Expr
+	for path, dir := range used.dirs {
+		files, err := g.importedFiles.get(dir, func() ([]*source.File, error) { return parseIfConstrained(dir) })
 		if err != nil {
 			return nil, err
 		}
-		conditions = append(conditions, conditionsOn(files, s.uses[path])...)
+		constraints = append(constraints, source.ConstraintsOn(files, used.byPackage[path])...)
 	}
-	return conditions, nil
+	return constraints, nil
 }
 
-func (s *study) add(v *view) {
-	s.views = append(s.views, v)
-	note := func(use model.Use) {
-		if s.uses[use.Path] == nil {
-			s.uses[use.Path] = map[string]bool{}
-		}
-		s.uses[use.Path][use.Name] = true
-		if dir := v.imports.dir(use.Path); dir != "" && use.Path != s.Path {
-			s.dirs[use.Path] = dir
-		}
+// parseIfConstrained returns the files of an imported package, if any of them has a build constraint.
+func parseIfConstrained(dir string) ([]*source.File, error) {
+	files, err := source.ReadDir(dir)
+	files = filter(files, func(f *source.File) bool { return !f.IsTest() && !f.IsGenerated() && !f.IsEmpty() })
+	fset := token.NewFileSet()
+	for _, f := range files {
+		f.Parse(fset, parser.ImportsOnly)
 	}
-	for use := range v.model.Uses {
-		note(use)
+	if !source.AnyConstrained(files) {
+		return nil, err
 	}
-	for _, use := range v.missing {
-		note(use)
+	for _, f := range files {
+		f.Parse(fset, 0)
 	}
+	return filter(files, (*source.File).InSomeBuild), err
 }
 
-// dropUnbuildable forgets the views in which the package does not compile, because
-// a declaration that others have is missing or is there twice. It keeps one that
-// has a file's only chance to be generated from, so that its mistakes are told.
-func (s *study) dropUnbuildable() {
-	provided, covered := map[model.Use]bool{}, map[*file]bool{}
-	for _, v := range s.views {
-		for use := range v.model.Uses {
-			provided[use], provided[model.Use{Path: use.Path, Name: wholePackage}] = true, true
+// dropUnbuildable forgets the builds in which the package does not compile, because
+// a declaration that other builds have is missing or is there twice. It keeps one
+// if no other has one of its annotated files, so that the file's mistakes are reported.
+func (p *packageState) dropUnbuildable() {
+	inSomeBuild := map[model.Use]bool{}
+	for _, c := range p.checked {
+		for use := range c.model.Uses {
+			inSomeBuild[use] = true
+			inSomeBuild[model.Use{Path: use.Path, Name: source.AllNames}] = true
 		}
 	}
-	unbuildable := func(v *view) bool {
-		return v.redeclare || slices.ContainsFunc(v.missing, func(use model.Use) bool { return provided[use] })
+	compiles := func(c *checkedBuild) bool {
+		return !c.redeclares && !slices.ContainsFunc(c.missing, func(use model.Use) bool { return inSomeBuild[use] })
 	}
-	for _, v := range s.views {
-		for _, f := range v.files {
-			covered[f] = covered[f] || !unbuildable(v)
+	covered := map[*source.File]bool{}
+	for _, c := range filter(p.checked, compiles) {
+		for _, f := range c.files {
+			covered[f] = true
 		}
 	}
-	s.views = slices.DeleteFunc(s.views, func(v *view) bool {
-		return unbuildable(v) && !slices.ContainsFunc(v.files, func(f *file) bool { return !covered[f] && f.isAnnotated() })
+	p.checked = filter(p.checked, func(c *checkedBuild) bool {
+		return compiles(c) || slices.ContainsFunc(c.files, func(f *source.File) bool { return !covered[f] && f.HasDirective() })
 	})
 }
 
-func (s *study) conclude(fset *token.FileSet) {
-	s.dropUnbuildable()
-	s.gatherDiagnostics()
-	s.listTools()
-	if s.checkTests(fset); !s.diags.Failed() {
-		s.render()
-	}
-}
-
-// gatherDiagnostics says, of a mistake that only some builds of its file have, which they are.
-func (s *study) gatherDiagnostics() {
-	found := map[string][]*builds.Class{}
-	for _, v := range s.views {
-		for _, d := range v.diags {
-			found[d.String()] = append(found[d.String()], v.class)
+// collectDiagnostics gathers those of every build. If only some builds of a file have a mistake, it says which.
+func (p *packageState) collectDiagnostics() {
+	classesWith := map[string][]*builds.Class{}
+	for _, c := range p.checked {
+		for _, d := range c.diags {
+			classesWith[d.String()] = append(classesWith[d.String()], c.class)
 		}
 	}
-	for _, v := range s.views {
-		for _, d := range v.diags {
-			holdsIt := func(f *file) bool { return f.path == d.Pos.Filename }
-			var spared []*builds.Class
-			for _, other := range s.views {
-				if !slices.Contains(found[d.String()], other.class) && slices.ContainsFunc(other.files, holdsIt) {
-					spared = append(spared, other.class)
+	for _, c := range p.checked {
+		for _, d := range c.diags {
+			with := classesWith[d.String()]
+			var without []*builds.Class
+			for _, other := range p.checked {
+				hasFile := slices.ContainsFunc(other.files, func(f *source.File) bool { return f.Path == d.Pos.Filename })
+				if hasFile && !slices.Contains(with, other.class) {
+					without = append(without, other.class)
 				}
 			}
-			if spared != nil {
-				d.Message += " (in builds with " + s.partition.Constraint(found[d.String()], spared).String() + ")"
+			if without != nil {
+				d.Message += " (in builds with " + p.partition.Constraint(with, without).String() + ")"
 			}
-			s.diags = append(s.diags, d)
+			p.diags = append(p.diags, d)
 		}
 	}
 }
 
-// checkTests reports a test file that takes the name of the generated function.
-func (s *study) checkTests(fset *token.FileSet) {
-	pos, taken := s.declared[s.Options.Func]
-	if at := fset.Position(pos); taken && (&file{path: at.Filename}).isTest() && slices.ContainsFunc(s.Tools, func(t Tool) bool { return t.Receiver == "" }) {
-		s.diags.Errorf(at, "%s is also the name of what toolgen generates; rename it, or choose another name with -func", s.Options.Func)
-	}
-}
-
-// listTools gathers the tools of every platform under the chosen tags. Of those
+// listTools gathers the tools of every platform under the package's tags. Of those
 // with one name, it takes the commonest platform's.
-func (s *study) listTools() {
+func (p *packageState) listTools() {
 	type key struct{ receiver, name string }
-	index, order := map[key]int{}, map[string]int{"": 0}
-	for _, v := range s.views {
-		if !s.partition.Allows(v.class, s.chosen) {
+	index := map[key]int{}
+	receiverOrder := map[string]int{"": 0}
+	for _, c := range p.checked {
+		if !p.partition.Allows(c.class, p.tags) {
 			continue
 		}
-		onHost := s.partition.Holds(v.class, s.host)
-		for _, set := range v.model.Sets {
+		for _, set := range c.model.Sets {
 			for _, t := range set.Tools {
 				tool := toolOf(t, set.Receiver)
-				at, listed := index[key{tool.Receiver, tool.Name}]
-				if !listed {
-					tool.Excluded, at = true, len(s.Tools)
-					index[key{tool.Receiver, tool.Name}], s.Tools = at, append(s.Tools, tool)
+				k := key{tool.Receiver, tool.Name}
+				if _, listed := index[k]; !listed {
+					index[k] = len(p.Tools)
+					tool.Excluded = true
+					p.Tools = append(p.Tools, tool)
 				}
-				if _, ok := order[tool.Receiver]; !ok {
-					order[tool.Receiver] = len(order)
+				if p.partition.Holds(c.class, p.host) {
+					p.Tools[index[k]].Excluded = false
 				}
-				s.Tools[at].Excluded = s.Tools[at].Excluded && !onHost
+				if _, seen := receiverOrder[tool.Receiver]; !seen {
+					receiverOrder[tool.Receiver] = len(receiverOrder)
+				}
 			}
 		}
 	}
-	slices.SortStableFunc(s.Tools, func(a, b Tool) int { return order[a.Receiver] - order[b.Receiver] })
+	slices.SortStableFunc(p.Tools, func(a, b Tool) int { return receiverOrder[a.Receiver] - receiverOrder[b.Receiver] })
+}
+
+// checkTestNames reports a test file that takes the name of the generated function.
+func (p *packageState) checkTestNames() {
+	pos := p.fset.Position(p.declared[p.Options.Func])
+	hasFunctions := slices.ContainsFunc(p.Tools, func(t Tool) bool { return t.Receiver == "" })
+	if hasFunctions && strings.HasSuffix(pos.Filename, "_test.go") {
+		p.diags.Errorf(pos, "%s is also the name of what toolgen generates; rename it, or choose another name with -func", p.Options.Func)
+	}
+}
+
+// warnOfNewerGo adds a warning if the go command is of a later release than this program can read.
+func (g *generator) warnOfNewerGo(p *packageState) {
+	builtWith := runtime.Version()
+	for _, release := range slices.Backward(g.host.Tags) {
+		if version.IsValid(builtWith) && version.Compare(release, version.Lang(builtWith)) > 0 {
+			p.diags.Warnf(token.Position{}, "this toolgen was built with %s, and the go command is %s; "+
+				"if the source is right, run it as go tool toolgen, which builds it anew", builtWith, release)
+			return
+		}
+	}
 }

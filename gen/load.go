@@ -2,19 +2,18 @@ package gen
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"go/parser"
 	"go/token"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/toolgen/toolgen/gen/internal/builds"
+	"github.com/toolgen/toolgen/gen/internal/source"
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
 // Config says how packages are loaded.
@@ -24,98 +23,104 @@ type Config struct {
 	Options
 }
 
-// Load reads the packages that the patterns match, "." by default, with one
-// load of all that they import. Mistakes in a package are among its
-// diagnostics; the error is for patterns that cannot be loaded at all.
-func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, error) {
+func (cfg Config) runner() (subprocess.Runner, error) {
 	dir, err := filepath.Abs(cfg.Dir)
-	if err := errors.Join(err, cfg.Validate()); err != nil {
+	return subprocess.Runner{Dir: dir, Env: cfg.Env}, err
+}
+
+// A generator holds what the packages of one [Load] share.
+type generator struct {
+	options Options
+	runner  subprocess.Runner
+	fset    *token.FileSet
+
+	host        builds.Build // what go build would build, less the tags in GOFLAGS
+	goflagsTags []string
+	// hostImports has all that the packages import, so that it takes one load. Its
+	// key is the host's build under a package's tags.
+	hostImports map[string][]string
+
+	importSets    memo[importSet]
+	importedFiles memo[[]*source.File]        // by directory
+	linesAbove    memo[[]source.GenerateLine] // by directory
+	lineTargets   memo[[]target]              // by the position of a go:generate line
+}
+
+// Load reads the packages that the patterns match, "." by default. Mistakes in a
+// package are among its diagnostics; the error is for patterns that cannot be
+// loaded at all.
+func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, error) {
+	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	if cfg.Dir = dir; len(patterns) == 0 {
-		patterns = []string{"."}
-	}
-	listed, err := cfg.list(ctx, patterns)
+	runner, err := cfg.runner()
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Config: cfg, listing: listed, fset: token.NewFileSet()}
-	pkgs, units := make([]*Package, len(r.targets)), make([]*unit, len(r.targets))
-	if err := inParallel(len(units), func(i int) (err error) {
-		units[i], err = r.survey(r.targets[i])
-		return err
-	}); err != nil {
+	g := &generator{options: cfg.Options, runner: runner, fset: token.NewFileSet(), hostImports: map[string][]string{}}
+	if err := g.findHost(ctx); err != nil {
 		return nil, err
 	}
-	r.hostImports = map[string][]string{}
-	for _, u := range units {
-		key := fmt.Sprint(u.host)
-		r.hostImports[key] = append(r.hostImports[key], importPaths(u.filesIn(u.host))...)
-	}
-	for key, paths := range r.hostImports {
-		r.hostImports[key] = slices.Compact(slices.Sorted(slices.Values(paths)))
-	}
-	if err := inParallel(len(units), func(i int) error {
-		pkgs[i] = units[i].Package
-		return r.generate(ctx, units[i])
-	}); err != nil {
+	targets, err := resolve(ctx, runner, patterns)
+	if err != nil {
 		return nil, err
 	}
-	return pkgs, nil
+	if len(targets) == 0 {
+		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
+	}
+	states, err := inParallel(targets, func(t target) (*packageState, error) { return g.read(ctx, t) })
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range states {
+		key := p.host.String()
+		g.hostImports[key] = sortedSet(g.hostImports[key], source.Imports(p.filesIn(p.host)))
+	}
+	return inParallel(states, func(p *packageState) (*Package, error) { return p.Package, g.generate(ctx, p) })
 }
 
-func inParallel(n int, job func(i int) error) error {
+// hostFormat prints the go command's build context, one setting to a line.
+const hostFormat = `{{with context}}{{.GOOS}}
+{{.GOARCH}}
+{{join .BuildTags " "}}
+{{join .ReleaseTags " "}} {{join .ToolTags " "}} {{if .CgoEnabled}}cgo{{end}}{{end}}`
+
+// findHost asks the go command what it builds for, which go/packages does not tell.
+func (g *generator) findHost(ctx context.Context) error {
+	out, err := g.runner.Output(ctx, "go", "list", "-find", "-f", hostFormat, "unsafe")
+	if err != nil {
+		return err
+	}
+	lines := strings.Split(out, "\n")
+	if len(lines) != 4 {
+		return fmt.Errorf("cannot read what go list printed: %q", out)
+	}
+	g.host = builds.Build{OS: lines[0], Arch: lines[1], Tags: strings.Fields(lines[3])}
+	g.goflagsTags = strings.Fields(lines[2])
+	return nil
+}
+
+// inParallel returns the result of f for each item, in the items' order.
+func inParallel[In, Out any](items []In, f func(In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		workers.Go(func() error { return job(i) })
+	for i, item := range items {
+		workers.Go(func() (err error) {
+			results[i], err = f(item)
+			return err
+		})
 	}
-	return workers.Wait()
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	return results, nil
 }
 
-// A reader has what the packages of one [Load] share.
-type reader struct {
-	Config
-	*listing
-	fset *token.FileSet
-
-	// hostImports has all that the packages import, by the host's build under their tags.
-	hostImports map[string][]string
-
-	importSets   memo[*importSet]
-	dependencies memo[[]*file]
-	lines        memo[[]generateLine]
-}
-
-// A memo makes each value once.
+// A memo computes the value for each key once. It is safe for concurrent use.
 type memo[T any] struct{ values sync.Map }
 
-func (m *memo[T]) get(key string, build func() (T, error)) (T, error) {
-	once, _ := m.values.LoadOrStore(key, sync.OnceValues(build))
+func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
+	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
 	return once.(func() (T, error))()
-}
-
-func (r *reader) imports(ctx context.Context, b builds.Build, paths []string) (*importSet, error) {
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	return r.importSets.get(fmt.Sprint(b, paths), func() (*importSet, error) { return r.loadImports(ctx, r.fset, b, r.host, paths) })
-}
-
-// dependency returns the files of an imported package, if any is constrained.
-func (r *reader) dependency(dir string) ([]*file, error) {
-	return r.dependencies.get(dir, func() ([]*file, error) {
-		files, err := readFiles(dir)
-		files = slices.DeleteFunc(files, func(f *file) bool { return f.isTest() || isOurs(f.data, true) })
-		fset := token.NewFileSet()
-		if !slices.ContainsFunc(files, func(f *file) bool { return f.parsed(fset, parser.ImportsOnly).constraint != nil }) {
-			return nil, err
-		}
-		for i, f := range files {
-			files[i] = f.parsed(fset, 0)
-		}
-		return slices.DeleteFunc(files, func(f *file) bool { return !f.isBuilt() }), err
-	})
-}
-
-func splitTags(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/builds"
+	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
 // Options are the flags that shape a package's output. One that is not set is
@@ -35,10 +36,11 @@ var tagList = regexp.MustCompile(`^[\pL\pN_., ]*$`)
 
 // Validate reports an option that cannot be used.
 func (o Options) Validate() error {
+	isReserved := slices.Contains([]string{"_", "init", "main"}, o.Func) || types.Universe.Lookup(o.Func) != nil
 	switch {
-	case o.Func != "" && (!token.IsIdentifier(o.Func) || slices.Contains([]string{"_", "init", "main"}, o.Func) || types.Universe.Lookup(o.Func) != nil):
+	case o.Func != "" && (!token.IsIdentifier(o.Func) || isReserved):
 		return fmt.Errorf("-func %q is not a name that a Go function can be called by", o.Func)
-	case o.Output != "" && (filepath.Base(o.Output) != o.Output || filepath.Ext(o.Output) != ".go" || isHidden(o.Output)):
+	case o.Output != "" && (filepath.Base(o.Output) != o.Output || filepath.Ext(o.Output) != ".go" || source.IsHidden(o.Output)):
 		return fmt.Errorf("-output %q must be the name of a Go file in the package's own directory", o.Output)
 	case o.Output != "" && (builds.Implied(o.Output) || strings.HasSuffix(o.Output, "_test.go")):
 		return fmt.Errorf("-output %q would keep the file out of some builds; toolgen adds the constraints that it needs", o.Output)
@@ -50,9 +52,14 @@ func (o Options) Validate() error {
 
 // or fills what o leaves unset from other.
 func (o Options) or(other Options) Options {
-	tags := slices.Compact(slices.Sorted(slices.Values(splitTags(o.Tags + "," + other.Tags))))
-	return Options{cmp.Or(o.Func, other.Func), cmp.Or(o.Output, other.Output), strings.Join(tags, ","), o.Strict || other.Strict}
+	o.Func = cmp.Or(o.Func, other.Func)
+	o.Output = cmp.Or(o.Output, other.Output)
+	o.Tags = strings.Join(sortedSet(splitTags(o.Tags), splitTags(other.Tags)), ",")
+	o.Strict = o.Strict || other.Strict
+	return o
 }
+
+func splitTags(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
 var defaults = Options{Func: "Tools", Output: "tools_gen.go"}
 
@@ -68,8 +75,10 @@ func (o Options) variantName(label string) string {
 	return o.variantPrefix() + strings.ToLower(strings.ReplaceAll(label, ".", "")) + variantSuffix
 }
 
-// names reports whether a generated file may have this name.
-func (o Options) names(name string) bool {
-	label, ok := strings.CutPrefix(name, o.variantPrefix())
-	return name == o.Output || ok && strings.HasSuffix(label, variantSuffix)
+// isOutput reports whether toolgen may replace or remove a file: it has the
+// header, or it is empty and has a name that toolgen gives to its output.
+func (o Options) isOutput(f *source.File) bool {
+	label, hasPrefix := strings.CutPrefix(f.Name(), o.variantPrefix())
+	hasOutputName := f.Name() == o.Output || hasPrefix && strings.HasSuffix(label, variantSuffix)
+	return f.IsGenerated() || hasOutputName && f.IsEmpty()
 }

@@ -27,22 +27,23 @@ const (
 // InputPos returns the position of the last parameter or field on a path into
 // the arguments, or else the function's.
 func (t Tool) InputPos(path []Step) token.Position {
-	if t.input == nil {
+	if t.model == nil || t.model.Input == nil {
 		return t.Pos
 	}
-	return positionIn(t.input.Type, t.Pos, path)
+	return positionIn(t.model.Input.Type, t.Pos, path)
 }
 
 // OutputPos returns the position of the last field on a path into the result,
 // or else the result's.
 func (t Tool) OutputPos(path []Step) token.Position {
-	if t.output == nil {
+	if t.model == nil || t.model.Output == nil {
 		return t.Pos
 	}
-	return positionIn(t.output.Type, t.output.Pos, path)
+	return positionIn(t.model.Output.Type, t.model.Output.Pos, path)
 }
 
-// positionIn passes over the fields that the user cannot edit.
+// positionIn follows path from t, and returns the position of the last field on
+// it that the user can edit, or else pos.
 func positionIn(t *model.Type, pos token.Position, path []Step) token.Position {
 	enter := func(f *model.Field) {
 		if !f.Borrowed && f.Pos.IsValid() {
@@ -53,13 +54,14 @@ func positionIn(t *model.Type, pos token.Position, path []Step) token.Position {
 		t = t.Shape()
 		field := slices.IndexFunc(t.Fields, func(f *model.Field) bool { return !f.Open && f.Name == step.Name })
 		variant := slices.IndexFunc(t.Variants, func(v model.Variant) bool { return v.Tag == step.Name })
-		switch open := t.OpenField(); {
+		open := t.OpenField()
+		switch {
 		case step.Kind == PropertyStep && field >= 0:
 			enter(t.Fields[field])
 			t = t.Fields[field].Type
 		case step.Kind == VariantStep && variant >= 0:
 			t = t.Variants[variant].Type
-		case step.Kind == VariantStep: // a schema file made the choice
+		case step.Kind == VariantStep: // the union is in a schema file, and the Go type has none
 		case step.Kind == ElementStep && open != nil:
 			enter(open)
 			t = open.Type.Deref().Elem

@@ -10,86 +10,93 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/builds"
 	"github.com/toolgen/toolgen/gen/internal/emit"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
 // A variant is one generated file, before it has its name and its constraint.
 type variant struct {
-	content []byte
+	code    []byte
 	classes []*builds.Class
 }
 
-// render writes one file for all the views that give the same code.
-func (s *study) render() {
-	s.addEmptySets()
+// render sets p.Files. All the builds that give the same code share one file.
+func (p *packageState) render() {
+	p.addEmptySets()
 	var variants []*variant
-	all := slices.Clone(s.absent)
-	for _, v := range s.views {
-		if all = append(all, v.class); len(v.model.Sets) == 0 {
+	allClasses := slices.Clone(p.emptyClasses)
+	for _, c := range p.checked {
+		allClasses = append(allClasses, c.class)
+		if len(c.model.Sets) == 0 {
 			continue
 		}
-		for name := range s.declared {
-			v.model.Declared[name] = true
+		for name := range p.declared {
+			c.model.Declared[name] = true
 		}
-		content := codeOf(v.model, s.Options, &s.diags)
-		if content == nil {
+		code, err := emit.File(c.model, p.Options.Func)
+		if err != nil {
+			p.diags.Errorf(c.model.Sets[0].Tools[0].Pos, "%v", err) // empty sets come last
 			return
 		}
-		at := slices.IndexFunc(variants, func(other *variant) bool { return bytes.Equal(other.content, content) })
-		if at < 0 {
-			at, variants = len(variants), append(variants, &variant{content: content})
+		i := slices.IndexFunc(variants, func(v *variant) bool { return bytes.Equal(v.code, code) })
+		if i < 0 {
+			i = len(variants)
+			variants = append(variants, &variant{code: code})
 		}
-		variants[at].classes = append(variants[at].classes, v.class)
+		variants[i].classes = append(variants[i].classes, c.class)
 	}
 	taken := map[string]bool{}
 	for _, v := range variants {
-		name, label := s.Options.Output, strings.Join(s.partition.Label(v.classes), "_")
+		name := p.Options.Output
+		label := strings.Join(p.partition.Label(v.classes), "_")
 		if len(variants) > 1 && label != "" {
-			name = s.Options.variantName(label)
+			name = p.Options.variantName(label)
 		}
-		// Tags can differ in ways that file names cannot.
+		// Tags can differ in ways that file names cannot, such as letter case.
 		for n := 2; taken[name]; n++ {
-			name = s.Options.variantName(label + strconv.Itoa(n))
+			name = p.Options.variantName(label + strconv.Itoa(n))
 		}
 		taken[name] = true
-		others := slices.DeleteFunc(slices.Clone(all), func(c *builds.Class) bool { return slices.Contains(v.classes, c) })
-		s.Files = append(s.Files, File{filepath.Join(s.Dir, name), emit.Constrain(v.content, s.partition.Constraint(v.classes, others))})
+		others := filter(allClasses, func(c *builds.Class) bool { return !slices.Contains(v.classes, c) })
+		content := emit.Constrain(v.code, p.partition.Constraint(v.classes, others))
+		p.Files = append(p.Files, File{filepath.Join(p.Dir, name), content})
 	}
 }
 
-// codeOf returns a package's generated code, or else adds a mistake.
-func codeOf(m *model.Package, o Options, diags *model.Diagnostics) []byte {
-	code, err := emit.File(m, o.Func)
-	if err != nil {
-		diags.Errorf(m.Sets[0].Tools[0].Pos, "%v", err) // empty sets come last
+// addEmptySets gives each build the Tools function and methods that any other
+// has, so that code which calls them compiles everywhere.
+func (p *packageState) addEmptySets() {
+	var all []*model.Set
+	for _, c := range p.checked {
+		all = append(all, c.model.Sets...)
 	}
-	return code
+	for _, c := range p.checked {
+		has := map[string]bool{}
+		for _, set := range c.model.Sets {
+			has[receiverType(set.Receiver)] = true
+		}
+		for _, set := range all {
+			receiver := receiverType(set.Receiver)
+			if !has[receiver] && c.canDeclare(receiver, p.Options.Func) {
+				has[receiver] = true
+				c.model.Sets = append(c.model.Sets, &model.Set{Receiver: set.Receiver})
+			}
+		}
+	}
 }
 
-// addEmptySets gives each view the functions that any other has, so that code
-// which calls them builds everywhere.
-func (s *study) addEmptySets() {
-	var sets []*model.Set
-	like := func(set *model.Set) func(*model.Set) bool {
-		return func(other *model.Set) bool {
-			return set.Receiver == other.Receiver || set.Receiver != nil && other.Receiver != nil && set.Receiver.Type == other.Receiver.Type
-		}
+// canDeclare reports whether the build can be given the method, or with no receiver,
+// the function. An author may have written it by hand for the builds with no tools.
+func (c *checkedBuild) canDeclare(receiver, name string) bool {
+	if receiver == "" {
+		return !c.model.Declared[name]
 	}
-	if len(s.views) < 2 {
-		return
+	return c.model.Declared[receiver] && !slices.ContainsFunc(c.files, func(f *source.File) bool { return f.HasMethod(receiver, name) })
+}
+
+// receiverType returns "" for functions, which have no receiver.
+func receiverType(r *model.Receiver) string {
+	if r == nil {
+		return ""
 	}
-	for _, v := range s.views {
-		sets = append(sets, v.model.Sets...)
-	}
-	for _, v := range s.views {
-		for _, set := range sets {
-			// An author may have written the function by hand for the builds with no tools.
-			possible := !v.model.Declared[s.Options.Func]
-			if r := set.Receiver; r != nil {
-				possible = v.model.Declared[r.Type] && !slices.ContainsFunc(v.files, func(f *file) bool { return f.hasMethod(r.Type, s.Options.Func) })
-			}
-			if possible && !slices.ContainsFunc(v.model.Sets, like(set)) {
-				v.model.Sets = append(v.model.Sets, &model.Set{Receiver: set.Receiver})
-			}
-		}
-	}
+	return r.Type
 }

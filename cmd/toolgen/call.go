@@ -17,9 +17,10 @@ import (
 const maxArguments = 32<<20 + 1
 
 var callCommand = command{
-	name:    "call",
-	args:    "[flags] PACKAGE TOOL [JSON]",
-	summary: "Runs one tool and prints its result.\nThe arguments are {} if they are left out, and are read from standard input if they are -.",
+	name: "call",
+	args: "[flags] PACKAGE TOOL [JSON]",
+	summary: "Runs one tool and prints its result.\n" +
+		"The arguments are {} if they are left out, and are read from standard input if they are -.",
 	examples: []string{
 		`toolgen call . search '{"query":"go"}'`,
 		"toolgen call -user ann -yes ./internal/shop cancel_order - < order.json",

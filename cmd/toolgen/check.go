@@ -1,17 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/drift"
 	"github.com/toolgen/toolgen/gen"
 )
 
@@ -47,9 +47,9 @@ type finding struct {
 	Column  int    `json:"column,omitempty"`
 	Message string `json:"message"`
 
-	Run     string           `json:"run,omitempty"`
-	Changes []gen.Difference `json:"changes,omitempty"`
-	Diff    string           `json:"diff,omitempty"`
+	Run     string             `json:"run,omitempty"`
+	Changes []drift.Difference `json:"changes,omitempty"`
+	Diff    string             `json:"diff,omitempty"`
 
 	text string // as it is printed without -json
 }
@@ -57,7 +57,8 @@ type finding struct {
 func findingsOf(p *gen.Package, given gen.Options) (findings []finding) {
 	for _, d := range p.Diagnostics {
 		d.Pos.Filename = relative(d.Pos.Filename)
-		f := finding{Kind: "error", Package: p.Path, File: d.Pos.Filename, Line: d.Pos.Line, Column: d.Pos.Column, Message: d.Message, text: d.String() + "\n"}
+		f := finding{Kind: "error", Package: p.Path, Message: d.Message, text: d.String() + "\n"}
+		f.File, f.Line, f.Column = d.Pos.Filename, d.Pos.Line, d.Pos.Column
 		if d.Warning {
 			f.Kind = "warning"
 		}
@@ -65,10 +66,11 @@ func findingsOf(p *gen.Package, given gen.Options) (findings []finding) {
 	}
 	changes, err := p.Changes()
 	if err != nil {
-		findings = append(findings, finding{Kind: "error", Package: p.Path, Message: relative(err.Error()), text: relative(err.Error()) + "\n"})
+		message := relative(err.Error())
+		findings = append(findings, finding{Kind: "error", Package: p.Path, Message: message, text: message + "\n"})
 	}
 	for _, c := range changes {
-		if !c.Retired() {
+		if c.State() != "retired" {
 			findings = append(findings, driftOf(p, c, given))
 		}
 	}
@@ -76,7 +78,8 @@ func findingsOf(p *gen.Package, given gen.Options) (findings []finding) {
 }
 
 func driftOf(p *gen.Package, c gen.Change, given gen.Options) finding {
-	f := finding{Kind: c.State(), Package: p.Path, File: relative(c.Path), Run: remedy(p, given), Changes: c.Differences(), Diff: c.Diff()}
+	f := finding{Kind: c.State(), Package: p.Path, File: relative(c.Path), Run: remedy(p, given)}
+	f.Changes, f.Diff = drift.Differences(c), drift.Diff(c)
 	var message strings.Builder
 	fmt.Fprintf(&message, "%s is %s; run %s", f.File, f.Kind, f.Run)
 	for _, d := range f.Changes {
@@ -99,48 +102,46 @@ func remedy(p *gen.Package, given gen.Options) string {
 	if p.GoGenerate && given.Func == "" && given.Output == "" {
 		return "go generate " + dir
 	}
-	words := []string{"go tool toolgen"}
-	for _, option := range [][2]string{{"-func", given.Func}, {"-output", given.Output}} {
-		if option[1] != "" {
-			words = append(words, option[:]...)
-		}
+	line := "go tool toolgen"
+	if given.Func != "" {
+		line += " -func " + given.Func
 	}
-	return strings.Join(append(words, dir), " ")
+	if given.Output != "" {
+		line += " -output " + given.Output
+	}
+	return line + " " + dir
 }
 
-func printFindings(con console, findings []finding, asJSON bool) (err error) {
-	var failed error
+// printFindings prints drift to standard output and the rest to standard error, or all as JSON.
+func printFindings(con console, findings []finding, asJSON bool) error {
+	var out, errOut strings.Builder
+	annotations := &out
+	if asJSON {
+		annotations = &errOut // GitHub reads both streams, and the JSON must stay alone on its own
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		_ = encoder.Encode(findings) // they hold only strings and numbers
+	}
+	var result error
 	for _, f := range findings {
-		if f.Kind != "warning" {
-			failed = errFindings
-		}
 		switch {
 		case asJSON:
 		case f.Run != "":
-			_, printErr := io.WriteString(con.out, f.text)
-			err = errors.Join(err, printErr)
+			out.WriteString(f.text)
 		default:
-			_, _ = io.WriteString(con.err, f.text)
+			errOut.WriteString(f.text)
 		}
 		if os.Getenv("GITHUB_ACTIONS") == "true" {
-			// The runner reads both streams, and JSON must stay alone on its own.
-			out := con.out
-			if asJSON {
-				out = con.err
-			}
-			_, _ = fmt.Fprintln(out, f.annotation())
+			fmt.Fprintln(annotations, f.annotation())
+		}
+		if f.Kind != "warning" {
+			result = errFindings
 		}
 	}
-	if asJSON {
-		out := json.NewEncoder(con.out)
-		out.SetEscapeHTML(false)
-		out.SetIndent("", "  ")
-		err = out.Encode(findings)
-	}
-	if err != nil {
-		return err
-	}
-	return failed
+	_, _ = io.WriteString(con.err, errOut.String())
+	_, err := io.WriteString(con.out, out.String())
+	return cmp.Or(err, result)
 }
 
 var (
@@ -156,13 +157,12 @@ func (f finding) annotation() string {
 	}
 	if f.File != "" {
 		// GitHub takes paths from the root of the repository, wherever the step runs.
-		file, _ := filepath.Abs(f.File)
-		if rel, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), file); err == nil && filepath.IsLocal(rel) {
+		file := f.File
+		absolute, _ := filepath.Abs(file)
+		if rel, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), absolute); err == nil && filepath.IsLocal(rel) {
 			file = rel
-		} else {
-			file = f.File
 		}
-		properties = "file=" + escapeProperty.Replace(filepath.ToSlash(file)) + ",line=" + strconv.Itoa(max(f.Line, 1)) + ",col=" + strconv.Itoa(max(f.Column, 1)) + ","
+		properties = fmt.Sprintf("file=%s,line=%d,col=%d,", escapeProperty.Replace(filepath.ToSlash(file)), max(f.Line, 1), max(f.Column, 1))
 	}
 	return fmt.Sprintf("::%s %stitle=toolgen::%s", level, properties, escapeMessage.Replace(f.Message))
 }

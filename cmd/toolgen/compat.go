@@ -15,9 +15,10 @@ import (
 )
 
 var compatCommand = command{
-	name:     "compat",
-	args:     "-base REF_OR_FILE [flags] [packages]",
-	summary:  "Lists the changes that would break callers, against a git ref or a saved schema output.\nIt exits with 1 if there is one, and changes nothing in the working tree or the index.",
+	name: "compat",
+	args: "-base REF_OR_FILE [flags] [packages]",
+	summary: "Lists the changes that would break callers, against a git ref or a saved schema output.\n" +
+		"It exits with 1 if there is one, and changes nothing in the working tree or the index.",
 	examples: []string{"toolgen compat -base origin/main ./...", "toolgen compat -base tools.json ./..."},
 	setup: func(fs *flag.FlagSet) runner {
 		var options gen.Options
@@ -40,8 +41,8 @@ var compatCommand = command{
 }
 
 func changesSince(ctx context.Context, con console, options gen.Options, base string, patterns []string) ([]compat.Change, error) {
-	if i := slices.IndexFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "-") }); i >= 0 {
-		return nil, usagef("flags go before the packages, and %s is after them", patterns[i])
+	if err := checkNoFlags(patterns); err != nil {
+		return nil, err
 	}
 	cfg := gen.Config{Options: options}
 	present, err := gen.Matching(ctx, cfg, patterns...)
@@ -50,11 +51,15 @@ func changesSince(ctx context.Context, con console, options gen.Options, base st
 	}
 	var pkgs []*gen.Package
 	if len(present) > 0 {
-		if pkgs, err = load(ctx, con, options, present); err != nil {
+		pkgs, err = load(ctx, con, options, present)
+		if err != nil {
 			return nil, err
 		}
 	}
-	old, err := baseTools(ctx, con, cfg, base, patterns, pkgs)
+	old, isSnapshot, err := readBase(ctx, cfg, base, patterns)
+	if isSnapshot {
+		old.Tools, err = toolsToCompare(ctx, con, base, old.Tools, pkgs)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -66,34 +71,37 @@ func changesSince(ctx context.Context, con console, options gen.Options, base st
 	return compat.Compare(old.Tools, compat.ToolsOf(pkgs))
 }
 
-// baseTools reads base as a snapshot, or else as a ref: a built program may well be called main.
-func baseTools(ctx context.Context, con console, cfg gen.Config, base string, patterns []string, pkgs []*gen.Package) (old compat.Base, err error) {
-	data, unreadable := os.ReadFile(base)
-	if unreadable == nil {
-		if old.Tools, unreadable = compat.ReadSnapshot(base, data); unreadable == nil {
-			old.Tools, err = answerable(ctx, con, cfg, base, old.Tools, pkgs)
-			return old, err
-		}
+// readBase reads base as a snapshot, or else as a git ref. A file that is no
+// snapshot may share its name with a ref, as a program called main does.
+func readBase(ctx context.Context, cfg gen.Config, base string, patterns []string) (old compat.Base, isSnapshot bool, err error) {
+	data, fileErr := os.ReadFile(base)
+	if fileErr == nil {
+		old.Tools, fileErr = compat.ReadSnapshot(base, data)
 	}
-	switch old, err = compat.LoadRef(ctx, cfg, base, patterns...); {
+	if fileErr == nil {
+		return old, true, nil
+	}
+	old, err = compat.LoadRef(ctx, cfg, base, patterns...)
+	switch {
 	case !errors.Is(err, compat.ErrUnknownRef):
-		return old, err
-	case errors.Is(unreadable, os.ErrNotExist):
-		return old, usagef("-base %s is neither a file nor a git ref (%w); a shallow clone may have to fetch it", base, err)
+		return old, false, err
+	case errors.Is(fileErr, os.ErrNotExist):
+		return old, false, usagef("-base %s is neither a file nor a git ref (%w); a shallow clone may have to fetch it", base, err)
 	}
-	return old, usageError{unreadable}
+	return old, false, usageError{fileErr}
 }
 
-// answerable returns the tools of a snapshot that pkgs answer for.
-func answerable(ctx context.Context, con console, cfg gen.Config, file string, saved []compat.Tool, pkgs []*gen.Package) ([]compat.Tool, error) {
-	within, others, err := compat.Within(ctx, cfg, saved, pkgs)
+// toolsToCompare returns the tools of a snapshot, less those of existing packages that were not named.
+func toolsToCompare(ctx context.Context, con console, file string, saved []compat.Tool, pkgs []*gen.Package) ([]compat.Tool, error) {
+	within, others, err := compat.Within(ctx, gen.Config{}, saved, pkgs)
 	if len(others) == 0 {
 		return within, err
 	}
 	if len(within) == 0 {
 		return nil, usagef("the tools of %s are all in other packages, such as %s; name those, or ./...", file, others[0].Package)
 	}
-	_, err = fmt.Fprintf(con.err, "note: %d of the tools in %s are in other packages, such as %s, and were not compared\n", len(others), file, others[0].Package)
+	_, err = fmt.Fprintf(con.err, "note: %d of the tools in %s are in other packages, such as %s, and were not compared\n",
+		len(others), file, others[0].Package)
 	return within, err
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"go/build"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,8 +13,9 @@ import (
 )
 
 var generateCommand = command{
-	args:     "[flags] [packages]",
-	summary:  "Generates schemas, validation and dispatch for the functions marked //toolgen:tool,\nand the methods named by //toolgen:expose.",
+	args: "[flags] [packages]",
+	summary: "Generates schemas, validation and dispatch for the functions marked //toolgen:tool,\n" +
+		"and the methods named by //toolgen:expose.",
 	examples: []string{"toolgen", "toolgen ./...", "toolgen -func AgentTools -output agent_gen.go"},
 	setup: func(fs *flag.FlagSet) runner {
 		var options gen.Options
@@ -46,27 +46,11 @@ func write(p *gen.Package) error {
 		return err
 	}
 	for _, c := range changes {
-		if c.New == nil && goGenerateWillRead(c.Path) {
-			c = c.Retire()
-		}
 		if err := c.Apply(); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// goGenerateWillRead reports whether go generate is running toolgen, and has yet to come to the file.
-func goGenerateWillRead(path string) bool {
-	current := os.Getenv("GOFILE")
-	if current == "" {
-		return false
-	}
-	dir, name := filepath.Split(path)
-	if listed, _ := build.Default.MatchFile(dir, name); !listed {
-		return false
-	}
-	return relative(path) != name || name > current
 }
 
 // load reads packages and prints their diagnostics. With errFindings, it still returns the packages.
@@ -84,10 +68,8 @@ func load(ctx context.Context, con console, options gen.Options, patterns []stri
 }
 
 func loadSilently(ctx context.Context, options gen.Options, patterns []string) ([]*gen.Package, error) {
-	for _, pattern := range patterns {
-		if strings.HasPrefix(pattern, "-") {
-			return nil, usagef("flags go before the packages, and %s is after them", pattern)
-		}
+	if err := checkNoFlags(patterns); err != nil {
+		return nil, err
 	}
 	pkgs, err := gen.Load(ctx, gen.Config{Options: options}, patterns...)
 	switch {
@@ -99,13 +81,24 @@ func loadSilently(ctx context.Context, options gen.Options, patterns []string) (
 	return pkgs, nil
 }
 
+func checkNoFlags(patterns []string) error {
+	for _, pattern := range patterns {
+		if strings.HasPrefix(pattern, "-") {
+			return usagef("flags go before the packages, and %s is after them", pattern)
+		}
+	}
+	return nil
+}
+
 // relative shortens a path, or a text that starts with one, if it is under the working directory.
 func relative(path string) string {
-	if dir, err := os.Getwd(); err == nil {
-		if path == dir {
-			return "."
-		}
-		return strings.TrimPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+	const separator = string(filepath.Separator)
+	dir, err := os.Getwd()
+	if err != nil {
+		return path
 	}
-	return path
+	if path == dir {
+		return "."
+	}
+	return strings.TrimPrefix(path, strings.TrimSuffix(dir, separator)+separator)
 }

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -16,6 +15,8 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/gen/scaffold"
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
 const (
@@ -24,16 +25,17 @@ const (
 )
 
 var initCommand = command{
-	name:     "init",
-	args:     "[directory]",
-	summary:  "Adds the go:generate line and a first tool to a package, and toolgen to its module.\nIt adds only what is missing, and overwrites nothing.",
+	name: "init",
+	args: "[directory]",
+	summary: "Adds the go:generate line and a first tool to a package, and toolgen to its module.\n" +
+		"It adds only what is missing, and overwrites nothing.",
 	examples: []string{"toolgen init", "toolgen init internal/tools"},
-	setup: func(*flag.FlagSet) runner {
+	setup: func(fs *flag.FlagSet) runner {
 		return func(ctx context.Context, con console, args []string) error {
 			if len(args) > 1 || len(args) == 1 && strings.HasSuffix(args[0], "...") {
 				return usagef("init takes one directory")
 			}
-			dir, err := filepath.Abs(append(args, ".")[0])
+			dir, err := filepath.Abs(fs.Arg(0)) // the working directory, if there is none
 			if err != nil {
 				return err
 			}
@@ -47,7 +49,7 @@ func initialize(ctx context.Context, con console, dir string) error {
 	if err != nil {
 		return err
 	}
-	file, err := gen.Scaffold(dir)
+	file, err := scaffold.File(dir)
 	if err != nil {
 		return err
 	}
@@ -119,19 +121,23 @@ func addTool(ctx context.Context, con console, goMod string) error {
 	if err != nil {
 		return err
 	}
-	dir := filepath.Dir(goMod)
-	_, notVendored := os.Stat(filepath.Join(dir, "vendor", "modules.txt"))
+	module := subprocess.Runner{Dir: filepath.Dir(goMod)}
+	_, buildErr := module.Output(ctx, "go", "list", "-deps", ownCommand)
+	_, vendorErr := os.Stat(filepath.Join(module.Dir, "vendor", "modules.txt"))
+	canBuild, isVendored := buildErr == nil, vendorErr == nil
+
 	declare := []string{"mod", "edit", "-tool=" + ownCommand}
-	// This fills in go.mod and go.sum with no look-up of toolgen itself, which no proxy may have.
+	// This fills in go.mod and go.sum without looking toolgen itself up, since no proxy may have it.
 	complete := []string{"list", "-mod=mod", "-deps", ownCommand}
 	var steps [][]string
-	switch builds := runGo(ctx, dir, nil, "list", "-deps", ownCommand) == nil; {
-	case builds && slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == ownCommand }):
+	switch {
+	case canBuild && slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == ownCommand }):
 		return nil
-	case builds:
+	case canBuild:
 		steps = [][]string{declare}
-	case notVendored == nil:
-		return fmt.Errorf("this module is vendored, and init overwrites nothing; run go mod edit -tool=%s, go mod tidy and go mod vendor, then init again", ownCommand)
+	case isVendored:
+		return fmt.Errorf("this module is vendored, and init overwrites nothing; "+
+			"run go mod edit -tool=%s, go mod tidy and go mod vendor, then init again", ownCommand)
 	case slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == ownModule }):
 		steps = [][]string{complete, declare}
 	case slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == ownModule && r.Old.Version == "" }):
@@ -140,23 +146,12 @@ func addTool(ctx context.Context, con console, goMod string) error {
 		steps = [][]string{{"get", "-tool", ownCommand + ownVersion()}}
 	}
 	for _, args := range steps {
-		if err := runGo(ctx, dir, []string{"GOWORK=off"}, args...); err != nil {
+		if _, err := module.With("GOWORK=off").Output(ctx, "go", args...); err != nil {
 			return fmt.Errorf("%w\nTo use a clone of toolgen, run go mod edit -replace=%s=DIRECTORY, then init again", err, ownModule)
 		}
 	}
 	_, err = fmt.Fprintln(con.out, "added the tool toolgen to", relative(goMod))
 	return err
-}
-
-func runGo(ctx context.Context, dir string, env []string, args ...string) error {
-	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	cmd.Env = append(cmd.Environ(), env...)
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, strings.TrimSpace(stderr.String()))
-	}
-	return nil
 }
 
 // ownVersion returns the @version that this program was built from, if go get can name it.

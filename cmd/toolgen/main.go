@@ -57,8 +57,9 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // delayFirstCollection lets the heap reach 64 MiB, which most runs never do, before garbage is collected.
 func delayFirstCollection() {
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	original := debug.SetGCPercent(1600)
+	// The first collection frees this object, and its cleanup restores the setting.
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, original)
 }
 
 func main() {

@@ -32,14 +32,16 @@ var serveCommand = command{
 		stdio := fs.Bool("stdio", false, "serve MCP on standard input and output, in place of HTTP")
 		name := fs.String("name", "toolgen", "`name` of the server, as clients are told it")
 		fs.StringVar(&options.Addr, "addr", "", "`host:port` to listen on (default "+serve.DefaultAddr+")")
-		fs.StringVar(&options.Token, "token", "", "`secret` that every request must carry; needed for an address that is not loopback (default $"+tokenVariable+")")
+		fs.StringVar(&options.Token, "token", "",
+			"`secret` that every request must carry; needed for an address that is not loopback (default $"+tokenVariable+")")
 		fs.Func("allow-host", "another `name` that clients may know the server by; may be repeated", appendTo(&options.AllowedHosts))
 		return func(ctx context.Context, con console, patterns []string) error {
 			config, err := configure(con, patterns)
 			if err != nil {
 				return err
 			}
-			if config.Name = *name; !*stdio {
+			config.Name = *name
+			if !*stdio {
 				return serveHTTP(ctx, config, options)
 			}
 			if options.Addr != "" || options.Token != "" || options.AllowedHosts != nil {
@@ -63,7 +65,7 @@ func serveHTTP(ctx context.Context, config launch.Config, options serve.Options)
 	return err
 }
 
-// launchFlags declares the flags that serve and call share.
+// launchFlags declares the flags that serve and call share, and returns what makes their Config once the flags are parsed.
 func launchFlags(fs *flag.FlagSet) func(con console, patterns []string) (launch.Config, error) {
 	var c launch.Config
 	fs.StringVar(&c.Tags, "tags", "", "build `tags`, separated by commas")
@@ -72,12 +74,14 @@ func launchFlags(fs *flag.FlagSet) func(con console, patterns []string) (launch.
 	fs.BoolVar(&c.Exact, "exact", false, "refuse arguments that would need repair")
 	fs.StringVar(&c.User, "user", "", "`name` of the Run's user")
 	c.Vars = map[string]any{}
-	fs.Func("var", "`name=value` of a variable of the Run; the value is JSON, or else text; may be repeated", func(text string) error {
+	const varUsage = "`name=value` of a variable of the Run; the value is JSON, or else text; may be repeated"
+	fs.Func("var", varUsage, func(text string) error {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || name == "" {
 			return errors.New("want name=value")
 		}
-		if c.Vars[name] = value; json.Valid([]byte(value)) {
+		c.Vars[name] = value
+		if json.Valid([]byte(value)) {
 			c.Vars[name] = json.RawMessage(value)
 		}
 		return nil

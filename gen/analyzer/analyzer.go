@@ -74,7 +74,7 @@ func (s *Settings) run(pass *analysis.Pass) error {
 	if err := s.Validate(); err != nil {
 		return err
 	}
-	p, err := gen.Inspect(pass.Fset, pass.Files, pass.Pkg)
+	p, err := load(pass)
 	if err != nil {
 		return err
 	}

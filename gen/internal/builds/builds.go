@@ -20,6 +20,8 @@ type Build struct {
 	Tags     []string
 }
 
+func (b Build) String() string { return b.OS + "/" + b.Arch + " " + strings.Join(b.Tags, ",") }
+
 // oldestGo is the release that the runtime needs, so every build has its tag.
 const oldestGo = "go1.26"
 

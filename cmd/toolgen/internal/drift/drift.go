@@ -1,4 +1,5 @@
-package gen
+// Package drift says how a generated file differs from what it should be.
+package drift
 
 import (
 	"fmt"
@@ -10,10 +11,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// A Difference is one thing that a [Change] does to a tool.
+// Diff returns the change as the hunks of a unified diff.
+func Diff(c gen.Change) string {
+	_, hunks, _ := strings.Cut(string(diff.Diff("old", c.Old, "new", c.New)), "+++ new\n")
+	return hunks
+}
+
+// A Difference is one thing that a change does to a tool.
 type Difference struct {
 	Tool string `json:"tool"`
 	// Field is "" for the whole tool, or as in description or inputSchema/properties/query/minLength.
@@ -36,15 +46,15 @@ func (d Difference) String() string {
 
 // Differences says which tools the change adds, removes and alters. There are
 // none if only shared code differs, or if the old file does not parse.
-func (c Change) Differences() (found []Difference) {
+func Differences(c gen.Change) (found []Difference) {
 	before, parsed := toolsIn(c.Old)
 	after, _ := toolsIn(c.New)
 	if !parsed {
 		return nil
 	}
-	pairs(before, after, func(key string, old, now *jsontree.Value) {
+	eachKey(before, after, func(key string, oldValue, newValue *jsontree.Value) {
 		_, tool, _ := strings.Cut(key, " ")
-		compareJSON("", old, now, func(d Difference) {
+		compareJSON("", oldValue, newValue, func(d Difference) {
 			d.Tool = tool
 			found = append(found, d)
 		})
@@ -52,43 +62,45 @@ func (c Change) Differences() (found []Difference) {
 	return found
 }
 
-// pairs visits each key of two objects, with nil for the side that lacks it.
-func pairs(before, after *jsontree.Value, visit func(key string, old, now *jsontree.Value)) {
-	left := map[string]*jsontree.Value{}
+// eachKey visits each key of two objects, with nil for the side that lacks it.
+func eachKey(before, after *jsontree.Value, visit func(key string, oldValue, newValue *jsontree.Value)) {
+	unmatched := map[string]*jsontree.Value{}
 	for _, m := range before.Members {
-		left[m.Key] = m.Value
+		unmatched[m.Key] = m.Value
 	}
 	for _, m := range after.Members {
-		visit(m.Key, left[m.Key], m.Value)
-		delete(left, m.Key)
+		visit(m.Key, unmatched[m.Key], m.Value)
+		delete(unmatched, m.Key)
 	}
 	for _, m := range before.Members {
-		if left[m.Key] != nil {
+		if unmatched[m.Key] != nil {
 			visit(m.Key, m.Value, nil)
 		}
 	}
 }
 
-func compareJSON(field string, old, now *jsontree.Value, report func(Difference)) {
+func compareJSON(field string, oldValue, newValue *jsontree.Value, report func(Difference)) {
 	d := Difference{Field: strings.TrimPrefix(field, "/")}
 	switch {
-	case old == nil:
+	case oldValue == nil:
 		d.Kind = "added"
-	case now == nil:
+	case newValue == nil:
 		d.Kind = "removed"
-	case old.Kind == jsontree.Object && now.Kind == jsontree.Object:
-		pairs(old, now, func(key string, old, now *jsontree.Value) { compareJSON(field+"/"+key, old, now, report) })
+	case oldValue.Kind == jsontree.Object && newValue.Kind == jsontree.Object:
+		eachKey(oldValue, newValue, func(key string, oldMember, newMember *jsontree.Value) {
+			compareJSON(field+"/"+key, oldMember, newMember, report)
+		})
 		return
-	case old.String() == now.String():
+	case oldValue.String() == newValue.String():
 		return
 	default:
 		d.Kind = "changed"
 	}
-	if old != nil && field != "" {
-		d.Old = old.String()
+	if oldValue != nil && field != "" {
+		d.Old = oldValue.String()
 	}
-	if now != nil && field != "" {
-		d.New = now.String()
+	if newValue != nil && field != "" {
+		d.New = newValue.String()
 	}
 	report(d)
 }
@@ -116,21 +128,27 @@ func toolsIn(src []byte) (tools *jsontree.Value, ok bool) {
 		if !ok || fn.Body == nil || len(fn.Body.List) != 1 {
 			continue
 		}
-		if ret, ok := fn.Body.List[0].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
-			if fields := fieldsOf(ret.Results[0], constants); fields.Get("name") != nil {
-				var receiver string
-				for _, param := range fn.Type.Params.List {
-					receiver = strings.TrimPrefix(types.ExprString(param.Type), "*")
-				}
-				tools.Members = append(tools.Members, jsontree.Member{Key: receiver + " " + fields.Get("name").Text, Value: fields})
-			}
+		ret, ok := fn.Body.List[0].(*ast.ReturnStmt)
+		if !ok || len(ret.Results) != 1 {
+			continue
 		}
+		fields := fieldsOf(ret.Results[0], constants)
+		if fields.Get("name") == nil {
+			continue
+		}
+		var receiver string
+		for _, param := range fn.Type.Params.List {
+			receiver = strings.TrimPrefix(types.ExprString(param.Type), "*")
+		}
+		tools.Members = append(tools.Members, jsontree.Member{Key: receiver + " " + fields.Get("name").Text, Value: fields})
 	}
 	return tools, true
 }
 
+// fieldNames has the fields of runtime.Tool that an author knows by another name than their own.
 var fieldNames = map[string]string{"TTL": "ttl", "Overrides": "override", "Prepares": "prepare"}
 
+// fieldsOf returns the fields of a runtime.Tool literal as a JSON object.
 func fieldsOf(expr ast.Expr, constants map[string]ast.Expr) *jsontree.Value {
 	fields := jsontree.NewObject()
 	literal, ok := expr.(*ast.CompositeLit)
