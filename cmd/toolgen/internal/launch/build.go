@@ -68,8 +68,7 @@ func (b *builder) build(ctx context.Context) (binary, error) {
 	}
 	b.builds++
 	path := filepath.Join(b.dir, "tools"+strconv.Itoa(b.builds)+".exe")
-	// Without debugging information it links in half the time, and panics still name lines.
-	if err := b.goBuild(ctx, flags, "-overlay", overlayFile, "-ldflags=-s -w", "-o", path, main); err != nil {
+	if err := b.goBuild(ctx, append(flags, "-overlay="+overlayFile), main, path); err != nil {
 		return binary{}, errors.New(files.restoreNames(err.Error(), b.dir))
 	}
 	content, err := os.ReadFile(path)

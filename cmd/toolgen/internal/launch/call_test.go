@@ -97,7 +97,10 @@ func TestWithoutTheToolLine(t *testing.T) {
 	// Like go mod tidy, this leaves only what the module's own source needs.
 	a.write("go.mod", "module example.com/app\ngo 1.26.0\nrequire "+toolgenModule+" v0.0.0\nreplace "+toolgenModule+" => "+strconv.Quote(checkout)+"\n")
 	a.goCommand("list -mod=mod -deps .")
-	const toolLine = `(?m)add this line to go\.mod, and run go mod tidy.*\n\n\ttool ` + toolgenModule + `/cmd/toolgen$`
+	sums, err := os.ReadFile(filepath.Join(a.dir, "go.sum"))
+	a.check(err)
+	a.write("go.sum", regexp.MustCompile(`(?m)^github.com/modelcontextprotocol/go-sdk .*\n`).ReplaceAllString(string(sums), ""))
+	const toolLine = `(?m)add this line to go\.mod and run go mod tidy.*\n\n\ttool ` + toolgenModule + `/cmd/toolgen$`
 
 	t.Run("required", func(t *testing.T) {
 		a := app{t, a.dir, a.temp}

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,11 +13,10 @@ import (
 	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
-const toolgenModule = "github.com/toolgen/toolgen"
-
-var errNoToolLine = errors.New("this module lacks the packages that call and serve are built from; " +
-	"add this line to go.mod, and run go mod tidy (and then go mod vendor, if it is vendored):\n\n" +
-	"\ttool " + toolgenModule + "/cmd/toolgen")
+const (
+	toolgenModule  = "github.com/toolgen/toolgen"
+	toolgenCommand = toolgenModule + "/cmd/toolgen"
+)
 
 func runGo(ctx context.Context, verb string, flags []string, args ...string) (string, error) {
 	return subprocess.Runner{}.Output(ctx, "go", slices.Concat([]string{verb}, flags, args)...)
@@ -48,19 +46,24 @@ func isEditable(m *packages.Module) bool {
 	return m != nil && m.Dir != "" && (m.Main || m.Replace != nil && m.Replace.Version == "")
 }
 
-// goBuild runs go build. A module that has toolgen as a library, but not as a
-// tool, lacks some of what the program imports; a copy of its go.mod gets that.
-func (b *builder) goBuild(ctx context.Context, flags []string, args ...string) error {
-	_, err := runGo(ctx, "build", flags, args...)
-	if err == nil || ctx.Err() != nil {
-		return err
+// goBuild compiles the main package to output. A module that has toolgen as a library,
+// but not as a tool, lacks some of what the program imports; a copy of its go.mod gets that.
+func (b *builder) goBuild(ctx context.Context, flags []string, main, output string) error {
+	// Without debugging information it links in half the time, and panics still name lines.
+	args := []string{"-ldflags=-s -w", "-o", output, main}
+	_, buildErr := runGo(ctx, "build", flags, args...)
+	if buildErr == nil {
+		return nil
 	}
-	if _, missing := runGo(ctx, "list", flags, "-deps", programPath); missing == nil {
-		return err
+	_, importErr := runGo(ctx, "list", flags, "-deps", main)
+	tools, _ := runGo(ctx, "list", flags, "-find", "tool")
+	if importErr == nil || slices.Contains(strings.Fields(tools), toolgenCommand) {
+		return buildErr // it is the user's own source that does not build
 	}
 	goMod, err := b.completedGoMod(ctx, flags)
 	if err != nil {
-		return fmt.Errorf("%w\n\n%w", errNoToolLine, err)
+		return fmt.Errorf("%w\nIf toolgen's packages are what is missing, add this line to go.mod and run go mod tidy "+
+			"(then go mod vendor, if the module is vendored):\n\n\ttool %s", buildErr, toolgenCommand)
 	}
 	_, err = runGo(ctx, "build", append(slices.Clip(flags), "-modfile="+goMod), args...)
 	return err
@@ -87,6 +90,10 @@ func (b *builder) completedGoMod(ctx context.Context, flags []string) (string, e
 		}
 	}
 	copied := filepath.Join(b.dir, "go.mod")
+	// As a tool, the package counts as one of the module's own imports, so its requirements are recorded.
+	if _, err := runGo(ctx, "mod", nil, "edit", "-tool="+programPath, copied); err != nil {
+		return "", err
+	}
 	_, err = runGo(ctx, "list", flags, "-modfile="+copied, "-mod=mod", "-deps", programPath)
 	return copied, err
 }
