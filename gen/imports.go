@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/token"
 	"go/types"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,8 +33,14 @@ func (g *generator) loadImports(ctx context.Context, b builds.Build, paths []str
 		return nil, nil
 	}
 	tags := filter(b.Tags, func(tag string) bool { return tag != "cgo" && !slices.Contains(g.host.Tags, tag) })
+	runner := g.runner
+	if !slices.ContainsFunc(paths, isOutsideGOROOT) {
+		// The go command spends a fifth of its time collecting garbage. The compiler
+		// inherits this setting, so it is not for packages that may be huge.
+		runner = runner.With("GOGC=400")
+	}
 	config := &packages.Config{
-		Context: ctx, Dir: g.runner.Dir, Env: g.runner.Env, Fset: g.fset,
+		Context: ctx, Dir: runner.Dir, Env: runner.Env, Fset: g.fset,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedTypes | packages.NeedModule,
 		// toolgen's own tag hides generated files, which may be stale.
 		BuildFlags: []string{"-tags=" + strings.Join(append(tags, emit.Tag), ",")},
@@ -47,7 +55,7 @@ func (g *generator) loadImports(ctx context.Context, b builds.Build, paths []str
 		if b.Has("cgo") {
 			cgo = "CGO_ENABLED=1"
 		}
-		config.Env = g.runner.With("GOOS="+b.OS, "GOARCH="+b.Arch, cgo).Env
+		config.Env = runner.With("GOOS="+b.OS, "GOARCH="+b.Arch, cgo).Env
 	} else if withDeps {
 		// With NeedDeps alone, go/packages would read source and not export data.
 		config.Mode |= packages.NeedDeps | packages.NeedExportFile
@@ -74,6 +82,11 @@ func (g *generator) imports(ctx context.Context, b builds.Build, paths []string,
 func isLoadable(path string) bool {
 	return module.CheckImportPath(path) == nil && !strings.Contains(path, "...") &&
 		!slices.Contains([]string{"C", "unsafe", "all", "std", "cmd", "tool", "work", "main"}, path)
+}
+
+func isOutsideGOROOT(path string) bool {
+	_, err := os.Stat(filepath.Join(build.Default.GOROOT, "src", path))
+	return err != nil
 }
 
 // maskBrokenOutput returns an overlay for each generated file that was loaded
