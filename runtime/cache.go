@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"math"
@@ -12,95 +11,88 @@ import (
 	"github.com/maypok86/otter/v2"
 )
 
-// A cache holds the results of idempotent tools.
+// A resultCache holds the results of idempotent tools.
 //
 // Keys name tools and Runs by epochs, numbers that are never used twice. To
 // forget is to take a new one: old results can then never be found, those
 // still in flight included, and they age out.
-type cache struct {
-	results *otter.Cache[string, *stored] // by packed resultKey
-	scopes  *scopes
+type resultCache struct {
+	results *otter.Cache[string, *cacheEntry] // by cacheKey.text
+	runs    *runEpochs
 	flights flights
 }
 
+// epochs is the latest epoch.
 var epochs atomic.Uint64
 
-type stored struct {
+type cacheEntry struct {
 	json  []byte
 	marks []mark
 	ttl   time.Duration
 }
 
-// newStored copies res, whose JSON may be part of a larger buffer.
-func newStored(res Result, ttl time.Duration) *stored {
-	return &stored{bytes.Clone(res.JSON), res.marks, ttl}
-}
-
 // result returns a caller's own copy.
-func (s *stored) result() Result {
-	return Result{JSON: append(make([]byte, 0, len(s.json)), s.json...), Cached: true, marks: s.marks}
+func (e *cacheEntry) result() Result {
+	text := make([]byte, len(e.json))
+	copy(text, e.json)
+	return Result{JSON: text, Cached: true, marks: e.marks}
 }
 
 // entryOverhead is what the cache itself spends on a result, in bytes.
 const entryOverhead = 220
 
-func weigh(key string, s *stored) uint32 {
-	size := entryOverhead + len(key) + cap(s.json) + cap(s.marks)*int(unsafe.Sizeof(mark{}))
+func weigh(key string, e *cacheEntry) uint32 {
+	size := entryOverhead + len(key) + cap(e.json) + cap(e.marks)*int(unsafe.Sizeof(mark{}))
 	return uint32(min(uint64(size), math.MaxUint32))
 }
 
-func newCache(maxBytes int) *cache {
-	forScopes := maxBytes / 8
-	return &cache{
-		results: otter.Must(&otter.Options[string, *stored]{
-			MaximumWeight:    uint64(maxBytes - forScopes),
+func newResultCache(maxBytes int) *resultCache {
+	forRuns := maxBytes / 8
+	return &resultCache{
+		results: otter.Must(&otter.Options[string, *cacheEntry]{
+			MaximumWeight:    uint64(maxBytes - forRuns),
 			Weigher:          weigh,
 			Clock:            ticklessClock{time.Now()},
-			Executor:         atOnce,
-			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *stored]) time.Duration { return e.Value.ttl }),
+			Executor:         runInline,
+			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *cacheEntry]) time.Duration { return e.Value.ttl }),
 		}),
-		scopes: newScopes(max(forScopes, fewestScopeBytes)),
+		runs: newRunEpochs(forRuns),
 	}
 }
 
-// With these two a cache has no goroutines: the calls that use it tidy it, and
-// cannot outrun its bound.
+// With a ticklessClock and runInline, a cache starts no goroutines. The calls that
+// use it do its evictions, and so cannot fill it faster than it is emptied.
 type ticklessClock struct{ start time.Time }
 
 func (c ticklessClock) NowNano() int64                    { return int64(time.Since(c.start)) }
 func (ticklessClock) Tick(time.Duration) <-chan time.Time { return nil }
 
-func atOnce(upkeep func()) { upkeep() }
+func runInline(maintenance func()) { maintenance() }
 
-// callCached answers a call of an idempotent tool with a result of run, or of any
-// caller if that is nil. normal is valid only until it returns.
-func (e *entry) callCached(ctx context.Context, v *settled, args, normal []byte, caller *Caller, run *Run, injected []any) (Result, error) {
-	keyArgs, local := normal, run != nil && run.ID == ""
-	var seen sight
-	seen.take(e, caller, run, injected)
-	seen.defaults = v.defaults
-	if !seen.isEmpty() || len(normal) > longestKeyArguments {
-		f := newFingerprint()
-		defer f.release()
-		keyArgs = f.digest(normal, &seen)
-		if f.incomparable {
-			return e.runInTime(ctx, v, args)
+// runCached answers a call from the cache, or else runs it and keeps the result.
+func (c *call) runCached(ctx context.Context, res *Result) error {
+	scope := c.cacheScope()
+	key, ok := c.cacheKey(scope)
+	if !ok {
+		return c.decodeAndRun(ctx, res)
+	}
+	if hit, ok := c.entry.registry.cache().results.GetIfPresent(key.text); ok {
+		*res = hit.result()
+		return nil
+	}
+	outcome := newCacheMiss(c, scope, key).resolve(ctx)
+	*res = outcome.Result
+	return outcome.Err
+}
+
+// decodeAndRun runs a call that the cache could not answer. It decodes the arguments first, if that was put off.
+func (c *call) decodeAndRun(ctx context.Context, res *Result) error {
+	if c.decoded == nil {
+		if err := c.decode(ctx); err != nil {
+			return err
 		}
-		local = local || f.local
 	}
-	key := e.key(run, keyArgs)
-	if hit, ok := e.owner.cache().results.GetIfPresent(key.pack(keyArgs)); ok {
-		return hit.result(), nil
-	}
-	m := &miss{entry: e, view: v, args: bytes.Clone(args), key: key.clone()}
-	m.own = m.key
-	if run != caller.run && e.seesRun() {
-		m.own = e.ownKey(normal, caller, injected)
-	}
-	if e.owner.store != nil {
-		m.storeKey = e.storeKey(m.key, run, local)
-	}
-	return m.answer(ctx)
+	return c.runSupervised(ctx, res)
 }
 
 // Forget drops the named tool's cached results, for every caller. A call in
@@ -124,7 +116,7 @@ func (r *Registry) ForgetRun(ctx context.Context, run *Run) error {
 	if run == nil {
 		return nil
 	}
-	defer r.cache().scopes.forget(run)
+	defer r.cache().runs.forget(run)
 	err := r.forgetRunInLayers(ctx, run)
 	if r.store == nil || run.ID == "" {
 		return err

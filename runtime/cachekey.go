@@ -1,105 +1,102 @@
 package runtime
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// A resultKey names all that a result may depend on.
-type resultKey struct {
-	tool, run uint64 // epochs; run is 0 for a result that is shared beyond one Run
-	// args are the normalized arguments, or a digest of them and the caller's sight.
-	args string
+// isCachedFor reports whether the cache may answer this caller's calls of the tool.
+func (e *toolEntry) isCachedFor(caller *Caller) bool {
+	switch {
+	case e.Idempotent == NotIdempotent:
+		return false
+	case e.RevealsCredentials:
+		return caller.run != nil && e.registry.store == nil
+	}
+	return e.Idempotent == IdempotentShared || caller.run != nil || !e.seesCaller()
+}
+
+func (e *toolEntry) seesCaller() bool { return e.seesRun() || len(e.binding.Injected) > 0 }
+
+func (e *toolEntry) seesRun() bool { return e.binding.TakesContext || e.binding.TakesRun }
+
+// cacheScope returns the Run within which the call's result is shared, or nil if it is shared by all callers.
+func (c *call) cacheScope() *Run {
+	if c.entry.Idempotent == IdempotentShared && !c.entry.RevealsCredentials {
+		return nil
+	}
+	return c.caller.run
+}
+
+// A cacheKey names all that a result may depend on.
+type cacheKey struct {
+	// text is the arguments, then the Run's name and epoch if the result is
+	// scoped to one, and last the tool's epoch.
+	text string
+	// arguments is the length of the first part: the normalized arguments, or a digest of them and the callerInputs.
+	arguments int
+	// local is set if no other process can make the same arguments and name.
+	local bool
 }
 
 const (
-	longestKeyArguments = 256
-	packedEpochs        = 16 // the bytes that pack adds
+	maxKeyArguments = 256 // bytes; a key has the digest of longer ones
+	epochBytes      = 8
 )
 
-// pack returns k as one string, which takes half as long to hash. args are
-// k.args, in a buffer that it may extend and must not outlive.
-func (k resultKey) pack(args []byte) string {
-	args = binary.LittleEndian.AppendUint64(args, k.tool)
-	return jsontext.View(binary.LittleEndian.AppendUint64(args, k.run))
-}
-
-// packedCopy is pack for a key that is to be kept.
-func (k resultKey) packedCopy() string {
-	return k.pack(append(make([]byte, 0, len(k.args)+packedEpochs), k.args...))
-}
-
-// clone returns k with arguments that are its own.
-func (k resultKey) clone() resultKey {
-	k.args = strings.Clone(k.args)
-	return k
-}
-
-// sharing says whose results a call may be given: those of run, or with none,
-// every caller's. cached is false where it may be given nobody's.
-func (e *entry) sharing(caller *Caller) (run *Run, cached bool) {
-	switch {
-	case e.Idempotent == NotIdempotent:
-		return nil, false
-	case e.RevealsCredentials:
-		return caller.run, caller.run != nil && e.owner.store == nil
-	case e.Idempotent == IdempotentShared:
-		return nil, true
+// cacheKey returns the key of the call's result within scope. There is none if
+// the result may depend on a value that cannot be compared. The key is written
+// into the spare capacity of c.normalized, so it must be cloned to be kept.
+func (c *call) cacheKey(scope *Run) (key cacheKey, ok bool) {
+	text := c.normalized
+	var inputs callerInputs
+	c.callerInputs(scope, &inputs)
+	if !inputs.isEmpty() || len(text) > maxKeyArguments {
+		sum, local, ok := fingerprintOf(text, &inputs)
+		if !ok {
+			return cacheKey{}, false
+		}
+		text = append(text[len(text):], '#') // which no JSON starts with
+		text = append(text, sum[:]...)
+		key.local = local
 	}
-	return caller.run, caller.run != nil || !e.seesCaller()
+	key.arguments = len(text)
+	if scope != nil {
+		text = appendRunName(text, scope)
+		name := jsontext.View(text[key.arguments:])
+		text = binary.LittleEndian.AppendUint64(text, c.entry.registry.cache().runs.epoch(name))
+		key.local = key.local || scope.ID == ""
+	}
+	text = binary.LittleEndian.AppendUint64(text, c.entry.epoch.Load())
+	key.text = jsontext.View(text)
+	return key, true
 }
 
-func (e *entry) seesCaller() bool { return e.seesRun() || len(e.binding.Injected) > 0 }
+// callerInputs are the parts of a [Caller] that a result may depend on, besides the Run's user and ID.
+type callerInputs struct {
+	credentials  Credentials
+	vars         map[string]any
+	provided     *providedValue
+	injected     []any
+	defaultsHash string // of the defaults that hooks gave this caller, where the arguments do not show them
+}
 
-func (e *entry) seesRun() bool { return e.binding.TakesContext || e.binding.TakesRun }
+func (in *callerInputs) isEmpty() bool {
+	return len(in.credentials) == 0 && len(in.vars) == 0 && in.provided == nil && in.injected == nil && in.defaultsHash == ""
+}
 
-// take notes what e's function can see of a caller in run, which may be nil.
-// Credentials count even where it cannot see them, since they are taken out of its result.
-func (s *sight) take(e *entry, caller *Caller, run *Run, injected []any) {
-	s.injected = injected
-	if e.binding.TakesContext {
-		s.provided = caller.provided
+// callerInputs fills in what the function can see of its caller. Credentials
+// count even where it cannot see them, since they are taken out of its result.
+func (c *call) callerInputs(scope *Run, in *callerInputs) {
+	in.injected, in.defaultsHash = c.injected, c.tool.defaultsHash
+	if c.entry.binding.TakesContext {
+		in.provided = c.caller.provided
 	}
-	if run != nil {
-		s.credentials = run.Credentials
-		if e.seesRun() {
-			s.vars = run.Vars
+	if scope != nil {
+		in.credentials = scope.Credentials
+		if c.entry.seesRun() {
+			in.vars = scope.Vars
 		}
 	}
-}
-
-// key names the result for args, as they stand in keys, in run.
-func (e *entry) key(run *Run, args []byte) resultKey {
-	key := resultKey{tool: e.epoch.Load(), args: jsontext.View(args)}
-	if run != nil {
-		key.run = e.owner.cache().scopes.epoch(run)
-	}
-	return key
-}
-
-// digest returns what stands in a key for normal and s. It is valid until f is released.
-func (f *fingerprint) digest(normal []byte, s *sight) []byte {
-	f.string(jsontext.View(normal))
-	f.sight(s)
-	sum, start := sha256.Sum256(f.text), len(f.text)
-	f.text = append(f.text, '#') // which no JSON starts with
-	f.text = append(f.text, sum[:]...)
-	f.text = append(f.text, make([]byte, packedEpochs)...)
-	return f.text[start : len(f.text)-packedEpochs]
-}
-
-// ownKey returns the key that a call of a shared tool would have within its Run.
-func (e *entry) ownKey(normal []byte, caller *Caller, injected []any) resultKey {
-	f := newFingerprint()
-	defer f.release()
-	var seen sight
-	seen.take(e, caller, caller.run, injected)
-	args := f.digest(normal, &seen)
-	if f.incomparable {
-		return resultKey{run: epochs.Add(1)} // which equals no other
-	}
-	return e.key(caller.run, args).clone()
 }

@@ -1,194 +1,247 @@
 package runtime
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"sync"
-	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/engine"
 )
 
-// A Request is one call that a model asks for.
-type Request struct {
-	// ID is the model's name for the call, if it gave one. Only middleware reads it.
-	ID        string
-	Name      string
-	Arguments json.RawMessage
-	// Wire is the call as the provider wrote it, where its result must repeat some of it.
-	Wire json.RawMessage
-	// Err, if set, is why the call may not run. It fails with that, and reaches no middleware or tool.
-	Err error
-}
-
-// An Outcome is how one call of [Registry.CallAll] ended.
-type Outcome struct {
-	Result
-	Err error
-}
-
 // Call runs the tool called name with args, a JSON object. args is not kept.
 func (r *Registry) Call(ctx context.Context, name string, args []byte) (res Result, err error) {
 	if r.handler != nil {
-		return r.Do(ctx, Request{Name: name, Arguments: args})
+		return r.Do(ctx, Request{Name: name, Arguments: args}) // through middleware and layers, to r.call
 	}
 	err = r.call(ctx, name, args, &res)
 	return res, err
 }
 
-// Do is [Registry.Call] for a request, whose ID middleware can then see.
-func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) {
-	if req.Err != nil {
-		return Result{}, redactError(ctx, req.Err)
-	}
-	if r.handler == nil {
-		return r.handle(ctx, req)
-	}
-	defer func() {
-		if v := recover(); v != nil {
-			res, err = Result{}, r.panicked(ctx, req.Name, v)
-		}
-	}()
-	if res, err = r.handler(context.WithValue(ctx, registryKey{}, r), req); err != nil {
-		err = redactError(ctx, err)
-	}
-	return res, err
+// A call is the state of one call, which its steps fill in.
+type call struct {
+	entry  *toolEntry
+	tool   *compiledTool // as this caller's hooks left it
+	caller *Caller
+	args   []byte
+
+	injected []any // the values of the parameters marked inject
+	// normalized is args after repairs and defaults, in canonical form. It lies in a buffer of normalizer.
+	normalized []byte
+	normalizer *engine.Session
+	// decoded holds the function's parameters, from decode until the end of run.
+	decoded *engine.Session
 }
 
-// CallAll makes a model's parallel calls, at most [Limits.Parallel] at once.
-// The outcomes are in the order of the requests, and one failure spoils no other.
-func (r *Registry) CallAll(ctx context.Context, requests []Request) []Outcome {
-	if len(requests) == 1 {
-		res, err := r.Do(ctx, requests[0])
-		return []Outcome{{res, err}}
-	}
-	outcomes := make([]Outcome, len(requests))
-	for i := range outcomes {
-		outcomes[i].Err = ErrPanic // in case a function calls runtime.Goexit
-	}
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(requests)); i = next.Add(1) - 1 {
-			outcomes[i].Result, outcomes[i].Err = r.Do(ctx, requests[i])
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(len(requests), r.limits.Parallel) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	return outcomes
-}
-
-// handle is the handler under all middleware.
-func (r *Registry) handle(ctx context.Context, req Request) (res Result, err error) {
-	err = r.call(ctx, req.Name, req.Arguments, &res)
-	return res, err
-}
-
-// call makes a call and sets res, which is too large to be returned from step to step for free.
+// call takes a call through its steps. Here and in the steps, res is a
+// parameter because a Result is too large to be returned cheaply.
 func (r *Registry) call(ctx context.Context, name string, args []byte, res *Result) (err error) {
 	// This comes first, or an ended context would tell a hidden tool from an unknown one.
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+
+	// Find the tool, and apply its hooks.
 	e := r.find(name)
 	if e == nil {
 		return r.noSuchTool(ctx, name)
 	}
-	v, caller := e.viewFor(ctx, e.Confirm), callerOf(ctx)
-	switch {
-	case v == nil:
-		return r.noSuchTool(ctx, name)
-	case len(e.hooks) > 0 && ctx.Err() != nil:
-		return ctx.Err() // an override hook that was cut short has set no limits
-	case len(args) > r.limits.ArgumentBytes:
+	tool := e.compiledFor(ctx)
+	if tool == nil {
+		return r.noSuchTool(ctx, name) // it is hidden
+	}
+	if len(e.hooks) > 0 && ctx.Err() != nil {
+		return ctx.Err() // an override hook that was interrupted has set no limits
+	}
+
+	c := call{entry: e, tool: tool, caller: callerOf(ctx), args: args}
+	defer func() {
+		if v := recover(); v != nil {
+			err = c.panicked(ctx, v)
+		} else if c.normalizer != nil {
+			c.normalizer.Close()
+		}
+		if err != nil {
+			*res = Result{}
+			hideEchoes(ctx, args, err)
+		}
+	}()
+	if len(args) > r.limits.ArgumentBytes {
 		message := fmt.Sprintf("the arguments take %d bytes, and the limit is %d", len(args), r.limits.ArgumentBytes)
 		return e.refuse(ctx, []Problem{{Message: message}})
-	case e.direct && v.fullInput == nil:
-		err = e.run(ctx, v, args, res)
+	}
+	for _, find := range e.binding.Injected {
+		value, err := find(ctx)
+		if err != nil {
+			return err
+		}
+		c.injected = append(c.injected, value)
+	}
+
+	// Validate. For most tools, decoding does that. The arguments are needed as text too
+	// for a cache key, for an approver, and where the schema says more than the decoder can check.
+	cached := e.isCachedFor(c.caller)
+	if cached || e.Confirm || e.binding.OwnInput || tool.inputRechecks != nil {
+		if err := c.normalize(ctx); err != nil {
+			return err
+		}
+	}
+	// A cache hit needs no Go values, so a cached tool decodes only on a miss, unless it must be approved.
+	if !cached || e.Confirm {
+		if err := c.decode(ctx); err != nil {
+			return err
+		}
+	}
+
+	if e.Confirm {
+		if err := c.approve(ctx); err != nil {
+			return err
+		}
+	}
+
+	// Run the function and encode its result, or take the result from the cache.
+	switch {
+	case cached:
+		err = c.runCached(ctx, res)
+	case e.Timeout != 0 || e.lifetime != nil:
+		err = c.runSupervised(ctx, res)
 	default:
-		*res, err = e.callInSteps(ctx, v, args, caller)
-	}
-	if err == nil && v.checksResult {
-		err = v.checkResult(ctx, res.JSON)
-	}
-	if err == nil && caller.hasCredentials() {
-		*res, err = v.redactResult(ctx, *res)
+		err = c.run(ctx, res)
 	}
 	if err != nil {
-		*res = Result{}
-		hideEchoes(ctx, args, err)
 		return err
 	}
 	res.tool = e
+
+	// Check what the encoder could not, and redact.
+	if tool.checksResult {
+		if err := tool.checkResult(ctx, res.JSON); err != nil {
+			return err
+		}
+	}
+	if c.caller.hasCredentials() {
+		return tool.redactResult(ctx, res)
+	}
 	return nil
 }
 
-// run decodes the arguments and, unless res is nil, runs the function and sets
-// res. Where the author wrote the input schema, args must be normalized.
-func (e *entry) run(ctx context.Context, v *settled, args []byte, res *Result) (err error) {
-	dry := res == nil
-	s := engine.Open() // and not closed after a panic, which may leave it in any state
+// normalize validates the arguments by the schema alone, and sets c.normalized.
+func (c *call) normalize(ctx context.Context) error {
+	var problems []Problem
+	c.normalizer = engine.Open()
+	c.normalized, problems = c.tool.normalize(ctx, c.normalizer, c.args)
+	ownSchema := c.entry.binding.OwnInput
+	if problems == nil {
+		if ownSchema {
+			c.args = c.normalized // the decoder does not follow such a schema, so it could not repair them
+		}
+		return nil
+	}
+	// The Go types may find more, and a refusal lists the same problems whether or not the tool is cached.
+	if !ownSchema {
+		if err := c.decode(ctx); err != nil {
+			return err
+		}
+	}
+	return c.entry.refuse(ctx, problems)
+}
+
+// decode reads the arguments into the function's parameters, and validates them as it goes.
+func (c *call) decode(ctx context.Context) error {
+	session := engine.Open()
+	if problems := session.Decode(ctx, c.entry.binding, c.args, c.tool.decoding, &c.entry.decoding); problems != nil {
+		session.Close()
+		return c.entry.refuse(ctx, problems)
+	}
+	c.decoded = session
+	return nil
+}
+
+// approve asks the registry's approver.
+func (c *call) approve(ctx context.Context) (err error) {
+	e := c.entry
+	if e.registry.approver == nil {
+		return fmt.Errorf("%w: %s needs approval, and the application has no approver", ErrDenied, e.Name)
+	}
 	defer func() {
 		if v := recover(); v != nil {
-			err = e.owner.panicked(ctx, e.Name, v)
-			if s.Encoding() {
-				err = fmt.Errorf("%w: writing it failed unexpectedly", ErrInvalidResult)
-			}
+			err = fmt.Errorf("%w: %w", ErrDenied, e.registry.panicked(ctx, e.Name, v))
 		}
 	}()
-	options := &e.owner.reading
-	if dry || e.binding.OwnInput {
-		options = &engine.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems, Repair: options.Repair && !e.binding.OwnInput, Defaults: true, DryRun: dry}
+	approved, err := e.registry.approver(ctx, Approval{
+		Tool: e.Name, Title: e.Title, Description: c.tool.description,
+		Arguments: bytes.Clone(c.normalized), Via: routedFrom(ctx, e.Name),
+	})
+	if err != nil {
+		return redactError(ctx, fmt.Errorf("%w: %w", ErrDenied, err))
 	}
-	result, problems, err := s.Run(ctx, e.binding, args, v.decoding, v.encoding, options)
-	marks := s.Marks()
-	s.Close()
-	switch {
-	case problems != nil:
-		return e.refuse(ctx, problems)
-	case err != nil:
-		return e.failure(ctx, err)
-	case marks != nil:
-		*res = marked(result, marks)
-	case !dry:
-		res.JSON = result
+	if !approved {
+		return ErrDenied
+	}
+	return ctx.Err()
+}
+
+// run calls the function with the decoded parameters, and encodes its result.
+func (c *call) run(ctx context.Context, res *Result) error {
+	text, err := c.decoded.Run(ctx, c.entry.binding, c.tool.encoding)
+	marks := c.decoded.Marks()
+	c.decoded.Close() // not deferred: a session that a panic has left in any state must not be reused
+	c.decoded = nil
+	if err != nil {
+		return c.entry.failure(ctx, err)
+	}
+	res.JSON = text
+	if marks != nil {
+		res.marks = marksIn(text, marks)
 	}
 	return nil
 }
 
-func (e *entry) refuse(ctx context.Context, problems []Problem) error {
+// panicked returns the error for a panic in one of the call's steps.
+func (c *call) panicked(ctx context.Context, value any) error {
+	err := c.entry.registry.panicked(ctx, c.entry.Name, value)
+	if c.decoded != nil && c.decoded.Encoding() {
+		return fmt.Errorf("%w: writing it failed unexpectedly", ErrInvalidResult)
+	}
+	return err
+}
+
+// refuse returns the error for arguments that have problems.
+func (e *toolEntry) refuse(ctx context.Context, problems []Problem) error {
 	if interrupted(ctx, problems) {
 		return ctx.Err()
 	}
 	for i, p := range problems {
 		problems[i] = Problem{Path: redactValues(ctx, p.Path), Message: redactValues(ctx, p.Message)}
 	}
-	return &ArgumentError{e.Name, problems, len(problems) >= e.owner.limits.Problems}
+	return &ArgumentError{Tool: e.Name, Problems: problems, Capped: len(problems) >= e.registry.limits.Problems}
 }
 
-func (e *entry) failure(ctx context.Context, err error) error {
+// interrupted reports whether a check was given up because ctx has ended.
+func interrupted(ctx context.Context, problems []Problem) bool {
+	return ctx.Err() != nil && problems[len(problems)-1].Message == ctx.Err().Error()
+}
+
+// failure returns the error for a function that failed, or whose result cannot be encoded.
+func (e *toolEntry) failure(ctx context.Context, err error) error {
 	if invalid, ok := errors.AsType[*engine.ResultError](err); ok {
 		return e.invalidResult(ctx, invalid.Problems)
 	}
 	return &ToolError{e.Name, err, Redact(ctx, err.Error())}
 }
 
-func (e *entry) invalidResult(ctx context.Context, problems []Problem) error {
+func (e *toolEntry) invalidResult(ctx context.Context, problems []Problem) error {
 	if callerOf(ctx).hasCredentials() {
-		dropCutValues(problems)
+		dropTruncatedValues(problems)
 	}
 	why := Redact(ctx, engine.Describe(problems, "; "))
-	e.owner.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
+	e.registry.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
 	return fmt.Errorf("%w: %s", ErrInvalidResult, why)
 }
 
-func (s *shared) panicked(ctx context.Context, tool string, value any) error {
+// panicked logs a recovered panic, and returns [ErrPanic].
+func (s *registryState) panicked(ctx context.Context, tool string, value any) error {
 	s.log().ErrorContext(ctx, "tool panicked", "tool", tool, "panic", Redact(ctx, fmt.Sprint(value)), "stack", string(debug.Stack()))
 	return ErrPanic
 }

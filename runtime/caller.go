@@ -7,7 +7,7 @@ import "context"
 // cache keys and redaction read these from here alone. The zero Caller is nobody.
 type Caller struct {
 	run      *Run
-	provided *provision // the latest first
+	provided *providedValue // the latest first
 	progress func(Progress)
 }
 
@@ -18,7 +18,7 @@ func CallerFrom(ctx context.Context) Caller { return *callerOf(ctx) }
 // that ctx had shows through, so a server can give each request's Caller to work
 // that runs in the context of a connection or a queue.
 func WithCaller(ctx context.Context, c Caller) context.Context {
-	return &callerContext{ctx, c}
+	return context.WithValue(ctx, callerKey{}, &c)
 }
 
 // Run returns the caller's Run, or nil where there is none.
@@ -27,19 +27,6 @@ func (c Caller) Run() *Run { return c.run }
 func (c *Caller) hasCredentials() bool { return c.run != nil && len(c.run.Credentials) > 0 }
 
 type callerKey struct{}
-
-// A callerContext is context.WithValue with one allocation instead of two.
-type callerContext struct {
-	context.Context
-	caller Caller
-}
-
-func (c *callerContext) Value(key any) any {
-	if key == (callerKey{}) {
-		return &c.caller
-	}
-	return c.Context.Value(key)
-}
 
 var nobody Caller
 

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -13,8 +12,8 @@ import (
 // A Catalog is the registered tools at one moment. It never changes, so calls
 // read it without a lock, and an index that is built from it can be kept by its address.
 type Catalog struct {
-	byName     map[string]*entry
-	ordered    []*entry
+	byName     map[string]*toolEntry
+	ordered    []*toolEntry
 	hasConfirm bool // some tool needs approval
 	names      func() *suggest.Index
 }
@@ -23,38 +22,39 @@ type Catalog struct {
 // A registry shares it with its subsets and layers, so it may hold tools that r
 // does not have: [Registry.Has] tells. It holds none of a layer's own.
 func (r *Registry) Catalog() *Catalog {
-	if c := r.catalog.Load(); c != nil {
-		return c
+	c := r.catalog.Load()
+	if c == nil {
+		c = r.rebuildCatalog()
 	}
-	return r.rebuildCatalog()
+	return c
 }
 
-func (s *shared) rebuildCatalog() *Catalog {
+func (s *registryState) rebuildCatalog() *Catalog {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if c := s.catalog.Load(); c != nil {
 		return c
 	}
 	c := &Catalog{byName: maps.Clone(s.entries), ordered: s.inOrder()}
-	c.hasConfirm = slices.ContainsFunc(c.ordered, func(e *entry) bool { return e.Confirm })
+	c.hasConfirm = slices.ContainsFunc(c.ordered, func(e *toolEntry) bool { return e.Confirm })
 	c.names = sync.OnceValue(func() *suggest.Index { return indexNames(c.ordered) })
 	s.catalog.Store(c)
 	return c
 }
 
 // inOrder returns the tools in the order of registration. The lock is held.
-func (s *shared) inOrder() []*entry {
-	return slices.SortedFunc(maps.Values(s.entries), func(a, b *entry) int { return cmp.Compare(a.place, b.place) })
+func (s *registryState) inOrder() []*toolEntry {
+	return slices.SortedFunc(maps.Values(s.entries), func(a, b *toolEntry) int { return cmp.Compare(a.order, b.order) })
 }
 
 // Unhooked returns the definitions of the tools that have no hooks, and so are
 // the same for every caller. [Registry.Hooked] returns the others.
 func (c *Catalog) Unhooked() []Definition {
-	var views []*settled
+	var listings []*listing
 	for _, e := range c.ordered {
 		if e.Native == nil && len(e.hooks) == 0 {
-			views = append(views, e.listedView(context.Background()))
+			listings = append(listings, e.withFields.Load().listing())
 		}
 	}
-	return definitionsOf(views)
+	return definitionsOf(listings)
 }

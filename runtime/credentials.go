@@ -85,7 +85,7 @@ func (c Credentials) redact(text string) string {
 	if len(c) == 0 {
 		return text
 	}
-	return c.spellingsIn(text, shortestSecret).replace(text, redacted)
+	return c.formsIn(text, shortestSecret).replace(text, redacted)
 }
 
 // A redactedError is an error whose text held a credential.

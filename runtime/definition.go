@@ -32,6 +32,15 @@ type Annotations struct {
 	Idempotent bool `json:"idempotentHint,omitempty"`
 }
 
+// A listing is the parts of a [Definition] that edits can change.
+type listing struct {
+	entry                         *toolEntry
+	description                   string
+	inputText, outputText         string // the schemas; outputText is "" if there is none
+	dynamicInputs, dynamicOutputs []string
+	examples                      []json.RawMessage
+}
+
 // Definitions returns the tools that this caller may see, as their hooks leave
 // them, in the order in which they were registered.
 func (r *Registry) Definitions(ctx context.Context) ([]Definition, error) {
@@ -41,54 +50,31 @@ func (r *Registry) Definitions(ctx context.Context) ([]Definition, error) {
 // Hooked returns those of [Registry.Definitions] that have hooks. With
 // [Catalog.Unhooked], it saves a search from reading every tool each time.
 func (r *Registry) Hooked(ctx context.Context) ([]Definition, error) {
-	return r.definitions(ctx, slices.DeleteFunc(r.callable(), func(e *entry) bool { return len(e.hooks) == 0 }))
+	return r.definitions(ctx, slices.DeleteFunc(r.callable(), func(e *toolEntry) bool { return len(e.hooks) == 0 }))
 }
 
-func (r *Registry) definitions(ctx context.Context, entries []*entry) ([]Definition, error) {
-	views := make([]*settled, 0, len(entries))
+func (r *Registry) definitions(ctx context.Context, entries []*toolEntry) ([]Definition, error) {
+	listings := make([]*listing, 0, len(entries))
 	for _, e := range entries {
-		if v := e.listedView(ctx); v != nil {
-			views = append(views, v)
+		if l := e.listingFor(ctx); l != nil {
+			listings = append(listings, l)
 		}
 	}
-	// A hook that was cut short may have hidden a tool that the caller should see.
+	// A hook that was interrupted may have hidden a tool that the caller should see.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	defs := definitionsOf(views)
-	for i, v := range views {
-		r.applyLayers(v.entry, &defs[i])
-	}
-	return defs, nil
-}
-
-// definitionsOf copies all the schemas into one buffer.
-func definitionsOf(views []*settled) []Definition {
-	size := 0
-	for _, v := range views {
-		size += len(v.inputText) + len(v.outputText)
-	}
-	defs, room := make([]Definition, len(views)), make([]byte, size)
-	for i, v := range views {
-		room = v.define(&defs[i], room)
-	}
-	return defs
-}
-
-func (r *Registry) definitionOf(v *settled) Definition {
-	defs := definitionsOf([]*settled{v})
-	r.applyLayers(v.entry, &defs[0])
-	return defs[0]
+	return r.define(listings...), nil
 }
 
 // Definition returns one tool of [Registry.Definitions], or [ErrUnknownTool].
-func (r *Registry) Definition(ctx context.Context, name string) (def Definition, err error) {
+func (r *Registry) Definition(ctx context.Context, name string) (Definition, error) {
 	if e := r.find(name); e != nil {
-		if v := e.listedView(ctx); v != nil {
-			return r.definitionOf(v), nil
+		if l := e.listingFor(ctx); l != nil {
+			return r.define(l)[0], nil
 		}
 	}
-	return def, r.noSuchTool(ctx, name)
+	return Definition{}, r.noSuchTool(ctx, name)
 }
 
 // Declared returns a tool's definition as it was registered. It runs no hook, so
@@ -96,24 +82,48 @@ func (r *Registry) Definition(ctx context.Context, name string) (def Definition,
 func (r *Registry) Declared(name string) (def Definition, ok bool) {
 	e := r.find(name)
 	if e == nil {
-		return def, false
+		return Definition{}, false
 	}
-	return r.definitionOf(e.listed), true
+	return r.define(&e.declared)[0], true
 }
 
-// define fills def, copying its schemas into room, and returns the room left.
-func (v *settled) define(def *Definition, room []byte) []byte {
-	e := v.entry
-	def.Name, def.Title, def.Description, def.Confirm = e.Name, e.Title, v.description, e.Confirm
-	def.Annotations = Annotations{e.ReadOnly, e.Idempotent != NotIdempotent}
-	def.DynamicInputs, def.DynamicOutputs = slices.Clone(v.dynamicInputs), slices.Clone(v.dynamicOutputs)
-	def.Tags, def.Examples = slices.Clone(e.Tags), cloneExamples(v.examples)
-	n := copy(room, v.inputText)
-	def.InputSchema, room = room[:n:n], room[n:]
-	if n = copy(room, v.outputText); n > 0 {
-		def.OutputSchema = room[:n:n]
+// define returns the listings' definitions, as r's layers leave them.
+func (r *Registry) define(listings ...*listing) []Definition {
+	defs := definitionsOf(listings)
+	if r.layer != nil {
+		for i, l := range listings {
+			r.applyLayers(l.entry, &defs[i])
+		}
 	}
-	return room[n:]
+	return defs
+}
+
+func definitionsOf(listings []*listing) []Definition {
+	// All the schemas are copied into one allocation.
+	size := 0
+	for _, l := range listings {
+		size += len(l.inputText) + len(l.outputText)
+	}
+	buffer := make([]byte, 0, size)
+	copyOf := func(text string) []byte {
+		if text == "" {
+			return nil
+		}
+		buffer = append(buffer, text...)
+		return slices.Clip(buffer[len(buffer)-len(text):])
+	}
+
+	defs := make([]Definition, len(listings))
+	for i, l := range listings {
+		def, e := &defs[i], l.entry
+		def.Name, def.Title, def.Description = e.Name, e.Title, l.description
+		def.InputSchema, def.OutputSchema = copyOf(l.inputText), copyOf(l.outputText)
+		def.Annotations = Annotations{ReadOnly: e.ReadOnly, Idempotent: e.Idempotent != NotIdempotent}
+		def.Tags, def.Examples = slices.Clone(e.Tags), cloneExamples(l.examples)
+		def.Confirm = e.Confirm
+		def.DynamicInputs, def.DynamicOutputs = slices.Clone(l.dynamicInputs), slices.Clone(l.dynamicOutputs)
+	}
+	return defs
 }
 
 // NativeTools returns the definitions of one provider's own tools that this
@@ -121,7 +131,7 @@ func (v *settled) define(def *Definition, room []byte) []byte {
 func (r *Registry) NativeTools(ctx context.Context, provider string) []json.RawMessage {
 	var defs []json.RawMessage
 	for _, e := range r.Catalog().ordered {
-		if e.Native != nil && e.Native.Provider == provider && r.has(e.Name) && e.listedView(ctx) != nil {
+		if e.Native != nil && e.Native.Provider == provider && r.has(e.Name) && e.listingFor(ctx) != nil {
 			defs = append(defs, bytes.Clone(e.Native.Definition))
 		}
 	}

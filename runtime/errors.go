@@ -35,7 +35,7 @@ var ErrHidden = errors.New("tool is hidden")
 // of the missing key where one is missing, and "" for the whole.
 type Problem = schema.Problem
 
-// An ArgumentError lists what is wrong with a call's arguments, worded so that
+// An ArgumentError lists what is wrong with a call's arguments, keepsDescriptions so that
 // a model can mend the call. The function has not run.
 type ArgumentError struct {
 	Tool     string

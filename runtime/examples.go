@@ -13,7 +13,7 @@ import (
 
 // validateExamples checks a hand-built tool's examples against its schema. The
 // generator has done so for a generated tool, whose schema is not parsed for this.
-func (e *entry) validateExamples() error {
+func (e *toolEntry) validateExamples() error {
 	for i, example := range e.Examples {
 		if !json.Valid(example) {
 			return fmt.Errorf("example %d is not JSON", i+1)
@@ -21,7 +21,7 @@ func (e *entry) validateExamples() error {
 		if e.Generated != nil {
 			continue
 		}
-		if problems := e.base.settle().checkExample(example); problems != nil {
+		if problems := e.unedited.compile().checkExample(example); problems != nil {
 			return fmt.Errorf("example %d does not fit the input schema: %s", i+1, engine.Describe(problems, "; "))
 		}
 	}
@@ -29,10 +29,10 @@ func (e *entry) validateExamples() error {
 }
 
 // acceptedExamples returns the tool's examples that still fit after the edits.
-func (v *settled) acceptedExamples() []json.RawMessage {
+func (t *compiledTool) acceptedExamples() []json.RawMessage {
 	var accepted []json.RawMessage
-	for _, example := range v.entry.Examples {
-		if v.checkExample(example) == nil {
+	for _, example := range t.entry.Examples {
+		if t.checkExample(example) == nil {
 			accepted = append(accepted, example)
 		}
 	}
@@ -40,11 +40,11 @@ func (v *settled) acceptedExamples() []json.RawMessage {
 }
 
 // checkExample makes no repairs, since a model copies an example as it stands.
-func (v *settled) checkExample(example json.RawMessage) []Problem {
-	options := v.entry.normalizing
+func (t *compiledTool) checkExample(example json.RawMessage) []Problem {
+	options := t.entry.normalizing
 	options.Repair, options.Defaults = false, false
-	rules := slices.Concat([]*schema.Rule{v.input}, v.fullInput)
-	return checkAll(context.Background(), example, rules, &options)
+	rules := slices.Concat([]*schema.Rule{t.input}, t.inputRechecks)
+	return checkAll(context.Background(), example, &options, rules...)
 }
 
 func cloneExamples(examples []json.RawMessage) []json.RawMessage {

@@ -59,21 +59,21 @@ func (r *Registry) SetFields(data []byte) error {
 			}
 		}
 		entries := r.inOrder()
-		views := make([]*view, len(entries))
+		edited := make([]*editedTool, len(entries))
 		for i, e := range entries {
-			views[i], err = file.viewOf(e)
+			edited[i], err = file.applyTo(e)
 			errs = append(errs, err)
 		}
 		if err := errors.Join(errs...); err != nil {
 			return err
 		}
-		var changed []*entry
+		var changed []*toolEntry
 		for i, e := range entries {
-			if e.start.Swap(views[i]) != views[i] {
+			if e.withFields.Swap(edited[i]) != edited[i] {
 				changed = append(changed, e)
 			}
 		}
-		r.dropViews(changed)
+		r.dropEdits(changed)
 		r.fields = file
 		return nil
 	})
@@ -176,22 +176,25 @@ func (f fieldsFile) object(v *jsontree.Value, keys ...string) error {
 	return nil
 }
 
-// viewOf returns e with the file's fields.
-func (f fieldsFile) viewOf(e *entry) (*view, error) {
+// applyTo returns e with the file's fields.
+func (f fieldsFile) applyTo(e *toolEntry) (*editedTool, error) {
 	fields := f.tools.Get(e.Name)
 	if fields == nil {
-		return e.base, nil
+		return e.unedited, nil
 	}
-	input, output := e.base.trees()
-	v := &view{entry: e, description: e.base.description, input: input.Clone(), output: output.Clone()}
-	err := errors.Join(f.object(fields, "input", "output"), f.add(e, v.input, fields.Get("input")), f.add(e, v.output, fields.Get("output")))
-	if err == nil && v.settle() == nil {
+	v := e.unedited.clone()
+	err := errors.Join(
+		f.object(fields, "input", "output"),
+		f.add(e, v.input, fields.Get("input")),
+		f.add(e, v.output, fields.Get("output")),
+	)
+	if err == nil && v.compile() == nil {
 		err = f.at(fields.Offset, fmt.Errorf("%s: with these fields no call could be valid", e.Name))
 	}
 	return v, err
 }
 
-func (f fieldsFile) add(e *entry, root, fields *jsontree.Value) error {
+func (f fieldsFile) add(e *toolEntry, root, fields *jsontree.Value) error {
 	if crowded := overfull(fields); crowded != nil {
 		return f.at(crowded.Offset, fmt.Errorf("an object can have at most %d fields", maxFields))
 	}
@@ -206,7 +209,7 @@ func (f fieldsFile) add(e *entry, root, fields *jsontree.Value) error {
 		}
 	}
 	for _, m := range properties.Entries() {
-		added, err := place{root: root, spots: []spot{{node: root}}}.add(e, m.Key, m.Value)
+		added, err := rootTarget(root, "").addField(e, m.Key, m.Value)
 		if err == nil {
 			err = usable(added)
 		}
@@ -232,10 +235,10 @@ func overfull(fields *jsontree.Value) (found *jsontree.Value) {
 }
 
 // usable finds what would make a field, or its default, vanish unnoticed.
-func usable(field place) (err error) {
+func usable(field target) (err error) {
 	rules := schema.NewCompiler(field.root)
-	for _, s := range field.spots {
-		schema.Walk(s.node, func(_ string, node *jsontree.Value) {
+	for _, n := range field.nodes {
+		schema.Walk(n.schema, func(_ string, node *jsontree.Value) {
 			if why := rules.Rule(node).Conflict(); why != "" {
 				err = errors.New(why)
 			} else if value := node.Get("default"); value != nil {

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -67,17 +66,8 @@ func (r Result) WithJSON(text []byte, fileOffsets []int) Result {
 	for i, offset := range fileOffsets {
 		marks[i] = engine.Mark{Kind: engine.FileMark, Offset: offset}
 	}
-	r.JSON, r.marks = text, marked(text, marks).marks
+	r.JSON, r.marks = text, marksIn(text, marks)
 	return r
-}
-
-// writeTo writes r as the result of another call.
-func (r Result) writeTo(e *engine.Encoder) {
-	engine.WriteAny(e, json.RawMessage(r.JSON))
-	r.JSON = engine.Written(e) // compacted, which may have moved the files
-	for _, offset := range r.FileOffsets() {
-		engine.MarkAt(e, engine.FileMark, offset)
-	}
 }
 
 // eachFile calls found with each object under root that is a [File], and the index of its data member.

@@ -11,22 +11,8 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// A sight is the part of a [Caller] that a result may depend on, besides the
-// Run's user and ID.
-type sight struct {
-	credentials Credentials
-	vars        map[string]any
-	provided    *provision
-	injected    []any
-	defaults    string // that hooks gave this caller, where the arguments do not show them
-}
-
-func (s *sight) isEmpty() bool {
-	return len(s.credentials) == 0 && len(s.vars) == 0 && s.provided == nil && s.injected == nil && s.defaults == ""
-}
-
-// A fingerprint spells out values so that only equal ones are spelt alike. Cache
-// keys hold its digest, and so keep no value alive, however large.
+// A fingerprint serializes values so that only equal ones give the same bytes.
+// Cache keys hold its digest, and so keep no value alive, however large.
 type fingerprint struct {
 	text []byte
 	// local is set if it names a pointer, which means nothing to another process.
@@ -38,22 +24,29 @@ type fingerprint struct {
 const (
 	// A larger or deeper value counts as incomparable, which also ends a cycle.
 	maxFingerprintBytes, maxFingerprintDepth = 1 << 20, 32
-	// A longer string is spelt as its digest.
-	longestSpelt = 256
+	// A longer string is written as its digest.
+	maxInlineString = 256
 )
 
 var fingerprints = sync.Pool{New: func() any { return new(fingerprint) }}
 
-func newFingerprint() *fingerprint { return fingerprints.Get().(*fingerprint) }
+// fingerprintOf returns a digest of a call's normalized arguments and its caller's inputs.
+// local is set if it means nothing to another process. There is none if some input cannot be compared.
+func fingerprintOf(args []byte, in *callerInputs) (sum [sha256.Size]byte, local, ok bool) {
+	f := fingerprints.Get().(*fingerprint)
+	f.string(jsontext.View(args))
+	f.inputs(in)
+	sum, local, ok = sha256.Sum256(f.text), f.local, !f.incomparable
 
-func (f *fingerprint) release() {
 	clear(f.text) // it holds credentials
 	*f = fingerprint{text: f.text[:0]}
 	fingerprints.Put(f)
+	return sum, local, ok
 }
 
 func (f *fingerprint) number(n uint64) { f.text = binary.AppendUvarint(f.text, n) }
 
+// flag writes set, and returns it.
 func (f *fingerprint) flag(set bool) bool {
 	if set {
 		f.number(1)
@@ -65,7 +58,7 @@ func (f *fingerprint) flag(set bool) bool {
 
 func (f *fingerprint) string(s string) {
 	f.number(uint64(len(s)))
-	if len(s) > longestSpelt {
+	if len(s) > maxInlineString {
 		sum := sha256.Sum256(jsontext.ReadOnly(s))
 		f.text = append(f.text, sum[:]...)
 		return
@@ -73,25 +66,25 @@ func (f *fingerprint) string(s string) {
 	f.text = append(f.text, s...)
 }
 
-func (f *fingerprint) sight(s *sight) {
-	var room [8]string
-	f.string(s.defaults)
-	f.number(uint64(len(s.credentials)))
-	for _, name := range sortedKeys(room[:0], s.credentials) {
+func (f *fingerprint) inputs(in *callerInputs) {
+	var buffer [8]string
+	f.string(in.defaultsHash)
+	f.number(uint64(len(in.credentials)))
+	for _, name := range sortedKeys(buffer[:0], in.credentials) {
 		f.string(name)
-		f.string(s.credentials[name])
+		f.string(in.credentials[name])
 	}
-	f.number(uint64(len(s.vars)))
-	for _, name := range sortedKeys(room[:0], s.vars) {
+	f.number(uint64(len(in.vars)))
+	for _, name := range sortedKeys(buffer[:0], in.vars) {
 		f.string(name)
-		f.dynamic(reflect.ValueOf(s.vars[name]), walk{readsMaps: true})
+		f.typedValue(reflect.ValueOf(in.vars[name]), position{readsMaps: true})
 	}
-	for p := s.provided; f.flag(p != nil); p = p.earlier {
+	for p := in.provided; f.flag(p != nil); p = p.earlier {
 		f.typeName(reflect.TypeOf(p.declared).Elem())
-		f.dynamic(reflect.ValueOf(p.value), walk{})
+		f.typedValue(reflect.ValueOf(p.value), position{})
 	}
-	for _, value := range s.injected {
-		f.dynamic(reflect.ValueOf(value), walk{})
+	for _, value := range in.injected {
+		f.typedValue(reflect.ValueOf(value), position{})
 	}
 }
 
@@ -103,11 +96,11 @@ func sortedKeys[M ~map[string]V, V any](keys []string, m M) []string {
 	return keys
 }
 
-// A walk is how a value was reached.
-type walk struct {
+// A position says where in an input a value lies.
+type position struct {
 	depth int
-	// readsMaps holds for a Run's plain data, which does not change while in use.
-	// Any other map may be guarded by a lock, and to read it could end the process.
+	// readsMaps is set within a Run's Vars, which do not change while in use. Any other
+	// map may be guarded by a lock, and to read it during a write would crash the process.
 	readsMaps bool
 }
 
@@ -119,21 +112,22 @@ func (f *fingerprint) typeName(t reflect.Type) {
 	f.string(t.PkgPath())
 }
 
-// dynamic spells the value that an interface holds, or its absence.
-func (f *fingerprint) dynamic(v reflect.Value, w walk) {
+// typedValue writes the value that an interface holds with its type, or its absence.
+func (f *fingerprint) typedValue(v reflect.Value, at position) {
 	if f.flag(v.IsValid()) {
 		f.typeName(v.Type())
-		f.value(v, w)
+		f.value(v, at)
 	}
 }
 
-func (f *fingerprint) value(v reflect.Value, w walk) {
-	w.depth++
-	if f.incomparable || w.depth > maxFingerprintDepth || len(f.text) > maxFingerprintBytes {
+func (f *fingerprint) value(v reflect.Value, at position) {
+	at.depth++
+	if f.incomparable || at.depth > maxFingerprintDepth || len(f.text) > maxFingerprintBytes {
 		f.incomparable = true
 		return
 	}
-	switch kind := v.Kind(); {
+	kind := v.Kind()
+	switch {
 	case kind == reflect.String:
 		f.string(v.String())
 	case kind == reflect.Bool:
@@ -148,18 +142,18 @@ func (f *fingerprint) value(v reflect.Value, w walk) {
 		f.number(math.Float64bits(real(v.Complex())))
 		f.number(math.Float64bits(imag(v.Complex())))
 	case kind == reflect.Interface:
-		f.dynamic(v.Elem(), w)
+		f.typedValue(v.Elem(), at)
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
-			f.value(v.Field(i), walk{depth: w.depth})
+			f.value(v.Field(i), position{depth: at.depth})
 		}
 	case kind == reflect.Array:
-		f.items(v, w)
-	case f.flag(v.IsNil()):
+		f.items(v, at)
+	case f.flag(v.IsNil()): // the remaining kinds can be nil, and then the flag is all
 	case kind == reflect.Slice:
-		f.items(v, w)
-	case kind == reflect.Map && w.readsMaps:
-		f.entries(v, w)
+		f.items(v, at)
+	case kind == reflect.Map && at.readsMaps:
+		f.entries(v, at)
 	case kind == reflect.Pointer || kind == reflect.Chan:
 		f.pointer(v)
 	default:
@@ -167,26 +161,26 @@ func (f *fingerprint) value(v reflect.Value, w walk) {
 	}
 }
 
-func (f *fingerprint) items(v reflect.Value, w walk) {
+func (f *fingerprint) items(v reflect.Value, at position) {
 	if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 {
 		f.string(jsontext.View(v.Bytes()))
 		return
 	}
 	f.number(uint64(v.Len()))
 	for i := 0; i < v.Len() && !f.incomparable; i++ {
-		f.value(v.Index(i), w)
+		f.value(v.Index(i), at)
 	}
 }
 
-// entries spells a map's entries, and then puts them in order.
-func (f *fingerprint) entries(v reflect.Value, w walk) {
+// entries writes a map's entries, and then puts them in order.
+func (f *fingerprint) entries(v reflect.Value, at position) {
 	f.number(uint64(v.Len()))
 	start := len(f.text)
 	var entries []string
 	for key, value := range v.Seq2() {
 		from := len(f.text)
-		f.value(key, w)
-		f.value(value, w)
+		f.value(key, at)
+		f.value(value, at)
 		if f.incomparable {
 			return
 		}
@@ -203,8 +197,8 @@ func (f *fingerprint) pointer(v reflect.Value) {
 	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() == 0 {
 		return // there is nothing behind it to differ
 	}
-	serial, ok := serialOf((*byte)(v.UnsafePointer()))
-	f.number(serial)
+	id, ok := pointerID((*byte)(v.UnsafePointer()))
+	f.number(id)
 	f.local = true
 	f.incomparable = !ok
 }

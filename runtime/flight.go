@@ -15,36 +15,40 @@ type flights struct {
 }
 
 type flightKey struct {
-	resultKey
-	output string // the schema that the result must fit
-	retry  bool   // it follows another caller's error
+	result       string // a cacheKey's text
+	outputSchema string // which the result must fit
+	retry        bool   // the flight follows another caller's error
 }
 
+// A flight is one run of a function, for all the callers who wait for it.
 type flight struct {
-	Outcome
+	Outcome // set before done is closed
 	done    chan struct{}
 	cancel  context.CancelFunc
 	callers int
-	starter resultKey // tells the caller whose context it has from others
+	starter string // the cacheMiss.callerKey of the caller whose context it has
 
 	// reports takes progress to the starter, whose own goroutine hands it to the
 	// listener. So a listener that blocks holds up nobody else.
 	reports chan Progress
-	shared  chan struct{} // closed once a second caller has joined
+	// stopWaiting tells the function to wait for that listener no longer. It is nil where there is none.
+	stopWaiting context.CancelFunc
 }
 
 const maxQueuedReports = 128
 
 // join returns the flight for key. If there is none, it starts one that does work.
 func (fs *flights) join(
-	ctx context.Context, key flightKey, starter resultKey, work func(context.Context) (Result, error),
-) (f *flight, joined bool) {
+	ctx context.Context, key flightKey, starter string, work func(context.Context) (Result, error),
+) (f *flight, started bool) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	if f = fs.active[key]; f != nil {
-		f.callers++
-		f.share()
-		return f, true
+	if active := fs.active[key]; active != nil {
+		active.callers++
+		if active.stopWaiting != nil {
+			active.stopWaiting()
+		}
+		return active, false
 	}
 	f = &flight{done: make(chan struct{}), callers: 1, starter: starter}
 	f.Err = ErrPanic // in case the function calls runtime.Goexit
@@ -62,9 +66,10 @@ func (fs *flights) join(
 		}()
 		f.Result, f.Err = work(ctx)
 	}()
-	return f, false
+	return f, true
 }
 
+// leave is for a caller who waits no longer.
 func (fs *flights) leave(key flightKey, f *flight) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
@@ -89,51 +94,46 @@ func (f *flight) detach(starter context.Context) context.Context {
 	if callerOf(starter).progress == nil {
 		return ctx
 	}
-	f.reports, f.shared = make(chan Progress, maxQueuedReports), make(chan struct{})
+	f.reports = make(chan Progress, maxQueuedReports)
+	alone, stopWaiting := context.WithCancel(ctx) // it ends when a second caller joins, or the last one leaves
+	f.stopWaiting = stopWaiting
 	return WithProgress(ctx, func(p Progress) {
 		select {
 		case f.reports <- p:
-		case <-f.shared:
-			f.reportAtOnce(p)
+		case <-alone.Done():
+			f.reportWithoutWaiting(p)
 		case <-starter.Done():
-		case <-ctx.Done():
 		}
 	})
 }
 
-// share stops the function from waiting for the starter's listener. The lock is held.
-func (f *flight) share() {
-	if f.shared == nil {
-		return
-	}
-	select {
-	case <-f.shared:
-	default:
-		close(f.shared)
-	}
-}
-
-// reportAtOnce queues p, dropping the oldest report if there is no room.
-func (f *flight) reportAtOnce(p Progress) {
+// reportWithoutWaiting queues p, and drops the oldest report if the queue is full.
+func (f *flight) reportWithoutWaiting(p Progress) {
 	for {
 		select {
 		case f.reports <- p:
 			return
 		default:
-		}
-		select {
-		case <-f.reports:
-		default:
+			tryReceive(f.reports)
 		}
 	}
 }
 
-// outcome returns one caller's own copy of how f ended.
-func (f *flight) outcome(joined bool) Outcome {
+func tryReceive(reports <-chan Progress) (p Progress, ok bool) {
+	select {
+	case p = <-reports:
+		return p, true
+	default:
+		return p, false
+	}
+}
+
+// outcomeFor returns one caller's own copy of how f ended.
+func (f *flight) outcomeFor(isStarter bool) Outcome {
 	if f.Err != nil {
 		return Outcome{Err: ownCopy(f.Err)}
 	}
-	return Outcome{Result: Result{JSON: bytes.Clone(f.JSON), Cached: f.Cached || joined, marks: f.marks}}
+	return Outcome{Result: Result{JSON: bytes.Clone(f.JSON), Cached: f.Cached || !isStarter, marks: f.marks}}
 }
 
 // ownCopy keeps one caller's changes to an error from the others.

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,70 +17,75 @@ import (
 type Hook func(ctx context.Context, s *Spec) error
 
 type boundHook struct {
-	run    Hook
-	guards bool // it is a prepare hook
+	run       Hook
+	isPrepare bool
 }
 
-func bind(hooks []Hook, guards bool) []boundHook {
-	bound := make([]boundHook, len(hooks))
-	for i, h := range hooks {
-		bound[i] = boundHook{h, guards}
+// bindHooks returns the hooks in the order in which they run.
+func bindHooks(overrides, prepares []Hook) (bound []boundHook) {
+	for _, h := range overrides {
+		bound = append(bound, boundHook{run: h})
+	}
+	for _, h := range prepares {
+		bound = append(bound, boundHook{run: h, isPrepare: true})
 	}
 	return bound
 }
 
-// viewFor returns the tool as this call must meet it, or nil if it is hidden.
-// Descriptions are kept only if worded is set.
-func (e *entry) viewFor(ctx context.Context, worded bool) *settled {
-	v := e.start.Load()
-	if len(e.hooks) > 0 {
-		if v = e.runHooks(ctx, v, worded); v == nil {
-			return nil
-		}
+// compiledFor returns the tool for a call by this caller, or nil if it is hidden.
+func (e *toolEntry) compiledFor(ctx context.Context) *compiledTool {
+	if len(e.hooks) == 0 {
+		return e.withFields.Load().compile()
 	}
-	return v.settle()
+	// Only an approver reads a description during a call.
+	if t := e.runHooks(ctx, e.Confirm); t != nil {
+		return t.compile()
+	}
+	return nil
 }
 
-// listedView is viewFor for a listing, which needs no rules for an unchanged tool.
-func (e *entry) listedView(ctx context.Context) *settled {
-	v := e.runHooks(ctx, e.start.Load(), true)
-	switch v {
-	case nil:
-		return nil
-	case e.base:
-		return e.listed
+// listingFor returns what this caller is shown of the tool, or nil if it is hidden.
+func (e *toolEntry) listingFor(ctx context.Context) *listing {
+	if t := e.runHooks(ctx, true); t != nil {
+		return t.listing()
 	}
-	return v.settle()
+	return nil
 }
 
-func (e *entry) runHooks(ctx context.Context, v *view, worded bool) *view {
+// runHooks returns the tool with its hooks' edits, or nil if it is hidden. Unless
+// keepsDescriptions is set, edits of descriptions are skipped, which saves time.
+func (e *toolEntry) runHooks(ctx context.Context, keepsDescriptions bool) *editedTool {
+	t := e.withFields.Load()
 	for _, h := range e.hooks {
-		next, err := e.runHook(ctx, h.run, v, worded)
+		next, err := runHook(ctx, h.run, t, keepsDescriptions)
 		switch {
 		case err == nil:
-			v = next
+			t = next
 		case errors.Is(err, ErrHidden):
 			return nil
-		case h.guards:
-			e.owner.log().ErrorContext(ctx, "prepare hook failed; the tool is hidden", "tool", e.Name, "error", redactHookError(ctx, err))
+		case h.isPrepare:
+			e.registry.log().ErrorContext(ctx, "prepare hook failed; the tool is hidden", "tool", e.Name, "error", redactHookError(ctx, err))
 			return nil
 		default:
-			e.owner.log().WarnContext(ctx, "override hook failed; its edits are dropped", "tool", e.Name, "error", redactHookError(ctx, err))
+			e.registry.log().WarnContext(ctx, "override hook failed; its edits are dropped", "tool", e.Name, "error", redactHookError(ctx, err))
 		}
 	}
-	return v
+	return t
 }
 
-func (e *entry) runHook(ctx context.Context, h Hook, v *view, worded bool) (next *view, err error) {
+func runHook(ctx context.Context, h Hook, t *editedTool, keepsDescriptions bool) (next *editedTool, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
 	}()
-	s := &Spec{view: v, ctx: ctx, worded: worded}
-	s.edits = s.room[:0]
-	if err := cmp.Or(h(ctx, s), s.err); err != nil || len(s.edits) == 0 {
-		return v, err
+	s := &Spec{tool: t, ctx: ctx, keepsDescriptions: keepsDescriptions}
+	s.edits = s.buffer[:0]
+	if err := h(ctx, s); err != nil {
+		return nil, err
 	}
-	return e.owner.derive(v, s.edits)
+	if s.err != nil || len(s.edits) == 0 {
+		return t, s.err
+	}
+	return t.entry.registry.editCache().apply(t, s.edits)
 }

@@ -6,11 +6,11 @@ import (
 	"reflect"
 )
 
-// A provision is one provided value, ahead of those provided before it.
-type provision struct {
+// A providedValue is one provided value, ahead of those provided before it.
+type providedValue struct {
 	value    any
 	declared any // a nil *T, for the T that it was provided as
-	earlier  *provision
+	earlier  *providedValue
 }
 
 // Provide returns a context that gives value to each parameter of its type that
@@ -18,20 +18,20 @@ type provision struct {
 // as takes the latest value that implements it.
 func Provide[T any](ctx context.Context, value T) context.Context {
 	c := CallerFrom(ctx)
-	c.provided = &provision{value, (*T)(nil), c.provided}
+	c.provided = &providedValue{value, (*T)(nil), c.provided}
 	return WithCaller(ctx, c)
 }
 
 // Provided returns the value that a parameter of type T would be injected with.
 func Provided[T any](ctx context.Context) (value T, ok bool) {
-	if p := findProvision[T](ctx); p != nil {
+	if p := findProvided[T](ctx); p != nil {
 		value, _ = p.value.(T)
 		return value, true
 	}
 	return value, false
 }
 
-func findProvision[T any](ctx context.Context) (found *provision) {
+func findProvided[T any](ctx context.Context) (found *providedValue) {
 	for p := callerOf(ctx).provided; p != nil; p = p.earlier {
 		if _, exact := p.declared.(*T); exact {
 			return p
@@ -46,7 +46,7 @@ func findProvision[T any](ctx context.Context) (found *provision) {
 // Injection is for generated code. Its result finds the value for the parameter param.
 func Injection[T any](param string) func(context.Context) (value any, err error) {
 	return func(ctx context.Context) (any, error) {
-		p := findProvision[T](ctx)
+		p := findProvided[T](ctx)
 		if p == nil {
 			return nil, fmt.Errorf("%w: call runtime.Provide with a %v for the parameter %s", ErrNotProvided, reflect.TypeFor[T](), param)
 		}

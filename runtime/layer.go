@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -8,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"weak"
+
+	"github.com/toolgen/toolgen/internal/engine"
 )
 
 // A Layer says how a registry differs from the one that it wraps. The packages
@@ -38,7 +41,7 @@ type Route func(args json.RawMessage) (name string, arguments json.RawMessage)
 // A layer is a Layer with its tools ready to be called.
 type layer struct {
 	Layer
-	entries []*entry
+	entries []*toolEntry
 }
 
 // Wrap returns a registry that stands in front of r. The two share their tools,
@@ -60,7 +63,6 @@ func (r *Registry) Wrap(l Layer) (*Registry, error) {
 			return nil, err
 		}
 		e.layer = ready
-		e.start.Store(e.base)
 		ready.entries = append(ready.entries, e)
 	}
 	if l.ForgetRun != nil {
@@ -77,7 +79,7 @@ func (r *Registry) Unwrap() *Registry { return r.inner }
 
 // over returns the registry that l makes of inner.
 func (l *layer) over(inner *Registry) *Registry {
-	r := &Registry{shared: inner.shared, allows: inner.allows, layer: l, inner: inner}
+	r := &Registry{registryState: inner.registryState, allows: inner.allows, layer: l, inner: inner}
 	callHere := r.withMiddleware(r.handle)
 	r.handler = func(ctx context.Context, req Request) (Result, error) {
 		if routed, ok := l.route(ctx, req); ok {
@@ -100,11 +102,18 @@ func (l *layer) route(ctx context.Context, req Request) (routed Request, ok bool
 	if route == nil || e == nil {
 		return req, false
 	}
-	args, ok := e.validArguments(ctx, req.Arguments)
-	if ok {
-		req.Name, req.Arguments = route(args)
+	tool := e.compiledFor(ctx)
+	if tool == nil || len(req.Arguments) > e.registry.limits.ArgumentBytes {
+		return req, false
 	}
-	return req, ok
+	session := engine.Open()
+	defer session.Close()
+	args, problems := tool.normalize(ctx, session, req.Arguments)
+	if problems != nil {
+		return req, false
+	}
+	req.Name, req.Arguments = route(bytes.Clone(args))
+	return req, true
 }
 
 // A routing is the context's note that a call of one tool became a call of another.
@@ -125,7 +134,7 @@ func routedFrom(ctx context.Context, tool string) string {
 }
 
 // find returns the layer's own tool called name, or nil.
-func (l *layer) find(name string) *entry {
+func (l *layer) find(name string) *toolEntry {
 	for _, e := range l.entries {
 		if e.Name == name {
 			return e
@@ -135,12 +144,12 @@ func (l *layer) find(name string) *entry {
 }
 
 // keeps reports whether a tool of the inner registry shows through l.
-func (l *layer) keeps(e *entry) bool {
+func (l *layer) keeps(e *toolEntry) bool {
 	return l.find(e.Name) == nil && (l.Keep == nil || e.layer != nil || l.Keep(e.Name))
 }
 
 // applyLayers lets each layer in front of e change its definition, the innermost first.
-func (r *Registry) applyLayers(e *entry, def *Definition) {
+func (r *Registry) applyLayers(e *toolEntry, def *Definition) {
 	switch {
 	case r.layer == nil:
 	case r.layer == e.layer:
@@ -157,14 +166,14 @@ func (r *Registry) applyLayers(e *entry, def *Definition) {
 }
 
 // addLayer notes l for ForgetRun. The pointers are weak, so that a layer that is no longer used can be collected.
-func (s *shared) addLayer(l *layer) {
+func (s *registryState) addLayer(l *layer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.layers = slices.DeleteFunc(s.layers, func(p weak.Pointer[layer]) bool { return p.Value() == nil })
 	s.layers = append(s.layers, weak.Make(l))
 }
 
-func (s *shared) forgetRunInLayers(ctx context.Context, run *Run) error {
+func (s *registryState) forgetRunInLayers(ctx context.Context, run *Run) error {
 	s.mu.Lock()
 	layers := slices.Clone(s.layers)
 	s.mu.Unlock()

@@ -7,69 +7,58 @@ import (
 	"sync"
 )
 
-// A lifetime counts a tool's calls, so that its Close runs after the last. A
-// nil one, for a tool with no Close, counts nothing.
+// A lifetime counts the running calls of a tool that has a Close, so that Close runs after the last.
 type lifetime struct {
 	mu      sync.Mutex
 	calls   int
-	retired bool
+	removed bool
 	closed  chan struct{}
 }
 
-// enter starts a call, unless the tool has been removed.
-func (l *lifetime) enter() bool {
+// beginCall counts a call, unless the tool has been removed.
+func (e *toolEntry) beginCall() bool {
+	l := e.lifetime
 	if l == nil {
 		return true
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.retired {
+	if !l.removed {
 		l.calls++
 	}
-	return !l.retired
+	return !l.removed
 }
 
-// leave ends a call, and reports whether it is time to close.
-func (l *lifetime) leave() bool {
-	if l == nil {
-		return false
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.calls--
-	return l.retired && l.calls == 0
-}
-
-// retire refuses further calls, and reports whether it is time to close.
-func (l *lifetime) retire() bool {
-	if l == nil {
-		return false
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.retired = true
-	return l.calls == 0
-}
-
-func (l *lifetime) wait() {
-	if l != nil {
-		<-l.closed
+// endCall closes the tool if it has been removed and this was its last call.
+func (e *toolEntry) endCall() {
+	if err := e.closeIfIdle(func(l *lifetime) { l.calls-- }); err != nil {
+		e.registry.log().Error("tool failed to close", "tool", e.Name, "error", err)
 	}
 }
 
-// retire closes the idle tools, last first; each other is closed by its last call.
-func retire(entries []*entry) error {
+// retire refuses further calls of the tools, and closes the idle ones, last first.
+func retire(entries []*toolEntry) error {
 	var errs []error
 	for _, e := range slices.Backward(entries) {
-		if e.life.retire() {
-			errs = append(errs, e.close())
-		}
+		errs = append(errs, e.closeIfIdle(func(l *lifetime) { l.removed = true }))
 	}
 	return errors.Join(errs...)
 }
 
-func (e *entry) close() (err error) {
-	defer close(e.life.closed)
+// closeIfIdle makes a change to the tool's lifetime, and runs Close if that leaves it removed and without calls.
+func (e *toolEntry) closeIfIdle(change func(*lifetime)) (err error) {
+	l := e.lifetime
+	if l == nil {
+		return nil
+	}
+	l.mu.Lock()
+	change(l)
+	idle := l.removed && l.calls == 0
+	l.mu.Unlock()
+	if !idle {
+		return nil
+	}
+	defer close(l.closed)
 	defer func() {
 		if v := recover(); v != nil {
 			err = fmt.Errorf("closing %s: panic: %v", e.Name, v)
@@ -79,12 +68,4 @@ func (e *entry) close() (err error) {
 		return fmt.Errorf("closing %s: %w", e.Name, err)
 	}
 	return nil
-}
-
-func (e *entry) leave() {
-	if e.life.leave() {
-		if err := e.close(); err != nil {
-			e.owner.log().Error("tool failed to close", "tool", e.Name, "error", err)
-		}
-	}
 }

@@ -20,7 +20,7 @@ func (r *Registry) noSuchTool(ctx context.Context, name string) error {
 	}
 	near := index.Nearest(name, maxSuggestions, func(candidate string) bool {
 		e := r.find(candidate)
-		return e != nil && candidate != name && ctx.Err() == nil && e.listedView(ctx) != nil
+		return e != nil && candidate != name && ctx.Err() == nil && e.listingFor(ctx) != nil
 	})
 	err := unknownTool(Redact(ctx, name))
 	if len(near) > 0 {
@@ -32,7 +32,7 @@ func (r *Registry) noSuchTool(ctx context.Context, name string) error {
 	return redactError(ctx, err)
 }
 
-func indexNames(entries []*entry) *suggest.Index {
+func indexNames(entries []*toolEntry) *suggest.Index {
 	names := make([]string, len(entries))
 	for i, e := range entries {
 		names[i] = e.Name

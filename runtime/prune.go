@@ -136,11 +136,11 @@ func typeOnly(node *jsontree.Value) *jsontree.Value {
 	return plain
 }
 
-// shown returns a pruned schema's JSON, without its marks or what was removed.
-func shown(root *jsontree.Value) string {
+// shownText returns a pruned schema's JSON, without its marks or what was removed.
+func shownText(root *jsontree.Value) string {
 	root = root.Clone()
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
-		node.Delete(dynamic)
+		node.Delete(dynamicMarker)
 		var gone []string
 		if properties := node.Get("properties"); properties != nil {
 			properties.Members = slices.DeleteFunc(properties.Members, func(m jsontree.Member) bool {

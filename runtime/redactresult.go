@@ -17,27 +17,28 @@ const (
 )
 
 // redactResult takes the caller's credentials out of a result, which must still fit its schema.
-func (v *settled) redactResult(ctx context.Context, res Result) (Result, error) {
+func (t *compiledTool) redactResult(ctx context.Context, res *Result) error {
 	caller := callerOf(ctx)
-	if !caller.hasCredentials() || v.entry.RevealsCredentials {
-		return res, nil
+	if !caller.hasCredentials() || t.entry.RevealsCredentials {
+		return nil
 	}
-	secrets := caller.run.Credentials.spellingsIn(jsontext.View(res.JSON), shortestInResult)
+	secrets := caller.run.Credentials.formsIn(jsontext.View(res.JSON), shortestInResult)
 	if secrets.plain == nil {
-		return res, nil
+		return nil
 	}
-	clean, changed := secrets.replaceInResult(res, redacted)
+	clean, changed := secrets.replaceInResult(*res, redacted)
 	if !changed {
-		return res, nil
+		return nil
 	}
-	if engine.Check(jsontext.View(clean.JSON), v.output, engine.ResultOptions) != nil {
-		clean, _ = secrets.replaceInResult(res, bareRedacted)
+	if engine.Check(jsontext.View(clean.JSON), t.output, engine.ResultOptions) != nil {
+		clean, _ = secrets.replaceInResult(*res, bareRedacted)
 	}
-	return clean, v.checkResult(ctx, clean.JSON)
+	*res = clean
+	return t.checkResult(ctx, clean.JSON)
 }
 
 // replaceInResult replaces secrets in strings and keys. A number that holds one becomes a string.
-func (s spellings) replaceInResult(res Result, placeholder string) (_ Result, changed bool) {
+func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, changed bool) {
 	var r resultReader
 	text, pending := jsontext.View(res.JSON), res.marks
 	var out []byte
@@ -66,9 +67,9 @@ func (s spellings) replaceInResult(res Result, placeholder string) (_ Result, ch
 	if copied == 0 {
 		return res, false
 	}
-	clean := marked(append(out, text[copied:]...), marks)
-	clean.Cached = res.Cached
-	return clean, true
+	res.JSON = append(out, text[copied:]...)
+	res.marks = marksIn(res.JSON, marks)
+	return res, true
 }
 
 // A resultReader is the state of one pass over a result.

@@ -21,7 +21,7 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 	if r.allows != nil {
 		return errSubset
 	}
-	entries, errs := make([]*entry, len(tools)), make([]error, len(tools))
+	entries, errs := make([]*toolEntry, len(tools)), make([]error, len(tools))
 	for i, t := range tools {
 		entries[i], errs[i] = r.newEntry(t, r.overrides, r.prepares)
 	}
@@ -45,9 +45,9 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 		}
 		for _, e := range entries {
 			r.added++
-			e.place, r.entries[e.Name] = r.added, e
+			e.order, r.entries[e.Name] = r.added, e
 		}
-		r.allowViews(entries, +1)
+		r.resizeEditCache(entries, +1)
 		return nil
 	})
 	if err != nil {
@@ -57,7 +57,7 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 }
 
 // admit checks that entries can join, and gives them the operator's fields.
-func (s *shared) admit(entries []*entry) error {
+func (s *registryState) admit(entries []*toolEntry) error {
 	var errs []error
 	batch := make(map[string]bool, len(entries))
 	for _, e := range entries {
@@ -65,8 +65,8 @@ func (s *shared) admit(entries []*entry) error {
 			errs = append(errs, fmt.Errorf("a tool named %s is already registered", e.Name))
 		}
 		batch[e.Name] = true
-		start, err := s.fields.viewOf(e)
-		e.start.Store(start)
+		start, err := s.fields.applyTo(e)
+		e.withFields.Store(start)
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
@@ -79,7 +79,7 @@ func (r *Registry) Remove(names ...string) error {
 	if r.allows != nil {
 		return errSubset
 	}
-	var removed []*entry
+	var removed []*toolEntry
 	err := r.change(func() error {
 		for _, name := range names {
 			if r.entries[name] == nil {
@@ -92,10 +92,10 @@ func (r *Registry) Remove(names ...string) error {
 				delete(r.entries, name)
 			}
 		}
-		r.allowViews(removed, -1)
+		r.resizeEditCache(removed, -1)
 		return nil
 	})
-	r.dropViews(removed)
+	r.dropEdits(removed)
 	return errors.Join(err, retire(removed))
 }
 
@@ -104,17 +104,19 @@ func (r *Registry) Close() error {
 	if r.allows != nil {
 		return errSubset
 	}
-	var removed []*entry
+	var removed []*toolEntry
 	_ = r.change(func() error {
 		removed = r.inOrder()
 		clear(r.entries)
-		r.allowViews(removed, -1)
+		r.resizeEditCache(removed, -1)
 		return nil
 	})
-	r.dropViews(removed)
+	r.dropEdits(removed)
 	err := retire(removed)
 	for _, e := range removed {
-		e.life.wait()
+		if e.lifetime != nil {
+			<-e.lifetime.closed
+		}
 	}
 	return err
 }
@@ -136,7 +138,7 @@ func (r *Registry) OnChange(notify func()) (stop func()) {
 // it when something that a hook reads has changed.
 func (r *Registry) Changed() { r.notify() }
 
-func (s *shared) notify() {
+func (s *registryState) notify() {
 	s.mu.Lock()
 	listeners := slices.Collect(maps.Keys(s.listeners))
 	s.mu.Unlock()
@@ -145,14 +147,14 @@ func (s *shared) notify() {
 	}
 }
 
-func (s *shared) locked(do func() error) error {
+func (s *registryState) locked(do func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return do()
 }
 
 // change makes a change under the lock, and announces it unless it fails.
-func (s *shared) change(do func() error) error {
+func (s *registryState) change(do func() error) error {
 	err := s.locked(func() error {
 		defer s.catalog.Store(nil)
 		return do()

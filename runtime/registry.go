@@ -7,13 +7,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"weak"
-
-	"github.com/toolgen/toolgen/internal/engine"
 )
 
 // A Registry lists and calls tools. It is safe for concurrent use.
 type Registry struct {
-	*shared
+	*registryState
 	allows  func(name string) bool // nil, unless this is a subset
 	handler Handler                // nil, unless there is middleware or a layer
 	// These two are set by Wrap.
@@ -21,17 +19,16 @@ type Registry struct {
 	inner *Registry
 }
 
-// shared is what a registry, its subsets and its layers have in common.
-type shared struct {
+// registryState is what a registry, its subsets and its layers have in common.
+type registryState struct {
 	config
-	reading engine.Options
-	cache   func() *cache
-	views   func() *viewCache
+	cache     func() *resultCache
+	editCache func() *editCache
 
 	catalog atomic.Pointer[Catalog] // a change drops it, and the next reader builds another
 
 	mu        sync.Mutex
-	entries   map[string]*entry
+	entries   map[string]*toolEntry
 	added     uint64
 	fields    fieldsFile
 	listeners map[*func()]struct{}
@@ -40,33 +37,32 @@ type shared struct {
 
 // NewRegistry returns an empty registry.
 func NewRegistry(options ...Option) *Registry {
-	s := &shared{entries: map[string]*entry{}, listeners: map[*func()]struct{}{}}
+	s := &registryState{entries: map[string]*toolEntry{}, listeners: map[*func()]struct{}{}}
 	for _, option := range options {
 		option(&s.config)
 	}
 	s.limits = s.limits.orDefaults()
-	s.reading = engine.Options{MaxDepth: s.limits.Depth, MaxProblems: s.limits.Problems, Repair: !s.exact, Defaults: true}
-	s.cache = sync.OnceValue(func() *cache { return newCache(s.limits.CacheBytes) })
-	s.views = sync.OnceValue(newViewCache)
+	s.cache = sync.OnceValue(func() *resultCache { return newResultCache(s.limits.CacheBytes) })
+	s.editCache = sync.OnceValue(newEditCache)
 	return s.registry(nil)
 }
 
-func (s *shared) registry(allows func(string) bool) *Registry {
-	r := &Registry{shared: s, allows: allows}
+func (s *registryState) registry(allows func(string) bool) *Registry {
+	r := &Registry{registryState: s, allows: allows}
 	if len(s.middleware) > 0 {
 		r.handler = r.withMiddleware(r.handle)
 	}
 	return r
 }
 
-func (s *shared) withMiddleware(h Handler) Handler {
+func (s *registryState) withMiddleware(h Handler) Handler {
 	for _, wrap := range slices.Backward(s.middleware) {
 		h = wrap(h)
 	}
 	return h
 }
 
-func (s *shared) log() *slog.Logger { return cmp.Or(s.logger, slog.Default()) }
+func (s *registryState) log() *slog.Logger { return cmp.Or(s.logger, slog.Default()) }
 
 // Limits returns the limits in force.
 func (r *Registry) Limits() Limits { return r.limits }
@@ -99,7 +95,7 @@ func (r *Registry) SubsetFunc(keep func(name string) bool) *Registry {
 func (r *Registry) has(name string) bool { return r.allows == nil || r.allows(name) }
 
 // find returns the tool called name if it can be called here, or nil.
-func (r *Registry) find(name string) *entry {
+func (r *Registry) find(name string) *toolEntry {
 	if r.layer == nil {
 		if e := r.Catalog().byName[name]; e != nil && e.Native == nil && r.has(name) {
 			return e
@@ -113,11 +109,11 @@ func (r *Registry) find(name string) *entry {
 }
 
 // callable returns the tools that can be called here, in the order of listing.
-func (r *Registry) callable() []*entry {
+func (r *Registry) callable() []*toolEntry {
 	if r.layer == nil {
-		return slices.DeleteFunc(slices.Clone(r.Catalog().ordered), func(e *entry) bool { return e.Native != nil || !r.has(e.Name) })
+		return slices.DeleteFunc(slices.Clone(r.Catalog().ordered), func(e *toolEntry) bool { return e.Native != nil || !r.has(e.Name) })
 	}
-	kept := slices.DeleteFunc(r.inner.callable(), func(e *entry) bool { return !r.layer.keeps(e) })
+	kept := slices.DeleteFunc(r.inner.callable(), func(e *toolEntry) bool { return !r.layer.keeps(e) })
 	return append(kept, r.layer.entries...)
 }
 

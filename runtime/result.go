@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"hash/maphash"
@@ -10,7 +9,6 @@ import (
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/internal/schema"
 )
 
 // A Result is what a call returned. It is the caller's to keep or change.
@@ -23,7 +21,7 @@ type Result struct {
 	Fitted bool
 
 	marks []mark // shared between copies, and never changed
-	tool  *entry
+	tool  *toolEntry
 }
 
 // Source returns the name of the tool that gave r, and its [Tool.RevealsCredentials].
@@ -38,42 +36,53 @@ func (r Result) Source() (tool string, revealsCredentials bool) {
 // NewResult encodes value as a hand-built tool's result, files included. It is
 // for middleware that answers a call itself. The error is [ErrInvalidResult].
 func NewResult(value any) (Result, error) {
-	binding := handBuilt(func(context.Context, json.RawMessage) (any, error) { return value, nil })
-	s := engine.Open()
-	defer s.Close()
-	text, _, err := s.Run(context.Background(), binding, []byte("{}"), schema.Anything, schema.Anything, engine.ResultOptions)
+	text, marks, err := engine.Encode(func(e *engine.Encoder) { writeResult(e, value) })
 	if err != nil {
 		return Result{}, fmt.Errorf("%w: %w", ErrInvalidResult, err)
 	}
-	return marked(text, s.Marks()), nil
+	return Result{JSON: text, marks: marksIn(text, marks)}, nil
 }
 
-// A mark is a string in a result that the encoder marked. Middleware may edit the
-// JSON and so move it, which is why it is known by its content too.
+// writeResult encodes what a [Func] returned.
+func writeResult(e *engine.Encoder, value any) {
+	ready, ok := value.(Result)
+	if !ok {
+		engine.WriteAny(e, value)
+		return
+	}
+	engine.WriteAny(e, json.RawMessage(ready.JSON))
+	ready.JSON = engine.Written(e) // it has been compacted, which may have moved the files
+	for _, offset := range ready.FileOffsets() {
+		engine.MarkAt(e, engine.FileMark, offset)
+	}
+}
+
+// A mark points at a string in a result, such as a file's data. Middleware may edit
+// the JSON and so move the string, which is why a mark has its length and hash too.
 type mark struct {
 	engine.Mark
 	size int // between the quotes
-	sum  uint64
+	hash uint64
 }
 
 var markSeed = maphash.MakeSeed()
 
-func marked(text []byte, marks []engine.Mark) Result {
-	res := Result{JSON: text}
-	for _, m := range marks {
+// marksIn adds the length and hash of the string that each of the encoder's marks points at.
+func marksIn(text []byte, found []engine.Mark) (marks []mark) {
+	for _, m := range found {
 		if 0 <= m.Offset && m.Offset < len(text) && text[m.Offset] == '"' {
 			content := text[m.Offset+1 : closingQuote(jsontext.View(text), m.Offset)]
-			res.marks = append(res.marks, mark{m, len(content), maphash.Bytes(markSeed, content)})
+			marks = append(marks, mark{m, len(content), maphash.Bytes(markSeed, content)})
 		}
 	}
-	return res
+	return marks
 }
 
 // isInPlace reports whether text still has the string where it was marked.
 func (m mark) isInPlace(text []byte) bool {
 	start := m.Offset + 1
 	end := start + m.size
-	return end < len(text) && text[end] == '"' && maphash.Bytes(markSeed, text[start:end]) == m.sum
+	return end < len(text) && text[end] == '"' && maphash.Bytes(markSeed, text[start:end]) == m.hash
 }
 
 // findMarked returns a test for the members of r's JSON that have a mark of this
@@ -86,7 +95,7 @@ func (r Result) findMarked(kind engine.MarkKind, key string) func(jsontree.Membe
 		case m.isInPlace(r.JSON):
 			offsets[m.Offset] = true
 		case m.size > 0:
-			moved[m.sum] = true
+			moved[m.hash] = true
 		}
 	}
 	return func(m jsontree.Member) bool {
@@ -129,5 +138,5 @@ func unpackResult(data []byte) (Result, error) {
 			return Result{}, fmt.Errorf("the store returned a damaged result: %w", err)
 		}
 	}
-	return marked(text, marks), nil
+	return Result{JSON: text, marks: marksIn(text, marks)}, nil
 }

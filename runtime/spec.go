@@ -18,28 +18,28 @@ import (
 // take effect when the hook returns. One that cannot be made, such as one of an
 // unknown parameter, is the hook's failure.
 type Spec struct {
-	view   *view
-	ctx    context.Context
-	err    error
-	edits  edits
-	places int32
-	worded bool
-	room   [75]byte // for the usual few edits
+	tool              *editedTool // as the earlier hooks left it
+	ctx               context.Context
+	err               error // of an edit that cannot be recorded
+	edits             editList
+	targets           int32 // how many the edits have added
+	keepsDescriptions bool
+	buffer            [75]byte // holds the first edits, so that a Spec takes one allocation of 144 bytes
 }
 
 // Name returns the tool's name.
-func (s *Spec) Name() string { return s.view.entry.Name }
+func (s *Spec) Name() string { return s.tool.entry.Name }
 
 // Description returns the tool's description, to add to.
-func (s *Spec) Description() string { return s.view.description }
+func (s *Spec) Description() string { return s.tool.description }
 
 // ReadOnly reports whether the tool is marked readOnly.
-func (s *Spec) ReadOnly() bool { return s.view.entry.ReadOnly }
+func (s *Spec) ReadOnly() bool { return s.tool.entry.ReadOnly }
 
 // Params returns the names of the tool's parameters, as the model knows them.
 func (s *Spec) Params() []string {
 	var names []string
-	input, _ := s.view.trees()
+	input, _ := s.tool.schemas()
 	for _, m := range input.Get("properties").Entries() {
 		if m.Value.Get(schema.Removed) == nil {
 			names = append(names, m.Key)
@@ -50,7 +50,7 @@ func (s *Spec) Params() []string {
 
 // Describe replaces the tool's description.
 func (s *Spec) Describe(text string) {
-	if s.worded {
+	if s.keepsDescriptions {
 		s.edits = s.edits.add(describeTool, 0, "", Redact(s.ctx, text))
 	}
 }
@@ -69,34 +69,36 @@ func (s *Spec) AddResultField(name, schema string) Param {
 // A Param is a parameter, or a value nested in one. Its editing methods return
 // it, for chaining. Of two bounds the tighter holds.
 type Param struct {
-	spec  *Spec
-	place int32
+	spec   *Spec
+	target int32 // its number in the editList
 }
 
 func (p Param) edit(op operation, name, value string) Param {
-	p.spec.edits = p.spec.edits.add(op, p.place, name, value)
+	p.spec.edits = p.spec.edits.add(op, p.target, name, value)
 	return p
 }
 
-func (p Param) reach(op operation, name, value string) Param {
-	p.edit(op, name, value).spec.places++
-	return Param{p.spec, outputRoot + p.spec.places}
+// descend records an operation that adds a target, and returns that target.
+func (p Param) descend(op operation, name, value string) Param {
+	p.edit(op, name, value)
+	p.spec.targets++
+	return Param{p.spec, outputRoot + p.spec.targets}
 }
 
 // Field returns a field of an object. In a union it is that of each variant which has it.
-func (p Param) Field(name string) Param { return p.reach(reachField, name, "") }
+func (p Param) Field(name string) Param { return p.descend(selectField, name, "") }
 
 // Items returns the elements of an array.
-func (p Param) Items() Param { return p.reach(reachItems, "", "") }
+func (p Param) Items() Param { return p.descend(selectItems, "", "") }
 
 // Values returns the values of a map.
-func (p Param) Values() Param { return p.reach(reachValues, "", "") }
+func (p Param) Values() Param { return p.descend(selectValues, "", "") }
 
 // AddField declares an optional key of a map or an open object, or retypes one
 // that was declared this way. schema is a JSON Schema, such as
 // `{"type":"string"}`; the map's own element type holds too.
 func (p Param) AddField(name, schema string) Param {
-	return p.reach(addField, redactValues(p.spec.ctx, name), redactValues(p.spec.ctx, schema))
+	return p.descend(addField, redactValues(p.spec.ctx, name), redactValues(p.spec.ctx, schema))
 }
 
 // Narrow adds all that a JSON Schema says, for keywords with no method here or
@@ -114,7 +116,7 @@ func (p Param) Remove() { p.edit(remove, "", "") }
 
 // Describe replaces the description.
 func (p Param) Describe(text string) Param {
-	if !p.spec.worded {
+	if !p.spec.keepsDescriptions {
 		return p
 	}
 	return p.text("description", Redact(p.spec.ctx, text))

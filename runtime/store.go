@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"strconv"
 	"sync"
 	"time"
 )
@@ -41,17 +40,17 @@ type Key struct {
 // is, so that none is read that another release wrote.
 const storeFormat = "redacted JSON and marks"
 
-// process tells this process's epochs from another's.
-var process = sync.OnceValue(rand.Text)
+// processID tells this process's epochs from another's.
+var processID = sync.OnceValue(rand.Text)
 
-// storeKey names a result in a store. One that is local, which only this process
-// can name, goes there too, so that a Forget in another process reaches it.
-func (e *entry) storeKey(key resultKey, run *Run, local bool) Key {
-	arguments := []string{key.args}
-	if local {
-		arguments = append(arguments, process(), strconv.FormatUint(key.run, 10))
+// storeKey names a result in a store. One with a local key goes there too, so that a Forget in another process reaches it.
+func (e *toolEntry) storeKey(key cacheKey, scope *Run) Key {
+	arguments := []string{key.text[:key.arguments]}
+	if key.local {
+		run := key.text[key.arguments : len(key.text)-epochBytes]
+		arguments = append(arguments, processID(), run)
 	}
-	return Key{e.Name, e.Instance, e.version(), run.Digest(), digest(arguments...)}
+	return Key{Tool: e.Name, Instance: e.Instance, Version: e.version(), Run: scope.Digest(), Arguments: digest(arguments...)}
 }
 
 // Digest returns the name that r has in a [Store], as [Key.Run]. It is made from User and ID, and is "" for nil.

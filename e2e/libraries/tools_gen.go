@@ -30,7 +30,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -63,21 +63,19 @@ func toolgenToolEchoKnown() runtime.Tool {
 			KeepsDigits:  true,
 			KeepsOrder:   true,
 			OpaqueOutput: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var known Known
+			Function: codec.Bind(func(d *codec.Decoder) (known Known) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "known":
 						toolgenDecodeKnown(d, &known)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return known
+			}, func(ctx context.Context, known Known, e *codec.Encoder) error {
 				result := EchoKnown(known)
 				toolgenEncodeKnown(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -90,16 +88,15 @@ func toolgenToolZeroKnown() runtime.Tool {
 		OutputSchema: []byte(toolgenSchemaKnown),
 		Generated: &codec.Binding{
 			OpaqueOutput: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				result := ZeroKnown()
 				toolgenEncodeKnown(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -112,20 +109,18 @@ func toolgenToolTakeKnown() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var known Known
+			Function: codec.Bind(func(d *codec.Decoder) (known Known) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "known":
 						toolgenDecodeKnown(d, &known)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return known
+			}, func(ctx context.Context, known Known, e *codec.Encoder) error {
 				TakeKnown(known)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -149,26 +144,28 @@ func toolgenToolEchoColumns() runtime.Tool {
 			`"Generic":{"type":["string","null"]}}` +
 			`,"required":["String","Int64","Int32","Int16","Byte","Float64","Bool","Time","Generic"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var columns Columns
+			Function: codec.Bind(func(d *codec.Decoder) (columns Columns) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "columns":
 						toolgenDecodeColumns(d, &columns)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return columns
+			}, func(ctx context.Context, columns Columns, e *codec.Encoder) error {
 				result := EchoColumns(columns)
 				toolgenEncodeColumns(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolCharge() runtime.Tool {
+	type params struct {
+		amount decimal.Decimal
+		every  pgtype.Interval
+	}
 	return runtime.Tool{
 		Name:        "charge",
 		Description: "Charge returns its input.",
@@ -183,21 +180,18 @@ func toolgenToolCharge() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var amount decimal.Decimal
-				var every pgtype.Interval
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "amount":
-						codec.JSON(d, &amount)
+						codec.JSON(d, &p.amount)
 					case "every":
-						toolgenDecodeInterval(d, &every)
+						toolgenDecodeInterval(d, &p.every)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				total, period := Charge(amount, every)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				total, period := Charge(p.amount, p.every)
 				if e.Object() {
 					e.Key(`"total":`)
 					codec.WriteJSON(e, &total)
@@ -206,7 +200,7 @@ func toolgenToolCharge() runtime.Tool {
 					e.EndObject()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -261,13 +255,11 @@ func toolgenToolOpen() runtime.Tool {
 			`,"additionalProperties":false,"$defs":{"Everything":{"type":"object","properties":{"anInt32":{"type":"integer","description":"The first field.","minimum":-2147483648,"maximum":2147483647},"anInt64":{"type":"string"},"aUint32":{"type":"integer","minimum":0,"maximum":4294967295},"aUint64":{"type":"string"},"aSint64":{"type":"string"},"aFixed32":{"type":"integer","minimum":0,"maximum":4294967295},"aSfixed64":{"type":"string"},"aFloat":{"type":["string","number"]},"aDouble":{"type":["string","number"]},"aBool":{"type":"boolean"},"text":{"type":"string"},"someBytes":{"type":"string","contentEncoding":"base64"},"colour":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},"maybe":{"type":"integer","minimum":-2147483648,"maximum":2147483647},"next":{"$ref":"#/$defs/Everything","description":"Everything has a field of each kind."},"numbers":{"type":"array","items":{"type":"string"}},"blobs":{"type":"array","items":{"type":"string","contentEncoding":"base64"}},"colours":{"type":"array","items":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}},"parts":{"type":"array","items":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":"string"}},"additionalProperties":false}},"byName":{"type":"object","additionalProperties":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":"string"}},"additionalProperties":false}},"byNumber":{"type":"object","propertyNames":{"pattern":"^(0|-?[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},"byFlag":{"type":"object","propertyNames":{"enum":["true","false"]},"additionalProperties":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}},"byCount":{"type":"object","propertyNames":{"pattern":"^(0|[1-9][0-9]*)$"},"additionalProperties":{"type":["string","number"]}},"word":{"type":"string"},"part":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":"string"}},"additionalProperties":false},"count":{"type":"string"},"left":{"type":"boolean"},"right":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},"at":{"type":"string","format":"date-time"},"wait":{"type":"string","description":"Seconds, such as 1.5s.","pattern":"^-?[0-9]+(\\.[0-9]{1,9})?s$"},"labels":{"type":"object","additionalProperties":{}},"value":{},"list":{"type":"array","items":{}},"mask":{"type":"string","description":"Paths of fields in camelCase, separated by commas."},"detail":{"type":"object","description":"A protobuf message, with \"@type\": \"type.googleapis.com/PACKAGE.NAME\" beside its fields.","additionalProperties":{}},"nothing":{"type":"object","description":"A generic empty message that you can re-use to avoid defining duplicated empty messages in your APIs.","properties":{},"additionalProperties":false},"wrappedInt":{"type":"string"},"wrappedString":{"type":"string"},"wrappedDouble":{"type":["string","number"]},"wrappedBytes":{"type":"string","contentEncoding":"base64"},"wrappedFlags":{"type":"array","items":{"type":"boolean"}}},"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var m *openpb.Everything
+			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return m
+			}, func(ctx context.Context, m *openpb.Everything, e *codec.Encoder) error {
 				result := Open(m)
 				if result == nil {
 					e.Null()
@@ -275,7 +267,7 @@ func toolgenToolOpen() runtime.Tool {
 					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -304,13 +296,11 @@ func toolgenToolOpaque() runtime.Tool {
 			`,"additionalProperties":false,"$defs":{"Hidden":{"type":"object","properties":{"displayName":{"type":"string","description":"What it is called."},"size":{"type":"string"},"level":{"type":["string","integer"],"examples":["LEVEL_LOW","LEVEL_HIGH"]},"children":{"type":"array","items":{"$ref":"#/$defs/Hidden","description":"Hidden has the opaque API."}},"counts":{"type":"object","additionalProperties":{"type":"integer","minimum":-2147483648,"maximum":2147483647}},"url":{"type":"string"},"copyOf":{"$ref":"#/$defs/Hidden","description":"Hidden has the opaque API."}},"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var m *opaquepb.Hidden
+			Function: codec.Bind(func(d *codec.Decoder) (m *opaquepb.Hidden) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return m
+			}, func(ctx context.Context, m *opaquepb.Hidden, e *codec.Encoder) error {
 				result := Opaque(m)
 				if result == nil {
 					e.Null()
@@ -318,7 +308,7 @@ func toolgenToolOpaque() runtime.Tool {
 					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -339,13 +329,11 @@ func toolgenToolOld() runtime.Tool {
 			`}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var m *proto2pb.Old
+			Function: codec.Bind(func(d *codec.Decoder) (m *proto2pb.Old) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return m
+			}, func(ctx context.Context, m *proto2pb.Old, e *codec.Encoder) error {
 				result := Old(m)
 				if result == nil {
 					e.Null()
@@ -353,7 +341,7 @@ func toolgenToolOld() runtime.Tool {
 					codec.WriteJSONWith[proto.Message](e, result, toolgenMarshalMessage)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -369,12 +357,11 @@ func toolgenToolOdd() runtime.Tool {
 			`"unknown":{"type":["object","null"],"description":"A protobuf message, with \"@type\": \"type.googleapis.com/PACKAGE.NAME\" beside its fields.","additionalProperties":{}}}` +
 			`,"required":["old","unnamed","unknown"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				old, unnamed, unknown := Odd()
 				if e.Object() {
 					e.Key(`"old":`)
@@ -394,7 +381,7 @@ func toolgenToolOdd() runtime.Tool {
 					e.EndObject()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -420,13 +407,11 @@ func toolgenToolNarrow() runtime.Tool {
 			`,"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var m *openpb.Everything
+			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return m
+			}, func(ctx context.Context, m *openpb.Everything, e *codec.Encoder) error {
 				result := Narrow(m)
 				if result == nil {
 					e.Null()
@@ -436,7 +421,7 @@ func toolgenToolNarrow() runtime.Tool {
 					e.Keep(start, codec.Keys{"anInt64": nil, "parts": {"serialNumber": nil}, "byName": {"*": {"weight": nil}}, "word": nil})
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -454,17 +439,15 @@ func toolgenToolChoose() runtime.Tool {
 		Prepares:     []runtime.Hook{small},
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var m *openpb.Everything
+			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return m
+			}, func(ctx context.Context, m *openpb.Everything, e *codec.Encoder) error {
 				result := Choose(m)
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -483,16 +466,14 @@ func toolgenToolPlan() runtime.Tool {
 			`,"required":["at"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var v2 Visit
+			Function: codec.Bind(func(d *codec.Decoder) (v2 Visit) {
 				toolgenDecodeVisit(d, &v2)
-				if !d.Done() {
-					return nil
-				}
+				return v2
+			}, func(ctx context.Context, v2 Visit, e *codec.Encoder) error {
 				result := Plan(v2)
 				toolgenEncodeVisit(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -504,16 +485,14 @@ func toolgenToolTakeMessage() runtime.Tool {
 		InputSchema: []byte(toolgenSchema2),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var m *openpb.Everything
+			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return m
+			}, func(ctx context.Context, m *openpb.Everything, e *codec.Encoder) error {
 				TakeMessage(m)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -529,8 +508,7 @@ func toolgenToolTakePod() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var pod *v1.Pod
+			Function: codec.Bind(func(d *codec.Decoder) (pod *v1.Pod) {
 				codec.Ensure(&pod)
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -550,12 +528,11 @@ func toolgenToolTakePod() runtime.Tool {
 						}
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return pod
+			}, func(ctx context.Context, pod *v1.Pod, e *codec.Encoder) error {
 				TakePod(pod)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -583,16 +560,14 @@ func toolgenToolTakeComment() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var comment *github.IssueComment
+			Function: codec.Bind(func(d *codec.Decoder) (comment *github.IssueComment) {
 				codec.Ensure(&comment)
 				toolgenDecodeIssueComment(d, comment)
-				if !d.Done() {
-					return nil
-				}
+				return comment
+			}, func(ctx context.Context, comment *github.IssueComment, e *codec.Encoder) error {
 				TakeComment(comment)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -606,6 +581,11 @@ func (r Tracker) Tools() []runtime.Tool {
 }
 
 func toolgenToolTrackerIssuesListByRepo(r *Tracker) runtime.Tool {
+	type params struct {
+		owner string
+		repo  string
+		opts  *github.IssueListByRepoOptions
+	}
 	return runtime.Tool{
 		Name:        "list_by_repo",
 		Description: "list_by_repo lists the issues for the specified repository.",
@@ -628,33 +608,29 @@ func toolgenToolTrackerIssuesListByRepo(r *Tracker) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var owner string
-				var repo string
-				var opts *github.IssueListByRepoOptions
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "owner":
-						codec.String(d, &owner)
+						codec.String(d, &p.owner)
 					case "repo":
-						codec.String(d, &repo)
+						codec.String(d, &p.repo)
 					case "opts":
-						if codec.Pointer(d, &opts) {
+						if codec.Pointer(d, &p.opts) {
 							for d.Object(); d.Member(); {
 								switch d.Key() {
 								case "state":
-									codec.String(d, &opts.State)
+									codec.String(d, &p.opts.State)
 								case "page":
-									codec.Int(d, &opts.ListOptions.Page)
+									codec.Int(d, &p.opts.ListOptions.Page)
 								}
 							}
 						}
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result, response, err := r.Issues.ListByRepo(ctx, owner, repo, opts)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result, response, err := r.Issues.ListByRepo(ctx, p.owner, p.repo, p.opts)
 				if err != nil {
 					return err
 				}
@@ -722,12 +698,17 @@ func toolgenToolTrackerIssuesListByRepo(r *Tracker) runtime.Tool {
 					e.EndObject()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolTrackerIssuesDeleteLabel(r *Tracker) runtime.Tool {
+	type params struct {
+		owner string
+		repo  string
+		name  string
+	}
 	return runtime.Tool{
 		Name:        "delete_label",
 		Description: "delete_label deletes a label.",
@@ -739,29 +720,25 @@ func toolgenToolTrackerIssuesDeleteLabel(r *Tracker) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var owner string
-				var repo string
-				var name string
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "owner":
-						codec.String(d, &owner)
+						codec.String(d, &p.owner)
 					case "repo":
-						codec.String(d, &repo)
+						codec.String(d, &p.repo)
 					case "name":
-						codec.String(d, &name)
+						codec.String(d, &p.name)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				_, err := r.Issues.DeleteLabel(ctx, owner, repo, name)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				_, err := r.Issues.DeleteLabel(ctx, p.owner, p.repo, p.name)
 				if err != nil {
 					return err
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -31,21 +31,19 @@ func toolgenToolTake() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			Injected:    []codec.Injection{runtime.Injection[Receiver]("receive")},
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var cases Cases
-				receive, _ := runtime.Provided[Receiver](ctx)
+			Function: codec.Bind(func(d *codec.Decoder) (cases Cases) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "cases":
 						toolgenDecodeCases(d, &cases)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return cases
+			}, func(ctx context.Context, cases Cases, e *codec.Encoder) error {
+				receive, _ := runtime.Provided[Receiver](ctx)
 				Take(cases, receive)
 				return nil
-			},
+			}),
 		},
 	}
 }

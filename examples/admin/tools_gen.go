@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -30,16 +30,15 @@ func toolgenToolStatus() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		ReadOnly:     true,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				result := Status()
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -56,21 +55,19 @@ func toolgenToolPurgeQueue() runtime.Tool {
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
 			TakesRun: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var queue string
+			Function: codec.Bind(func(d *codec.Decoder) (queue string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "queue":
 						codec.String(d, &queue)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return queue
+			}, func(ctx context.Context, queue string, e *codec.Encoder) error {
 				result := PurgeQueue(runtime.RunFrom(ctx), queue)
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

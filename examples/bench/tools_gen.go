@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -47,19 +47,17 @@ func toolgenToolSearch() runtime.Tool {
 			`,"required":["query","hits","exact"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var args SearchArgs
+			Function: codec.Bind(func(d *codec.Decoder) (args SearchArgs) {
 				toolgenDecodeSearchArgs(d, &args)
-				if !d.Done() {
-					return nil
-				}
+				return args
+			}, func(ctx context.Context, args SearchArgs, e *codec.Encoder) error {
 				result, err := Search(ctx, args)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeSearchResult(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -82,19 +80,17 @@ func toolgenToolPlaceOrder() runtime.Tool {
 			`,"required":["total","checksum"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var order Order
+			Function: codec.Bind(func(d *codec.Decoder) (order Order) {
 				toolgenDecodeOrder(d, &order)
-				if !d.Done() {
-					return nil
-				}
+				return order
+			}, func(ctx context.Context, order Order, e *codec.Encoder) error {
 				result, err := PlaceOrder(ctx, order)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeReceipt(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -113,19 +109,17 @@ func toolgenToolWriteFile() runtime.Tool {
 			`,"required":["path","bytes"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var file FileArgs
+			Function: codec.Bind(func(d *codec.Decoder) (file FileArgs) {
 				toolgenDecodeFileArgs(d, &file)
-				if !d.Done() {
-					return nil
-				}
+				return file
+			}, func(ctx context.Context, file FileArgs, e *codec.Encoder) error {
 				result, err := WriteFile(ctx, file)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeWritten(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -140,15 +134,13 @@ func toolgenToolNothing() runtime.Tool {
 			`"exact":{"type":"boolean","description":"Match whole words only."}}` +
 			`,"required":["query"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var args SearchArgs
+			Function: codec.Bind(func(d *codec.Decoder) (args SearchArgs) {
 				toolgenDecodeSearchArgs(d, &args)
-				if !d.Done() {
-					return nil
-				}
+				return args
+			}, func(ctx context.Context, args SearchArgs, e *codec.Encoder) error {
 				Nothing(args)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -166,19 +158,17 @@ func toolgenToolDescend() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var n Nest
+			Function: codec.Bind(func(d *codec.Decoder) (n Nest) {
 				toolgenDecodeLevelLevelLevelLevelFourFourFourFourFourInt(d, &n)
-				if !d.Done() {
-					return nil
-				}
+				return n
+			}, func(ctx context.Context, n Nest, e *codec.Encoder) error {
 				result, err := Descend(ctx, n)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCount(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -195,19 +185,17 @@ func toolgenToolEmbed() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var v2 Vector
+			Function: codec.Bind(func(d *codec.Decoder) (v2 Vector) {
 				toolgenDecodeVector(d, &v2)
-				if !d.Done() {
-					return nil
-				}
+				return v2
+			}, func(ctx context.Context, v2 Vector, e *codec.Encoder) error {
 				result, err := Embed(ctx, v2)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCount(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -230,19 +218,17 @@ func toolgenToolOpenAccount() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var a Account
+			Function: codec.Bind(func(d *codec.Decoder) (a Account) {
 				toolgenDecodeAccount(d, &a)
-				if !d.Done() {
-					return nil
-				}
+				return a
+			}, func(ctx context.Context, a Account, e *codec.Encoder) error {
 				result, err := OpenAccount(ctx, a)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCount(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -259,19 +245,17 @@ func toolgenToolSelect() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var s Selection
+			Function: codec.Bind(func(d *codec.Decoder) (s Selection) {
 				toolgenDecodeSelection(d, &s)
-				if !d.Done() {
-					return nil
-				}
+				return s
+			}, func(ctx context.Context, s Selection, e *codec.Encoder) error {
 				result, err := Select(ctx, s)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCount(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -288,19 +272,17 @@ func toolgenToolUpload() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var b Blob
+			Function: codec.Bind(func(d *codec.Decoder) (b Blob) {
 				toolgenDecodeBlob(d, &b)
-				if !d.Done() {
-					return nil
-				}
+				return b
+			}, func(ctx context.Context, b Blob, e *codec.Encoder) error {
 				result, err := Upload(ctx, b)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCount(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -317,19 +299,17 @@ func toolgenToolListItems() runtime.Tool {
 			`,"required":["items"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var p Page
+			Function: codec.Bind(func(d *codec.Decoder) (p Page) {
 				toolgenDecodePage(d, &p)
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p Page, e *codec.Encoder) error {
 				result, err := ListItems(ctx, p)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCatalog(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -445,19 +425,17 @@ func toolgenToolConfigure() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var s Settings
+			Function: codec.Bind(func(d *codec.Decoder) (s Settings) {
 				toolgenDecodeSettings(d, &s)
-				if !d.Done() {
-					return nil
-				}
+				return s
+			}, func(ctx context.Context, s Settings, e *codec.Encoder) error {
 				result, err := Configure(ctx, s)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeCount(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }

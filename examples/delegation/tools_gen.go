@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func (t *Team) Tools() []runtime.Tool {
@@ -22,6 +22,10 @@ func (t *Team) Tools() []runtime.Tool {
 }
 
 func toolgenToolTeamDelegate(t *Team) runtime.Tool {
+	type params struct {
+		tasks       []string
+		maxParallel int
+	}
 	return runtime.Tool{
 		Name:        "delegate",
 		Description: "Delegate hands tasks to other agents.",
@@ -33,27 +37,24 @@ func toolgenToolTeamDelegate(t *Team) runtime.Tool {
 		Overrides:    []runtime.Hook{t.limit},
 		Generated: &codec.Binding{
 			Method: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var tasks []string
-				var maxParallel int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "tasks":
-						for codec.Slice(d, &tasks); d.Element(); {
-							codec.String(d, codec.Append(d, &tasks))
+						for codec.Slice(d, &p.tasks); d.Element(); {
+							codec.String(d, codec.Append(d, &p.tasks))
 						}
-						codec.EndSlice(d, &tasks)
+						codec.EndSlice(d, &p.tasks)
 					case "max_parallel":
-						codec.Int(d, &maxParallel)
+						codec.Int(d, &p.maxParallel)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := t.Delegate(tasks, maxParallel)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := t.Delegate(p.tasks, p.maxParallel)
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -22,6 +22,10 @@ func Tools() []runtime.Tool {
 }
 
 func toolgenToolSubmitRequest() runtime.Tool {
+	type params struct {
+		item  string
+		extra map[string]any
+	}
 	return runtime.Tool{
 		Name:        "submit_request",
 		Description: "submit_request files a request to buy something.",
@@ -31,26 +35,23 @@ func toolgenToolSubmitRequest() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var item string
-				var extra map[string]any
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "item":
-						codec.String(d, &item)
+						codec.String(d, &p.item)
 					default:
-						value := codec.Zero(extra)
+						value := codec.Zero(p.extra)
 						codec.Any(d, &value)
-						codec.Put(d, &extra, value)
+						codec.Put(d, &p.extra, value)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := SubmitRequest(item, extra)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := SubmitRequest(p.item, p.extra)
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -24,6 +24,10 @@ func Tools() []runtime.Tool {
 }
 
 func toolgenToolGetOrder() runtime.Tool {
+	type params struct {
+		id     int64
+		events int
+	}
 	return runtime.Tool{
 		Name:        "get_order",
 		Description: "get_order tells where an order is.",
@@ -38,24 +42,21 @@ func toolgenToolGetOrder() runtime.Tool {
 			`,"required":["id","status","history"],"additionalProperties":false}`),
 		ReadOnly: true,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var id int64
-				var events int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "id":
-						codec.Int(d, &id)
+						codec.Int(d, &p.id)
 					case "events":
-						codec.Int(d, &events)
+						codec.Int(d, &p.events)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := GetOrder(id, events)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := GetOrder(p.id, p.events)
 				toolgenEncodeOrder(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -74,24 +75,22 @@ func toolgenToolDrawSquare() runtime.Tool {
 			`,"required":["name","media_type","data"],"additionalProperties":false}`),
 		ReadOnly: true,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var side int
+			Function: codec.Bind(func(d *codec.Decoder) (side int) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "side":
 						codec.Int(d, &side)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return side
+			}, func(ctx context.Context, side int, e *codec.Encoder) error {
 				result, err := DrawSquare(side)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeFile(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -106,8 +105,7 @@ func toolgenToolCountLabels() runtime.Tool {
 		OutputSchema: []byte(`{"type":"integer"}`),
 		ReadOnly:     true,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var labels map[string]string
+			Function: codec.Bind(func(d *codec.Decoder) (labels map[string]string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "labels":
@@ -118,13 +116,12 @@ func toolgenToolCountLabels() runtime.Tool {
 						}
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return labels
+			}, func(ctx context.Context, labels map[string]string, e *codec.Encoder) error {
 				result := CountLabels(labels)
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -32,24 +32,22 @@ func toolgenToolCalculate() runtime.Tool {
 		ReadOnly:     true,
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var expression string
+			Function: codec.Bind(func(d *codec.Decoder) (expression string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "expression":
 						codec.String(d, &expression)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return expression
+			}, func(ctx context.Context, expression string, e *codec.Encoder) error {
 				result, err := Calculate(expression)
 				if err != nil {
 					return err
 				}
 				codec.WriteFloat(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -63,6 +61,10 @@ func (f Folder) Tools() []runtime.Tool {
 }
 
 func toolgenToolFolderSearchFiles(f *Folder) runtime.Tool {
+	type params struct {
+		query      string
+		maxResults int
+	}
 	return runtime.Tool{
 		Name:        "search_files",
 		Description: "search_files finds the lines that hold some text, in any letter case.",
@@ -76,21 +78,18 @@ func toolgenToolFolderSearchFiles(f *Folder) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var query string
-				var maxResults int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "query":
-						codec.String(d, &query)
+						codec.String(d, &p.query)
 					case "max_results":
-						codec.Int(d, &maxResults)
+						codec.Int(d, &p.maxResults)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result, err := f.SearchFiles(ctx, query, maxResults)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result, err := f.SearchFiles(ctx, p.query, p.maxResults)
 				if err != nil {
 					return err
 				}
@@ -102,12 +101,17 @@ func toolgenToolFolderSearchFiles(f *Folder) runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolFolderReadFile(f *Folder) runtime.Tool {
+	type params struct {
+		path     string
+		fromLine int
+		count    int
+	}
 	return runtime.Tool{
 		Name:        "read_file",
 		Description: "read_file returns part of a file.",
@@ -120,30 +124,26 @@ func toolgenToolFolderReadFile(f *Folder) runtime.Tool {
 		ReadOnly:     true,
 		Generated: &codec.Binding{
 			Method: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var path string
-				var fromLine int
-				var count int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "path":
-						codec.String(d, &path)
+						codec.String(d, &p.path)
 					case "from_line":
-						codec.Int(d, &fromLine)
+						codec.Int(d, &p.fromLine)
 					case "count":
-						codec.Int(d, &count)
+						codec.Int(d, &p.count)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result, err := f.ReadFile(path, fromLine, count)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result, err := f.ReadFile(p.path, p.fromLine, p.count)
 				if err != nil {
 					return err
 				}
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func (l *Library) Tools() []runtime.Tool {
@@ -22,6 +22,10 @@ func (l *Library) Tools() []runtime.Tool {
 }
 
 func toolgenToolLibrarySearch(l *Library) runtime.Tool {
+	type params struct {
+		query  string
+		source string
+	}
 	return runtime.Tool{
 		Name:        "search",
 		Description: "Search finds documents.",
@@ -34,21 +38,18 @@ func toolgenToolLibrarySearch(l *Library) runtime.Tool {
 		Overrides:    []runtime.Hook{l.sourcesUp},
 		Generated: &codec.Binding{
 			Method: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var query string
-				var source string
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "query":
-						codec.String(d, &query)
+						codec.String(d, &p.query)
 					case "source":
-						codec.String(d, &source)
+						codec.String(d, &p.source)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := l.Search(query, source)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := l.Search(p.query, p.source)
 				if e.Array() {
 					for i := range result {
 						e.Item()
@@ -57,7 +58,7 @@ func toolgenToolLibrarySearch(l *Library) runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func (w *Warehouse) Tools() []runtime.Tool {
@@ -36,26 +36,28 @@ func toolgenToolWarehouseCount(w *Warehouse) runtime.Tool {
 		TTL:          1 * time.Minute,
 		Generated: &codec.Binding{
 			Method: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var sku string
+			Function: codec.Bind(func(d *codec.Decoder) (sku string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "sku":
 						codec.String(d, &sku)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return sku
+			}, func(ctx context.Context, sku string, e *codec.Encoder) error {
 				result := w.Count(sku)
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolWarehouseReceive(w *Warehouse) runtime.Tool {
+	type params struct {
+		sku      string
+		quantity int
+	}
 	return runtime.Tool{
 		Name:        "receive",
 		Description: "Receive adds to the stock.",
@@ -66,26 +68,23 @@ func toolgenToolWarehouseReceive(w *Warehouse) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var sku string
-				var quantity int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "sku":
-						codec.String(d, &sku)
+						codec.String(d, &p.sku)
 					case "quantity":
-						codec.Int(d, &quantity)
+						codec.Int(d, &p.quantity)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				err := w.Receive(ctx, sku, quantity)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				err := w.Receive(ctx, p.sku, p.quantity)
 				if err != nil {
 					return err
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -39,22 +39,20 @@ func toolgenToolUploadDocument() runtime.Tool {
 		Generated: &codec.Binding{
 			TakesContext: true,
 			Injected:     []codec.Injection{runtime.Injection[Tenant]("tenant")},
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				tenant, _ := runtime.Provided[Tenant](ctx)
-				var document runtime.File
+			Function: codec.Bind(func(d *codec.Decoder) (document runtime.File) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "document":
 						toolgenDecodeFile(d, &document)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return document
+			}, func(ctx context.Context, document runtime.File, e *codec.Encoder) error {
+				tenant, _ := runtime.Provided[Tenant](ctx)
 				result := UploadDocument(ctx, tenant, document)
 				toolgenEncodeReceipt(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -9,6 +9,7 @@ package engine
 
 import (
 	"context"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/toolgen/toolgen/internal/schema"
@@ -16,9 +17,7 @@ import (
 
 // A Binding ties a tool to its Go function.
 type Binding struct {
-	// Call decodes the arguments, runs the function if [Decoder.Done] allows,
-	// and encodes its result. It returns the function's own error.
-	Call     func(ctx context.Context, d *Decoder, e *Encoder) error
+	Function Function
 	Injected []Injection
 
 	Method       bool // the function has a receiver
@@ -33,6 +32,44 @@ type Binding struct {
 	OwnInput bool
 	// OpaqueOutput says that the output schema says more than the encoder can see.
 	OpaqueOutput bool
+}
+
+// A Function is a tool's Go function in two halves, so that the registry can ask for
+// approval or look in its cache in between. [Session.Decode] calls the first, and [Session.Run] the second.
+type Function struct {
+	decode func(s *Session)
+	run    func(ctx context.Context, s *Session) error
+}
+
+// bound counts the calls of Bind.
+var bound atomic.Uint32
+
+// Bind returns a Function whose parameters are a P. decode reads them. run calls
+// the Go function, and then encodes its result or returns its error.
+//
+// It is not inlined, so that tools with the same types of parameters share its code.
+//
+//go:noinline
+func Bind[P any](decode func(*Decoder) P, run func(context.Context, P, *Encoder) error) Function {
+	slot := bound.Add(1) % paramSlots
+	return Function{
+		decode: func(s *Session) {
+			params, ok := s.params[slot].(*P)
+			if !ok {
+				params = new(P)
+				s.params[slot] = params
+			}
+			s.holdsParams = true
+			*params = decode(&s.d)
+		},
+		run: func(ctx context.Context, s *Session) error {
+			held := s.params[slot].(*P)
+			params := *held
+			var zero P
+			*held, s.holdsParams = zero, false
+			return run(ctx, params, &s.e)
+		},
+	}
 }
 
 // An Injection finds an injected value, or says that it is missing.

@@ -15,13 +15,18 @@ import (
 func run(schemaText, args string, call func(*Decoder, *Encoder)) ([]byte, []Problem) {
 	s := Open()
 	defer s.Close()
-	b := &Binding{Call: func(_ context.Context, d *Decoder, e *Encoder) error {
-		call(d, e)
-		d.Done()
-		return nil
-	}}
-	result, problems, _ := s.Run(context.Background(), b, []byte(args), schema.Compile(jsontree.MustParse(schemaText)), schema.Anything, lenient)
-	return result, problems
+	var e Encoder
+	e.start(schema.Anything)
+	b := &Binding{Function: Bind(func(d *Decoder) bool {
+		call(d, &e)
+		return true
+	}, nil)}
+	problems := s.Decode(context.Background(), b, []byte(args), schema.Compile(jsontree.MustParse(schemaText)), lenient)
+	if problems != nil {
+		return nil, problems
+	}
+	result, _ := e.finish(schema.Anything)
+	return result, nil
 }
 
 // Long base64 is decoded before it is scanned, and must still be read as encoding/json reads it.

@@ -15,13 +15,11 @@ import (
 func decoded(args string, r *schema.Rule, read func(d *Decoder)) string {
 	s := Open()
 	defer s.Close()
-	b := &Binding{Call: func(_ context.Context, d *Decoder, _ *Encoder) error {
+	b := &Binding{Function: Bind(func(d *Decoder) bool {
 		read(d)
-		d.Done()
-		return nil
-	}}
-	_, problems, _ := s.Run(context.Background(), b, []byte(args), r, schema.Anything, lenient)
-	return Describe(problems, "; ")
+		return true
+	}, nil)}
+	return Describe(s.Decode(context.Background(), b, []byte(args), r, lenient), "; ")
 }
 
 type (

@@ -98,14 +98,13 @@ func (d *Decoder) release() {
 	}
 }
 
-// Done ends the arguments, and reports whether the function may run.
-func (d *Decoder) Done() bool {
+// end checks that nothing follows the value that was read.
+func (d *Decoder) end() {
 	if d.pos < len(d.src) {
 		if d.pos = jsontext.SkipSpace(d.src, d.pos); d.pos < len(d.src) {
 			d.problem("text follows the end of the JSON value: " + schema.ShowText(d.src[d.pos:]))
 		}
 	}
-	return len(d.problems) == 0 && !d.opts.DryRun
 }
 
 // peek returns the byte at the position, or 0 at the end.

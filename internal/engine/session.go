@@ -21,8 +21,6 @@ type Options struct {
 	// FoldKeys refuses an extra key that is a property's name in another letter
 	// case, which encoding/json would take for that property.
 	FoldKeys bool
-	// DryRun makes Done report false, so that the function does not run.
-	DryRun bool
 }
 
 // A KeyOrder says which objects have their keys sorted, so that two orders give one text.
@@ -35,53 +33,84 @@ const (
 	AsSent
 )
 
-// A Session holds the buffers of one call. It is for the registry.
+// A Session holds the buffers of one call.
 type Session struct {
 	d Decoder
 	e Encoder
+
+	// params has the variables that hold decoded parameters until their function runs, each a *P of
+	// some [Bind]. They are reused to save an allocation, and there are several so that tools can take turns.
+	params      [paramSlots]any
+	holdsParams bool // some have been decoded, and their function has not run
 }
+
+const paramSlots = 32
 
 var sessions = sync.Pool{New: func() any { return new(Session) }}
 
 // Open returns a session, to be closed after use.
 func Open() *Session { return sessions.Get().(*Session) }
 
-// Close ends the session. What it returned as valid until then is not any more.
+// Close ends the session. The text that Normalize returned is no longer valid.
 func (s *Session) Close() {
+	if s.holdsParams {
+		clear(s.params[:])
+		s.holdsParams = false
+	}
 	s.d.release()
 	s.e.buf = reusable(s.e.buf)
 	sessions.Put(s)
 }
 
-// Run calls a binding. result is the caller's own. err is the function's, or a *ResultError.
-func (s *Session) Run(ctx context.Context, b *Binding, args []byte, in, out *schema.Rule, o *Options) (result []byte, problems []Problem, err error) {
-	s.d.start(jsontext.View(args), in, o)
+// Decode reads args into the parameters of b's function, and returns the problems that it found, if any.
+func (s *Session) Decode(ctx context.Context, b *Binding, args []byte, r *schema.Rule, o *Options) []Problem {
+	s.d.start(jsontext.View(args), r, o)
 	s.d.ctx = ctx
-	s.e.start(out)
-	if err := b.Call(ctx, &s.d, &s.e); err != nil || len(s.d.problems) > 0 || o.DryRun {
-		return nil, s.d.found(), err
+	b.Function.decode(s)
+	s.d.end()
+	return s.d.found()
+}
+
+// Run calls b's function with what Decode read, and encodes its result by r.
+// result is the caller's own. err is the function's, or a *ResultError.
+func (s *Session) Run(ctx context.Context, b *Binding, r *schema.Rule) (result []byte, err error) {
+	s.e.start(r)
+	if err := b.Function.run(ctx, s); err != nil {
+		return nil, err
 	}
-	if result, err = s.e.finish(out); err != nil {
-		return nil, nil, err
+	result, err = s.e.finish(r)
+	if err != nil {
+		return nil, err
 	}
 	// A huge result is handed over, since a copy would double it and the pool would keep the other.
 	if len(result) > 16*maxIdleBytes {
 		s.e.buf = nil
-		return result, nil, nil
+		return result, nil
 	}
-	return s.d.keepResult(result), nil, nil
+	return s.d.keepResult(result), nil
 }
 
-// Normalize validates JSON and returns it repaired, in one spelling for all
-// texts that mean the same. normal is valid until the session's next use,
-// and has room for the caller to make it a cache key.
+// Encode returns the JSON that write writes, and its marks. The error is a *ResultError.
+func Encode(write func(*Encoder)) ([]byte, []Mark, error) {
+	var e Encoder
+	e.start(schema.Anything)
+	write(&e)
+	text, err := e.finish(schema.Anything)
+	return text, e.marks, err
+}
+
+// keyCapacity is the spare capacity that the registry needs to make normalized arguments into a cache key.
+const keyCapacity = 256
+
+// Normalize validates JSON and returns it repaired, in one canonical form for all
+// texts that mean the same. normal is valid until the session's next use.
 func (s *Session) Normalize(ctx context.Context, data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
 	s.d.forget() // the session may have read before
 	s.d.start(jsontext.View(data), r, o)
 	s.d.ctx, s.d.keying = ctx, !o.FoldKeys
-	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), 16)
+	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), keyCapacity)
 	s.d.keying = false
-	s.d.Done()
+	s.d.end()
 	return s.d.out, s.d.found()
 }
 
@@ -97,6 +126,6 @@ func CheckContext(ctx context.Context, data string, r *schema.Rule, o *Options) 
 	s.d.start(data, r, o)
 	s.d.ctx = ctx
 	s.d.skip()
-	s.d.Done()
+	s.d.end()
 	return s.d.found()
 }

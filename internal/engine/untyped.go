@@ -186,7 +186,7 @@ func (d *Decoder) appendRaw(out []byte) (_ []byte, ok bool) {
 }
 
 // Rest returns a copy of the input, unread. It is for input that has been checked.
-func (d *Decoder) Rest() json.RawMessage {
+func Rest(d *Decoder) json.RawMessage {
 	rest := []byte(d.src[d.pos:])
 	d.pos = len(d.src)
 	return rest

@@ -1,21 +1,27 @@
 // Package codec is what generated code calls. It is not meant to be used by
-// hand, and may change in any release along with [Version2].
+// hand, and may change in any release along with [Version3].
 //
 // Generated code says where each value goes. The functions here read a value
 // from a [Decoder] or write one to an [Encoder], which check it by the rules of
 // the schema that the caller is shown.
 package codec
 
-import "github.com/toolgen/toolgen/internal/engine"
+import (
+	"context"
 
-// Version2 names the contract between generated code and this package.
+	"github.com/toolgen/toolgen/internal/engine"
+)
+
+// Version3 names the contract between generated code and this package.
 // Generated code refers to the one it was written for, so it stops compiling
 // with a runtime that has another.
-const Version2 = true
+const Version3 = true
 
 type (
 	// A Binding ties a tool to its Go function.
 	Binding = engine.Binding
+	// A Function is a tool's Go function, with the code that decodes its parameters and encodes its result.
+	Function = engine.Function
 	// An Injection finds an injected value, or says that it is missing.
 	Injection = engine.Injection
 	// A Decoder reads one call's arguments. It repairs them, fills in defaults and validates them as it goes.
@@ -29,3 +35,9 @@ type (
 	// Floating is any floating-point type.
 	Floating = engine.Floating
 )
+
+// Bind returns the Function whose parameters are a P. decode reads them. If they are valid, and the call
+// is approved and not cached, run calls the Go function, and then encodes its result or returns its error.
+func Bind[P any](decode func(*Decoder) P, run func(context.Context, P, *Encoder) error) Function {
+	return engine.Bind(decode, run)
+}

@@ -13,7 +13,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -27,6 +27,13 @@ func Tools() []runtime.Tool {
 }
 
 func toolgenToolQuoteShipment() runtime.Tool {
+	type params struct {
+		orderID int64
+		to      Address
+		parcels int
+		speed   Speed
+		pickup  *time.Time
+	}
 	return runtime.Tool{
 		Name:        "quote_shipment",
 		Description: "quote_shipment prices the delivery of an order. Free plans may send up to 3 parcels.",
@@ -47,35 +54,29 @@ func toolgenToolQuoteShipment() runtime.Tool {
 		Idempotent: runtime.Idempotent,
 		Overrides:  []runtime.Hook{limitParcels},
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var orderID int64
-				var to Address
-				var parcels int
-				var speed Speed
-				var pickup *time.Time
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "order_id":
-						codec.Int(d, &orderID)
+						codec.Int(d, &p.orderID)
 					case "to":
-						toolgenDecodeAddress(d, &to)
+						toolgenDecodeAddress(d, &p.to)
 					case "parcels":
-						codec.Int(d, &parcels)
+						codec.Int(d, &p.parcels)
 					case "speed":
-						codec.String(d, &speed)
+						codec.String(d, &p.speed)
 					case "pickup":
-						if codec.Pointer(d, &pickup) {
-							codec.Date(d, pickup)
+						if codec.Pointer(d, &p.pickup) {
+							codec.Date(d, p.pickup)
 						}
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := QuoteShipment(orderID, to, parcels, speed, pickup)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := QuoteShipment(p.orderID, p.to, p.parcels, p.speed, p.pickup)
 				toolgenEncodeQuote(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -104,21 +105,23 @@ func toolgenToolPlaceOrder() runtime.Tool {
 			`,"required":["lines","payment"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var order Order
+			Function: codec.Bind(func(d *codec.Decoder) (order Order) {
 				toolgenDecodeOrder(d, &order)
-				if !d.Done() {
-					return nil
-				}
+				return order
+			}, func(ctx context.Context, order Order, e *codec.Encoder) error {
 				result := PlaceOrder(order)
 				toolgenEncodeOrder(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolFindCategory() runtime.Tool {
+	type params struct {
+		tree Category
+		name string
+	}
 	return runtime.Tool{
 		Name:        "find_category",
 		Description: "find_category returns the category with a name, or null.",
@@ -132,33 +135,34 @@ func toolgenToolFindCategory() runtime.Tool {
 			`,"required":["name"],"additionalProperties":false,"$defs":{"Category":{"type":"object","properties":{"name":{"type":"string"},"children":{"type":"array","items":{"$ref":"#/$defs/Category","description":"A Category holds others."}}},"required":["name"],"additionalProperties":false}}}`),
 		ReadOnly: true,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var tree Category
-				var name string
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "tree":
-						toolgenDecodeCategory(d, &tree)
+						toolgenDecodeCategory(d, &p.tree)
 					case "name":
-						codec.String(d, &name)
+						codec.String(d, &p.name)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := FindCategory(tree, name)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := FindCategory(p.tree, p.name)
 				if result == nil {
 					e.Null()
 				} else {
 					toolgenEncodeCategory(e, result)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolRefundOrder() runtime.Tool {
+	type params struct {
+		orderID int64
+		reason  string
+	}
 	return runtime.Tool{
 		Name:        "refund_order",
 		Description: "refund_order pays a customer back.",
@@ -171,32 +175,33 @@ func toolgenToolRefundOrder() runtime.Tool {
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
 			TakesRun: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var orderID int64
-				var reason string
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "order_id":
-						codec.Int(d, &orderID)
+						codec.Int(d, &p.orderID)
 					case "reason":
-						codec.String(d, &reason)
+						codec.String(d, &p.reason)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result, err := RefundOrder(runtime.RunFrom(ctx), orderID, reason)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result, err := RefundOrder(runtime.RunFrom(ctx), p.orderID, p.reason)
 				if err != nil {
 					return err
 				}
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolOpenTicket() runtime.Tool {
+	type params struct {
+		subject string
+		fields  map[string]any
+	}
 	return runtime.Tool{
 		Name:        "open_ticket",
 		Description: "open_ticket asks the support desk for help, and returns the ticket's extra fields.",
@@ -206,23 +211,20 @@ func toolgenToolOpenTicket() runtime.Tool {
 		OutputSchema: []byte(`{"type":"object","additionalProperties":{}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var subject string
-				var fields map[string]any
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "subject":
-						codec.String(d, &subject)
+						codec.String(d, &p.subject)
 					default:
-						value := codec.Zero(fields)
+						value := codec.Zero(p.fields)
 						codec.Any(d, &value)
-						codec.Put(d, &fields, value)
+						codec.Put(d, &p.fields, value)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := OpenTicket(subject, fields)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := OpenTicket(p.subject, p.fields)
 				if e.Object() {
 					for value2 := range codec.Entries(e, result) {
 						codec.WriteAny(e, value2)
@@ -230,7 +232,7 @@ func toolgenToolOpenTicket() runtime.Tool {
 					e.EndObject()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -43,8 +43,7 @@ func toolgenToolTable() runtime.Tool {
 			`"rows":{"type":"array","description":"The rows.","items":{"type":"array","items":{"type":"string"}}}}` +
 			`,"required":["rows"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var rows2 [][]string
+			Function: codec.Bind(func(d *codec.Decoder) (rows2 [][]string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "rows":
@@ -58,12 +57,11 @@ func toolgenToolTable() runtime.Tool {
 						codec.EndSlice(d, &rows2)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return rows2
+			}, func(ctx context.Context, rows2 [][]string, e *codec.Encoder) error {
 				Table(rows2)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -77,20 +75,18 @@ func toolgenToolAnything() runtime.Tool {
 			`,"required":["rows"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var rows2 any
+			Function: codec.Bind(func(d *codec.Decoder) (rows2 any) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "rows":
 						codec.Any(d, &rows2)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return rows2
+			}, func(ctx context.Context, rows2 any, e *codec.Encoder) error {
 				Anything(rows2)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -104,8 +100,7 @@ func toolgenToolFloats() runtime.Tool {
 			`,"required":["rows"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"array","items":{"type":["string","null"]}}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var rows2 []*big.Float
+			Function: codec.Bind(func(d *codec.Decoder) (rows2 []*big.Float) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "rows":
@@ -118,9 +113,8 @@ func toolgenToolFloats() runtime.Tool {
 						codec.EndSlice(d, &rows2)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return rows2
+			}, func(ctx context.Context, rows2 []*big.Float, e *codec.Encoder) error {
 				result := Floats(rows2)
 				if e.Array() {
 					for i := range result {
@@ -134,7 +128,7 @@ func toolgenToolFloats() runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -148,8 +142,7 @@ func toolgenToolFractions() runtime.Tool {
 			`,"required":["rows"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"array","items":{"type":["string","null"]}}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var rows2 []*big.Rat
+			Function: codec.Bind(func(d *codec.Decoder) (rows2 []*big.Rat) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "rows":
@@ -162,9 +155,8 @@ func toolgenToolFractions() runtime.Tool {
 						codec.EndSlice(d, &rows2)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return rows2
+			}, func(ctx context.Context, rows2 []*big.Rat, e *codec.Encoder) error {
 				result := Fractions(rows2)
 				if e.Array() {
 					for i := range result {
@@ -178,7 +170,7 @@ func toolgenToolFractions() runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -192,20 +184,22 @@ func toolgenToolTree() runtime.Tool {
 			`"kids":{"type":"array","description":"The nodes below it.","uniqueItems":true,"items":{"$ref":"#/$defs/Node","description":"A Node is part of a tree."}}}` +
 			`,"required":["text"],"additionalProperties":false,"$defs":{"Node":{"type":"object","properties":{"text":{"type":"string","description":"What it says."},"kids":{"type":"array","description":"The nodes below it.","uniqueItems":true,"items":{"$ref":"#/$defs/Node","description":"A Node is part of a tree."}}},"required":["text"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var root Node
+			Function: codec.Bind(func(d *codec.Decoder) (root Node) {
 				toolgenDecodeNode(d, &root)
-				if !d.Done() {
-					return nil
-				}
+				return root
+			}, func(ctx context.Context, root Node, e *codec.Encoder) error {
 				Tree(root)
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolOrder() runtime.Tool {
+	type params struct {
+		product string
+		amount  int
+	}
 	return runtime.Tool{
 		Name:        "order",
 		Description: "Order orders a product.",
@@ -215,29 +209,30 @@ func toolgenToolOrder() runtime.Tool {
 			`,"required":["product","amount"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"integer"}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var product string
-				var amount int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "product":
-						codec.String(d, &product)
+						codec.String(d, &p.product)
 					case "amount":
-						codec.Int(d, &amount)
+						codec.Int(d, &p.amount)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := Order(product, amount)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := Order(p.product, p.amount)
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolClassify() runtime.Tool {
+	type params struct {
+		language string
+		text     string
+	}
 	return runtime.Tool{
 		Name:        "classify",
 		Description: "Classify labels a text.",
@@ -248,24 +243,21 @@ func toolgenToolClassify() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var language string
-				var text string
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "language":
-						codec.String(d, &language)
+						codec.String(d, &p.language)
 					case "text":
-						codec.String(d, &text)
+						codec.String(d, &p.text)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result := Classify(language, text)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result := Classify(p.language, p.text)
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -279,17 +271,16 @@ func toolgenToolLength() runtime.Tool {
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
 			Injected: []codec.Injection{runtime.Injection[Upload]("upload")},
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				upload, _ := runtime.Provided[Upload](ctx)
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
+				upload, _ := runtime.Provided[Upload](ctx)
 				result := Length(upload)
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -303,17 +294,16 @@ func toolgenToolKind() runtime.Tool {
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
 			Injected: []codec.Injection{runtime.Injection[reflect.Type]("kind")},
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				kind, _ := runtime.Provided[reflect.Type](ctx)
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
+				kind, _ := runtime.Provided[reflect.Type](ctx)
 				result := Kind(kind)
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -328,21 +318,19 @@ func toolgenToolDump() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Idempotent:   runtime.IdempotentShared,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var size int
+			Function: codec.Bind(func(d *codec.Decoder) (size int) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "size":
 						codec.Int(d, &size)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return size
+			}, func(ctx context.Context, size int, e *codec.Encoder) error {
 				result := Dump(size)
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -354,15 +342,14 @@ func toolgenToolWipe() runtime.Tool {
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		Confirm:     true,
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				Wipe()
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -374,16 +361,15 @@ func toolgenToolPing() runtime.Tool {
 		InputSchema:  []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"string"}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				result := Ping()
 				codec.WriteString(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -399,21 +385,19 @@ func toolgenToolCrawl() runtime.Tool {
 		Idempotent:   runtime.IdempotentShared,
 		Generated: &codec.Binding{
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var pages int
+			Function: codec.Bind(func(d *codec.Decoder) (pages int) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "pages":
 						codec.Int(d, &pages)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return pages
+			}, func(ctx context.Context, pages int, e *codec.Encoder) error {
 				result := Crawl(ctx, pages)
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -22,6 +22,10 @@ func Tools() []runtime.Tool {
 }
 
 func toolgenToolStore() runtime.Tool {
+	type params struct {
+		value any
+		count *int
+	}
 	return runtime.Tool{
 		Name:        "store",
 		Description: "Store keeps a value.",
@@ -31,25 +35,22 @@ func toolgenToolStore() runtime.Tool {
 			`,"required":["value"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var value any
-				var count *int
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "value":
-						codec.Any(d, &value)
+						codec.Any(d, &p.value)
 					case "count":
-						if codec.Pointer(d, &count) {
-							codec.Int(d, count)
+						if codec.Pointer(d, &p.count) {
+							codec.Int(d, p.count)
 						}
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				Store(value, count)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				Store(p.value, p.count)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func (r Shipping) Tools() []runtime.Tool {
@@ -48,13 +48,11 @@ func toolgenToolShippingParcelsShip(r *Shipping) runtime.Tool {
 			Method:       true,
 			TakesContext: true,
 			KeepsDigits:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in *parcelpb.ShipRequest
+			Function: codec.Bind(func(d *codec.Decoder) (in *parcelpb.ShipRequest) {
 				codec.Ensure(&in)
 				codec.JSONWith[proto.Message](d, in, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in *parcelpb.ShipRequest, e *codec.Encoder) error {
 				result, err := r.Parcels.Ship(ctx, in)
 				if err != nil {
 					return err
@@ -67,7 +65,7 @@ func toolgenToolShippingParcelsShip(r *Shipping) runtime.Tool {
 					e.Keep(start, codec.Keys{"number": nil, "speed": nil, "arrivalTime": nil})
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -89,13 +87,11 @@ func toolgenToolShippingParcelsTrack(r *Shipping) runtime.Tool {
 			Method:       true,
 			TakesContext: true,
 			KeepsDigits:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in *parcelpb.TrackRequest
+			Function: codec.Bind(func(d *codec.Decoder) (in *parcelpb.TrackRequest) {
 				codec.Ensure(&in)
 				codec.JSONWith[proto.Message](d, in, protojson.Unmarshal)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in *parcelpb.TrackRequest, e *codec.Encoder) error {
 				result, err := r.Parcels.Track(ctx, in)
 				if err != nil {
 					return err
@@ -108,7 +104,7 @@ func toolgenToolShippingParcelsTrack(r *Shipping) runtime.Tool {
 					e.Keep(start, codec.Keys{"number": nil, "speed": nil, "arrivalTime": nil})
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func (r Office) Tools() []runtime.Tool {
@@ -41,8 +41,7 @@ func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var params *rooms.ListRoomsParams
+			Function: codec.Bind(func(d *codec.Decoder) (params *rooms.ListRoomsParams) {
 				codec.Ensure(&params)
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -52,9 +51,8 @@ func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 						}
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return params
+			}, func(ctx context.Context, params *rooms.ListRoomsParams, e *codec.Encoder) error {
 				result, err := r.Rooms.ListRoomsWithResponse(ctx, params)
 				if err != nil {
 					return err
@@ -65,12 +63,16 @@ func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 					toolgenEncodeListRoomsResponse(e, result)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
 
 func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
+	type params struct {
+		room string
+		body rooms.BookRoomJSONRequestBody
+	}
 	return runtime.Tool{
 		Name:        "book_room",
 		Description: "Books a room for half a day.",
@@ -90,21 +92,18 @@ func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 			TakesContext: true,
 			KeepsDigits:  true,
 			KeepsOrder:   true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var room string
-				var body rooms.BookRoomJSONRequestBody
+			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "room":
-						codec.String(d, &room)
+						codec.String(d, &p.room)
 					case "body":
-						toolgenDecodeBooking(d, &body)
+						toolgenDecodeBooking(d, &p.body)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
-				result, err := r.Rooms.BookRoomWithResponse(ctx, room, body)
+				return p
+			}, func(ctx context.Context, p params, e *codec.Encoder) error {
+				result, err := r.Rooms.BookRoomWithResponse(ctx, p.room, p.body)
 				if err != nil {
 					return err
 				}
@@ -114,7 +113,7 @@ func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 					toolgenEncodeBookRoomResponse(e, result)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }

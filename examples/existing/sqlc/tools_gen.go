@@ -14,7 +14,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func (r Board) Tools() []runtime.Tool {
@@ -47,8 +47,7 @@ func toolgenToolBoardQueriesCreateTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var arg db.CreateTaskParams
+			Function: codec.Bind(func(d *codec.Decoder) (arg db.CreateTaskParams) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "title":
@@ -61,16 +60,15 @@ func toolgenToolBoardQueriesCreateTask(r *Board) runtime.Tool {
 						toolgenDecodeNullTime(d, &arg.Due)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return arg
+			}, func(ctx context.Context, arg db.CreateTaskParams, e *codec.Encoder) error {
 				result, err := r.Queries.CreateTask(ctx, arg)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeTask(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -93,8 +91,7 @@ func toolgenToolBoardQueriesAssignTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var arg db.AssignTaskParams
+			Function: codec.Bind(func(d *codec.Decoder) (arg db.AssignTaskParams) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "assignee":
@@ -103,16 +100,15 @@ func toolgenToolBoardQueriesAssignTask(r *Board) runtime.Tool {
 						codec.Int(d, &arg.ID)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return arg
+			}, func(ctx context.Context, arg db.AssignTaskParams, e *codec.Encoder) error {
 				result, err := r.Queries.AssignTask(ctx, arg)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeTask(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -135,24 +131,22 @@ func toolgenToolBoardQueriesGetTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var id int64
+			Function: codec.Bind(func(d *codec.Decoder) (id int64) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "id":
 						codec.Int(d, &id)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return id
+			}, func(ctx context.Context, id int64, e *codec.Encoder) error {
 				result, err := r.Queries.GetTask(ctx, id)
 				if err != nil {
 					return err
 				}
 				toolgenEncodeTask(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -169,17 +163,15 @@ func toolgenToolBoardQueriesListTasks(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var limit int64
+			Function: codec.Bind(func(d *codec.Decoder) (limit int64) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "limit":
 						codec.Int(d, &limit)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return limit
+			}, func(ctx context.Context, limit int64, e *codec.Encoder) error {
 				result, err := r.Queries.ListTasks(ctx, limit)
 				if err != nil {
 					return err
@@ -192,7 +184,7 @@ func toolgenToolBoardQueriesListTasks(r *Board) runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -209,24 +201,22 @@ func toolgenToolBoardQueriesDeleteTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var id int64
+			Function: codec.Bind(func(d *codec.Decoder) (id int64) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "id":
 						codec.Int(d, &id)
 					}
 				}
-				if !d.Done() {
-					return nil
-				}
+				return id
+			}, func(ctx context.Context, id int64, e *codec.Encoder) error {
 				result, err := r.Queries.DeleteTask(ctx, id)
 				if err != nil {
 					return err
 				}
 				codec.WriteInt(e, result)
 				return nil
-			},
+			}),
 		},
 	}
 }

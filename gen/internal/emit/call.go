@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -9,34 +10,91 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// A caller writes the function that decodes a tool's arguments, makes the call and encodes the results.
+// A caller writes the two functions of a tool's binding. One decodes the
+// arguments, and the other makes the call and encodes the results.
 type caller struct {
 	*emitter
 	tool  *model.Tool
 	recv  string
 	scope scope
+	// decoded are the parameters that the arguments fill. Where there are several,
+	// they are the fields of a struct type called paramsName.
+	decoded    []*model.Param
+	paramsName string
+	fieldNames []string
 	// variables has the parameters and the results, by their Go names.
 	variables map[string]place
 }
 
-func (em *emitter) call(t *model.Tool, recv string) jen.Code {
+func (em *emitter) newCaller(t *model.Tool, recv string) *caller {
 	c := &caller{emitter: em, tool: t, recv: recv, scope: scope{recv: true}, variables: map[string]place{}}
 	for _, p := range t.Params {
 		if p.Source == model.FromModel || p.Source == model.FromInjection {
 			em.goType(p.GoType) // imports choose their names before variables do
 		}
+		if p.Source == model.FromModel {
+			c.decoded = append(c.decoded, p)
+		}
 	}
-	return jen.Func().Params(
-		jen.Id(em.ctx).Add(em.qual("context", "Context")),
-		jen.Id(em.d).Op("*").Add(em.codec("Decoder")),
-		jen.Id(em.e).Op("*").Add(em.codec("Encoder")),
+	if len(c.decoded) > 1 {
+		c.paramsName = c.name(c.scope, "params")
+		for _, p := range c.decoded {
+			taken := func(name string) bool { return slices.Contains(c.fieldNames, name) }
+			c.fieldNames = append(c.fieldNames, unique(cmp.Or(strings.Trim(p.Name, "_"), "arg"), taken))
+		}
+	}
+	return c
+}
+
+// paramsDeclaration returns the declaration of the struct type, if there is one.
+func (c *caller) paramsDeclaration() jen.Code {
+	if c.paramsName == "" {
+		return jen.Null()
+	}
+	return jen.Type().Id(c.paramsName).StructFunc(func(g *jen.Group) {
+		for i, p := range c.decoded {
+			g.Id(c.fieldNames[i]).Add(c.goType(p.GoType))
+		}
+	})
+}
+
+// function returns the call of codec.Bind.
+func (c *caller) function() jen.Code {
+	params, paramsType := c.params()
+	decoder := jen.Id(c.d).Op("*").Add(c.codec("Decoder"))
+	decode := jen.Func().Params(decoder).Params(params.value().Add(paramsType)).BlockFunc(func(g *jen.Group) {
+		if flattened := c.tool.Flattened; flattened != nil {
+			c.decodeFlattened(g, c.scope, flattened.Type, params)
+		} else {
+			c.decodeFields(g, c.scope, c.tool.Input.Type, func(_ *jen.Group, f *model.Field) place { return c.variables[f.GoName] })
+		}
+		g.Return(params.value())
+	})
+	run := jen.Func().Params(
+		jen.Id(c.ctx).Add(c.qual("context", "Context")),
+		params.value().Add(paramsType),
+		jen.Id(c.e).Op("*").Add(c.codec("Encoder")),
 	).Error().BlockFunc(func(g *jen.Group) {
-		args := c.arguments(g)
-		g.If(jen.Op("!").Id(em.d).Dot("Done").Call()).Block(jen.Return(jen.Nil()))
-		c.invoke(g, args)
+		c.invoke(g, c.arguments(g))
 		c.results(g)
 		g.Return(jen.Nil())
 	})
+	return c.codec("Bind").Call(decode, run)
+}
+
+// params declares the one variable that holds all the decoded parameters, and returns it with its type.
+func (c *caller) params() (place, jen.Code) {
+	if len(c.decoded) == 1 {
+		return c.variable(c.decoded[0].Name, "args"), c.goType(c.decoded[0].GoType)
+	}
+	params := place{text: c.name(c.scope, "p")}
+	if len(c.decoded) == 0 {
+		return params, jen.Struct()
+	}
+	for i, p := range c.decoded {
+		c.variables[p.Name] = params.field(c.fieldNames[i])
+	}
+	return params, jen.Id(c.paramsName)
 }
 
 // variable declares a name for a parameter or a result.
@@ -45,32 +103,23 @@ func (c *caller) variable(goName, otherwise string) place {
 	return c.variables[goName]
 }
 
-// arguments writes the reading of the arguments, and returns what to pass for each parameter.
+// arguments writes the look-up of injected values, and returns what to pass for each parameter.
 func (c *caller) arguments(g *jen.Group) []jen.Code {
-	t := c.tool
-	args := make([]jen.Code, len(t.Params))
-	var last place
-	for i, p := range t.Params {
+	args := make([]jen.Code, len(c.tool.Params))
+	for i, p := range c.tool.Params {
 		switch p.Source {
 		case model.FromContext:
 			args[i] = jen.Id(c.ctx)
 		case model.FromRun:
 			args[i] = c.runtime("RunFrom").Call(jen.Id(c.ctx))
 		case model.FromInjection:
-			args[i] = c.variable(p.Name, "injected").value()
+			args[i] = jen.Id(c.name(c.scope, cmp.Or(strings.Trim(p.Name, "_"), "injected")))
 			g.List(args[i], jen.Id("_")).Op(":=").Add(c.runtime("Provided")).Types(c.goType(p.GoType)).Call(jen.Id(c.ctx))
 		default:
-			last = c.variable(p.Name, "args")
-			args[i] = last.value()
-			g.Var().Add(args[i]).Add(c.goType(p.GoType))
+			args[i] = c.variables[p.Name].value()
 		}
 	}
-	if t.Flattened != nil {
-		c.decodeFlattened(g, c.scope, t.Flattened.Type, last)
-	} else {
-		c.decodeFields(g, c.scope, t.Input.Type, func(_ *jen.Group, f *model.Field) place { return c.variables[f.GoName] })
-	}
-	if t.Variadic {
+	if c.tool.Variadic {
 		args[len(args)-1] = jen.Add(args[len(args)-1]).Op("...")
 	}
 	return args

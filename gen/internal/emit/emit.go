@@ -61,7 +61,7 @@ func File(pkg *model.Package, name string) ([]byte, error) {
 	em.d, em.e, em.v, em.ctx = em.name(top, "d"), em.name(top, "e"), em.name(top, "v"), em.name(top, "ctx")
 
 	em.file.Comment("// If this does not compile, the runtime is of another release: run go generate.")
-	em.file.Const().Id("_").Op("=").Add(em.codec("Version2")).Line()
+	em.file.Const().Id("_").Op("=").Add(em.codec("Version3")).Line()
 	for _, set := range pkg.Sets {
 		em.set(set, name)
 	}

@@ -44,8 +44,10 @@ func (em *emitter) set(set *model.Set, name string) {
 	}
 	decl.Id(name).Params().Index().Add(em.runtime("Tool")).Block(jen.Return(all)).Line()
 	for i, t := range set.Tools {
+		call := em.newCaller(t, recv)
 		em.file.Func().Id(names[i]).Params(parameter).Add(em.runtime("Tool")).Block(
-			jen.Return(em.runtime("Tool").Custom(lines, em.tool(t, recv)...)),
+			call.paramsDeclaration(),
+			jen.Return(em.runtime("Tool").Custom(lines, em.tool(t, recv, call)...)),
 		).Line()
 	}
 }
@@ -67,7 +69,7 @@ func (l *literal) text(name, text string) {
 	l.add(text != "", name, func() jen.Code { return jen.Lit(text) })
 }
 
-func (em *emitter) tool(t *model.Tool, recv string) literal {
+func (em *emitter) tool(t *model.Tool, recv string, call *caller) literal {
 	var l literal
 	l.text("Name", t.Name)
 	l.text("Title", t.Title)
@@ -85,11 +87,13 @@ func (em *emitter) tool(t *model.Tool, recv string) literal {
 	l.add(t.Timeout != 0, "Timeout", func() jen.Code { return em.duration(t.Timeout) })
 	l.add(t.Override != nil, "Overrides", func() jen.Code { return em.hook(t.Override, recv) })
 	l.add(t.Prepare != nil, "Prepares", func() jen.Code { return em.hook(t.Prepare, recv) })
-	l.add(true, "Generated", func() jen.Code { return jen.Op("&").Add(em.codec("Binding")).Custom(lines, em.binding(t, recv)...) })
+	l.add(true, "Generated", func() jen.Code {
+		return jen.Op("&").Add(em.codec("Binding")).Custom(lines, em.binding(t, recv, call)...)
+	})
 	return l
 }
 
-func (em *emitter) binding(t *model.Tool, recv string) literal {
+func (em *emitter) binding(t *model.Tool, recv string, call *caller) literal {
 	var injected []jen.Code
 	for _, p := range t.Params {
 		if p.Source == model.FromInjection {
@@ -106,7 +110,7 @@ func (em *emitter) binding(t *model.Tool, recv string) literal {
 	l.flag("OwnInput", t.InputFile != nil)
 	l.flag("OpaqueOutput", t.OutputFile != nil || t.OutputSchema != nil && hasUnseenRules(t.Output))
 	l.add(injected != nil, "Injected", func() jen.Code { return jen.Index().Add(em.codec("Injection")).Values(injected...) })
-	l.add(true, "Call", func() jen.Code { return em.call(t, recv) })
+	l.add(true, "Function", call.function)
 	return l
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -74,16 +74,14 @@ func toolgenToolEcho() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var all All
+			Function: codec.Bind(func(d *codec.Decoder) (all All) {
 				toolgenDecodeAll(d, &all)
-				if !d.Done() {
-					return nil
-				}
+				return all
+			}, func(ctx context.Context, all All, e *codec.Encoder) error {
 				result := Echo(all)
 				toolgenEncodeAll(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
-const _ = codec.Version2
+const _ = codec.Version3
 
 // Tools returns the tools to register.
 func Tools() []runtime.Tool {
@@ -67,16 +67,14 @@ func toolgenToolEchoScalars() runtime.Tool {
 			KeepsDigits:  true,
 			KeepsOrder:   true,
 			OpaqueOutput: true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Scalars
+			Function: codec.Bind(func(d *codec.Decoder) (in Scalars) {
 				toolgenDecodeScalars(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Scalars, e *codec.Encoder) error {
 				result := EchoScalars(in)
 				toolgenEncodeScalars(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -116,16 +114,14 @@ func toolgenToolEchoLibrary() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Library
+			Function: codec.Bind(func(d *codec.Decoder) (in Library) {
 				toolgenDecodeLibrary(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Library, e *codec.Encoder) error {
 				result := EchoLibrary(in)
 				toolgenEncodeLibrary(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -153,16 +149,14 @@ func toolgenToolEchoContainers() runtime.Tool {
 			`"constructor":{"type":"string","description":"A name that JavaScript's objects inherit."}}` +
 			`,"required":["pair","gaps","by_number","by_level","shapes","tree"],"additionalProperties":{"type":"integer","description":"Other keys."},"$defs":{"Tree":{"type":"object","properties":{"children":{"type":"array","description":"The trees below.","items":{"$ref":"#/$defs/Tree","description":"A Tree is recursive."}}},"required":["children"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Containers
+			Function: codec.Bind(func(d *codec.Decoder) (in Containers) {
 				toolgenDecodeContainers(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Containers, e *codec.Encoder) error {
 				result := EchoContainers(in)
 				toolgenEncodeContainers(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -198,16 +192,14 @@ func toolgenToolEchoKeywords() runtime.Tool {
 			`"counts":{"type":"object","description":"Sized.","minProperties":1,"maxProperties":2,"additionalProperties":{"type":"integer","minimum":0}}}` +
 			`,"required":["range","price","serial","word","fixed","other","path","note","coded","ids","counts"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Keywords
+			Function: codec.Bind(func(d *codec.Decoder) (in Keywords) {
 				toolgenDecodeKeywords(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Keywords, e *codec.Encoder) error {
 				result := EchoKeywords(in)
 				toolgenEncodeKeywords(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -241,16 +233,14 @@ func toolgenToolEchoFormats() runtime.Tool {
 			`"uuid":{"type":"string","description":"uuid","format":"uuid"}}` +
 			`,"required":["date_time","date","time","duration","email","hostname","ipv4","ipv6","uri","uuid"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Formats
+			Function: codec.Bind(func(d *codec.Decoder) (in Formats) {
 				toolgenDecodeFormats(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Formats, e *codec.Encoder) error {
 				result := EchoFormats(in)
 				toolgenEncodeFormats(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -280,16 +270,14 @@ func toolgenToolEchoPatterns() runtime.Tool {
 			`"bounded":{"type":"string","description":"Words.","pattern":"\\bb"}}` +
 			`,"required":["folded","named","upper","posix","literal","solid","lines","bounded"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Patterns
+			Function: codec.Bind(func(d *codec.Decoder) (in Patterns) {
 				toolgenDecodePatterns(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Patterns, e *codec.Encoder) error {
 				result := EchoPatterns(in)
 				toolgenEncodePatterns(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -309,16 +297,14 @@ func toolgenToolEchoFiles() runtime.Tool {
 			`"many":{"type":"array","description":"Several files.","uniqueItems":true,"items":{"type":"object","description":"A File has a name, a media type and content.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}}` +
 			`,"required":["one","chart","many"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
-				var in Files
+			Function: codec.Bind(func(d *codec.Decoder) (in Files) {
 				toolgenDecodeFiles(d, &in)
-				if !d.Done() {
-					return nil
-				}
+				return in
+			}, func(ctx context.Context, in Files, e *codec.Encoder) error {
 				result := EchoFiles(in)
 				toolgenEncodeFiles(e, &result)
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -330,12 +316,11 @@ func toolgenToolWords() runtime.Tool {
 		InputSchema:  []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"array","items":{"type":"string"}}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				result := Words()
 				if e.Array() {
 					for i := range result {
@@ -345,7 +330,7 @@ func toolgenToolWords() runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -359,12 +344,11 @@ func toolgenToolNobody() runtime.Tool {
 			`"children":{"type":"array","description":"The trees below.","items":{"$ref":"#/$defs/Tree","description":"A Tree is recursive."}}}` +
 			`,"required":["children"],"additionalProperties":false,"$defs":{"Tree":{"type":"object","properties":{"children":{"type":"array","description":"The trees below.","items":{"$ref":"#/$defs/Tree","description":"A Tree is recursive."}}},"required":["children"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				result := Nobody()
 				if result == nil {
 					e.Null()
@@ -372,7 +356,7 @@ func toolgenToolNobody() runtime.Tool {
 					toolgenEncodeTree(e, result)
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -387,12 +371,11 @@ func toolgenToolDivide() runtime.Tool {
 			`"remainder":{"type":"integer"}}` +
 			`,"required":["quotient","remainder"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				quotient, remainder := Divide()
 				if e.Object() {
 					e.Key(`"quotient":`)
@@ -402,7 +385,7 @@ func toolgenToolDivide() runtime.Tool {
 					e.EndObject()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -413,12 +396,11 @@ func toolgenToolUnchecked() runtime.Tool {
 		Description: "Unchecked returns a result that has no schema.",
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				result := Unchecked()
 				if e.Array() {
 					for i := range result {
@@ -428,7 +410,7 @@ func toolgenToolUnchecked() runtime.Tool {
 					e.EndArray()
 				}
 				return nil
-			},
+			}),
 		},
 	}
 }
@@ -439,15 +421,14 @@ func toolgenToolSilent() runtime.Tool {
 		Description: "Silent returns nothing.",
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		Generated: &codec.Binding{
-			Call: func(ctx context.Context, d *codec.Decoder, e *codec.Encoder) error {
+			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
-				if !d.Done() {
-					return nil
-				}
+				return p
+			}, func(ctx context.Context, p struct{}, e *codec.Encoder) error {
 				Silent()
 				return nil
-			},
+			}),
 		},
 	}
 }

@@ -15,13 +15,14 @@ import (
 
 // bound returns a tool as generated code makes it, which returns its arguments.
 func bound(inputSchema string, b codec.Binding) runtime.Tool {
-	b.Call = func(_ context.Context, d *codec.Decoder, e *codec.Encoder) error {
-		var raw json.RawMessage
-		if codec.Raw(d, &raw); d.Done() {
-			codec.WriteJSON(e, raw)
-		}
-		return nil
+	decode := func(d *codec.Decoder) (raw json.RawMessage) {
+		codec.Raw(d, &raw)
+		return raw
 	}
+	b.Function = codec.Bind(decode, func(_ context.Context, raw json.RawMessage, e *codec.Encoder) error {
+		codec.WriteJSON(e, raw)
+		return nil
+	})
 	tool := echo("t", inputSchema)
 	tool.Func, tool.Generated, tool.Idempotent = nil, &b, runtime.IdempotentShared
 	return tool

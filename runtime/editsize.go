@@ -8,9 +8,9 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// What views take, in bytes, with their rules compiled. BenchmarkKeptByHooks checks these.
+// What edited tools take, in bytes, with their rules compiled. BenchmarkKeptByHooks checks these.
 const (
-	viewOverhead   = 1 << 10
+	editOverhead   = 1 << 10
 	bytesPerSchema = 900 // an object in a schema, and its rule
 	bytesPerValue  = 450 // any other value
 	copiesOfText   = 5   // of keys and strings: in edits, trees, rules and what is shown
@@ -20,17 +20,17 @@ const (
 	bytesPerTextByte = 50
 )
 
-// size estimates the memory that v keeps alive, in bytes.
-func (v *view) size() int {
-	if v == nil {
+// bytes estimates the memory that t keeps alive.
+func (t *editedTool) bytes() int {
+	if t == nil {
 		return 0
 	}
-	input, output := v.trees()
-	return len(v.description) + treeSize(input, v.entry.base.inputText) + treeSize(output, v.entry.base.outputText)
+	input, output := t.schemas()
+	return len(t.description) + treeSize(input, t.entry.declared.inputText) + treeSize(output, t.entry.declared.outputText)
 }
 
-// treeSize leaves out the patterns of the tool's own schema, base, which all of its views share.
-func treeSize(v *jsontree.Value, base string) int {
+// treeSize leaves out the patterns of the tool's own schema, declared, which all of its edited copies share.
+func treeSize(v *jsontree.Value, declared string) int {
 	if v == nil {
 		return 0
 	}
@@ -39,12 +39,12 @@ func treeSize(v *jsontree.Value, base string) int {
 		size = bytesPerSchema
 	}
 	for _, item := range v.Items {
-		size += treeSize(item, base)
+		size += treeSize(item, declared)
 	}
 	for _, m := range v.Members {
-		size += copiesOfText*len(m.Key) + treeSize(m.Value, base)
+		size += copiesOfText*len(m.Key) + treeSize(m.Value, declared)
 	}
-	if expr := v.Get("pattern").Str(); expr != "" && !strings.Contains(base, jsontext.Quote(expr)) {
+	if expr := v.Get("pattern").Str(); expr != "" && !strings.Contains(declared, jsontext.Quote(expr)) {
 		if re, err := syntax.Parse(expr, syntax.Perl); err == nil {
 			size += patternSize(re)
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 // An escapedSecret finds a secret in which any character may be escaped. Each
-// language's library escapes another set of characters, so their spellings cannot be listed.
+// language's library escapes another set of characters, so their forms cannot be listed.
 type escapedSecret struct {
 	word    string // a part that no escaping changes
 	pattern func() *regexp.Regexp
@@ -22,15 +22,15 @@ func newEscapedSecret(secret string) (escapedSecret, bool) {
 	pattern := sync.OnceValue(func() *regexp.Regexp {
 		var expr strings.Builder
 		for _, c := range secret {
-			expr.WriteString(anySpelling(c))
+			expr.WriteString(anyEscaping(c))
 		}
 		return regexp.MustCompile(expr.String())
 	})
 	return escapedSecret{word, pattern}, word != secret && utf8.ValidString(secret)
 }
 
-// anySpelling returns a pattern for a character as it is, or escaped any number of times for a URL or for JSON.
-func anySpelling(c rune) string {
+// anyEscaping returns a pattern for a character as it is, or escaped any number of times for a URL or for JSON.
+func anyEscaping(c rune) string {
 	literal := regexp.QuoteMeta(string(c))
 	if longestWord(string(c)) != "" {
 		return literal
@@ -42,11 +42,11 @@ func anySpelling(c rune) string {
 	for _, unit := range utf16.AppendRune(nil, c) {
 		fmt.Fprintf(&unicode, `\\+u%04X`, unit)
 	}
-	spellings := []string{"(?i:" + percent.String() + ")", "(?i:" + unicode.String() + ")", `\\*` + literal}
+	forms := []string{"(?i:" + percent.String() + ")", "(?i:" + unicode.String() + ")", `\\*` + literal}
 	if c == ' ' {
-		spellings = append(spellings, anySpelling('+'))
+		forms = append(forms, anyEscaping('+'))
 	}
-	return "(?:" + strings.Join(spellings, "|") + ")"
+	return "(?:" + strings.Join(forms, "|") + ")"
 }
 
 func (e escapedSecret) replace(text, placeholder string) string {

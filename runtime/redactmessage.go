@@ -12,8 +12,8 @@ import (
 
 const ellipsis = "…"
 
-// withoutCutValue takes out of a message the value that it shows only the start of.
-func withoutCutValue(message string) string {
+// withoutTruncatedValue takes out of a message the value that it shows only the start of.
+func withoutTruncatedValue(message string) string {
 	end := strings.LastIndex(message, ellipsis)
 	if end < 0 {
 		return message
@@ -24,21 +24,21 @@ func withoutCutValue(message string) string {
 	return message[end:]
 }
 
-// dropCutValues does so in each problem's message, and for each long key in its path.
-func dropCutValues(problems []Problem) {
+// dropTruncatedValues does so in each problem's message, and for each long key in its path.
+func dropTruncatedValues(problems []Problem) {
 	for i, p := range problems {
 		keys := strings.Split(p.Path, "/")
 		for j, key := range keys {
-			keys[j] = withoutCutValue(key)
+			keys[j] = withoutTruncatedValue(key)
 		}
-		problems[i] = Problem{Path: strings.Join(keys, "/"), Message: withoutCutValue(p.Message)}
+		problems[i] = Problem{Path: strings.Join(keys, "/"), Message: withoutTruncatedValue(p.Message)}
 	}
 }
 
 // redactHookError words a hook's error, which may quote a value that the hook took from the Run.
 func redactHookError(ctx context.Context, err error) string {
 	if callerOf(ctx).hasCredentials() {
-		return withoutCutValue(Redact(ctx, err.Error()))
+		return withoutTruncatedValue(Redact(ctx, err.Error()))
 	}
 	return err.Error()
 }
@@ -48,6 +48,6 @@ func redactHookError(ctx context.Context, err error) string {
 func hideEchoes(ctx context.Context, args []byte, err error) {
 	refusal, ok := err.(*ArgumentError) //nolint:errorlint // one that a function wrapped is not about these arguments
 	if text := jsontext.View(args); ok && redactValues(ctx, text) != text {
-		dropCutValues(refusal.Problems)
+		dropTruncatedValues(refusal.Problems)
 	}
 }

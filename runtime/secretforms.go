@@ -16,9 +16,9 @@ import (
 // A shorter secret leaves too little of itself in base64 to be recognized.
 const shortestEncoded = 8
 
-// spellings are the ways in which some credentials may be written. Only whole secrets are looked
+// secretForms are the ways in which some credentials may be written. Only whole secrets are looked
 // for: if a start of one were redacted too, a model could find it out by guessing letter by letter.
-type spellings struct {
+type secretForms struct {
 	plain   []string // the longest first, since one secret may hold another
 	escaped []escapedSecret
 	encoded []encodedSecret
@@ -31,10 +31,10 @@ type encodedSecret struct {
 	spillsBefore, spillsAfter bool
 }
 
-// spellingsIn returns the spellings of the credentials of at least shortest bytes.
+// formsIn returns the forms of the credentials of at least shortest bytes.
 // For speed it leaves out those that text cannot hold, escaped or not.
-func (c Credentials) spellingsIn(text string, shortest int) spellings {
-	var s spellings
+func (c Credentials) formsIn(text string, shortest int) secretForms {
+	var s secretForms
 	// JSON may write any letter as an escape.
 	escapes := strings.Contains(text, `\u00`)
 	for _, secret := range c {
@@ -86,7 +86,7 @@ func isASCIIAlphanumeric(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
 
-func (s *spellings) add(secret string) {
+func (s *secretForms) add(secret string) {
 	unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
 	inJSON := unquoted(jsontext.Quote(secret))
 	forHTML, _ := json.Marshal(secret) // a string always encodes
@@ -106,7 +106,7 @@ func (s *spellings) add(secret string) {
 	}
 }
 
-func (s *spellings) addEncoded(secret string) {
+func (s *secretForms) addEncoded(secret string) {
 	// What comes before the secret, such as "user:", decides where its groups start.
 	for skipped := range 3 {
 		rest := secret[skipped:]
@@ -119,11 +119,11 @@ func (s *spellings) addEncoded(secret string) {
 }
 
 // replace returns text with placeholder for each secret.
-func (s spellings) replace(text, placeholder string) string {
+func (s secretForms) replace(text, placeholder string) string {
 	return s.replacePlain(s.replaceEncoded(text, placeholder), placeholder)
 }
 
-func (s spellings) replacePlain(text, placeholder string) string {
+func (s secretForms) replacePlain(text, placeholder string) string {
 	for _, secret := range s.plain {
 		text = strings.ReplaceAll(text, secret, placeholder)
 	}
@@ -133,7 +133,7 @@ func (s spellings) replacePlain(text, placeholder string) string {
 	return text
 }
 
-func (s spellings) replaceEncoded(text, placeholder string) string {
+func (s secretForms) replaceEncoded(text, placeholder string) string {
 	if !slices.ContainsFunc(s.encoded, func(e encodedSecret) bool { return strings.Contains(text, e.groups) }) {
 		return text
 	}

@@ -1,0 +1,162 @@
+package runtime
+
+import (
+	"context"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// A compiledTool is what a caller is shown of a tool, with the rules that enforce just that.
+type compiledTool struct {
+	listing
+	input, output *schema.Rule
+	// The rules that the binding follows as it decodes and encodes. They are input
+	// and output, or schema.Anything where a separate pass makes the check.
+	decoding, encoding *schema.Rule
+	// inputRechecks are what the repaired arguments must also fit, where one pass cannot check the whole schema.
+	inputRechecks []*schema.Rule
+	// outputRecheck, if set, is what a result must fit besides output.
+	outputRecheck *schema.Rule
+	partialOutput bool   // one pass cannot check the whole output schema
+	checksResult  bool   // a result is checked after it has been encoded
+	hasDefaults   bool   // the input schema has some
+	defaultsHash  string // a digest of the nested defaults, if edits have changed them
+}
+
+// compile returns the tool that t's edits lead to, or nil if they leave no possible call.
+func (t *editedTool) compile() *compiledTool {
+	t.compileOnce.Do(func() {
+		if t == t.entry.unedited {
+			t.compiled = compileUnedited(t.entry)
+		} else {
+			t.compiled = compileEdited(t)
+		}
+	})
+	return t.compiled
+}
+
+func compileUnedited(e *toolEntry) *compiledTool {
+	input, output := e.unedited.schemas()
+	return newCompiledTool(e.declared, compileRules(input), compileRules(output))
+}
+
+func compileEdited(edited *editedTool) *compiledTool {
+	e := edited.entry
+	input, output := edited.schemas()
+	input, output = input.Clone(), output.Clone()
+	if !prune(input, !e.binding.OwnInput) {
+		return nil
+	}
+	shown := listing{
+		entry: e, description: edited.description,
+		inputText: shownText(input), outputText: shownText(output),
+		dynamicInputs: dynamicKeys(input), dynamicOutputs: dynamicKeys(output),
+	}
+	t := newCompiledTool(shown, compileRules(input), compileRules(output))
+
+	// The author's schemas stay in force beside the edited ones, since under "oneOf" to narrow one branch can widen the whole.
+	original := e.unedited.compile()
+	if t.inputText != original.inputText {
+		t.inputRechecks = append(t.inputRechecks, original.inputRechecks...)
+	}
+	if t.outputText != original.outputText && original.partialOutput {
+		t.outputRecheck = original.output
+	}
+
+	originalInput, _ := e.unedited.schemas()
+	if defaults := nestedDefaults(input); !e.binding.OwnInput && defaults != nestedDefaults(originalInput) {
+		t.defaultsHash = digest(defaults)
+	}
+	t.examples = t.acceptedExamples()
+	return t
+}
+
+type compiledRules struct {
+	Rule                            *schema.Rule
+	Partial, Branching, HasDefaults bool
+}
+
+func compileRules(root *jsontree.Value) compiledRules {
+	c := schema.NewCompiler(root)
+	rule := c.Rule(root)
+	return compiledRules{rule, c.Partial, c.Branching, c.HasDefaults}
+}
+
+func newCompiledTool(shown listing, in, out compiledRules) *compiledTool {
+	e := shown.entry
+	t := &compiledTool{
+		listing: shown, input: in.Rule, output: out.Rule, decoding: in.Rule, encoding: out.Rule,
+		hasDefaults: in.HasDefaults, partialOutput: out.Partial,
+	}
+	if in.Partial {
+		t.inputRechecks = []*schema.Rule{t.input}
+	}
+	if e.binding.OwnInput {
+		t.decoding = schema.Anything
+	}
+	beyondEncoder := e.binding.OpaqueOutput || out.Partial || out.Branching || t.outputText != e.declared.outputText
+	if t.outputText != "" && beyondEncoder {
+		t.checksResult, t.encoding = true, schema.Anything
+	}
+	return t
+}
+
+// nestedDefaults lists the defaults below the parameters. Generated code fills in
+// those of a struct that is left out, so the normalized arguments do not show them.
+func nestedDefaults(input *jsontree.Value) string {
+	var list strings.Builder
+	schema.Walk(input, func(path string, node *jsontree.Value) {
+		if value := node.Get("default"); value != nil && strings.Count(path, "/") > 2 {
+			list.WriteString(path + "=" + value.String() + "\n")
+		}
+	})
+	return list.String()
+}
+
+// normalize validates args and returns them repaired, with their defaults. The
+// result is valid until the session's next use.
+func (t *compiledTool) normalize(ctx context.Context, s *engine.Session, args []byte) ([]byte, []Problem) {
+	if t.inputRechecks != nil {
+		// A schema's conditions are about what was sent, so they are checked before defaults are filled in.
+		options := t.entry.normalizing
+		options.Defaults = false
+		repaired, problems := s.Normalize(ctx, args, t.input, &options)
+		if problems == nil {
+			exact := engine.Options{MaxDepth: options.MaxDepth, MaxProblems: options.MaxProblems}
+			problems = checkAll(ctx, repaired, &exact, t.inputRechecks...)
+		}
+		if problems != nil || !t.hasDefaults {
+			return repaired, problems
+		}
+	}
+	return s.Normalize(ctx, args, t.input, &t.entry.normalizing)
+}
+
+// checkResult returns an error unless result fits the output schema.
+func (t *compiledTool) checkResult(ctx context.Context, result []byte) error {
+	problems := checkAll(ctx, result, engine.ResultOptions, t.output)
+	if problems == nil && t.outputRecheck != nil {
+		problems = checkAll(ctx, result, engine.ResultOptions, t.outputRecheck)
+	}
+	if problems == nil {
+		return nil
+	}
+	if interrupted(ctx, problems) {
+		return ctx.Err()
+	}
+	return t.entry.invalidResult(ctx, problems)
+}
+
+// checkAll returns the problems that data has by the first of the rules that it does not fit.
+func checkAll(ctx context.Context, data []byte, o *engine.Options, rules ...*schema.Rule) []Problem {
+	for _, r := range rules {
+		if problems := engine.CheckContext(ctx, jsontext.View(data), r, o); problems != nil {
+			return problems
+		}
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package runtime
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// A toolEntry is a registered tool.
+type toolEntry struct {
+	Tool
+	registry *registryState
+	layer    *layer // nil, unless the tool is a layer's own
+	order    uint64 // of registration
+	hooks    []boundHook
+	lifetime *lifetime // nil, unless the tool has a Close
+
+	binding               *engine.Binding // Tool.Generated, or one that calls Tool.Func
+	decoding, normalizing engine.Options
+
+	declared listing // the tool as it was registered
+	unedited *editedTool
+	// withFields is unedited with the operator's dynamic fields. Hooks start from it.
+	withFields atomic.Pointer[editedTool]
+
+	epoch   atomic.Uint64 // of its cached results
+	version func() string // for Key.Version
+}
+
+const defaultTTL = 5 * time.Minute
+
+const noArguments = `{"type":"object","properties":{},"additionalProperties":false}`
+
+// newEntry checks t, and adds the given hooks after its own.
+func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry, error) {
+	e := &toolEntry{Tool: t, registry: s, binding: t.Generated}
+	e.TTL = cmp.Or(t.TTL, defaultTTL)
+	e.hooks = bindHooks(slices.Concat(t.Overrides, overrides), slices.Concat(t.Prepares, prepares))
+	if t.Close != nil {
+		e.lifetime = &lifetime{closed: make(chan struct{})}
+	}
+	if t.Generated == nil {
+		e.binding = bindFunc(t.Func)
+	}
+	e.setOptions()
+
+	// The caller may change t's slices afterwards, so each is copied.
+	e.Tags, e.Examples = slices.Clone(t.Tags), cloneExamples(t.Examples)
+	if t.Native != nil {
+		e.Native = &Native{t.Native.Provider, bytes.Clone(t.Native.Definition)}
+	}
+	e.declared = listing{
+		entry: e, description: t.Description, examples: e.Examples,
+		inputText: cmp.Or(string(t.InputSchema), noArguments), outputText: string(t.OutputSchema),
+	}
+	e.InputSchema, e.OutputSchema = nil, nil
+
+	e.unedited = &editedTool{entry: e, description: t.Description}
+	e.withFields.Store(e.unedited)
+	e.epoch.Store(epochs.Add(1))
+	e.version = sync.OnceValue(func() string {
+		return digest(storeFormat, e.Description, e.declared.inputText, e.declared.outputText)
+	})
+	if err := e.validate(); err != nil {
+		return nil, fmt.Errorf("tool %q: %w", t.Name, err)
+	}
+	return e, nil
+}
+
+// setOptions says how the tool's arguments are read.
+func (e *toolEntry) setOptions() {
+	limits, handBuilt := e.registry.limits, e.Generated == nil
+	options := engine.Options{MaxDepth: limits.Depth, MaxProblems: limits.Problems, Repair: !e.registry.exact, Defaults: true}
+
+	e.decoding = options
+	if e.binding.OwnInput {
+		e.decoding.Repair = false // it decodes the normalized arguments, which are repaired already
+	}
+
+	// Normalizing loses nothing that the function can see.
+	e.normalizing = options
+	e.normalizing.KeepDigits = e.binding.KeepsDigits
+	e.normalizing.FoldKeys = handBuilt
+	switch {
+	case handBuilt || e.binding.KeepsRootOrder:
+		e.normalizing.KeyOrder = engine.AsSent
+	case e.binding.KeepsOrder:
+		e.normalizing.KeyOrder = engine.SortedAtRoot
+	}
+}
+
+func (e *toolEntry) validate() error {
+	mayHoldState := e.Generated == nil || e.Generated.Method
+	switch {
+	case !schema.ValidToolName(e.Name):
+		return errors.New("the name must match " + schema.ToolNamePattern)
+	case e.Native != nil && !json.Valid(e.Native.Definition):
+		return errors.New("the native definition is not JSON")
+	case e.Native != nil:
+		return nil
+	case e.Description == "":
+		return errors.New("it has no description")
+	case (e.Func == nil) == (e.Generated == nil):
+		return errors.New("it needs either a Func or generated code")
+	case e.TTL < 0 || e.Timeout < 0:
+		return errors.New("TTL and Timeout cannot be negative")
+	case slices.ContainsFunc(e.hooks, func(h boundHook) bool { return h.run == nil }):
+		return errors.New("a hook is nil")
+	case e.registry.store != nil && e.Idempotent != NotIdempotent && mayHoldState && e.Instance == "":
+		return errors.New("it may hold state, so a store cannot tell it from another of its name: register it through runtime.Instance")
+	}
+	if err := e.validateSchemas(); err != nil {
+		return err
+	}
+	return e.validateExamples()
+}
+
+// validateSchemas checks a hand-built tool's schemas, and compacts them. The generator has done so for others.
+func (e *toolEntry) validateSchemas() error {
+	d := &e.declared
+	if e.Generated != nil {
+		if !json.Valid([]byte(d.inputText)) || d.outputText != "" && !json.Valid([]byte(d.outputText)) {
+			return errors.New("a schema is not JSON")
+		}
+		return nil
+	}
+	input, err := engine.ParseSchema(d.inputText)
+	if err == nil {
+		err = schema.MakeRoot(input)
+	}
+	if err != nil {
+		return fmt.Errorf("input schema: %w", err)
+	}
+	d.inputText = input.String()
+	if d.outputText == "" {
+		return nil
+	}
+	output, err := engine.ParseSchema(d.outputText)
+	if err != nil {
+		return fmt.Errorf("output schema: %w", err)
+	}
+	d.outputText = output.String()
+	return nil
+}
+
+// bindFunc returns the binding of a hand-built tool, whose one parameter is its arguments as JSON.
+func bindFunc(fn Func) *engine.Binding {
+	run := func(ctx context.Context, args json.RawMessage, e *engine.Encoder) error {
+		result, err := fn(ctx, args)
+		if err == nil {
+			writeResult(e, result)
+		}
+		return err
+	}
+	return &engine.Binding{
+		Function:     engine.Bind(engine.Rest, run),
+		TakesContext: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
+	}
+}
