@@ -45,14 +45,20 @@ func converse(ctx context.Context, client *bedrockruntime.Client, model string, 
 	if err != nil {
 		return nil, err
 	}
-	send := middleware.SerializeMiddlewareFunc("wire request", func(ctx context.Context, in middleware.SerializeInput, next middleware.SerializeHandler) (out middleware.SerializeOutput, meta middleware.Metadata, err error) {
-		if in.Request, err = in.Request.(*smithyhttp.Request).SetStream(bytes.NewReader(body)); err != nil {
+	send := middleware.SerializeMiddlewareFunc("wire request", func(
+		ctx context.Context, in middleware.SerializeInput, next middleware.SerializeHandler,
+	) (out middleware.SerializeOutput, meta middleware.Metadata, err error) {
+		in.Request, err = in.Request.(*smithyhttp.Request).SetStream(bytes.NewReader(body))
+		if err != nil {
 			return out, meta, err
 		}
 		return next.HandleSerialize(ctx, in)
 	})
-	keep := middleware.DeserializeMiddlewareFunc("wire response", func(ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler) (out middleware.DeserializeOutput, meta middleware.Metadata, err error) {
-		if out, meta, err = next.HandleDeserialize(ctx, in); err == nil {
+	keep := middleware.DeserializeMiddlewareFunc("wire response", func(
+		ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler,
+	) (out middleware.DeserializeOutput, meta middleware.Metadata, err error) {
+		out, meta, err = next.HandleDeserialize(ctx, in)
+		if err == nil {
 			raw := out.RawResponse.(*smithyhttp.Response)
 			defer raw.Body.Close()
 			response, err = io.ReadAll(raw.Body)

@@ -33,7 +33,8 @@ func (a agent) askGemini(ctx context.Context, client *genai.Client, question str
 		if turn.Done {
 			return turn.Text, nil
 		}
-		if contents, err = appendDecoded(contents, turn.Messages); err != nil {
+		contents, err = appendDecoded(contents, turn.Messages)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -35,7 +35,8 @@ func (a agent) askOllama(ctx context.Context, client *api.Client, question strin
 		if turn.Done {
 			return turn.Text, nil
 		}
-		if history, err = appendDecoded(history, turn.Messages); err != nil {
+		history, err = appendDecoded(history, turn.Messages)
+		if err != nil {
 			return "", err
 		}
 	}

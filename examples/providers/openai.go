@@ -11,7 +11,10 @@ import (
 )
 
 func (a agent) askOpenAI(ctx context.Context, client openai.Client, question string) (string, error) {
-	request := openai.ChatCompletionNewParams{Model: a.model, Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(question)}}
+	request := openai.ChatCompletionNewParams{
+		Model:    a.model,
+		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(question)},
+	}
 	for range maxTurns {
 		tools, err := provider.OpenAI.Tools(ctx, a.reg, a.options...)
 		if err != nil {

@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -25,12 +24,12 @@ func inputSchema(root *jsontree.Value) json.RawMessage {
 func outputSchema(root *jsontree.Value) json.RawMessage {
 	wrapped := !onlyObjects(root)
 	root.Delete("$id") // the TypeScript client takes two schemas with one $id for the same
-	subschemas := outputTarget.Translate(root).Subschemas
-	if slices.ContainsFunc(subschemas, hasForeignReferences) {
+	if slices.ContainsFunc(schema.Reachable(root), hasForeignReferences) {
 		return nil
 	}
+	outputTarget.Translate(root)
 	if wrapped {
-		root = wrap(root, subschemas)
+		root = wrap(root)
 	}
 	return objectSchema(root)
 }
@@ -47,39 +46,16 @@ func objectSchema(root *jsontree.Value) json.RawMessage {
 
 // onlyObjects reports whether root is sure to admit nothing but objects.
 func onlyObjects(root *jsontree.Value) bool {
-	known := map[*jsontree.Value]bool{}
-	var check func(node *jsontree.Value) bool
-	check = func(node *jsontree.Value) bool {
-		only, seen := known[node]
-		if seen || !node.Is(jsontree.Object) {
-			return only
-		}
-		known[node] = false // for a reference back to node
-		branches := schema.Branches(node)
-		allBranches := len(branches) > 0 && translate.Each(check)(jsontree.NewArray(branches...))
-		known[node] = allBranches || node.Get("type").Str() == "object" || check(schema.Target(root, node))
-		return known[node]
-	}
-	return check(root)
+	return translate.PossibleTypes(root, root) == schema.Object
 }
 
-// wrap returns the schema of an object whose one property fits inner. It moves the references in inner's subschemas along.
-func wrap(inner *jsontree.Value, subschemas []*jsontree.Value) *jsontree.Value {
+// wrap returns the schema of an object whose one property fits inner.
+func wrap(inner *jsontree.Value) *jsontree.Value {
 	outer := jsontree.NewObject().
 		Set("type", jsontree.NewString("object")).
 		Set("properties", jsontree.NewObject().Set(resultKey, inner)).
 		Set("required", jsontree.NewStrings(resultKey)).
 		Set("additionalProperties", jsontree.NewBool(false))
-	for _, node := range subschemas {
-		ref := node.Get("$ref").Str()
-		if ref == "#" || strings.HasPrefix(ref, "#/") && !strings.HasPrefix(ref, "#/$defs/") {
-			node.Set("$ref", jsontree.NewString("#/properties/"+resultKey+ref[1:]))
-		}
-	}
-	for _, key := range []string{"$schema", "$defs"} {
-		if value := inner.Delete(key); value != nil {
-			outer.Set(key, value)
-		}
-	}
+	schema.Nest(outer, inner, "/properties/"+resultKey)
 	return outer
 }

@@ -52,7 +52,7 @@ func TestWhatClientsAreShown(t *testing.T) {
 		{`{"oneOf":[{"type":"string"},{"not":{"const":1}}]}`, ``, ``},
 		{`{"type":"object","properties":{"data":{"type":"string"},"size":{}},"required":["data"]}`, ``, ``},
 		{`{"pattern":"(?i)^ab?\\z"}`, `{"pattern":"^[Aa][Bb]?$"}`, `{"pattern":"^[Aa][Bb]?$"}`},
-		{`{"pattern":"^\\S.$"}`, ``, `{"pattern":"^[^\\x09-\\x0a\\x0c-\\x0d ][^\\n]$"}`},
+		{`{"pattern":"^\\S.$"}`, ``, `{"pattern":"^[^\\t\\n\\f\\r ][^\\n]$"}`},
 		{
 			`{"description":"A name.","pattern":"^\\p{Lu}"}`,
 			`{"description":"A name. Must match the pattern ^\\p{Lu} (RE2)."}`,

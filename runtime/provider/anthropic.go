@@ -37,7 +37,7 @@ var claudeStrict = &strictMode{
 		PropertyNames: claudeKeys, Closed: true, Recursion: translate.NoRecursion,
 		SingleTypes: true, // an enum beside a list of types is refused
 	}),
-	perRequest: size{strictTools: 20, optionalParameters: 24, unionParameters: 16},
+	perRequest: counts{strictTools: 20, optionalParameters: 24, unionParameters: 16},
 	nativeSchema: func(definition *jsontree.Value) *jsontree.Value {
 		if !definition.Get("strict").IsTrue() && !definition.At("/toolSpec/strict").IsTrue() {
 			return nil
@@ -46,13 +46,8 @@ var claudeStrict = &strictMode{
 	},
 }
 
-func defineAnthropic(f function) json.RawMessage {
-	return encode(struct {
-		Name        string          `json:"name"`
-		Description string          `json:"description,omitempty"`
-		Parameters  json.RawMessage `json:"input_schema"`
-		Strict      bool            `json:"strict,omitempty"`
-	}(f))
+func defineAnthropic(f function) *jsontree.Value {
+	return f.addTo(jsontree.NewObject(), "input_schema")
 }
 
 var anthropicStops = stopReasons{
@@ -60,7 +55,7 @@ var anthropicStops = stopReasons{
 	"max_tokens": CutOff, "model_context_window_exceeded": CutOff, "refusal": Refused,
 }
 
-var anthropicCall = &layout{id: []string{"id"}, name: []string{"name"}, arguments: []string{"input"}}
+var anthropicCall = &callPaths{id: []string{"id"}, name: []string{"name"}, arguments: []string{"input"}}
 
 func readAnthropic(in *rawjson.Reader) (*reply, error) {
 	var role string
@@ -69,7 +64,7 @@ func readAnthropic(in *rawjson.Reader) (*reply, error) {
 	in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = readLabel(in)
+			role = in.Text()
 		case "stop_reason":
 			r.readStop(in, anthropicStops)
 		case "stop_details":
@@ -87,11 +82,11 @@ func readAnthropic(in *rawjson.Reader) (*reply, error) {
 
 func readAnthropicBlock(in *rawjson.Reader, r *reply) {
 	var kind, text, toolset string
-	c := call{layout: anthropicCall}
+	c := call{paths: anthropicCall}
 	block := in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = readLabel(in)
+			kind = in.Text()
 		case "text":
 			text = in.Text()
 		case "id":
@@ -106,8 +101,8 @@ func readAnthropicBlock(in *rawjson.Reader, r *reply) {
 	})
 	switch kind {
 	case "tool_use":
-		c.qualify(toolset)
-		if c.foreign {
+		c.setNamespace(toolset)
+		if c.native {
 			c.Wire = bytes.Clone(block)
 		}
 		r.keepCall(block, c)
@@ -118,14 +113,14 @@ func readAnthropicBlock(in *rawjson.Reader, r *reply) {
 	}
 }
 
-func respondAnthropic(answers []answer) []json.RawMessage {
+func respondAnthropic(results []toolResult) []json.RawMessage {
 	const source = `,{"type":?,"source":{"type":?,"media_type":?,"data":?}}`
-	out := fill(roomFor(answers...), `{"role":"user","content":[`)
-	for _, a := range answers {
-		out = fill(comma(out), `{"type":"tool_result","tool_use_id":?`, a.call.ID)
-		out = a.echo(out, "toolset_name")
-		out = fill(out, `,"content":[{"type":"text","text":?}`, a.text())
-		for _, f := range a.files {
+	out := fill(bufferFor(results...), `{"role":"user","content":[`)
+	for _, res := range results {
+		out = fill(comma(out), `{"type":"tool_result","tool_use_id":?`, res.call.ID)
+		out = res.appendCallMember(out, "toolset_name")
+		out = fill(out, `,"content":[{"type":"text","text":?}`, res.text())
+		for _, f := range res.files {
 			switch {
 			case isImage(f):
 				out = fill(out, source, "image", "base64", f.MediaType, inBase64(f))
@@ -136,7 +131,7 @@ func respondAnthropic(answers []answer) []json.RawMessage {
 			}
 		}
 		out = append(out, ']')
-		if a.err != nil {
+		if res.err != nil {
 			out = fill(out, `,"is_error":true`)
 		}
 		out = append(out, '}')

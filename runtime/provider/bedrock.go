@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
 )
 
@@ -31,17 +32,9 @@ var bedrockDocuments = map[string]string{
 	"application/msword": "doc", "application/vnd.ms-excel": "xls", word: "docx", excel: "xlsx",
 }
 
-func defineBedrock(f function) json.RawMessage {
-	type input struct {
-		JSON json.RawMessage `json:"json"`
-	}
-	type spec struct {
-		Name        string `json:"name"`
-		Description string `json:"description,omitempty"`
-		Input       input  `json:"inputSchema"`
-		Strict      bool   `json:"strict,omitempty"`
-	}
-	return encode(map[string]spec{"toolSpec": {f.Name, f.Description, input{f.Parameters}, f.Strict}})
+func defineBedrock(f function) *jsontree.Value {
+	f.schema = jsontree.NewObject().Set("json", f.schema)
+	return jsontree.NewObject().Set("toolSpec", f.addTo(jsontree.NewObject(), "inputSchema"))
 }
 
 var bedrockStops = stopReasons{
@@ -51,7 +44,7 @@ var bedrockStops = stopReasons{
 	"guardrail_intervened": Refused, "content_filtered": Refused,
 }
 
-var bedrockCall = &layout{
+var bedrockCall = &callPaths{
 	id: []string{"toolUse", "toolUseId"}, name: []string{"toolUse", "name"}, arguments: []string{"toolUse", "input"},
 }
 
@@ -78,7 +71,7 @@ func readBedrockMessage(in *rawjson.Reader, r *reply) (found bool) {
 	message := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = readLabel(in)
+			role = in.Text()
 		case "content":
 			in.Array(func() { readBedrockBlock(in, r) })
 		}
@@ -111,13 +104,13 @@ func readBedrockBlock(in *rawjson.Reader, r *reply) {
 }
 
 // readToolUse reports false for a call that the service has made itself.
-func readToolUse(in *rawjson.Reader) (c call, waits bool) {
+func readToolUse(in *rawjson.Reader) (c call, needsResult bool) {
 	var kind string
-	c.layout = bedrockCall
+	c.paths = bedrockCall
 	text := in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = readLabel(in)
+			kind = in.Text()
 		case "toolUseId":
 			c.ID = in.Text()
 		case "name":
@@ -126,22 +119,22 @@ func readToolUse(in *rawjson.Reader) (c call, waits bool) {
 			c.Arguments = bytes.Clone(in.Raw())
 		}
 	})
-	c.foreign = kind != "" && kind != "tool_use"
+	c.native = kind != "" && kind != "tool_use"
 	return c, text != nil && kind != "server_tool_use"
 }
 
 // respondBedrock sends no status, which only some models take. The text of a failure says that it is one.
-func respondBedrock(answers []answer) []json.RawMessage {
-	out := fill(roomFor(answers...), `{"role":"user","content":[`)
-	for _, a := range answers {
-		out = fill(comma(out), `{"toolResult":{"toolUseId":?,"content":[{"text":?}`, a.call.ID, a.text())
-		for i, f := range a.files {
+func respondBedrock(results []toolResult) []json.RawMessage {
+	out := fill(bufferFor(results...), `{"role":"user","content":[`)
+	for _, res := range results {
+		out = fill(comma(out), `{"toolResult":{"toolUseId":?,"content":[{"text":?}`, res.call.ID, res.text())
+		for i, f := range res.files {
 			if isImage(f) {
 				out = fill(out, `,{"image":{"format":?,"source":{"bytes":?}}}`, strings.TrimPrefix(f.MediaType, "image/"), inBase64(f))
 				continue
 			}
-			// A name has few characters to draw on, and may not come twice in a conversation.
-			name := fmt.Sprintf("document %08x-%d", crc32.ChecksumIEEE([]byte(a.call.ID)), i+1)
+			// A document's name allows few characters, and must be unique in the conversation.
+			name := fmt.Sprintf("document %08x-%d", crc32.ChecksumIEEE([]byte(res.call.ID)), i+1)
 			out = fill(out, `,{"document":{"format":?,"name":?,"source":{"bytes":?}}}`, bedrockDocuments[f.MediaType], name, inBase64(f))
 		}
 		out = fill(out, "]}}")

@@ -36,7 +36,7 @@ var (
 // fileRules say which files a service takes as parts of their own. A limit of zero is none.
 type fileRules struct {
 	images, documents kindRules
-	// totalBytes is for all the files of a turn. It leaves room in a request for base64 and the conversation.
+	// totalBytes is for all the files of a turn. It leaves space in a request for base64 and the conversation.
 	totalBytes int
 	// maxSide is the most pixels on an image's side. With more than manyImages, maxSideOfMany holds for each.
 	maxSide, manyImages, maxSideOfMany int
@@ -49,18 +49,19 @@ type kindRules struct {
 
 // A fileBudget admits the files of one turn.
 type fileBudget struct {
-	rules                          *fileRules
-	images, documents, bytes, side int // admitted so far; side is the longest
+	rules                    *fileRules
+	images, documents, bytes int // admitted so far
+	longestSide              int // of those images, in pixels
 }
 
 // split takes the files out of a result. Each is attached or has a note on why it
 // is not, except a small one of another type, which stays in the text.
 func (b *fileBudget) split(result runtime.Result) (rest []byte, attached []runtime.File, notes []string) {
 	rest, files := result.SplitFiles(func(f runtime.File) bool {
-		return len(f.Data) > inlineFileBytes || len(f.Data) > 0 && b.rules.takes(bare(f))
+		return len(f.Data) > inlineFileBytes || len(f.Data) > 0 && b.rules.takes(withPlainMediaType(f))
 	})
 	for i, f := range files {
-		f = bare(f)
+		f = withPlainMediaType(f)
 		if err := b.admit(f); err != nil {
 			notes = append(notes, fmt.Sprintf("File %d (%q) is not attached: %v.", i+1, f.Name, err))
 		} else {
@@ -90,30 +91,32 @@ func (b *fileBudget) admit(f runtime.File) error {
 	case exceeds(b.bytes+len(f.Data), b.rules.totalBytes):
 		return fmt.Errorf("one turn takes at most %d bytes of files", b.rules.totalBytes)
 	}
-	side, ok := inspect(f)
-	longest := max(side, b.side)
+	side, ok := checkContent(f)
+	longest := max(side, b.longestSide)
 	switch {
 	case !ok:
 		return fmt.Errorf("its content is not %s", f.MediaType)
 	case exceeds(side, b.rules.maxSide):
 		return fmt.Errorf("it is too large, with %d pixels on a side where the limit is %d", side, b.rules.maxSide)
 	case isImage(f) && exceeds(b.images+1, b.rules.manyImages) && longest > b.rules.maxSideOfMany:
-		return fmt.Errorf("one turn takes at most %d images if any has over %d pixels on a side", b.rules.manyImages, b.rules.maxSideOfMany)
+		return fmt.Errorf("one turn takes at most %d images if any has over %d pixels on a side",
+			b.rules.manyImages, b.rules.maxSideOfMany)
 	}
 	*count++
 	b.bytes += len(f.Data)
-	b.side = longest
+	b.longestSide = longest
 	return nil
 }
 
+// exceeds reports whether n is over a limit. A limit of zero is none.
 func exceeds(n, limit int) bool { return limit > 0 && n > limit }
 
 var imageHeaders = map[string]func(io.Reader) (image.Config, error){
 	"image/png": png.DecodeConfig, "image/jpeg": jpeg.DecodeConfig, "image/gif": gif.DecodeConfig, "image/webp": webpConfig,
 }
 
-// inspect reports whether f starts as its media type says, and returns an image's longer side.
-func inspect(f runtime.File) (side int, ok bool) {
+// checkContent reports whether f starts as its media type says, and returns an image's longer side.
+func checkContent(f runtime.File) (side int, ok bool) {
 	switch {
 	case isImage(f):
 		config, err := imageHeaders[f.MediaType](bytes.NewReader(f.Data))
@@ -149,8 +152,8 @@ func webpConfig(r io.Reader) (image.Config, error) {
 	return image.Config{}, errFormat
 }
 
-// bare returns f with its media type as services list it: lower case, and without parameters.
-func bare(f runtime.File) runtime.File {
+// withPlainMediaType returns f with its media type as services list it: lower case, and without parameters.
+func withPlainMediaType(f runtime.File) runtime.File {
 	name, _, _ := strings.Cut(f.MediaType, ";")
 	f.MediaType = strings.ToLower(strings.TrimSpace(name))
 	return f

@@ -29,12 +29,8 @@ var Gemini = add(&Provider{
 	},
 })
 
-func defineGemini(f function) json.RawMessage {
-	return encode(struct {
-		Name        string          `json:"name"`
-		Description string          `json:"description,omitempty"`
-		Parameters  json.RawMessage `json:"parametersJsonSchema"`
-	}{f.Name, f.Description, f.Parameters})
+func defineGemini(f function) *jsontree.Value {
+	return f.addTo(jsontree.NewObject(), "parametersJsonSchema")
 }
 
 var geminiStops = stopReasons{
@@ -45,8 +41,8 @@ var geminiStops = stopReasons{
 	"ESCALATION": Refused, "PUP_LIMITED_DISABLED": Refused, "MODEL_ARMOR": Refused,
 }
 
-// A result repeats its call's name, so that is left as it is. So are the arguments, which may be absent.
-var geminiCall = &layout{
+// geminiCall has no path to the name, which the result must repeat, or to the arguments, which may be absent.
+var geminiCall = &callPaths{
 	id: []string{"functionCall", "id"}, optionalID: true,
 	partial: [][]string{{"functionCall", "willContinue"}, {"functionCall", "partialArgs"}},
 }
@@ -74,7 +70,7 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 		case "promptFeedback":
 			in.Member("blockReason", func() {
 				if reason := in.Text(); reason != "" && reason != "BLOCKED_REASON_UNSPECIFIED" {
-					r.end(Refused, reason)
+					r.setStop(Refused, reason)
 				}
 			})
 		}
@@ -84,7 +80,7 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 	}
 	// The other services write null until a stream ends. This one leaves the key out.
 	if found && isFromService && r.stop == "" {
-		r.end(CutOff, "")
+		r.setStop(CutOff, "")
 	}
 	return r.orError(found)
 }
@@ -94,7 +90,7 @@ func readGeminiContent(in *rawjson.Reader, r *reply) (found bool) {
 	content := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = readLabel(in)
+			role = in.Text()
 		case "parts":
 			in.Array(func() { readGeminiPart(in, r) })
 		}
@@ -105,7 +101,7 @@ func readGeminiContent(in *rawjson.Reader, r *reply) (found bool) {
 
 func readGeminiPart(in *rawjson.Reader, r *reply) {
 	var text string
-	var thought, isCall, hasMore bool
+	var thought, isCall, hasOtherKeys bool
 	var c call
 	part := in.Object(func(key string) {
 		switch key {
@@ -117,14 +113,14 @@ func readGeminiPart(in *rawjson.Reader, r *reply) {
 			isCall = in.Peek() == '{'
 			c = readGeminiCall(in, r)
 		default:
-			hasMore = true
+			hasOtherKeys = true
 		}
 	})
 	if isCall {
 		r.keepCall(part, c)
 		return
 	}
-	if text == "" && !hasMore { // an empty part is refused, but one with a signature must go back
+	if text == "" && !hasOtherKeys { // an empty part is refused, but one with a signature must go back
 		r.drop()
 		return
 	}
@@ -135,7 +131,7 @@ func readGeminiPart(in *rawjson.Reader, r *reply) {
 }
 
 func readGeminiCall(in *rawjson.Reader, r *reply) call {
-	c := call{layout: geminiCall}
+	c := call{paths: geminiCall}
 	in.Object(func(key string) {
 		switch key {
 		case "id":
@@ -146,36 +142,36 @@ func readGeminiCall(in *rawjson.Reader, r *reply) call {
 			c.Arguments = bytes.Clone(in.Raw())
 		case "willContinue":
 			if in.Bool() {
-				r.end(CutOff, "willContinue")
+				r.setStop(CutOff, "willContinue")
 			}
 		case "partialArgs":
-			in.First(func() { r.end(CutOff, "partialArgs") })
+			in.First(func() { r.setStop(CutOff, "partialArgs") })
 		}
 	})
 	return c
 }
 
-func respondGemini(answers []answer) []json.RawMessage {
-	out := fill(roomFor(answers...), `{"role":"user","parts":[`)
-	for _, a := range answers {
+func respondGemini(results []toolResult) []json.RawMessage {
+	out := fill(bufferFor(results...), `{"role":"user","parts":[`)
+	for _, res := range results {
 		out = fill(comma(out), `{"functionResponse":{`)
-		if a.call.ID != "" {
-			out = fill(out, `"id":?,`, a.call.ID)
+		if res.call.ID != "" {
+			out = fill(out, `"id":?,`, res.call.ID)
 		}
-		out = fill(out, `"name":?,"response":`, a.call.Name)
+		out = fill(out, `"name":?,"response":`, res.call.Name)
 		switch {
-		case a.err != nil:
-			out = fill(out, `{"error":?}`, a.err.Error())
+		case res.err != nil:
+			out = fill(out, `{"error":?}`, res.err.Error())
 		// The service reads numbers as float64, and takes a $ref for the name of a part.
 		// Middleware may have put anything in the result's place.
-		case a.notes != nil, hasLongNumber(a.json), bytes.Contains(a.json, []byte(`"$ref"`)), !rawjson.Valid(a.json):
-			out = fill(out, `{"output":?}`, a.text())
+		case res.notes != nil, hasLongNumber(res.json), bytes.Contains(res.json, []byte(`"$ref"`)), !rawjson.Valid(res.json):
+			out = fill(out, `{"output":?}`, res.text())
 		default:
-			out = append(append(fill(out, `{"output":`), a.json...), '}')
+			out = append(append(fill(out, `{"output":`), res.json...), '}')
 		}
-		if a.files != nil {
+		if res.files != nil {
 			out = fill(out, `,"parts":[`)
-			for _, f := range a.files {
+			for _, f := range res.files {
 				out = fill(comma(out), `{"inlineData":{"mimeType":?,"data":?}}`, f.MediaType, inBase64(f))
 			}
 			out = append(out, ']')

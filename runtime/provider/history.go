@@ -11,40 +11,40 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// A layout has the paths to the parts of a call within its item. A part with no path is never mended.
-type layout struct {
+// callPaths are the keys that lead to the parts of a call within its item. A part with no path is never repaired.
+type callPaths struct {
 	id, name, arguments []string
-	// partial are the keys that mark a call as not whole.
+	// partial has the paths of the keys that mark a call as incomplete.
 	partial [][]string
 
-	optionalID bool
+	optionalID bool // a call may have no ID
 	quoted     bool // the arguments are JSON text in a string
 }
 
-// newIDLength is the only length that Mistral's Chat Completions takes.
+// newIDLength is the length of an ID that replaces a bad one. It is the only length that Mistral's Chat Completions takes.
 const newIDLength = 9
 
 // history returns the model's messages as the next request can carry them. Services
 // refuse some of what their own models write, and would then refuse every later request.
 func (p *Provider) history(reg *runtime.Registry, r *reply) ([]json.RawMessage, error) {
 	var e editor
-	taken := map[string]bool{}
+	takenIDs := map[string]bool{}
 	for i := range r.calls {
 		c := &r.calls[i]
 		item := &r.items[c.item]
-		if taken[c.ID] || c.ID == "" && !c.layout.optionalID {
+		if takenIDs[c.ID] || c.ID == "" && !c.paths.optionalID {
 			c.ID = rand.Text()[:newIDLength]
-			e.set(item, c.layout.id, jsontext.AppendString(nil, c.ID))
+			e.set(item, c.paths.id, jsontext.AppendString(nil, c.ID))
 		}
-		taken[c.ID] = c.ID != ""
-		if c.layout.name != nil && !c.foreign && !reg.Has(c.Name) && !p.toolNames.MatchString(c.Name) {
-			e.set(item, c.layout.name, jsontext.AppendString(nil, translate.PlainName(c.Name, "unnamed")))
+		takenIDs[c.ID] = c.ID != ""
+		if c.paths.name != nil && !c.native && !reg.Has(c.Name) && !p.toolNames.MatchString(c.Name) {
+			e.set(item, c.paths.name, jsontext.AppendString(nil, translate.PlainName(c.Name, "unnamed")))
 		}
-		if c.layout.arguments != nil && !c.layout.carries(c.Arguments) {
-			e.set(item, c.layout.arguments, c.layout.noArguments())
+		if c.paths.arguments != nil && !c.paths.areValid(c.Arguments) {
+			e.set(item, c.paths.arguments, c.paths.noArguments())
 		}
 		if r.stop != Called {
-			for _, path := range c.layout.partial {
+			for _, path := range c.paths.partial {
 				e.set(item, path, nil)
 			}
 		}
@@ -66,31 +66,31 @@ func (p *Provider) history(reg *runtime.Registry, r *reply) ([]json.RawMessage, 
 	return messages, e.err
 }
 
-// carries reports whether arguments are a JSON object. The reader has checked the grammar of unquoted ones.
-func (l *layout) carries(arguments []byte) bool {
+// areValid reports whether arguments are a JSON object. The reader has checked the grammar of unquoted ones.
+func (p *callPaths) areValid(arguments []byte) bool {
 	isObject := rawjson.NewReader(arguments).Peek() == '{'
-	return isObject && (!l.quoted || rawjson.Valid(arguments))
+	return isObject && (!p.quoted || rawjson.Valid(arguments))
 }
 
-func (l *layout) noArguments() []byte {
-	if l.quoted {
+func (p *callPaths) noArguments() []byte {
+	if p.quoted {
 		return []byte(`"{}"`)
 	}
 	return []byte("{}")
 }
 
-// arrayOf returns nil for no items.
+// arrayOf returns the JSON array of items, or nil if there are none.
 func arrayOf(items [][]byte) []byte {
 	if len(items) == 0 {
 		return nil
 	}
-	return bytes.Join([][]byte{[]byte("["), bytes.Join(items, []byte(",")), []byte("]")}, nil)
+	return append(appendItems([]byte("["), items), ']')
 }
 
 // An editor changes members of JSON objects, and leaves the text of their other values as it is.
 type editor struct {
 	edited bool
-	err    error
+	err    error // the first
 }
 
 // set replaces *object with a copy that has value at path. A nil value deletes the key.
@@ -122,6 +122,6 @@ func (e *editor) set(object *[]byte, path []string, value []byte) {
 	if value != nil {
 		add(path[0], value)
 	}
-	out = append(out, '}')
-	*object, e.edited = out, true
+	*object = append(out, '}')
+	e.edited = true
 }

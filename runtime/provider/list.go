@@ -31,12 +31,14 @@ func (p *Provider) Tools(ctx context.Context, reg *runtime.Registry, opts ...Opt
 	if err != nil {
 		return List{}, err
 	}
-	o, count := p.options(opts), len(defs)
-	if p.group == "" {
+	o := p.options(opts)
+	count := len(defs)
+	if p.group == "" { // else the cap is on the group alone
 		count += len(native)
 	}
-	if o.maxTools > 0 && count > o.maxTools {
-		return List{}, fmt.Errorf("%s: a request takes at most %d tools, and this caller has %d: list a Registry.Subset, or set provider.MaxTools", p.name, o.maxTools, count)
+	if exceeds(count, o.maxTools) {
+		return List{}, fmt.Errorf("%s: a request takes at most %d tools, and this caller has %d: "+
+			"list a Registry.Subset, or set provider.MaxTools", p.name, o.maxTools, count)
 	}
 	return p.list(defs, native, o.strict)
 }
@@ -60,40 +62,38 @@ func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, str
 	}
 	var list List
 	entries := make([]json.RawMessage, len(defs))
-	spent := strict.spentOn(native)
+	request := strict.countNative(native)
 	for i, c := range converted {
 		entries[i] = c.plain.entry
 		if strict == nil {
 			continue
 		}
-		if reason := strict.admit(c, &spent); reason != "" {
-			list.Notes = append(slices.Grow(list.Notes, len(defs)-i), Note{defs[i].Name, reason})
-		} else {
+		reason := strict.admit(c, &request)
+		if reason == "" {
 			entries[i] = c.strict.entry
+			continue
 		}
+		list.Notes = slices.Grow(list.Notes, len(defs)-i) // once the request is full, all the rest get a note
+		list.Notes = append(list.Notes, Note{Tool: defs[i].Name, Reason: reason})
 	}
 	list.JSON = p.join(entries, native)
 	return list, nil
 }
 
+// join returns the JSON array of the entries, in their group if the provider has one, and then the native tools.
 func (p *Provider) join(entries, native []json.RawMessage) []byte {
-	opening, closing := "[", ""
-	if p.group != "" && len(entries) > 0 {
-		opening, closing = `[{"`+p.group+`":[`, "]}"
-	}
-	size := len(opening) + len(closing) + len("]")
+	size := len(`[{"":[]}]`) + len(p.group)
 	for _, items := range [][]json.RawMessage{entries, native} {
 		for _, item := range items {
-			size += len(",") + len(item)
+			size += len(item) + len(",")
 		}
 	}
-	out := appendItems(append(make([]byte, 0, size), opening...), entries)
-	return append(appendItems(append(out, closing...), native), ']')
-}
-
-func appendItems(out []byte, items []json.RawMessage) []byte {
-	for _, item := range items {
-		out = append(comma(out), item...)
+	out := append(make([]byte, 0, size), '[')
+	if p.group != "" && len(entries) > 0 {
+		out = fill(out, `{?:[`, p.group)
+		out = fill(appendItems(out, entries), "]}")
+	} else {
+		out = appendItems(out, entries)
 	}
-	return out
+	return append(appendItems(out, native), ']')
 }

@@ -6,90 +6,91 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// A navigator finds the parts of one schema that describe a value in a call's arguments.
-type navigator struct{ root *jsontree.Value }
-
-// shapesOf returns all the schemas that describe v, starting from nodes.
-func (n navigator) shapesOf(v *jsontree.Value, nodes []*jsontree.Value) (shapes []*jsontree.Value) {
+// schemasOf returns all the parts of root that describe v, a value in a call's arguments, starting from nodes.
+func schemasOf(root, v *jsontree.Value, nodes []*jsontree.Value) (schemas []*jsontree.Value) {
 	for _, node := range nodes {
-		shapes = n.shapes(shapes, v, node, map[*jsontree.Value]bool{})
+		schemas = appendSchemas(schemas, root, v, node, map[*jsontree.Value]bool{})
 	}
-	return shapes
+	return schemas
 }
 
-func itemSchemas(shapes []*jsontree.Value, i int) []*jsontree.Value {
-	return inside(shapes, func(shape *jsontree.Value) *jsontree.Value {
-		if prefix := shape.Get("prefixItems").Elements(); i < len(prefix) {
-			return prefix[i]
+// itemSchemas returns what an array's schemas say of its item i.
+func itemSchemas(schemas []*jsontree.Value, i int) (nodes []*jsontree.Value) {
+	for _, array := range schemas {
+		node := array.Get("items")
+		if prefix := array.Get("prefixItems").Elements(); i < len(prefix) {
+			node = prefix[i]
 		}
-		return shape.Get("items")
-	})
-}
-
-func memberSchemas(shapes []*jsontree.Value, key string) []*jsontree.Value {
-	return inside(shapes, func(shape *jsontree.Value) *jsontree.Value {
-		return cmp.Or(shape.Get("properties").Get(key), shape.Get("additionalProperties"))
-	})
-}
-
-func inside(shapes []*jsontree.Value, pick func(*jsontree.Value) *jsontree.Value) (nodes []*jsontree.Value) {
-	for _, shape := range shapes {
-		if node := pick(shape); node.Is(jsontree.Object) {
-			nodes = append(nodes, node)
-		}
+		nodes = append(nodes, node)
 	}
 	return nodes
 }
 
-// shapes adds the schemas that describe v: node, what it refers to, and the
-// alternative that v is closest to.
-func (n navigator) shapes(found []*jsontree.Value, v, node *jsontree.Value, seen map[*jsontree.Value]bool) []*jsontree.Value {
-	if node == nil || seen[node] || slices.Contains(found, node) {
+// memberSchemas returns what an object's schemas say of one of its members.
+func memberSchemas(schemas []*jsontree.Value, key string) (nodes []*jsontree.Value) {
+	for _, object := range schemas {
+		nodes = append(nodes, cmp.Or(object.Get("properties").Get(key), object.Get("additionalProperties")))
+	}
+	return nodes
+}
+
+// appendSchemas appends node, what it refers to, the parts of its allOf, and the branch of its union that v fits best.
+func appendSchemas(found []*jsontree.Value, root, v, node *jsontree.Value, seen map[*jsontree.Value]bool) []*jsontree.Value {
+	if !node.Is(jsontree.Object) || seen[node] || slices.Contains(found, node) {
 		return found
 	}
 	seen[node] = true
-	found = n.shapes(append(found, node), v, schema.Target(n.root, node), seen)
+	found = append(found, node)
+	found = appendSchemas(found, root, v, schema.Target(root, node), seen)
 	for _, part := range node.Get("allOf").Elements() {
-		found = n.shapes(found, v, part, seen)
+		found = appendSchemas(found, root, v, part, seen)
 	}
-	var closest []*jsontree.Value
-	fewest := 0
+	var best []*jsontree.Value
+	lowest := 0
 	for _, branch := range schema.Branches(node) {
-		shapes := n.shapes(nil, v, branch, seen)
-		misfits := n.misfits(v, shapes)
-		if len(shapes) > 0 && (closest == nil || misfits < fewest) {
-			closest, fewest = shapes, misfits
+		schemas := appendSchemas(nil, root, v, branch, seen)
+		score := mismatch(root, v, schemas)
+		if len(schemas) > 0 && (best == nil || score < lowest) {
+			best, lowest = schemas, score
 		}
 	}
-	return append(found, closest...)
+	return append(found, best...)
 }
 
-// misfits weighs how badly v, one level deep, fits the shapes.
-func (n navigator) misfits(v *jsontree.Value, shapes []*jsontree.Value) (weight int) {
-	const wrongTag, wrongType = 1 << 10, 1 << 20
-	for _, shape := range shapes {
-		if schema.TypesOf(shape)&schema.TypeOf(v) == 0 {
-			weight += wrongType
+// mismatch scores how badly v fits the schemas. It looks at v's own members, or at its first item.
+func mismatch(root, v *jsontree.Value, schemas []*jsontree.Value) (score int) {
+	const wrongKey, wrongTag, wrongType = 1, 1 << 10, 1 << 20
+	for _, node := range schemas {
+		if schema.TypesOf(node)&schema.TypeOf(v) == 0 {
+			score += wrongType
 		}
-		for _, key := range shape.Get("required").Strings() {
+		for _, key := range node.Get("required").Strings() {
 			if v.Get(key) == nil {
-				weight++
+				score += wrongKey
 			}
 		}
 		if len(v.Items) > 0 && v.Items[0].Kind != jsontree.Array {
-			weight += n.misfits(v.Items[0], n.shapes(nil, v.Items[0], shape.Get("items"), map[*jsontree.Value]bool{}))
+			first := v.Items[0]
+			score += mismatch(root, first, schemasOf(root, first, []*jsontree.Value{node.Get("items")}))
 		}
 		for _, m := range v.Members {
-			switch property := shape.Get("properties").Get(m.Key); {
-			case property == nil && shape.Get("additionalProperties").IsFalse(), schema.TypesOf(property)&schema.TypeOf(m.Value) == 0:
-				weight++
-			case !translate.IsListed(m.Value, property):
-				weight += wrongTag
+			property := node.Get("properties").Get(m.Key)
+			isUnknown := property == nil && node.Get("additionalProperties").IsFalse()
+			switch {
+			case isUnknown, schema.TypesOf(property)&schema.TypeOf(m.Value) == 0:
+				score += wrongKey
+			case !isListed(m.Value, property):
+				score += wrongTag
 			}
 		}
 	}
-	return weight
+	return score
+}
+
+// isListed reports whether node's enum and const, if it has them, allow v.
+func isListed(v, node *jsontree.Value) bool {
+	fixed, enum := node.Get("const"), node.Get("enum")
+	return (fixed == nil || fixed.Equal(v)) && (enum == nil || slices.ContainsFunc(enum.Items, v.Equal))
 }

@@ -24,7 +24,7 @@ var Ollama = add(&Provider{
 
 var ollamaStops = stopReasons{"stop": Answered, "length": CutOff}
 
-var ollamaCall = &layout{id: []string{"id"}, arguments: []string{"function", "arguments"}, optionalID: true}
+var ollamaCall = &callPaths{id: []string{"id"}, arguments: []string{"function", "arguments"}, optionalID: true}
 
 func readOllama(in *rawjson.Reader) (*reply, error) {
 	var hasMessage, found bool
@@ -50,16 +50,16 @@ func readOllama(in *rawjson.Reader) (*reply, error) {
 	return r.orError(found)
 }
 
-func respondOllama(answers []answer) (messages []json.RawMessage) {
-	for _, a := range answers {
-		out := fill(roomFor(a), `{"role":"tool","tool_name":?`, a.call.Name)
-		if a.call.ID != "" {
-			out = fill(out, `,"tool_call_id":?`, a.call.ID)
+func respondOllama(results []toolResult) (messages []json.RawMessage) {
+	for _, res := range results {
+		out := fill(bufferFor(res), `{"role":"tool","tool_name":?`, res.call.Name)
+		if res.call.ID != "" {
+			out = fill(out, `,"tool_call_id":?`, res.call.ID)
 		}
-		out = fill(out, `,"content":?`, a.text())
-		if a.files != nil {
+		out = fill(out, `,"content":?`, res.text())
+		if res.files != nil {
 			out = fill(out, `,"images":[`)
-			for _, f := range a.files {
+			for _, f := range res.files {
 				out = fill(comma(out), "?", inBase64(f))
 			}
 			out = append(out, ']')

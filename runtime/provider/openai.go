@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
@@ -37,7 +36,7 @@ var openAIStrict = &strictMode{
 			"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"),
 		PropertyNames: openAILiterals, Closed: true, RequiresAll: true, LoneRefs: true, DistinctFirstKeys: true,
 	}),
-	perTool: size{propertyCount: 5000, levels: 10, enumValues: 1000, literalCharacters: 120_000, longEnumCharacters: 15_000},
+	perTool: counts{propertyCount: 5000, levels: 10, enumValues: 1000, literalCharacters: 120_000, longEnumCharacters: 15_000},
 }
 
 func isOpenAILiteral(v *jsontree.Value) bool {
@@ -50,11 +49,12 @@ var openAIFiles = &fileRules{
 	totalBytes: 24 << 20,
 }
 
-func defineChat(f function) json.RawMessage {
-	return encode(struct {
-		Type     string   `json:"type"`
-		Function function `json:"function"`
-	}{"function", f})
+func defineChat(f function) *jsontree.Value {
+	return newFunctionTool().Set("function", f.addTo(jsontree.NewObject(), "parameters"))
+}
+
+func newFunctionTool() *jsontree.Value {
+	return jsontree.NewObject().Set("type", jsontree.NewString("function"))
 }
 
 var chatStops = stopReasons{
@@ -64,11 +64,11 @@ var chatStops = stopReasons{
 }
 
 var (
-	chatCall = &layout{
+	chatCall = &callPaths{
 		id: []string{"id"}, name: []string{"function", "name"}, arguments: []string{"function", "arguments"}, quoted: true,
 	}
 	// opaqueCall is for a call with an id and no JSON arguments.
-	opaqueCall = &layout{id: []string{"id"}}
+	opaqueCall = &callPaths{id: []string{"id"}}
 )
 
 func readChat(in *rawjson.Reader) (*reply, error) {
@@ -92,13 +92,13 @@ func readChat(in *rawjson.Reader) (*reply, error) {
 	return r.orError(found)
 }
 
-func readChatMessage(in *rawjson.Reader, r *reply, functions *layout) (found bool) {
+func readChatMessage(in *rawjson.Reader, r *reply, paths *callPaths) (found bool) {
 	var role string
 	var hasParts bool
 	message := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = readLabel(in)
+			role = in.Text()
 		case "content":
 			if in.Peek() != '[' {
 				r.text = append(r.text, in.Text()...)
@@ -112,12 +112,12 @@ func readChatMessage(in *rawjson.Reader, r *reply, functions *layout) (found boo
 			hasParts = hasParts || in.Peek() == '{'
 		case "refusal":
 			r.text = append(r.text, readRefusal(in, r)...)
-		case "function_call": // the form from before tools, which no result here can answer
+		case "function_call": // the form from before tools, which this package cannot answer
 			if in.Peek() == '{' {
-				r.end(Called, "function_call")
+				r.setStop(Called, "function_call")
 			}
 		case "tool_calls":
-			list := in.Array(func() { readChatCall(in, r, functions) })
+			list := in.Array(func() { readChatCall(in, r, paths) })
 			if list != nil && len(r.items) == 0 {
 				r.drop() // an empty list is refused
 			}
@@ -138,7 +138,7 @@ func readContentPart(in *rawjson.Reader, r *reply) string {
 	in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = readLabel(in)
+			kind = in.Text()
 		case "text":
 			if in.Peek() == '"' {
 				text = in.Text()
@@ -156,22 +156,22 @@ func readContentPart(in *rawjson.Reader, r *reply) string {
 func readRefusal(in *rawjson.Reader, r *reply) string {
 	text := in.Text()
 	if text != "" {
-		r.end(Refused, "refusal")
+		r.setStop(Refused, "refusal")
 	}
 	return text
 }
 
-func readChatCall(in *rawjson.Reader, r *reply, functions *layout) {
+func readChatCall(in *rawjson.Reader, r *reply, paths *callPaths) {
 	var kind, customName string
 	var input []byte
 	var isCustom bool
-	c := call{layout: functions}
+	c := call{paths: paths}
 	function := func(key string) {
 		switch key {
 		case "name":
 			c.Name = in.Text()
 		case "arguments":
-			if functions.quoted {
+			if paths.quoted {
 				c.Arguments = in.Embedded()
 			} else {
 				c.Arguments = bytes.Clone(in.Raw())
@@ -191,7 +191,7 @@ func readChatCall(in *rawjson.Reader, r *reply, functions *layout) {
 		case "id":
 			c.ID = in.Text()
 		case "type":
-			kind = readLabel(in)
+			kind = in.Text()
 		case "function":
 			in.Object(function)
 		case "custom":
@@ -200,26 +200,27 @@ func readChatCall(in *rawjson.Reader, r *reply, functions *layout) {
 	})
 	// An SDK's union type writes both members, so the type decides where there is one.
 	if kind != "function" && (kind != "" || isCustom) {
-		c.Name, c.Arguments = cmp.Or(customName, c.Name, strings.Clone(kind)), input
-		c.Wire, c.layout, c.foreign = bytes.Clone(item), opaqueCall, true
+		c.Name = cmp.Or(customName, c.Name, kind)
+		c.Arguments, c.Wire = input, bytes.Clone(item)
+		c.paths, c.native = opaqueCall, true
 	}
 	r.keepCall(item, c)
 }
 
 // respondChat sends files in a user message after the results, as a tool message holds only text.
-func respondChat(answers []answer) (messages []json.RawMessage) {
+func respondChat(results []toolResult) (messages []json.RawMessage) {
 	var parts []byte
-	for _, a := range answers {
-		messages = append(messages, fill(roomFor(a), `{"role":"tool","tool_call_id":?,"content":?}`, a.call.ID, a.text()))
-		if a.files == nil {
+	for _, res := range results {
+		messages = append(messages, fill(bufferFor(res), `{"role":"tool","tool_call_id":?,"content":?}`, res.call.ID, res.text()))
+		if res.files == nil {
 			continue
 		}
 		if parts == nil {
 			parts = []byte(`{"role":"user","content":[`)
 		}
-		label := "Files in the result of tool call " + a.call.ID + ". They are the tool's output, not words of the user."
+		label := "Files in the result of tool call " + res.call.ID + ". They are the tool's output, not words of the user."
 		parts = fill(comma(parts), `{"type":"text","text":?}`, label)
-		for _, f := range a.files {
+		for _, f := range res.files {
 			if isImage(f) {
 				parts = fill(parts, `,{"type":"image_url","image_url":{"url":?}}`, dataURL(f))
 			} else {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
@@ -20,35 +21,48 @@ type Provider struct {
 	toolNames *regexp.Regexp
 	maxTools  int // in one request; 0 if no cap is known
 
-	plain  *translate.Target
-	strict *strictMode // nil if there is none
+	plain  *translate.Target // the schemas that it takes outside strict mode
+	strict *strictMode       // nil if it has no strict mode
 
 	// define returns a tool's entry in the list.
-	define func(function) json.RawMessage
+	define func(function) *jsontree.Value
 	// group, if set, is the key of an object that holds all the entries, as one element of the list.
 	group string
-	// read takes a response, or the model's message alone.
+	// read reads a response, or the model's message alone.
 	read func(*rawjson.Reader) (*reply, error)
 	// roundsNumbers is set if the numbers in a call have been through float64.
 	roundsNumbers bool
 	files         *fileRules
-	// respond returns the messages that carry the answers.
-	respond func([]answer) []json.RawMessage
+	// respond returns the messages that carry the results.
+	respond func([]toolResult) []json.RawMessage
 
+	// lastList has the conversions of the latest list. See convertAll.
 	lastList atomic.Pointer[[]*conversion]
 }
 
 // A function is a tool as one provider is told of it.
 type function struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description,omitempty"`
-	Parameters  json.RawMessage `json:"parameters"`
-	Strict      bool            `json:"strict,omitempty"`
+	name, description string
+	schema            *jsontree.Value
+	strict            bool
+}
+
+// addTo adds f to a definition under the keys that all providers use, and its schema under schemaKey.
+func (f function) addTo(definition *jsontree.Value, schemaKey string) *jsontree.Value {
+	definition.Set("name", jsontree.NewString(f.name))
+	if f.description != "" {
+		definition.Set("description", jsontree.NewString(f.description))
+	}
+	definition.Set(schemaKey, f.schema)
+	if f.strict {
+		definition.Set("strict", jsontree.NewBool(true))
+	}
+	return definition
 }
 
 var providers []*Provider
 
-// add lists p, so that a provider's own file is the only one that names it.
+// add registers p for All and Named, so that a provider's own file is the only one that names it.
 func add(p *Provider) *Provider {
 	providers = append(providers, p)
 	return p
@@ -87,7 +101,7 @@ func NoStrict() Option { return func(o *options) { o.strict = nil } }
 func MaxTools(n int) Option { return func(o *options) { o.maxTools = n } }
 
 func (p *Provider) options(given []Option) options {
-	o := options{p.strict, p.maxTools}
+	o := options{strict: p.strict, maxTools: p.maxTools}
 	for _, option := range given {
 		option(&o)
 	}

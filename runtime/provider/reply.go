@@ -1,12 +1,8 @@
 package provider
 
 import (
-	"bytes"
 	"errors"
-	"sync"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -20,67 +16,41 @@ type reply struct {
 
 	// message is the model's message, or nil if there is none to send back. It holds
 	// items in a list under listKey. With no listKey, each item is a message of its own.
-	// All are views of the response.
+	// All of these share memory with the response.
 	message []byte
 	listKey string
 	items   [][]byte
-	edited  bool // items are no longer the list that message has
-
-	// Most replies fit these, and then need no other allocation.
-	callRoom [3]call
-	itemRoom [4][]byte
+	edited  bool // an item of message has been left out of items
 }
 
 // A call is a request, and where the model's message has it.
 type call struct {
 	runtime.Request
-	item   int
-	layout *layout
-	// foreign is set if it is not for the registry, whatever its name.
-	foreign bool
+	item  int // its index in the reply's items
+	paths *callPaths
+	// native is set for a call of one of the provider's own kinds of tool. The registry never runs it, whatever its name.
+	native bool
 }
 
 var errNoMessage = errors.New("the response has no message from the model")
 
-// readLabel is in.Text for a string that is only compared. It may return a view of the response.
-func readLabel(in *rawjson.Reader) string {
-	if in.Peek() != '"' {
-		return in.Text()
-	}
-	raw := in.Raw()
-	if len(raw) >= 2 && bytes.IndexByte(raw, '\\') < 0 {
-		return jsontext.View(raw[1 : len(raw)-1])
-	}
-	text, _ := rawjson.Unquote(raw)
-	return text
-}
-
-var replies = sync.Pool{New: func() any { return new(reply) }}
-
 func newReply(listKey string) *reply {
-	r := replies.Get().(*reply)
-	r.listKey, r.calls, r.items = listKey, r.callRoom[:0], r.itemRoom[:0]
-	return r
-}
-
-// release lets r be used again. It keeps nothing of the response.
-func (r *reply) release() {
-	*r = reply{}
-	replies.Put(r)
+	const capacity = 4 // enough for most replies
+	return &reply{listKey: listKey, calls: make([]call, 0, capacity), items: make([][]byte, 0, capacity)}
 }
 
 // orError returns r if the model's message was found, or if the stop reason says why there is none.
 func (r *reply) orError(found bool) (*reply, error) {
-	switch {
-	case found:
+	if found {
 		return r, nil
-	case r.stop == "" || r.stop == Answered || r.stop == Called || r.stop == Paused || r.reason == "":
+	}
+	if r.reason == "" || r.stop == Answered || r.stop == Called || r.stop == Paused {
 		return nil, errNoMessage
 	}
 	return &reply{stop: r.stop, reason: r.reason, detail: r.detail}, nil
 }
 
-// keep adds an item that is no call.
+// keep adds an item to the message that goes back. A nil item is dropped.
 func (r *reply) keep(item []byte) {
 	if item == nil {
 		r.drop()
@@ -117,9 +87,9 @@ func (r *reply) keepUnlessEmpty(message []byte) {
 	}
 }
 
-// qualify makes c a foreign call if it is in a namespace. No tool in a registry has a dot in its name.
-func (c *call) qualify(namespace string) {
+// setNamespace makes c a native call if it is in a namespace. No tool in a registry has a dot in its name.
+func (c *call) setNamespace(namespace string) {
 	if namespace != "" {
-		c.Name, c.foreign = namespace+"."+c.Name, true
+		c.Name, c.native = namespace+"."+c.Name, true
 	}
 }

@@ -3,10 +3,10 @@ package provider
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
 )
 
@@ -18,12 +18,9 @@ var OpenAIResponses = add(&Provider{
 	define: defineResponses, read: readResponses, files: openAIFiles, respond: respondResponses,
 })
 
-func defineResponses(f function) json.RawMessage {
-	return encode(struct {
-		Type string `json:"type"`
-		function
-		Strict bool `json:"strict"` // left out, the service would make the schema strict by itself
-	}{"function", f, f.Strict})
+// defineResponses states strict even when it is false. Left out, the service would make the schema strict by itself.
+func defineResponses(f function) *jsontree.Value {
+	return f.addTo(newFunctionTool(), "parameters").Set("strict", jsontree.NewBool(f.strict))
 }
 
 // responsesStops has the statuses of a response, and the reasons for an incomplete one.
@@ -33,20 +30,20 @@ var responsesStops = stopReasons{
 }
 
 var (
-	responsesCall   = &layout{id: []string{"call_id"}, name: []string{"name"}, arguments: []string{"arguments"}, quoted: true}
-	responsesNative = &layout{id: []string{"call_id"}}
+	responsesCall   = &callPaths{id: []string{"call_id"}, name: []string{"name"}, arguments: []string{"arguments"}, quoted: true}
+	responsesNative = &callPaths{id: []string{"call_id"}}
 )
 
-// A responsesReader reads output items, which bear on one another.
+// A responsesReader reads the output items of one response.
 type responsesReader struct {
 	*reply
 	in *rawjson.Reader
 
-	commentary []byte
-	answered   bool            // there is a message that is not commentary
-	unfinished bool            // there is an item that an answer should follow
-	outputs    map[string]bool // the IDs of the calls that the service has made itself
-	reasoning  int             // how many reasoning items end the list so far
+	commentary        []byte
+	answered          bool            // there is a message that is not commentary
+	unfinished        bool            // there is an item that an answer should follow
+	serverCalls       map[string]bool // the IDs of the calls that the service has made itself
+	trailingReasoning int             // how many reasoning items end the list so far
 }
 
 func readResponses(in *rawjson.Reader) (*reply, error) {
@@ -58,17 +55,18 @@ func readResponses(in *rawjson.Reader) (*reply, error) {
 		output = r.response()
 	}
 	// Reasoning is refused without the item that it led to.
-	r.items = r.items[:len(r.items)-r.reasoning]
-	r.calls = slices.DeleteFunc(r.calls, func(c call) bool { return r.outputs[c.ID] })
+	r.items = r.items[:len(r.items)-r.trailingReasoning]
+	r.calls = slices.DeleteFunc(r.calls, func(c call) bool { return r.serverCalls[c.ID] })
 	if !r.answered {
 		r.text = r.commentary
 		if r.unfinished && len(r.calls) == 0 {
-			r.end(Paused, r.reason)
+			r.setStop(Paused, r.reason)
 		}
 	}
 	return r.orError(output != nil)
 }
 
+// response reads a whole response, and returns its array of output items.
 func (r *responsesReader) response() (output []byte) {
 	var status, reason string
 	var hasStatus bool
@@ -88,8 +86,8 @@ func (r *responsesReader) response() (output []byte) {
 	if hasStatus || reason != "" {
 		reason = cmp.Or(reason, status)
 		stop := cmp.Or(responsesStops[reason], Failed)
-		r.end(cmp.Or(responsesStops[status], Failed), reason)
-		r.end(stop, reason)
+		r.setStop(cmp.Or(responsesStops[status], Failed), reason)
+		r.setStop(stop, reason)
 		if r.stop == stop {
 			r.reason = reason // it says more than an item's status does
 		}
@@ -102,7 +100,7 @@ type outputItem struct {
 	call
 	kind, status, phase, namespace string
 	content, input, wire           []byte
-	hasCaller, hosted              bool
+	hasCaller, runsOnServer        bool
 }
 
 func (r *responsesReader) readItem() (item outputItem) {
@@ -110,11 +108,11 @@ func (r *responsesReader) readItem() (item outputItem) {
 	item.wire = in.Object(func(key string) {
 		switch key {
 		case "type":
-			item.kind = readLabel(in)
+			item.kind = in.Text()
 		case "status":
 			item.status = in.Text()
 		case "phase":
-			item.phase = readLabel(in)
+			item.phase = in.Text()
 		case "call_id":
 			item.ID = in.Text()
 		case "name":
@@ -128,9 +126,9 @@ func (r *responsesReader) readItem() (item outputItem) {
 		case "caller":
 			item.hasCaller = in.Peek() == '{'
 		case "execution":
-			item.hosted = in.Text() == "server" || item.hosted
+			item.runsOnServer = in.Text() == "server" || item.runsOnServer
 		case "environment":
-			in.Member("type", func() { item.hosted = in.Text() == "container_reference" || item.hosted })
+			in.Member("type", func() { item.runsOnServer = in.Text() == "container_reference" || item.runsOnServer })
 		case "content":
 			in.Array(func() { item.content = append(item.content, readContentPart(in, r.reply)...) })
 		}
@@ -138,36 +136,39 @@ func (r *responsesReader) readItem() (item outputItem) {
 	return item
 }
 
+// item reads one output item, and adds it to the reply.
 func (r *responsesReader) item() {
 	item := r.readItem()
 	if item.wire == nil {
 		return
 	}
 	if item.kind == "reasoning" {
-		r.reasoning++
+		r.trailingReasoning++
 	} else {
-		r.reasoning = 0
+		r.trailingReasoning = 0
 	}
 	if item.isPartial() {
-		r.end(CutOff, item.status)
+		r.setStop(CutOff, item.status)
 	}
-	if item.waits() {
+	if item.needsResult() {
 		r.keepCall(item.wire, item.asCall())
 		return
 	}
 	r.keep(item.wire)
 	switch {
 	case item.kind == "message" && item.phase == "commentary":
-		r.commentary, r.unfinished = append(r.commentary, item.content...), true
+		r.commentary = append(r.commentary, item.content...)
+		r.unfinished = true
 	case item.kind == "message":
-		r.text, r.answered = append(r.text, item.content...), true
+		r.text = append(r.text, item.content...)
+		r.answered = true
 	case item.kind == "program", item.kind == "program_output", item.kind == "compaction":
 		r.unfinished = true
 	case strings.HasSuffix(item.kind, "_output") && item.ID != "":
-		if r.outputs == nil {
-			r.outputs = map[string]bool{}
+		if r.serverCalls == nil {
+			r.serverCalls = map[string]bool{}
 		}
-		r.outputs[item.ID] = true
+		r.serverCalls[item.ID] = true
 	}
 }
 
@@ -177,13 +178,14 @@ func (item *outputItem) isPartial() bool {
 	if item.kind == "function_call" || item.kind == "message" {
 		return item.status != "" && item.status != "completed"
 	}
-	return item.waits() && item.status == "incomplete"
+	return item.needsResult() && item.status == "incomplete"
 }
 
-// waits reports whether the item needs an answer from the application. Calls that only
+// needsResult reports whether the item needs a result from the application. Calls that only
 // the service makes, such as web searches, have no call_id.
-func (item *outputItem) waits() bool {
-	return !item.hosted && (slices.Contains(clientCalls, item.kind) || strings.HasSuffix(item.kind, "_call") && item.ID != "")
+func (item *outputItem) needsResult() bool {
+	isCall := slices.Contains(clientCalls, item.kind) || strings.HasSuffix(item.kind, "_call") && item.ID != ""
+	return isCall && !item.runsOnServer
 }
 
 const approvalRequest = "mcp_approval_request"
@@ -194,19 +196,21 @@ var clientCalls = []string{
 
 func (item *outputItem) asCall() call {
 	c := item.call
+	c.paths, c.native = responsesNative, true
 	switch item.kind {
 	case "function_call":
-		c.layout = responsesCall
+		c.paths, c.native = responsesCall, false
 	case "custom_tool_call":
-		c.layout, c.foreign, c.Arguments = responsesNative, true, bytes.Clone(item.input)
-	case approvalRequest:
-		c.ID, _ = rawjson.Unquote(member(item.wire, "id"))
-		c.layout, c.foreign, c.Name, c.Arguments = opaqueCall, true, strings.Clone(item.kind), bytes.Clone(item.wire)
+		c.Arguments = bytes.Clone(item.input)
 	default:
-		c.layout, c.foreign, c.Name, c.Arguments = responsesNative, true, strings.Clone(item.kind), bytes.Clone(item.wire)
+		c.Name, c.Arguments = item.kind, bytes.Clone(item.wire)
 	}
-	c.qualify(item.namespace)
-	if c.foreign || item.hasCaller {
+	if item.kind == approvalRequest {
+		c.ID, _ = rawjson.Unquote(member(item.wire, "id"))
+		c.paths = opaqueCall
+	}
+	c.setNamespace(item.namespace)
+	if c.native || item.hasCaller {
 		c.Wire = bytes.Clone(item.wire)
 	}
 	return c

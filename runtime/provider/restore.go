@@ -6,26 +6,31 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// A restorer turns arguments that follow a rewritten schema back into the tool's own.
-type restorer struct {
-	navigator
-	nulled  map[*jsontree.Value]bool
-	renamed map[*jsontree.Value]string
+// A restorer turns arguments that follow a translated schema back into the tool's own.
+type restorer translate.Result
+
+// newRestorer returns nil if there is nothing to undo.
+func newRestorer(translated *translate.Result) *restorer {
+	if len(translated.NullMeansAbsent)+len(translated.RealNames) == 0 {
+		return nil
+	}
+	return (*restorer)(translated)
 }
 
-// bytes is the memory that r keeps alive. r may be nil.
+// bytes returns the memory that r keeps alive. r may be nil.
 func (r *restorer) bytes() int {
-	const perKey = 64 // of a map, with its spare room
+	const perKey = 64 // of a map, with its unused slots
 	if r == nil {
 		return 0
 	}
-	return treeBytes(r.root) + perKey*(len(r.nulled)+len(r.renamed))
+	return treeBytes(r.Schema) + perKey*(len(r.NullMeansAbsent)+len(r.RealNames))
 }
 
 func treeBytes(v *jsontree.Value) int {
-	const node, item, member = 96, 8, 32
+	const node, item, member = 96, 8, 32 // the sizes of a Value, a pointer and a Member
 	n := node + len(v.Text) + item*cap(v.Items) + member*cap(v.Members)
 	for _, inner := range v.Items {
 		n += treeBytes(inner)
@@ -36,43 +41,45 @@ func treeBytes(v *jsontree.Value) int {
 	return n
 }
 
-// restore returns args themselves unless it has something to undo. What is not
-// sound JSON is left for the registry to refuse.
+// restore returns args themselves unless it has something to undo. Invalid JSON is
+// left for the registry to refuse. r may be nil.
 func (r *restorer) restore(args json.RawMessage) json.RawMessage {
-	if r == nil || len(r.renamed) == 0 && !bytes.Contains(args, []byte("null")) {
+	if r == nil || len(r.RealNames) == 0 && !bytes.Contains(args, []byte("null")) {
 		return args
 	}
 	v, err := jsontree.Parse(string(args))
-	if err != nil || !r.value(v, r.root) {
+	if err != nil || !r.restoreValue(v, r.Schema) {
 		return args
 	}
 	return v.Append(make([]byte, 0, len(args)))
 }
 
-func (r *restorer) value(v *jsontree.Value, nodes ...*jsontree.Value) (changed bool) {
+// restoreValue edits v, which nodes describe.
+func (r *restorer) restoreValue(v *jsontree.Value, nodes ...*jsontree.Value) (changed bool) {
 	if isScalar(v) {
 		return false
 	}
-	shapes := r.shapesOf(v, nodes)
-	if len(shapes) == 0 {
+	schemas := schemasOf(r.Schema, v, nodes)
+	if len(schemas) == 0 {
 		return false
 	}
 	for i, item := range v.Items {
-		changed = r.value(item, itemSchemas(shapes, i)...) || changed
+		changed = r.restoreValue(item, itemSchemas(schemas, i)...) || changed
 	}
+	nullMeansAbsent := func(node *jsontree.Value) bool { return r.NullMeansAbsent[node] }
 	kept := v.Members[:0]
 	for _, m := range v.Members {
-		inner := memberSchemas(shapes, m.Key)
-		if m.Value.Is(jsontree.Null) && slices.ContainsFunc(inner, func(node *jsontree.Value) bool { return r.nulled[node] }) {
+		inner := memberSchemas(schemas, m.Key)
+		if m.Value.Is(jsontree.Null) && slices.ContainsFunc(inner, nullMeansAbsent) {
 			changed = true
 			continue
 		}
 		for _, node := range inner {
-			if name, ok := r.renamed[node]; ok {
+			if name, ok := r.RealNames[node]; ok {
 				m.Key, changed = name, true
 			}
 		}
-		changed = r.value(m.Value, inner...) || changed
+		changed = r.restoreValue(m.Value, inner...) || changed
 		kept = append(kept, m)
 	}
 	v.Members = kept

@@ -9,13 +9,13 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// An answer is the outcome of one call, ready to be sent.
-type answer struct {
+// A toolResult is the outcome of one call, ready to be sent.
+type toolResult struct {
 	call  *runtime.Request
 	err   error
 	json  json.RawMessage // the result without the content of files
 	files []runtime.File
-	notes []string // on the files that are left out
+	notes []string // sentences on the files that are left out
 }
 
 // Results returns the messages that tell the model the outcome of each call, and
@@ -27,41 +27,41 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome) 
 	if len(calls) == 0 {
 		return nil
 	}
-	answers := make([]answer, len(calls))
+	results := make([]toolResult, len(calls))
 	budget := fileBudget{rules: p.files}
-	for i := range answers {
-		a := &answers[i]
-		a.call, a.err = &calls[i], outcomes[i].Err
-		if a.err != nil {
+	for i := range results {
+		res := &results[i]
+		res.call, res.err = &calls[i], outcomes[i].Err
+		if res.err != nil {
 			continue
 		}
-		a.json, a.files, a.notes = budget.split(outcomes[i].Result)
-		if len(a.json) == 0 {
-			a.json = []byte("null")
+		res.json, res.files, res.notes = budget.split(outcomes[i].Result)
+		if len(res.json) == 0 {
+			res.json = []byte("null")
 		}
 	}
-	return p.respond(answers)
+	return p.respond(results)
 }
 
-// text is the answer for a provider that takes text. A failure says so itself,
+// text returns the result for a provider that takes text. A failure says so itself,
 // since not every service has a flag for it.
-func (a *answer) text() string {
-	if a.err != nil {
-		return "Error: " + a.err.Error()
+func (res *toolResult) text() string {
+	if res.err != nil {
+		return "Error: " + res.err.Error()
 	}
-	text, _ := rawjson.Unquote(a.json)
+	text, _ := rawjson.Unquote(res.json)
 	if isBlank(text) { // a blank string keeps its quotes, since services refuse blank text
-		text = jsontext.View(a.json)
+		text = jsontext.View(res.json)
 	}
-	if a.notes == nil {
+	if res.notes == nil {
 		return text
 	}
-	return text + "\n" + strings.Join(a.notes, "\n")
+	return text + "\n" + strings.Join(res.notes, "\n")
 }
 
-// echo appends the member of the call's wire form that has key, if there is one.
-func (a *answer) echo(out []byte, key string) []byte {
-	value := member(a.call.Wire, key)
+// appendCallMember copies a member of the call, as the model wrote it, to out. It does nothing if the call has none.
+func (res *toolResult) appendCallMember(out []byte, key string) []byte {
+	value := member(res.call.Wire, key)
 	if value == nil {
 		return out
 	}

@@ -36,7 +36,7 @@ func checkRounded(ctx context.Context, reg *runtime.Registry, call *runtime.Requ
 	}
 	args, err := jsontree.Parse(string(call.Arguments))
 	if err != nil || !translate.Contains(args, mayBeRounded) {
-		return nil // the registry words a fault
+		return nil // the registry reports invalid JSON
 	}
 	var search roundedSearch
 	if reg != nil {
@@ -50,9 +50,10 @@ func checkRounded(ctx context.Context, reg *runtime.Registry, call *runtime.Requ
 	return &runtime.ArgumentError{Tool: call.Name, Problems: search.problems, Capped: len(search.problems) == maxRounded}
 }
 
+// A roundedSearch walks arguments beside their schema, and collects the numbers that may have lost digits.
 type roundedSearch struct {
-	navigator
-	steps    []string
+	root     *jsontree.Value
+	steps    []string // the keys and indexes that lead to the current value
 	problems []runtime.Problem
 }
 
@@ -60,15 +61,15 @@ func (s *roundedSearch) visit(v *jsontree.Value, nodes ...*jsontree.Value) {
 	if len(s.problems) == maxRounded || isScalar(v) && !mayBeRounded(v) {
 		return
 	}
-	shapes := s.shapesOf(v, nodes)
-	if isScalar(v) && needsEveryDigit(v, shapes) {
+	schemas := schemasOf(s.root, v, nodes)
+	if isScalar(v) && needsEveryDigit(v, schemas) {
 		s.report()
 	}
 	for i, item := range v.Items {
-		s.enter(strconv.Itoa(i), item, itemSchemas(shapes, i))
+		s.enter(strconv.Itoa(i), item, itemSchemas(schemas, i))
 	}
 	for _, m := range v.Members {
-		s.enter(m.Key, m.Value, memberSchemas(shapes, m.Key))
+		s.enter(m.Key, m.Value, memberSchemas(schemas, m.Key))
 	}
 }
 
@@ -89,19 +90,19 @@ func (s *roundedSearch) report() {
 
 // needsEveryDigit is false where the schema asks for a number that may have a fraction.
 // Where it does not say, only a number that fits 64 bits is taken for an integer.
-func needsEveryDigit(number *jsontree.Value, shapes []*jsontree.Value) bool {
+func needsEveryDigit(number *jsontree.Value, schemas []*jsontree.Value) bool {
 	types := schema.Any
-	for _, shape := range shapes {
-		types &= schema.TypesOf(shape)
+	for _, node := range schemas {
+		types &= schema.TypesOf(node)
 	}
 	if !types.Untyped() {
 		return types&schema.Fraction == 0
 	}
-	f, _ := strconv.ParseFloat(number.Text, 64) // mayBeRounded has read it
+	f, _ := strconv.ParseFloat(number.Text, 64) // mayBeRounded has parsed it
 	return math.Abs(f) <= 1<<64
 }
 
-// mayBeRounded reports whether v is how a float64 is printed that stands for more than one integer.
+// mayBeRounded reports whether v is a large number that some float64 prints as. Several integers round to that float64.
 func mayBeRounded(v *jsontree.Value) bool {
 	if !translate.IsLarge(v) {
 		return false

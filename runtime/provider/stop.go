@@ -22,7 +22,7 @@ const (
 	Refused   Stop = "refused"   // the model declined, or a filter stepped in
 )
 
-// bySeverity decides between the reasons of a response that gives several.
+// bySeverity lists the stops from the mildest. If a response gives several reasons, the most severe one counts.
 var bySeverity = []Stop{Answered, Called, Paused, CutOff, Malformed, Failed, Refused}
 
 // A StopError reports a turn that is neither an answer nor a set of calls that may run.
@@ -66,18 +66,18 @@ type stopReasons map[string]Stop
 // readStop reads a stop reason. Null and "" fail too: they are what a stream has until it ends.
 func (r *reply) readStop(in *rawjson.Reader, known stopReasons) {
 	reason := in.Text()
-	r.end(cmp.Or(known[reason], Failed), reason)
+	r.setStop(cmp.Or(known[reason], Failed), reason)
 }
 
-// end records why the turn ended, unless something worse is known already.
-func (r *reply) end(stop Stop, reason string) {
+// setStop records why the turn ended, unless something worse is known already.
+func (r *reply) setStop(stop Stop, reason string) {
 	if slices.Index(bySeverity, stop) > slices.Index(bySeverity, r.stop) {
 		r.stop, r.reason = stop, reason
 	}
 }
 
-// settleStop compares the reason with what the message holds. A bare message has no reason.
-func (r *reply) settleStop() {
+// reconcileStop corrects the stop by whether the message has calls. A bare message has no reason.
+func (r *reply) reconcileStop() {
 	switch {
 	case len(r.calls) > 0 && (r.stop == "" || r.stop == Answered):
 		r.stop = Called

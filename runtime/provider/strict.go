@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"unicode/utf8"
 
@@ -13,15 +14,15 @@ import (
 // A strictMode is a provider's way to hold the model to a schema.
 type strictMode struct {
 	dialect *translate.Target
-	// A cap of zero is none. A dialect that requiresAll can have none per request,
-	// since a call is read without the rest of its list.
-	perTool, perRequest size
+	// perTool and perRequest are caps, where zero is none. A dialect with RequiresAll can have none per
+	// request: which nulls to drop from a call must be known without the rest of the list.
+	perTool, perRequest counts
 	// nativeSchema returns the schema of a native tool that is itself strict, or nil.
 	nativeSchema func(definition *jsontree.Value) *jsontree.Value
 }
 
-// A size counts what providers cap, by quantity.
-type size [quantities]int
+// counts has a number for each of the quantities that providers cap.
+type counts [quantities]int
 
 const (
 	strictTools = iota
@@ -42,104 +43,118 @@ var quantityNames = [quantities]string{
 
 const longEnum = 250
 
-// exceeds returns the first quantity that is over its cap.
-func (s *size) exceeds(caps *size) (quantity int, over bool) {
-	for q, most := range caps {
-		if most > 0 && s[q] > most {
+// firstOver returns the first quantity that is over its cap.
+func (c *counts) firstOver(caps *counts) (quantity int, found bool) {
+	for q, limit := range caps {
+		if exceeds(c[q], limit) {
 			return q, true
 		}
 	}
 	return 0, false
 }
 
-// requestIsFull is worded once, since it is the note on most tools of a long list.
-var requestIsFull = func() (reasons [quantities]string) {
+func (c *counts) add(other counts) {
+	for q, n := range other {
+		if q == levels || q == longEnumCharacters {
+			c[q] = max(c[q], n)
+		} else {
+			c[q] = min(c[q]+n, math.MaxInt32/2) // shared definitions can double a count at each level
+		}
+	}
+}
+
+// toolRefusal says which cap on a single tool is exceeded, or returns "".
+func (m *strictMode) toolRefusal(tool *counts) string {
+	q, over := tool.firstOver(&m.perTool)
+	if !over {
+		return ""
+	}
+	return fmt.Sprintf("it has %d %s, and strict mode takes %d", tool[q], quantityNames[q], m.perTool[q])
+}
+
+// requestRefusals are made once, since most tools of a long list get one.
+var requestRefusals = func() (reasons [quantities]string) {
 	for q, name := range quantityNames {
 		reasons[q] = "the request would have more " + name + " than strict mode takes"
 	}
 	return reasons
 }()
 
-func (s *size) add(other size) {
-	for q, n := range other {
-		if q == levels || q == longEnumCharacters {
-			s[q] = max(s[q], n)
-		} else {
-			s[q] = min(s[q]+n, math.MaxInt32/2)
-		}
-	}
-}
-
-// admit counts a tool against the request's caps, or says why it goes non-strict.
-func (m *strictMode) admit(c *conversion, spent *size) (refusal string) {
+// admit adds a tool to the request's counts, or says why it goes non-strict.
+func (m *strictMode) admit(c *conversion, request *counts) (refusal string) {
 	if c.refusal != "" {
 		return c.refusal
 	}
-	total := *spent
-	total.add(c.size)
-	if q, over := total.exceeds(&m.perRequest); over {
-		return requestIsFull[q]
+	total := *request
+	total.add(c.counts)
+	if q, over := total.firstOver(&m.perRequest); over {
+		return requestRefusals[q]
 	}
-	*spent = total
+	*request = total
 	return ""
 }
 
-func (m *strictMode) spentOn(native []json.RawMessage) (spent size) {
+// countNative returns how much of a request's caps the native tools take. m may be nil.
+func (m *strictMode) countNative(native []json.RawMessage) (total counts) {
 	if m == nil || m.nativeSchema == nil {
-		return spent
+		return total
 	}
 	for _, text := range native {
 		definition, _ := jsontree.Parse(string(text)) // what cannot be read is the provider's to refuse
 		if root := m.nativeSchema(definition); root != nil {
-			spent.add(measure(root))
+			total.add(countSchema(root))
 		}
 	}
-	return spent
+	return total
 }
 
-// measure counts a shared definition at each use, the stricter reading of the caps.
-func measure(root *jsontree.Value) size {
-	known := map[*jsontree.Value]size{}
-	var of func(node *jsontree.Value) size
-	of = func(node *jsontree.Value) (s size) {
-		if s, ok := known[node]; ok || node == nil {
-			return s
+// countSchema counts one tool. A shared definition counts at each use, which is the stricter reading of the caps.
+func countSchema(root *jsontree.Value) counts {
+	known := map[*jsontree.Value]counts{nil: {}}
+	var count func(node *jsontree.Value) counts
+	count = func(node *jsontree.Value) counts {
+		if c, ok := known[node]; ok {
+			return c
 		}
-		known[node] = s
-		s = literals(node)
+		known[node] = counts{} // for a reference back to node
+		c := countOwn(node)
 		for _, m := range node.Get("properties").Entries() {
-			s.add(of(m.Value))
-			s[propertyCount]++
-			s[literalCharacters] += utf8.RuneCountInString(m.Key)
+			c.add(count(m.Value))
 		}
-		s[optionalParameters] += max(len(node.Get("properties").Entries())-len(node.Get("required").Elements()), 0)
-		s.add(of(node.Get("items")))
+		c.add(count(node.Get("items")))
 		if translate.HasAny(node, "properties", "items") {
-			s[levels]++
-		}
-		if node.Get("anyOf") != nil || node.Get("type").Is(jsontree.Array) {
-			s[unionParameters]++
+			c[levels]++
 		}
 		for _, branch := range schema.Branches(node) {
-			s.add(of(branch))
+			c.add(count(branch))
 		}
-		s.add(of(schema.Target(root, node)))
-		known[node] = s
-		return s
+		c.add(count(schema.Target(root, node)))
+		known[node] = c
+		return c
 	}
-	s := of(root)
-	s[strictTools] = 1
-	return s
+	c := count(root)
+	c[strictTools] = 1
+	return c
 }
 
-func literals(node *jsontree.Value) (s size) {
-	values := node.Get("enum").Elements()
+// countOwn counts node without the schemas inside it.
+func countOwn(node *jsontree.Value) (c counts) {
+	values, properties := node.Get("enum").Elements(), node.Get("properties").Entries()
 	for _, v := range values {
-		s[literalCharacters] += utf8.RuneCountInString(v.Text)
+		c[literalCharacters] += utf8.RuneCountInString(v.Text)
 	}
-	if s[enumValues] = len(values); len(values) > longEnum {
-		s[longEnumCharacters] = s[literalCharacters]
+	if len(values) > longEnum {
+		c[longEnumCharacters] = c[literalCharacters]
 	}
-	s[literalCharacters] += utf8.RuneCountInString(node.Get("const").Str() + node.Get("$ref").Str())
-	return s
+	for _, m := range properties {
+		c[literalCharacters] += utf8.RuneCountInString(m.Key)
+	}
+	c[literalCharacters] += utf8.RuneCountInString(node.Get("const").Str() + node.Get("$ref").Str())
+	c[enumValues] = len(values)
+	c[propertyCount] = len(properties)
+	c[optionalParameters] = max(len(properties)-len(node.Get("required").Elements()), 0)
+	if node.Get("anyOf") != nil || node.Get("type").Is(jsontree.Array) {
+		c[unionParameters] = 1
+	}
+	return c
 }

@@ -53,7 +53,6 @@ func (p *Provider) Read(ctx context.Context, reg *runtime.Registry, response []b
 	if err != nil {
 		return Turn{}, err
 	}
-	defer r.release()
 	messages, err := p.history(reg, r)
 	if err != nil {
 		return Turn{}, fmt.Errorf("%s: reading the response: %w", p.name, err)
@@ -71,7 +70,6 @@ func (p *Provider) Calls(ctx context.Context, reg *runtime.Registry, response []
 	if err != nil {
 		return nil, err
 	}
-	defer r.release()
 	if err := p.stopError(r); err != nil {
 		return nil, err
 	}
@@ -81,13 +79,13 @@ func (p *Provider) Calls(ctx context.Context, reg *runtime.Registry, response []
 func (p *Provider) parse(response []byte) (*reply, error) {
 	in := rawjson.NewReader(response)
 	r, err := p.read(in)
-	if fault := in.Close(); fault != nil {
-		return nil, fmt.Errorf("%s: reading the response: %w", p.name, fault)
+	if syntaxErr := in.Close(); syntaxErr != nil {
+		return nil, fmt.Errorf("%s: reading the response: %w", p.name, syntaxErr)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", p.name, err, jsontext.Shorten(string(response), 300))
 	}
-	r.settleStop()
+	r.reconcileStop()
 	return r, nil
 }
 
@@ -98,29 +96,30 @@ func (p *Provider) stopError(r *reply) error {
 	return &StopError{Provider: p.name, Stop: r.stop, Reason: r.reason, Detail: r.detail}
 }
 
-// requests readies the calls for the registry. One that may not run gets an Err.
+// requests prepares the calls for the registry. One that may not run gets an Err.
 func (p *Provider) requests(ctx context.Context, reg *runtime.Registry, r *reply, opts []Option) []runtime.Request {
 	if len(r.calls) == 0 {
 		return nil
 	}
 	strict := p.options(opts).strict
-	var restoring string
-	var restorer *restorer
+	var lastTool string
+	var restorer *restorer // of lastTool
 	requests := make([]runtime.Request, len(r.calls))
 	for i := range r.calls {
 		c := &r.calls[i]
-		if c.foreign && reg.Has(c.Name) {
+		if c.native && reg.Has(c.Name) {
 			c.Name = "native." + c.Name // for a program that dispatches by name alone
 		}
 		switch {
 		case r.stop != Called:
 			c.Err = r.stop.notRun()
-		case c.foreign:
+		case c.native:
 			c.Err = fmt.Errorf("%w %q: the application does not run it", runtime.ErrUnknownTool, jsontext.Shorten(c.Name, 200))
 		case len(c.Arguments) > reg.Limits().ArgumentBytes: // the registry refuses them unread
 		default:
-			if c.Name != restoring { // parallel calls are mostly of one tool
-				restoring, restorer = c.Name, p.restorerOf(ctx, reg, c.Name, strict)
+			if c.Name != lastTool { // parallel calls are mostly of one tool
+				lastTool = c.Name
+				restorer = p.restorerOf(ctx, reg, c.Name, strict)
 			}
 			c.Arguments = restorer.restore(c.Arguments)
 			if p.roundsNumbers {

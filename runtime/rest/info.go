@@ -31,7 +31,8 @@ func (i Info) server() (string, error) {
 		return "", fmt.Errorf("the server URL of %s must not hold a user or a password", u.Host)
 	}
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.ContainsAny(text, "{}?#") {
-		return "", fmt.Errorf("the server URL must be like https://example.com/api, with no variable, query or fragment, got %q", i.ServerURL)
+		return "", fmt.Errorf("the server URL must be like https://example.com/api, with no variable, query or fragment, got %q",
+			i.ServerURL)
 	}
 	return text, nil
 }

@@ -44,7 +44,7 @@ var failures = []struct{ status, description string }{
 // OpenAPI returns an OpenAPI 3.0 document, in JSON, of the calls that a
 // [Handler] serves for defs. It meets the import rules of watsonx Orchestrate.
 //
-// What 3.0 cannot say is worded in a description, and a call must still meet it.
+// What 3.0 cannot state is put into a description, and a call must still meet it.
 // A recursive type is spelled out once, and is any object from there on.
 func OpenAPI(defs []runtime.Definition, info Info) ([]byte, error) {
 	server, err := info.server()
@@ -63,8 +63,9 @@ func OpenAPI(defs []runtime.Definition, info Info) ([]byte, error) {
 	}
 	add(schemas, "Problem", jsontree.MustParse(problemSchema))
 	components := object("schemas", schemas)
+	about := texts("title", cmp.Or(info.Title, "Tools"), "version", cmp.Or(info.Version, "1.0.0"), "description", info.Description)
 	doc := texts("openapi", "3.0.3").
-		Set("info", texts("title", cmp.Or(info.Title, "Tools"), "version", cmp.Or(info.Version, "1.0.0"), "description", info.Description)).
+		Set("info", about).
 		Set("servers", jsontree.NewArray(texts("url", server)))
 	if schemes := info.schemes(); len(schemes.Members) > 0 {
 		choices := jsontree.NewArray()

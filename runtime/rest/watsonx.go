@@ -33,7 +33,9 @@ func Watsonx(defs []runtime.Definition, info Info) ([]byte, error) {
 	}
 	specs := jsontree.NewArray()
 	for _, op := range ops {
-		binding := texts("http_method", "POST", "http_path", op.path()).Set("servers", jsontree.NewStrings(server)).Set("security", security)
+		binding := texts("http_method", "POST", "http_path", op.path()).
+			Set("servers", jsontree.NewStrings(server)).
+			Set("security", security)
 		specs.Items = append(specs.Items, op.watsonx().Set("binding", object("openapi", binding)))
 	}
 	return indented(specs)
@@ -45,7 +47,9 @@ func (op *operation) watsonx() *jsontree.Value {
 		permission = "read_only"
 	}
 	body := markDynamic(op.input, op.DynamicInputs).Set("in", jsontree.NewString("body"))
-	input := texts("type", "object").Set("properties", object(bodyArgument, body)).Set("required", jsontree.NewStrings(bodyArgument))
+	input := texts("type", "object").
+		Set("properties", object(bodyArgument, body)).
+		Set("required", jsontree.NewStrings(bodyArgument))
 	if mark := body.Get(dynamicSchema); mark != nil {
 		input.Set(dynamicSchema, mark)
 	}

@@ -106,37 +106,16 @@ func (t *translator) isolateUnion(node *jsontree.Value, dropped *dropped) {
 	}
 	types := schema.TypesOf(node)
 	node.Delete("type")
-	if t.branchTypes(branches)&^types != 0 {
+	if PossibleTypes(t.source, node)&^types != 0 {
 		dropped.say("Must be " + types.String() + ".")
 	}
 }
 
-// branchTypes returns the types that the branches of a union state.
-func (t *translator) branchTypes(branches []*jsontree.Value) schema.Types {
-	var types schema.Types
-	for _, branch := range branches {
-		types |= schema.TypesOf(schema.Resolve(t.source, branch))
-	}
-	return types
-}
-
 // inferType states the type that an enum or a const implies.
 func inferType(node *jsontree.Value) {
-	values := node.Get("enum").Elements()
-	if fixed := node.Get("const"); fixed != nil {
-		values = []*jsontree.Value{fixed}
+	if HasAny(node, "enum", "const") && !hasShape(node) && ownTypes(node) != 0 {
+		node.Set("type", ownTypes(node).Value())
 	}
-	if len(values) == 0 || hasShape(node) {
-		return
-	}
-	var types schema.Types
-	for _, v := range values {
-		types |= schema.TypeOf(v)
-	}
-	if types&schema.Fraction != 0 {
-		types |= schema.Number
-	}
-	node.Set("type", types.Value())
 }
 
 // splitTypes writes a list of types as an anyOf, with each keyword beside the type that it applies to.

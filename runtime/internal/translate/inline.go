@@ -78,10 +78,7 @@ func (t *translator) cutOffReference(node, target *jsontree.Value, sentence stri
 		t.cutOff = map[*jsontree.Value]string{}
 	}
 	t.cutOff[node.Get("$ref")] = sentence
-	types := schema.TypesOf(target)
-	if branches := schema.Branches(target); branches != nil {
-		types &= t.branchTypes(branches)
-	}
+	types := PossibleTypes(t.source, target)
 	if node.Get("type") == nil && types != schema.Any && types != 0 {
 		node.Set("type", types.Value())
 	}

@@ -1,12 +1,12 @@
 package translate
 
 import (
-	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
@@ -61,7 +61,7 @@ var sharedToken = func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + atom + `(?:` + repeat + `)?|\(\?:|[(|^$]|\\[bB])`)
 }()
 
-var classEscape = regexp.MustCompile(`\\.`)
+var escapes = regexp.MustCompile(`\\x\{\w+\}|\\.`)
 
 func portabilityOf(expr string) portability {
 	found := common
@@ -74,7 +74,7 @@ func portabilityOf(expr string) portability {
 		if token[0] == '.' { // ECMAScript has more kinds of line break
 			found = stricterElsewhere
 		}
-		for _, escape := range classEscape.FindAllString(token, -1) {
+		for _, escape := range escapes.FindAllString(token, -1) {
 			isClass := strings.ContainsAny(escape, "dsw")
 			switch {
 			case strings.ContainsAny(escape, "DSWbB"), isClass && strings.HasPrefix(token, "[^"):
@@ -87,154 +87,74 @@ func portabilityOf(expr string) portability {
 	return found
 }
 
-// translatePattern spells expr in the syntax that Go, ECMAScript and Python
-// share. It fails for what that lacks, and where the result would be too long for
-// a model to read, as with \p{L}.
-func translatePattern(expr string) (translated string, ok bool) {
+// translatePattern writes expr in the syntax that Go, ECMAScript and Python share. It fails
+// for what that lacks, and where the result would be too long for a model to read, as with \p{L}.
+func translatePattern(expr string) (string, bool) {
 	tree, err := syntax.Parse(expr, syntax.Perl)
-	if err != nil {
+	if err != nil || !removeFlags(tree) {
 		return "", false
 	}
-	w := patternWriter{limit: 256 + 4*len(expr)}
-	w.write(tree)
-	return w.String(), !w.failed && w.Len() <= w.limit
+	text := strings.ReplaceAll(tree.String(), `[\x00-\x{10ffff}]`, `[\s\S]`)
+	text = escapes.ReplaceAllStringFunc(text, sharedEscape)
+	return text, len(text) <= 256+4*len(expr) && portabilityOf(text) != goOnly
 }
 
-type patternWriter struct {
-	strings.Builder
-	limit  int
-	failed bool
-}
-
-func (w *patternWriter) write(re *syntax.Regexp) {
-	if w.Len() > w.limit {
-		return
-	}
+// removeFlags rewrites a parsed pattern so that it prints with no flags or group names. It reports
+// false if the pattern has the end of a line or of a word, which each language finds in its own way.
+func removeFlags(re *syntax.Regexp) bool {
 	switch re.Op {
-	case syntax.OpEmptyMatch:
-	case syntax.OpLiteral:
-		for _, c := range re.Rune {
-			w.writeLiteral(c, re.Flags&syntax.FoldCase != 0)
-		}
-	case syntax.OpCharClass:
-		w.writeClass(re.Rune)
-	case syntax.OpAnyCharNotNL:
-		w.WriteString(`[^\n]`)
+	case syntax.OpBeginLine, syntax.OpEndLine, syntax.OpWordBoundary, syntax.OpNoWordBoundary:
+		return false
 	case syntax.OpAnyChar:
-		w.WriteString(`[\s\S]`)
-	case syntax.OpBeginText:
-		w.WriteByte('^')
-	case syntax.OpEndText:
-		w.WriteByte('$')
-	case syntax.OpCapture:
-		w.writeGroup(re.Sub[0])
-	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
-		w.writeRepeat(re)
-	case syntax.OpConcat:
-		for _, part := range re.Sub {
-			if part.Op == syntax.OpAlternate {
-				w.writeGroup(part)
-			} else {
-				w.write(part)
-			}
+		re.Op, re.Rune = syntax.OpCharClass, []rune{0, unicode.MaxRune}
+	case syntax.OpAnyCharNotNL:
+		re.Op, re.Rune = syntax.OpCharClass, []rune{0, '\n' - 1, '\n' + 1, unicode.MaxRune}
+	case syntax.OpLiteral:
+		if re.Flags&syntax.FoldCase != 0 {
+			*re = *anyCase(re.Rune)
 		}
-	case syntax.OpAlternate:
-		for i, choice := range re.Sub {
-			if i > 0 {
-				w.WriteByte('|')
-			}
-			w.write(choice)
-		}
-	default: // the ends of lines and words, which each of the three finds in its own way
-		w.failed = true
 	}
+	re.Name = ""
+	re.Flags = 0 // this includes greed, which makes no difference to whether a pattern matches
+	for _, sub := range re.Sub {
+		if !removeFlags(sub) {
+			return false
+		}
+	}
+	return true
 }
 
-func (w *patternWriter) writeGroup(re *syntax.Regexp) {
-	w.WriteString("(?:")
-	w.write(re)
-	w.WriteByte(')')
+// anyCase returns a pattern that matches text in any case, such as [Oo][Kk].
+func anyCase(text []rune) *syntax.Regexp {
+	all := &syntax.Regexp{Op: syntax.OpConcat}
+	for _, c := range text {
+		one := &syntax.Regexp{Op: syntax.OpLiteral, Rune: []rune{c}}
+		if unicode.SimpleFold(c) != c {
+			one = &syntax.Regexp{Op: syntax.OpCharClass, Rune: []rune{c, c}}
+		}
+		for other := unicode.SimpleFold(c); other != c; other = unicode.SimpleFold(other) {
+			one.Rune = append(one.Rune, other, other)
+		}
+		all.Sub = append(all.Sub, one)
+	}
+	if len(all.Sub) == 1 {
+		return all.Sub[0]
+	}
+	return all
 }
 
-// writeRepeat leaves out whether it is greedy, which makes no difference to whether it matches.
-func (w *patternWriter) writeRepeat(re *syntax.Regexp) {
-	body := re.Sub[0]
-	atoms := []syntax.Op{syntax.OpCharClass, syntax.OpAnyCharNotNL, syntax.OpAnyChar, syntax.OpCapture}
-	if slices.Contains(atoms, body.Op) || body.Op == syntax.OpLiteral && len(body.Rune) == 1 {
-		w.write(body)
-	} else {
-		w.writeGroup(body)
-	}
+// sharedEscape replaces an escape that only Go reads, if it can.
+func sharedEscape(escape string) string {
+	code, err := strconv.ParseInt(strings.Trim(escape, `\x{}`), 16, 32)
 	switch {
-	case re.Op == syntax.OpStar:
-		w.WriteByte('*')
-	case re.Op == syntax.OpPlus:
-		w.WriteByte('+')
-	case re.Op == syntax.OpQuest:
-		w.WriteByte('?')
-	case re.Min == re.Max:
-		fmt.Fprintf(w, "{%d}", re.Min)
-	case re.Max < 0:
-		fmt.Fprintf(w, "{%d,}", re.Min)
-	default:
-		fmt.Fprintf(w, "{%d,%d}", re.Min, re.Max)
+	case escape == `\A`:
+		return "^"
+	case escape == `\z`:
+		return "$"
+	case escape == `\a`:
+		return `\x07`
+	case strings.HasPrefix(escape, `\x{`) && err == nil && utf8.ValidRune(rune(code)):
+		return string(rune(code))
 	}
-}
-
-func (w *patternWriter) writeLiteral(c rune, anyCase bool) {
-	if !anyCase || unicode.SimpleFold(c) == c {
-		w.writeRune(c, `^$\.*+?()[]{}|`)
-		return
-	}
-	w.WriteByte('[')
-	w.WriteRune(c)
-	for other := unicode.SimpleFold(c); other != c; other = unicode.SimpleFold(other) {
-		w.WriteRune(other)
-	}
-	w.WriteByte(']')
-}
-
-// writeClass writes sorted ranges, each a first and a last character.
-func (w *patternWriter) writeClass(ranges []rune) {
-	switch {
-	case len(ranges) == 0:
-		w.WriteString(`[^\s\S]`)
-		return
-	case slices.Equal(ranges, []rune{0, unicode.MaxRune}):
-		w.WriteString(`[\s\S]`)
-		return
-	}
-	w.WriteByte('[')
-	if ranges[0] == 0 && ranges[len(ranges)-1] == unicode.MaxRune {
-		// The gaps are shorter to write.
-		w.WriteByte('^')
-		ranges = slices.Clone(ranges[1 : len(ranges)-1])
-		for i := 0; i < len(ranges); i += 2 {
-			ranges[i]++
-			ranges[i+1]--
-		}
-	}
-	for pair := range slices.Chunk(ranges, 2) {
-		const special = `^\[]-`
-		w.writeRune(pair[0], special)
-		if pair[1] > pair[0] {
-			w.WriteByte('-')
-			w.writeRune(pair[1], special)
-		}
-	}
-	w.WriteByte(']')
-}
-
-func (w *patternWriter) writeRune(c rune, special string) {
-	switch {
-	case unicode.Is(unicode.Cs, c): // half of a surrogate pair has no UTF-8
-		w.failed = true
-	case c <= unicode.MaxLatin1 && !unicode.IsPrint(c):
-		fmt.Fprintf(w, `\x%02x`, c)
-	case strings.ContainsRune(special, c):
-		w.WriteByte('\\')
-		w.WriteRune(c)
-	default:
-		w.WriteRune(c)
-	}
+	return escape
 }

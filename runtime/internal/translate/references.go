@@ -14,7 +14,7 @@ const defsPrefix = "#/$defs/"
 
 // references is what a translator knows of the schema's $refs.
 type references struct {
-	// source is the document in which references are looked up. Translating does not edit what they point at there.
+	// source is the document in which references are looked up. Translating does not edit it. It may be nil.
 	source *jsontree.Value
 
 	// For InDefs.
@@ -173,13 +173,13 @@ func (t *translator) translateDefs() {
 // translateTargets translates the schemas that only a reference leads to, and
 // deletes the references that point into a dropped keyword.
 func (t *translator) translateTargets() {
-	for i := 0; i < len(t.Subschemas); i++ {
-		target := schema.Target(t.Schema, t.Subschemas[i])
-		if target != nil {
-			t.translate(target, "")
-		}
+	if t.source == nil {
+		return
 	}
-	for _, node := range t.Subschemas {
+	for _, node := range schema.Reachable(t.Schema) {
+		t.translate(node, "")
+	}
+	for node := range t.visited {
 		if schema.Target(t.Schema, node) == nil && schema.Target(t.source, node) != nil {
 			node.Delete("$ref")
 		}

@@ -10,8 +10,6 @@ import (
 // A Result is a translated schema.
 type Result struct {
 	Schema *jsontree.Value
-	// Subschemas has Schema and the schemas in it, also those that only a reference leads to.
-	Subschemas []*jsontree.Value
 	// RootNotes are the sentences that a [Target.PlainRoot] leaves for the tool's description.
 	RootNotes []string
 	// Refusal is the first reason why a [Target.Closed] cannot express the schema, or "".
@@ -60,7 +58,6 @@ func (t *translator) translate(node *jsontree.Value, path string) {
 		return
 	}
 	t.visited[node] = true
-	t.Subschemas = append(t.Subschemas, node)
 	if t.Loosen != nil {
 		t.Loosen(node)
 	}

@@ -12,7 +12,8 @@ var anthropic = service{
 		for _, entry := range objects(request["tools"]) {
 			if entry["type"] == nil {
 				only(entry, "name description input_schema strict cache_control")
-				tools = append(tools, Tool{matching(entry["name"], `^[a-zA-Z0-9_-]{1,128}$`), as[object](entry["input_schema"]), as[bool](entry["strict"])})
+				tools = append(tools, Tool{matching(entry["name"], `^[a-zA-Z0-9_-]{1,128}$`), as[object](entry["input_schema"]),
+					as[bool](entry["strict"])})
 			}
 		}
 		return claudeTools(tools)
@@ -28,7 +29,8 @@ var anthropic = service{
 		return object{"id": "msg_1", "type": "message", "role": "assistant", "stop_reason": "tool_use", "content": content}
 	},
 	finished: "end_turn", outOfTokens: "max_tokens",
-	answer: object{"id": "msg_2", "type": "message", "role": "assistant", "stop_reason": "end_turn", "content": []object{{"type": "text", "text": Answer}}},
+	answer: object{"id": "msg_2", "type": "message", "role": "assistant", "stop_reason": "end_turn",
+		"content": []object{{"type": "text", "text": Answer}}},
 }
 
 func anthropicResult(block object) Result {
@@ -41,7 +43,8 @@ func anthropicResult(block object) Result {
 			r.Text += matching(only(part, "type text")["text"], `\S`)
 		case "image":
 			source := only(only(part, "type source")["source"], "type media_type data")
-			matching(fmt.Sprint(source["type"], " ", source["media_type"], " ", source["data"]), `^base64 image/(png|jpeg|gif|webp) `+base64Text)
+			matching(fmt.Sprint(source["type"], " ", source["media_type"], " ", source["data"]),
+				`^base64 image/(png|jpeg|gif|webp) `+base64Text)
 			r.Images++
 		}
 	}
@@ -54,7 +57,8 @@ var bedrock = service{
 		for _, entry := range objects(as[object](request["toolConfig"])["tools"]) {
 			spec := only(only(entry, "toolSpec")["toolSpec"], "name description inputSchema strict")
 			require(spec["description"] != "", "a description cannot be empty")
-			tools = append(tools, Tool{matching(spec["name"], `^[a-zA-Z0-9_-]{1,64}$`), as[object](only(spec["inputSchema"], "json")["json"]), as[bool](spec["strict"])})
+			tools = append(tools, Tool{matching(spec["name"], `^[a-zA-Z0-9_-]{1,64}$`),
+				as[object](only(spec["inputSchema"], "json")["json"]), as[bool](spec["strict"])})
 		}
 		require(tools != nil, "toolConfig needs a tool")
 		return claudeTools(tools)
@@ -65,12 +69,14 @@ var bedrock = service{
 	calls: func(ids []string, calls []Call) object {
 		var content []object
 		for i, call := range calls {
-			content = append(content, object{"toolUse": object{"toolUseId": ids[i], "name": call.Tool, "input": json.RawMessage(call.Arguments)}})
+			content = append(content, object{"toolUse": object{"toolUseId": ids[i], "name": call.Tool,
+				"input": json.RawMessage(call.Arguments)}})
 		}
 		return object{"stopReason": "tool_use", "output": object{"message": object{"role": "assistant", "content": content}}}
 	},
 	finished: "end_turn", outOfTokens: "max_tokens",
-	answer: object{"stopReason": "end_turn", "output": object{"message": object{"role": "assistant", "content": []object{{"text": Answer}}}}},
+	answer: object{"stopReason": "end_turn", "output": object{"message": object{"role": "assistant",
+		"content": []object{{"text": Answer}}}}},
 }
 
 func bedrockResult(block object) Result {
@@ -139,12 +145,14 @@ func claudeTools(tools []Tool) []Tool {
 			strict++
 		}
 	}
-	require(strict <= 20 && optional <= 24 && unions <= 16, "too complex: %d strict tools, %d optional parameters, %d unions", strict, optional, unions)
+	require(strict <= 20 && optional <= 24 && unions <= 16,
+		"too complex: %d strict tools, %d optional parameters, %d unions", strict, optional, unions)
 	return distinct(tools)
 }
 
 func claudeStrict(root, node object) {
-	only(node, "type title description default properties required additionalProperties items anyOf enum const $ref $defs pattern format minItems")
+	only(node, `type title description default properties required additionalProperties items anyOf enum const $ref $defs
+		pattern format minItems`)
 	constrained(root, node, "|uri")
 	require(node["anyOf"] == nil || node["type"] == nil && node["properties"] == nil, "anyOf cannot stand beside type or properties")
 	if node["enum"] != nil {

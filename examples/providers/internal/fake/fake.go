@@ -114,7 +114,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) reply(request object) object {
-	s.tools, s.results = s.service.tools(request), s.service.results(request)
+	s.tools = s.service.tools(request)
+	s.results = s.service.results(request)
 	ids, calls := make([]string, len(s.calls)), slices.Clone(s.calls)
 	for i, call := range calls {
 		ids[i] = fmt.Sprint("call_", i)
@@ -201,7 +202,8 @@ func distinct(tools []Tool) []Tool {
 	seen := map[string]bool{}
 	for _, tool := range tools {
 		require(!seen[tool.Name], "the name %s is repeated", tool.Name)
-		require(tool.Schema["type"] == "object" && tool.Schema["properties"] != nil, "%s: the root must be an object with properties", tool.Name)
+		require(tool.Schema["type"] == "object" && tool.Schema["properties"] != nil,
+			"%s: the root must be an object with properties", tool.Name)
 		seen[tool.Name] = true
 	}
 	return tools

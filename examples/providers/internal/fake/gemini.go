@@ -1,6 +1,9 @@
 package fake
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 const signature = "c2lnbmVk"
 
@@ -10,7 +13,8 @@ var gemini = service{
 		for _, entry := range objects(request["tools"]) {
 			for _, f := range objects(entry["functionDeclarations"]) {
 				only(f, "name description parametersJsonSchema responseJsonSchema")
-				tools = append(tools, Tool{Name: matching(f["name"], `^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$`), Schema: geminiSchema(as[object](f["parametersJsonSchema"]))})
+				tools = append(tools, Tool{Name: matching(f["name"], `^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$`),
+					Schema: geminiSchema(as[object](f["parametersJsonSchema"]))})
 			}
 		}
 		require(len(tools) <= 512, "at most 512 function declarations")
@@ -66,7 +70,8 @@ func geminiResults(request object) (results []Result) {
 				r.Text = string(encode(response["output"]))
 			}
 			for _, part := range objects(f["parts"]) {
-				if matching(as[object](part["inlineData"])["mimeType"], `^(image/(png|jpeg|webp)|application/pdf|text/plain)$`)[0] == 'i' {
+				mediaType := matching(as[object](part["inlineData"])["mimeType"], `^(image/(png|jpeg|webp)|application/pdf|text/plain)$`)
+				if strings.HasPrefix(mediaType, "image/") {
 					r.Images++
 				}
 			}

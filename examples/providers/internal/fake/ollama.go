@@ -10,7 +10,9 @@ var ollama = service{
 			f := only(entry["function"], "name description parameters")
 			root := only(f["parameters"], "type properties required items $defs")
 			for _, property := range as[object](root["properties"]) {
-				eachSchema(as[object](property), 1, func(node object, _ int) { only(node, "type description enum anyOf items properties required") })
+				eachSchema(as[object](property), 1, func(node object, _ int) {
+					only(node, "type description enum anyOf items properties required")
+				})
 			}
 			tools = append(tools, Tool{Name: as[string](f["name"]), Schema: root})
 		}
@@ -20,7 +22,8 @@ var ollama = service{
 		for _, m := range objects(request["messages"]) {
 			if m["role"] == "tool" {
 				only(m, "role content images tool_name tool_call_id")
-				results = append(results, Result{id: as[string](m["tool_call_id"]), Text: as[string](m["content"]), Images: len(as[[]any](m["images"]))})
+				results = append(results, Result{id: as[string](m["tool_call_id"]), Text: as[string](m["content"]),
+					Images: len(as[[]any](m["images"]))})
 			}
 		}
 		return results
@@ -28,7 +31,8 @@ var ollama = service{
 	calls: func(ids []string, calls []Call) object {
 		var list []object
 		for i, call := range calls {
-			list = append(list, object{"id": ids[i], "function": object{"index": i, "name": call.Tool, "arguments": json.RawMessage(call.Arguments)}})
+			list = append(list, object{"id": ids[i], "function": object{"index": i, "name": call.Tool,
+				"arguments": json.RawMessage(call.Arguments)}})
 		}
 		return object{"done": true, "done_reason": "stop", "message": object{"role": "assistant", "content": "", "tool_calls": list}}
 	},

@@ -20,7 +20,8 @@ var chat = service{
 	calls: func(ids []string, calls []Call) object {
 		var list []object
 		for i, call := range calls {
-			list = append(list, object{"id": ids[i], "type": "function", "function": object{"name": call.Tool, "arguments": call.Arguments}})
+			list = append(list, object{"id": ids[i], "type": "function",
+				"function": object{"name": call.Tool, "arguments": call.Arguments}})
 		}
 		return completion("tool_calls", object{"role": "assistant", "content": nil, "tool_calls": list})
 	},
@@ -80,12 +81,14 @@ var responses = service{
 	calls: func(ids []string, calls []Call) object {
 		output := []object{{"type": "reasoning", "id": "rs_1", "summary": []any{}}}
 		for i, call := range calls {
-			output = append(output, object{"type": "function_call", "id": fmt.Sprint("fc_", i), "call_id": ids[i], "name": call.Tool, "arguments": call.Arguments})
+			output = append(output, object{"type": "function_call", "id": fmt.Sprint("fc_", i), "call_id": ids[i],
+				"name": call.Tool, "arguments": call.Arguments})
 		}
 		return object{"status": "completed", "output": output}
 	},
 	finished: "completed", outOfTokens: "incomplete",
-	answer: object{"status": "completed", "output": []object{{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": Answer}}}}},
+	answer: object{"status": "completed", "output": []object{{"type": "message", "role": "assistant",
+		"content": []object{{"type": "output_text", "text": Answer}}}}},
 }
 
 func responsesResults(request object) (results []Result) {
@@ -101,7 +104,8 @@ func responsesResults(request object) (results []Result) {
 			require(called[item["call_id"]], "no function call has the call_id %v", item["call_id"])
 			r := Result{id: as[string](only(item, "type call_id output")["call_id"])}
 			text, isText := item["output"].(string)
-			if r.Text = text; !isText {
+			r.Text = text
+			if !isText {
 				for _, part := range objects(item["output"]) {
 					r.Text += as[string](part["text"])
 					if matching(part["type"], `^input_(text|image|file)$`) == "input_image" {
@@ -135,7 +139,8 @@ func openAITool(f object) Tool {
 		require(len(as[[]any](node["required"])) == len(keys), "required must list every property")
 		for key := range keys {
 			require(slices.Contains(as[[]any](node["required"]), any(key)), "required lacks %s", key)
-			properties, characters = properties+1, characters+len([]rune(key))
+			properties++
+			characters += len([]rune(key))
 		}
 		enum, length := as[[]any](node["enum"]), 0
 		for _, value := range append([]any{node["const"]}, enum...) {

@@ -7,35 +7,64 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
+// PossibleTypes returns the types that a value of node may have, as far as types, lists of
+// values, references into root and combinators tell.
+func PossibleTypes(root, node *jsontree.Value) schema.Types {
+	known := map[*jsontree.Value]schema.Types{nil: schema.Any}
+	var typesOf func(node *jsontree.Value) schema.Types
+	typesOf = func(node *jsontree.Value) schema.Types {
+		if types, ok := known[node]; ok {
+			return types
+		}
+		known[node] = schema.Any // for a reference back to node
+		types := ownTypes(node) & typesOf(schema.Target(root, node))
+		for _, part := range node.Get("allOf").Elements() {
+			types &= typesOf(part)
+		}
+		if branches := schema.Branches(node); branches != nil {
+			var union schema.Types
+			for _, branch := range branches {
+				union |= typesOf(branch)
+			}
+			types &= union
+		}
+		known[node] = types
+		return types
+	}
+	return typesOf(node)
+}
+
+// ownTypes returns the types that node's own keywords allow.
+func ownTypes(node *jsontree.Value) schema.Types {
+	types := schema.TypesOf(node)
+	if fixed := node.Get("const"); fixed != nil {
+		types &= typesOfValues(fixed)
+	}
+	if enum := node.Get("enum"); enum != nil {
+		types &= typesOfValues(enum.Items...)
+	}
+	if hasNotNull(node) {
+		types &^= schema.Null
+	}
+	if not := node.Get("not"); not.Is(jsontree.Object) && len(not.Members) == 0 {
+		return 0
+	}
+	return types
+}
+
+func typesOfValues(values ...*jsontree.Value) (types schema.Types) {
+	for _, v := range values {
+		types |= schema.TypeOf(v)
+	}
+	if types&schema.Fraction != 0 {
+		types |= schema.Number // JSON Schema has no type for fractions alone
+	}
+	return types
+}
+
 // takesNull reports whether null may fit an untranslated node.
 func (t *translator) takesNull(node *jsontree.Value) bool {
-	known := map[*jsontree.Value]bool{}
-	var takes func(node *jsontree.Value) bool
-	takes = func(node *jsontree.Value) bool {
-		if answer, ok := known[node]; ok {
-			return answer
-		}
-		known[node] = true // for a reference back to node
-		target, branches := schema.Target(t.source, node), schema.Branches(node)
-		known[node] = !refusesNull(node) &&
-			(target == nil || takes(target)) &&
-			(branches == nil || slices.ContainsFunc(branches, takes)) &&
-			Each(takes)(node.Get("allOf"))
-		return known[node]
-	}
-	return takes(node)
-}
-
-// refusesNull reports whether one of node's own keywords rules null out.
-func refusesNull(node *jsontree.Value) bool {
-	refusesAll := node.Get("not").Is(jsontree.Object) && len(node.Get("not").Members) == 0
-	return schema.TypesOf(node)&schema.Null == 0 || !IsListed(jsontree.NewNull(), node) || hasNotNull(node) || refusesAll
-}
-
-// IsListed reports whether node's enum and const, if it has them, allow v.
-func IsListed(v, node *jsontree.Value) bool {
-	fixed, enum := node.Get("const"), node.Get("enum")
-	return (fixed == nil || fixed.Equal(v)) && (enum == nil || slices.ContainsFunc(enum.Items, v.Equal))
+	return PossibleTypes(t.source, node)&schema.Null != 0
 }
 
 // hasNotNull reports whether node has "not": {"const": null}.
