@@ -8,11 +8,11 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// An alternative is a flat shape with no choice left in it.
+// An alternative is a flattened shape in which a branch of each anyOf and oneOf has been picked.
 type alternative struct {
 	shape
 	types schema.Types
-	// rule checks the keywords of the table, and so may admit more than the shape does.
+	// rule checks only the keywords on the value itself, such as bounds, and so may admit more than the shape does.
 	rule *schema.Rule
 	// listed has every possible value, if there is an enum or a const.
 	listed []*jsontree.Value
@@ -20,12 +20,13 @@ type alternative struct {
 	tagKey, tag string
 }
 
+// newAlternative looks for a tag only if isBranch says that s is one of several.
 func newAlternative(s shape, isBranch bool) *alternative {
 	a := &alternative{shape: s, types: schema.Any}
 	for _, part := range s.parts {
 		a.types &= schema.TypesOf(part)
 	}
-	if a.oneofs() != nil {
+	if a.keyGroups() != nil {
 		a.types &= schema.Object // as the standard has it, any other value meets each "required" of the group
 	}
 	a.rule = a.ruleWith(a.types, jsontree.NewObject())
@@ -37,13 +38,15 @@ func newAlternative(s shape, isBranch bool) *alternative {
 		a.types = 0
 		for _, v := range values.Items {
 			if a.rule.Admits(v) {
-				a.listed, a.types = append(a.listed, v), a.types|schema.TypeOf(v)
+				a.listed = append(a.listed, v)
+				a.types |= schema.TypeOf(v)
 			}
 		}
 	}
 	if isBranch && a.types == schema.Object {
 		for _, key := range s.required().list {
-			if values := newAlternative(s.property(key).flat(), false).listed; len(values) == 1 && values[0].Str() != "" {
+			values := newAlternative(s.property(key).flattened(), false).listed
+			if len(values) == 1 && values[0].Str() != "" {
 				a.tagKey, a.tag = key, values[0].Text
 				break
 			}
@@ -52,7 +55,7 @@ func newAlternative(s shape, isBranch bool) *alternative {
 	return a
 }
 
-// ruleWith compiles the table's keywords in a, with those of extra, for the types.
+// ruleWith compiles the keywords on the value itself, those of a and of extra, for the types.
 func (a *alternative) ruleWith(types schema.Types, extra *jsontree.Value) *schema.Rule {
 	all := jsontree.NewArray()
 	for _, part := range a.with(extra).parts {
@@ -79,12 +82,14 @@ const fewIntegers = 256
 
 // values returns all of a's values of the types, if they can be listed.
 func (a *alternative) values(types schema.Types) (values []*jsontree.Value, ok bool) {
-	const exact = 1 << 53
+	const maxExact = 1 << 53 // within this, Max-Min cannot overflow
 	values = slices.Clone(a.listed)
-	if types &= a.types; values == nil {
+	types &= a.types
+	if values == nil {
 		values = []*jsontree.Value{jsontree.NewNull(), jsontree.NewBool(false), jsontree.NewBool(true)}
 		listable := schema.Null | schema.Boolean
-		if r := a.rule.Ints; -exact < r.Min && r.Min <= r.Max && r.Max < exact && r.Max-r.Min < fewIntegers {
+		r := a.rule.Ints
+		if -maxExact < r.Min && r.Min <= r.Max && r.Max < maxExact && r.Max-r.Min < fewIntegers {
 			listable |= schema.Integer
 			for n := r.Min; n <= r.Max; n++ {
 				values = append(values, jsontree.NewNumber(strconv.FormatInt(n, 10)))
@@ -105,29 +110,29 @@ var opposites = map[string]string{
 // meets reports whether each of a's values of the types is sure to meet k with
 // the operand. If not, refused has those that do not, where they can be listed.
 func (a *alternative) meets(types schema.Types, k *schema.Keyword, operand *jsontree.Value) (ok bool, refused []*jsontree.Value) {
-	if types &= a.types & k.On; types == 0 {
+	types &= a.types & k.On
+	if types == 0 {
 		return true, nil
 	}
-	for _, own := range a.with(a.unstated(types)).all(k.Name) {
+	for _, own := range a.with(a.impliedKeywords(types)).all(k.Name) {
 		if k.Check(own) == nil && k.Implies(own, operand) {
 			return true, nil
 		}
 	}
-	// A rule leaves base64 to its caller.
-	if rule := schema.Compile(jsontree.NewObject().Set(k.Name, operand)); !rule.Base64 {
-		if values, listable := a.values(types); listable {
-			refused = slices.DeleteFunc(values, rule.Admits)
-			return len(refused) == 0, refused
-		}
+	rule := schema.Compile(jsontree.NewObject().Set(k.Name, operand))
+	values, listable := a.values(types)
+	if listable && !rule.Base64 { // Admits does not check base64
+		refused = slices.DeleteFunc(values, rule.Admits)
+		return len(refused) == 0, refused
 	}
 	opposite := opposites[k.Name]
 	return opposite != "" && a.ruleWith(types, jsontree.NewObject().Set(opposite, operand)).Conflict() != "", nil
 }
 
-// unstated returns the keywords that follow from a's structure.
-func (a *alternative) unstated(types schema.Types) *jsontree.Value {
-	zero := jsontree.NewInt(0)
-	facts := jsontree.NewObject().Set("minLength", zero).Set("minItems", zero).Set("minProperties", jsontree.NewInt(len(a.required().list)))
+// impliedKeywords returns the keywords that follow from a's structure.
+func (a *alternative) impliedKeywords(types schema.Types) *jsontree.Value {
+	facts := jsontree.NewObject().Set("minLength", jsontree.NewInt(0)).Set("minItems", jsontree.NewInt(0))
+	facts.Set("minProperties", jsontree.NewInt(len(a.required().list)))
 	if types == schema.Integer {
 		facts.Set("multipleOf", jsontree.NewInt(1))
 	}
@@ -137,11 +142,11 @@ func (a *alternative) unstated(types schema.Types) *jsontree.Value {
 	return facts
 }
 
-// exclusive reports whether it is certain that no value fits two of the branches.
-func (d *document) exclusive(branches []*jsontree.Value) bool {
+// areDisjoint reports whether it is certain that no value fits two of the branches.
+func (d *document) areDisjoint(branches []*jsontree.Value) bool {
 	var earlier []*alternative
 	for _, branch := range branches {
-		own, ok := shape{document: d}.with(jsontree.NewObject().Set("anyOf", jsontree.NewArray(branch))).alternatives()
+		own, ok := d.shapeOf(jsontree.NewObject().Set("anyOf", jsontree.NewArray(branch))).alternatives()
 		if !ok {
 			return false
 		}
@@ -160,10 +165,10 @@ func (a *alternative) mayOverlap(b *alternative) bool {
 	if values, ok := a.values(shared); ok {
 		return slices.ContainsFunc(values, b.rule.Admits)
 	}
-	return !a.otherVariant(b)
+	return !a.isOtherVariant(b)
 }
 
-// otherVariant reports whether the two are objects that a tag tells apart.
-func (a *alternative) otherVariant(b *alternative) bool {
+// isOtherVariant reports whether the two are objects that a tag tells apart.
+func (a *alternative) isOtherVariant(b *alternative) bool {
 	return a.tag != "" && a.tagKey == b.tagKey && a.tag != b.tag
 }

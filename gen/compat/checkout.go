@@ -1,16 +1,18 @@
 package compat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
 // A checkout is a copy of a commit, outside the working tree that it stands for.
@@ -45,8 +47,14 @@ func (c checkout) original(path string) string {
 	return path
 }
 
-// above returns the nearest file of the copy with that name, in dir or above it, or "".
-func (c checkout) above(dir, name string) string {
+// contains reports whether path lies in the copy.
+func (c checkout) contains(path string) bool {
+	_, inside := rebase(path, c.copy, "")
+	return inside
+}
+
+// findUpward returns the nearest file of the copy with that name, in dir or above it, or "".
+func (c checkout) findUpward(dir, name string) string {
 	for ; strings.HasPrefix(dir, c.copy); dir = filepath.Dir(dir) {
 		if exists(filepath.Join(dir, name)) {
 			return filepath.Join(dir, name)
@@ -60,54 +68,49 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// prepare makes the go command see the copy as it would see the commit in the
-// working tree. It returns the copy's equivalent of here, and false if that is in no module.
-func (c checkout) prepare(ctx context.Context, here place) (there place, ok bool, err error) {
-	settings, err := here.output(ctx, "go", "env", "GOWORK", "GOMOD", "GOFLAGS")
+// errNoModule means that the commit has no module where the user is, and so no tools.
+var errNoModule = errors.New("the commit has no module here")
+
+// prepare returns a runner in which the go command sees the copy as it would see the commit in the working tree.
+func (c checkout) prepare(ctx context.Context, inTree subprocess.Runner) (inCopy subprocess.Runner, err error) {
+	settings, err := inTree.Output(ctx, "go", "env", "GOWORK", "GOMOD", "GOFLAGS")
 	if err != nil {
-		return there, false, err
+		return inCopy, err
 	}
 	values := strings.Split(settings+"\n\n", "\n")
-	work, goMod, flags := values[0], values[1], values[2]
-	if _, inside := rebase(c.relocate("", goMod), c.copy, ""); !inside && filepath.Base(goMod) == "go.mod" && (work == "" || work == "off") {
-		return there, false, fmt.Errorf("%s is outside the git repository %s; compare with a snapshot", goMod, c.tree)
+	goWork, goMod, flags := values[0], values[1], values[2]
+	noWorkspace := goWork == "" || goWork == "off"
+	if noWorkspace && filepath.Base(goMod) == "go.mod" && !c.contains(c.relocate("", goMod)) {
+		return inCopy, fmt.Errorf("%s is outside the git repository %s; compare with a snapshot", goMod, c.tree)
 	}
-	there.dir = c.relocate("", here.dir)
-	if err := os.MkdirAll(there.dir, 0o700); err != nil {
-		return there, false, err
+	inCopy = subprocess.Runner{Dir: c.relocate("", inTree.Dir), Env: inTree.Env}
+	if err := os.MkdirAll(inCopy.Dir, 0o700); err != nil {
+		return inCopy, err
 	}
-	switch committed := c.above(there.dir, "go.work"); {
-	case work == "off":
-	case work != "" && exists(c.relocate("", work)): // else it is uncommitted
-		work = c.relocate("", work)
-	case work == "" && committed != "":
-		work = committed
-	case work == "":
-		work = "off"
+	if goWork == "" {
+		goWork = cmp.Or(c.findUpward(inCopy.Dir, "go.work"), "off")
+	} else if goWork != "off" && exists(c.relocate("", goWork)) { // or else it is not committed
+		goWork = c.relocate("", goWork)
 	}
-	main := work
-	if work == "off" {
-		if main = c.above(there.dir, "go.mod"); main == "" {
-			return there, false, nil
-		}
+	mainFile := goWork // the go.work or go.mod that the go command starts from
+	if goWork == "off" {
+		mainFile = c.findUpward(inCopy.Dir, "go.mod")
 	}
+	if mainFile == "" {
+		return inCopy, errNoModule
+	}
+	flags = "GOFLAGS=" + flags + " -buildvcs=false"
 	// With a vendor directory no replacement is followed, and each must stay as modules.txt has it.
-	_, inCopy := rebase(main, c.copy, "")
-	mode := "-mod=vendor"
-	if !inCopy || !exists(filepath.Join(filepath.Dir(main), "vendor", "modules.txt")) {
-		mode = "-mod=readonly"
-		for _, dir := range c.modules {
-			err = errors.Join(err, c.relocateModule(dir))
-		}
-		if err == nil && work != "off" {
-			work, ok, err = c.relocateWorkspace(work)
-			if !ok {
-				return there, false, err
-			}
-		}
+	if c.contains(mainFile) && exists(filepath.Join(filepath.Dir(mainFile), "vendor", "modules.txt")) {
+		return inCopy.With("GOWORK="+goWork, flags+" -mod=vendor"), nil
 	}
-	there.env = append(slices.Clip(here.env), "GOWORK="+work, "GOFLAGS="+flags+" -buildvcs=false "+mode)
-	return there, err == nil, err
+	for _, dir := range c.modules {
+		err = errors.Join(err, c.relocateModule(dir))
+	}
+	if err == nil && goWork != "off" {
+		goWork, err = c.relocateWorkspace(goWork)
+	}
+	return inCopy.With("GOWORK="+goWork, flags+" -mod=readonly"), err
 }
 
 // replacer is a go.mod or a go.work.
@@ -144,14 +147,14 @@ func (c checkout) relocateModule(dir string) error {
 
 // relocateWorkspace writes, beside the copy, a go.work that uses its modules. The
 // one at path may be uncommitted, and use modules that are newer than the commit.
-func (c checkout) relocateWorkspace(path string) (moved string, used bool, err error) {
+func (c checkout) relocateWorkspace(path string) (moved string, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	work, err := modfile.ParseWork(path, data, nil)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	var uses []*modfile.Use
 	for _, use := range work.Use {
@@ -159,16 +162,18 @@ func (c checkout) relocateWorkspace(path string) (moved string, used bool, err e
 			uses = append(uses, &modfile.Use{Path: dir})
 		}
 	}
+	if uses == nil {
+		return "", errNoModule
+	}
 	work.SetUse(uses)
 	if err := c.relocateReplacements(work, filepath.Dir(path), work.Replace); err != nil {
-		return "", false, err
+		return "", err
 	}
 	work.Cleanup()
 	moved = filepath.Join(filepath.Dir(c.copy), "go.work")
 	sums, err := os.ReadFile(path + ".sum")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", false, err
+		return "", err
 	}
-	err = errors.Join(os.WriteFile(moved, modfile.Format(work.Syntax), 0o600), os.WriteFile(moved+".sum", sums, 0o600))
-	return moved, err == nil && uses != nil, err
+	return moved, errors.Join(os.WriteFile(moved, modfile.Format(work.Syntax), 0o600), os.WriteFile(moved+".sum", sums, 0o600))
 }

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -21,9 +22,10 @@ type comparison struct {
 
 // A pair is two shapes that are being compared, or have been.
 type pair struct {
-	found         findings
-	done, assumed bool
-	keep          [2]shape // since the key holds their addresses
+	found   findings
+	done    bool
+	assumed bool     // it was met again before it was done, and taken to pass
+	shapes  [2]shape // keeps their parts alive, since the pair's key holds their addresses
 }
 
 // A finding is a change to the value at path.
@@ -50,7 +52,7 @@ func (f *findings) addUnder(step gen.Step, inner findings) {
 	}
 }
 
-func (f findings) breaking() (n int) {
+func (f findings) countBreaking() (n int) {
 	for _, one := range f {
 		if one.breaking {
 			n++
@@ -61,11 +63,11 @@ func (f findings) breaking() (n int) {
 
 // distinct keeps one path to each change: a shared definition may have very many.
 func (f findings) distinct() findings {
-	seen, said := map[*change]bool{}, map[string]bool{}
+	seenChanges, seenTexts := map[*change]bool{}, map[string]bool{}
 	return slices.DeleteFunc(f, func(one finding) bool {
-		words := fmt.Sprint(one.path, *one.change)
-		repeated := seen[one.change] || said[words]
-		seen[one.change], said[words] = true, true
+		text := fmt.Sprint(one.path, *one.change)
+		repeated := seenChanges[one.change] || seenTexts[text]
+		seenChanges[one.change], seenTexts[text] = true, true
 		return repeated
 	})
 }
@@ -75,15 +77,15 @@ func compareSchemas(before, after *jsontree.Value, output bool) findings {
 		return nil
 	}
 	c := &comparison{output: output, pairs: map[string]*pair{}}
-	sent, accepted := ordered(c, newDocument(before), newDocument(after))
-	if !sent.plain() || !accepted.plain() {
+	sent, accepted := swapForOutput(c, newDocument(before), newDocument(after))
+	if !sent.hasOnlyPointers() || !accepted.hasOnlyPointers() {
 		return unproven("its references are not all JSON pointers")
 	}
-	return c.shapes(shape{document: sent}.with(sent.root), shape{document: accepted}.with(accepted.root))
+	return c.compareShapes(sent.shapeOf(sent.root), accepted.shapeOf(accepted.root))
 }
 
-// ordered turns what is sent and accepted into what is old and new, and back.
-func ordered[T any](c *comparison, a, b T) (T, T) {
+// swapForOutput turns (sent, accepted) into (old, new), and back.
+func swapForOutput[T any](c *comparison, a, b T) (T, T) {
 	if c.output {
 		return b, a
 	}
@@ -95,37 +97,40 @@ func unproven(why string) (found findings) {
 	return found
 }
 
-// way words the direction of a change.
-func (c *comparison) way(breaking bool) string {
+// direction says whether a change lets more values through or fewer.
+func (c *comparison) direction(breaking bool) string {
 	if breaking == c.output {
 		return "is wider"
 	}
 	return "is narrower"
 }
 
-// shapes compares each pair once. A pair that is met again inside itself is assumed to pass.
-func (c *comparison) shapes(sent, accepted shape) findings {
+// compareShapes compares each pair once. A pair that is met again inside itself is assumed to pass.
+func (c *comparison) compareShapes(sent, accepted shape) findings {
 	if len(sent.parts)+len(accepted.parts) == 0 {
 		return nil
 	}
 	var found findings
 	for _, k := range schema.Keywords {
-		// An input's default is the business of the object that it is in.
-		if !k.Constrains() && (k.Name != "default" || c.output) && !sent.flat().first(k.Name).Equal(accepted.flat().first(k.Name)) {
+		// compareProperty reports a change to an input's default.
+		isAnnotation := !k.Constrains() && (k.Name != "default" || c.output)
+		if isAnnotation && !sent.flattened().first(k.Name).Equal(accepted.flattened().first(k.Name)) {
 			found.add(false, "has a change to its %s", k.Name)
 		}
 	}
-	sent, accepted = sent.target(), accepted.target()
+	sent, accepted = sent.skipReference(), accepted.skipReference()
 	key := sent.identity() + "|" + accepted.identity()
 	p := c.pairs[key]
 	if p != nil {
 		p.assumed = p.assumed || !p.done
 		return append(found, p.found...)
 	}
-	p, start := &pair{keep: [2]shape{sent, accepted}}, len(c.passed)
+	p = &pair{shapes: [2]shape{sent, accepted}}
 	c.pairs[key] = p
-	p.found, p.done = c.choices(sent, accepted).distinct(), true
-	if p.found.breaking() == 0 {
+	start := len(c.passed)
+	p.found = c.matchAlternatives(sent, accepted).distinct()
+	p.done = true
+	if p.found.countBreaking() == 0 {
 		c.passed = append(c.passed, key)
 	} else if p.assumed {
 		// What passed meanwhile may have rested on the assumption.
@@ -137,8 +142,8 @@ func (c *comparison) shapes(sent, accepted shape) findings {
 	return append(found, p.found...)
 }
 
-// target skips a reference that adds no rule, so that each use of a definition is the same pair.
-func (s shape) target() shape {
+// skipReference skips a reference that adds no rule, so that each use of a definition is the same pair.
+func (s shape) skipReference() shape {
 	if len(s.parts) != 1 || s.parts[0].Get("$ref") == nil {
 		return s
 	}
@@ -147,9 +152,10 @@ func (s shape) target() shape {
 			return s
 		}
 	}
-	return shape{document: s.document}.with(schema.Target(s.root, s.parts[0]))
+	return s.shapeOf(schema.Target(s.root, s.parts[0]))
 }
 
+// identity returns a text that shapes with the same parts share.
 func (s shape) identity() string {
 	addresses := make([]string, len(s.parts))
 	for i, part := range s.parts {
@@ -159,8 +165,8 @@ func (s shape) identity() string {
 	return fmt.Sprint(addresses)
 }
 
-// choices finds, for each alternative that is sent and each of its types, one that accepts it.
-func (c *comparison) choices(sent, accepted shape) (found findings) {
+// matchAlternatives finds, for each alternative that is sent and each of its types, one that accepts it.
+func (c *comparison) matchAlternatives(sent, accepted shape) (found findings) {
 	from, okFrom := sent.alternatives()
 	to, okTo := accepted.alternatives()
 	if !okFrom || !okTo {
@@ -170,31 +176,39 @@ func (c *comparison) choices(sent, accepted shape) (found findings) {
 		return unproven(fmt.Sprintf("it has more than %d alternatives", maxAlternatives))
 	}
 	sentTypes, acceptedTypes := typesOf(from), typesOf(to)
-	if before, after := ordered(c, sentTypes, acceptedTypes); before != after {
+	if before, after := swapForOutput(c, sentTypes, acceptedTypes); before != after {
 		found.add(sentTypes&^acceptedTypes != 0, "changed type from %s to %s", before, after)
 	}
 	for _, a := range from {
 		for rest := a.types & acceptedTypes; rest != 0; {
-			// Types that the same alternatives take go together.
-			one := schema.Types(1) << bits.TrailingZeros8(uint8(rest))
-			types, candidates := rest, []*alternative(nil)
-			for _, b := range to {
-				if b.types&one == 0 {
-					types &^= b.types
-				} else if types &= b.types; !a.otherVariant(b) {
-					candidates = append(candidates, b)
-				}
-			}
+			types, candidates := a.nextTypeGroup(rest, to)
+			found = append(found, c.closest(a, types, candidates)...)
 			rest &^= types
-			found = append(found, c.best(a, types, candidates)...)
 		}
 	}
 	for _, b := range to {
 		if b.tag != "" && sentTypes&schema.Object != 0 && !slices.ContainsFunc(from, b.mayOverlap) {
-			found = append(found, c.variant(b, false)...)
+			found = append(found, c.loneVariant(b, false)...)
 		}
 	}
 	return found
+}
+
+// nextTypeGroup returns the first of types, with the others that just the same
+// alternatives accept, and those of these alternatives that a's values may fit.
+func (a *alternative) nextTypeGroup(types schema.Types, accepted []*alternative) (group schema.Types, candidates []*alternative) {
+	first := schema.Types(1) << bits.TrailingZeros8(uint8(types))
+	for _, b := range accepted {
+		if b.types&first == 0 {
+			types &^= b.types
+			continue
+		}
+		types &= b.types
+		if !a.isOtherVariant(b) {
+			candidates = append(candidates, b)
+		}
+	}
+	return types, candidates
 }
 
 func typesOf(alternatives []*alternative) (types schema.Types) {
@@ -204,8 +218,8 @@ func typesOf(alternatives []*alternative) (types schema.Types) {
 	return types
 }
 
-// variant words a variant that only one side has.
-func (c *comparison) variant(a *alternative, breaking bool) (found findings) {
+// loneVariant reports a variant that only one side has.
+func (c *comparison) loneVariant(a *alternative, breaking bool) (found findings) {
 	verb := "lost"
 	if breaking == c.output {
 		verb = "gained"
@@ -214,25 +228,26 @@ func (c *comparison) variant(a *alternative, breaking bool) (found findings) {
 	return found
 }
 
-// best returns the changes from a to the candidate that differs least.
-func (c *comparison) best(a *alternative, types schema.Types, candidates []*alternative) (best findings) {
+// closest returns the changes from a to the candidate that differs least.
+func (c *comparison) closest(a *alternative, types schema.Types, candidates []*alternative) (best findings) {
 	if len(candidates) == 0 {
-		return c.variant(a, true)
+		return c.loneVariant(a, true)
 	}
 	for i, b := range candidates {
-		found := c.alternatives(a, b, types)
-		if n, least := found.breaking(), best.breaking(); i == 0 || n < least || n == least && len(found) < len(best) {
+		found := c.compareAlternatives(a, b, types)
+		if i == 0 || cmp.Or(found.countBreaking()-best.countBreaking(), len(found)-len(best)) < 0 {
 			best = found
 		}
 		if len(best) == 0 {
 			break
 		}
 	}
-	// Several candidates may share out its values.
-	if values, ok := a.values(types); ok && len(values) > 1 && len(candidates) > 1 && best.breaking() > 0 {
+	// No one candidate accepts all of a's values, but each value may have one that accepts it.
+	values, _ := a.values(types)
+	if len(values) > 1 && len(candidates) > 1 && best.countBreaking() > 0 {
 		best = nil
 		for _, v := range values {
-			if found := c.best(a.only(v), schema.TypeOf(v), candidates); found.breaking() > 0 {
+			if found := c.closest(a.only(v), schema.TypeOf(v), candidates); found.countBreaking() > 0 {
 				best = append(best, found...)
 			}
 		}
@@ -240,13 +255,15 @@ func (c *comparison) best(a *alternative, types schema.Types, candidates []*alte
 	return best
 }
 
-func (c *comparison) alternatives(a, b *alternative, types schema.Types) findings {
-	found := slices.Concat(c.keywords(a, b, types), c.assertions(a, b))
+// compareAlternatives compares the values of the types. Here and in what it calls, a is sent and b accepts.
+func (c *comparison) compareAlternatives(a, b *alternative, types schema.Types) findings {
+	found := slices.Concat(c.compareKeywords(a, b, types), c.compareOpaqueRules(a, b))
 	if types&schema.Array != 0 {
-		found = append(found, c.items(a, b)...)
+		found = append(found, c.compareItems(a, b)...)
 	}
 	if types&schema.Object != 0 {
-		found = slices.Concat(found, c.properties(a, b), c.extraKeys(a, b), c.oneofs(a, b))
+		found = slices.Concat(found, c.compareProperties(a, b), c.compareExtraKeys(a, b))
+		found = slices.Concat(found, c.brokenKeyGroups(a, b, true), c.brokenKeyGroups(b, a, false))
 	}
 	if a.tag == "" || b.tag == "" {
 		return found
@@ -256,10 +273,10 @@ func (c *comparison) alternatives(a, b *alternative, types schema.Types) finding
 	return inVariant
 }
 
-func (c *comparison) items(a, b *alternative) (found findings) {
+func (c *comparison) compareItems(a, b *alternative) (found findings) {
 	for i := range max(a.tupleLength(), b.tupleLength()) + 1 {
 		if i < a.rule.ItemCount.Max {
-			found.addUnder(gen.Step{Kind: gen.ElementStep}, c.shapes(a.item(i), b.item(i)))
+			found.addUnder(gen.Step{Kind: gen.ElementStep}, c.compareShapes(a.item(i), b.item(i)))
 		}
 	}
 	return found

@@ -52,7 +52,8 @@ func (c Change) String() string { return fmt.Sprintf("%s: %s: %s", c.Pos, c.Tool
 
 // Compare lists the changes from before to after. The error is for a schema that is not JSON.
 func Compare(before, after []Tool) (changes []Change, err error) {
-	successors, label := match(before, after), labeller(before, after)
+	successors := match(before, after)
+	label := labeller(before, after)
 	kept := make([]bool, len(after))
 	for i, old := range before {
 		j := successors[i]
@@ -85,7 +86,7 @@ func Compare(before, after []Tool) (changes []Change, err error) {
 // identities are the ways in which two tools may be the same one, surest first. "" matches nothing.
 var identities = []func(Tool) string{
 	func(t Tool) string { return t.Owner() + " " + t.Name },
-	func(t Tool) string { return t.Name + " " + compact(t.InputSchema) + compact(t.OutputSchema) },
+	func(t Tool) string { return t.Name + " " + schemasOf(t) },
 	func(t Tool) string { return t.Package + " " + t.Name },
 	func(t Tool) string { return t.Receiver + " " + t.Name },
 	func(t Tool) string { return t.Name },
@@ -96,23 +97,27 @@ var identities = []func(Tool) string{
 		return t.Owner() + " " + t.Func
 	},
 	func(t Tool) string {
-		// Go doc comments start with the name.
+		// A renamed function keeps its comment, but for the first word, which is its name.
 		_, rest, _ := strings.Cut(t.Description, " ")
 		if rest == "" {
 			return ""
 		}
-		return t.Owner() + " " + rest + compact(t.InputSchema) + compact(t.OutputSchema)
+		return t.Owner() + " " + rest + schemasOf(t)
 	},
 }
 
-func compact(text []byte) string {
-	v, _ := jsontree.Parse(string(text)) // compareTools reports it
-	return v.Canonical()
+// schemasOf returns a text that two tools share if their schemas are equal.
+func schemasOf(t Tool) string {
+	// compareTools reports a schema that is not JSON.
+	input, _ := jsontree.Parse(string(t.InputSchema))
+	output, _ := jsontree.Parse(string(t.OutputSchema))
+	return input.Canonical() + output.Canonical()
 }
 
 // match returns, for each old tool, the index of the new one that it became, or -1.
 func match(before, after []Tool) []int {
-	successors, taken := slices.Repeat([]int{-1}, len(before)), make([]bool, len(after))
+	successors := slices.Repeat([]int{-1}, len(before))
+	taken := make([]bool, len(after))
 	for _, identity := range identities {
 		free := map[string][]int{}
 		for j, t := range after {
@@ -126,7 +131,8 @@ func match(before, after []Tool) []int {
 				continue
 			}
 			if key := identity(t); key != "" && len(free[key]) > 0 {
-				successors[i], free[key] = free[key][0], free[key][1:]
+				successors[i] = free[key][0]
+				free[key] = free[key][1:]
 				taken[successors[i]] = true
 			}
 		}
@@ -134,13 +140,14 @@ func match(before, after []Tool) []int {
 	return successors
 }
 
-// labeller returns what names a tool in messages.
+// labeller returns a function that names a tool in messages: with its owner, if a set has several of that name.
 func labeller(sets ...[]Tool) func(Tool) string {
 	repeated := map[string]bool{}
 	for _, set := range sets {
 		seen := map[string]bool{}
 		for _, t := range set {
-			repeated[t.Name], seen[t.Name] = repeated[t.Name] || seen[t.Name], true
+			repeated[t.Name] = repeated[t.Name] || seen[t.Name]
+			seen[t.Name] = true
 		}
 	}
 	return func(t Tool) string {
@@ -164,29 +171,30 @@ func compareTools(before, after Tool) (changes []Change, err error) {
 	note(before.Confirm && !after.Confirm, false, "a call no longer needs approval")
 	note(before.Title != after.Title, false, "the title changed")
 	note(before.Description != after.Description, false, "the description changed")
-	note(before.Annotations.ReadOnly != after.Annotations.ReadOnly, false, fmt.Sprint("readOnly is now ", after.Annotations.ReadOnly))
-	note(before.Annotations.Idempotent != after.Annotations.Idempotent, false, fmt.Sprint("idempotent is now ", after.Annotations.Idempotent))
+	was, is := before.Annotations, after.Annotations
+	note(was.ReadOnly != is.ReadOnly, false, fmt.Sprint("readOnly is now ", is.ReadOnly))
+	note(was.Idempotent != is.Idempotent, false, fmt.Sprint("idempotent is now ", is.Idempotent))
 	note(before.OutputSchema != nil && after.OutputSchema == nil, true, "the result was removed")
 	note(before.OutputSchema == nil && after.OutputSchema != nil, false, "the result is new")
 
-	for _, side := range []struct {
-		before, after []byte
-		output        bool
-		position      func([]gen.Step) token.Position
-	}{{before.InputSchema, after.InputSchema, false, after.InputPos}, {before.OutputSchema, after.OutputSchema, true, after.OutputPos}} {
-		if side.before == nil || side.after == nil {
+	for _, output := range []bool{false, true} {
+		oldText, newText, position := before.InputSchema, after.InputSchema, after.InputPos
+		if output {
+			oldText, newText, position = before.OutputSchema, after.OutputSchema, after.OutputPos
+		}
+		if oldText == nil || newText == nil {
 			continue
 		}
-		old, errOld := jsontree.Parse(string(side.before))
-		now, errNow := jsontree.Parse(string(side.after))
-		if err := cmp.Or(errOld, errNow); err != nil {
+		oldSchema, errOld := jsontree.Parse(string(oldText))
+		newSchema, errNew := jsontree.Parse(string(newText))
+		if err := cmp.Or(errOld, errNew); err != nil {
 			return nil, fmt.Errorf("a schema is not JSON: %w", err)
 		}
-		if before.Func == "" && after.Func != "" && !side.output {
-			dropRepairedNulls(old)
+		if before.Func == "" && after.Func != "" && !output {
+			dropRepairedNulls(oldSchema)
 		}
-		for _, f := range compareSchemas(old, now, side.output) {
-			changes = append(changes, Change{Pos: side.position(f.path), Message: subject(f.path, side.output) + " " + f.text, Breaking: f.breaking})
+		for _, f := range compareSchemas(oldSchema, newSchema, output) {
+			changes = append(changes, Change{Pos: position(f.path), Message: subject(f.path, output) + " " + f.text, Breaking: f.breaking})
 		}
 	}
 	return changes, nil
@@ -220,9 +228,8 @@ func subject(path []gen.Step, output bool) string {
 			of = "a key of "
 		}
 	}
-	if quoted := jsontext.Quote(text); quoted[1:len(quoted)-1] != text {
-		text = quoted[1 : len(quoted)-1] // a line break in a name must not start a line
-	}
+	quoted := jsontext.Quote(text) // a line break in a name must not start a line
+	text = quoted[1 : len(quoted)-1]
 	switch {
 	case output && text == "":
 		return of + "the result"

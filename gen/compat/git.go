@@ -8,55 +8,38 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
 // ErrUnknownRef is the error for a ref that names no commit.
 var ErrUnknownRef = errors.New("no such commit")
 
-// A place is where programs are run, and with what environment.
-type place struct {
-	dir string
-	env []string
-}
+// A repository runs git at the root of a working tree.
+type repository struct{ subprocess.Runner }
 
-func (p place) command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = p.dir, append(slices.Clip(p.env), "PWD="+p.dir)
-	return cmd
-}
-
-func (p place) output(ctx context.Context, program string, args ...string) (string, error) {
-	out, err := p.command(ctx, program, args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = errors.New(strings.TrimSpace(string(exit.Stderr)))
-	}
-	if err != nil {
-		return "", fmt.Errorf("%s %s: %w", program, args[0], err)
-	}
-	return strings.TrimRight(string(out), "\r\n"), nil
-}
-
-// repository returns the root of the working tree that p is in.
-func (p place) repository(ctx context.Context) (place, error) {
-	// A hook's GIT_DIR would make git take p.dir for the root, and a submodule for its parent.
-	env := slices.DeleteFunc(slices.Clone(p.env), func(setting string) bool {
+// findRepository returns the repository that the runner's directory is in.
+func findRepository(ctx context.Context, run subprocess.Runner) (repository, error) {
+	// A hook's GIT_DIR would make git take the directory for the root, and a submodule for its parent.
+	run.Env = slices.DeleteFunc(slices.Clone(run.Environ()), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
-	root, err := place{p.dir, env}.output(ctx, "git", "rev-parse", "--show-toplevel")
-	return place{filepath.FromSlash(root), env}, err
+	root, err := run.Output(ctx, "git", "rev-parse", "--show-toplevel")
+	run.Dir = filepath.FromSlash(root)
+	return repository{run}, err
 }
 
-// commit resolves a ref, in which nothing is ever an option.
-func (p place) commit(ctx context.Context, ref string) (id string, err error) {
+// resolve returns the id of the commit that ref names. ref is never taken for an option.
+func (r repository) resolve(ctx context.Context, ref string) (id string, err error) {
 	id = ref
 	// A suffix would become part of a ref such as ":/text", so it goes on the id.
 	for _, suffix := range []string{"", "^{commit}"} {
-		if id, err = p.output(ctx, "git", "rev-parse", "--quiet", "--verify", "--end-of-options", id+suffix); err != nil || strings.HasPrefix(id, "^") {
+		id, err = r.Output(ctx, "git", "rev-parse", "--quiet", "--verify", "--end-of-options", id+suffix)
+		if err != nil || strings.HasPrefix(id, "^") {
 			return "", errors.Join(ctx.Err(), ErrUnknownRef)
 		}
 	}
@@ -66,8 +49,8 @@ func (p place) commit(ctx context.Context, ref string) (id string, err error) {
 // export writes a commit's files into the directory to, and returns the
 // directories that hold a go.mod. It reads git's objects alone: git archive
 // would leave out or edit what attributes tell it to, and a checkout needs an index.
-func (p place) export(ctx context.Context, commit, to string) (modules []string, err error) {
-	listing, err := p.output(ctx, "git", "ls-tree", "-r", "-z", "--full-tree", commit)
+func (r repository) export(ctx context.Context, commit, to string) (modules []string, err error) {
+	listing, err := r.Output(ctx, "git", "ls-tree", "-r", "-z", "--full-tree", commit)
 	if err != nil {
 		return nil, err
 	}
@@ -83,28 +66,32 @@ func (p place) export(ctx context.Context, commit, to string) (modules []string,
 			return nil, fmt.Errorf("the commit %s has a file outside its tree: %q", commit, path)
 		}
 		if e.mode != submoduleMode {
-			if files = append(files, e); filepath.Base(e.path) == "go.mod" && e.mode != linkMode {
+			files = append(files, e)
+			if filepath.Base(e.path) == "go.mod" && e.mode != linkMode {
 				modules = append(modules, filepath.Join(to, filepath.Dir(e.path)))
 			}
 			continue
 		}
 		// A submodule that is not checked out is empty now as well.
-		if _, err := os.Stat(filepath.Join(p.dir, e.path, ".git")); err == nil {
-			inner, err := place{filepath.Join(p.dir, e.path), p.env}.export(ctx, e.id, filepath.Join(to, e.path))
+		submodule := r
+		submodule.Dir = filepath.Join(r.Dir, e.path)
+		if exists(filepath.Join(submodule.Dir, ".git")) {
+			inner, err := submodule.export(ctx, e.id, filepath.Join(to, e.path))
 			if err != nil {
 				return nil, fmt.Errorf("the submodule %s: %w", path, err)
 			}
 			modules = append(modules, inner...)
 		}
 	}
-	return modules, p.writeFiles(ctx, files, to)
+	return modules, r.writeFiles(ctx, files, to)
 }
 
+// The modes that git ls-tree gives a submodule and a symbolic link.
 const submoduleMode, linkMode = "160000", "120000"
 
 type treeEntry struct{ mode, id, path string }
 
-func (p place) writeFiles(ctx context.Context, files []treeEntry, to string) error {
+func (r repository) writeFiles(ctx context.Context, files []treeEntry, to string) error {
 	if err := os.MkdirAll(to, 0o700); err != nil {
 		return err
 	}
@@ -117,9 +104,7 @@ func (p place) writeFiles(ctx context.Context, files []treeEntry, to string) err
 	for _, e := range files {
 		ids.WriteString(e.id + "\n")
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := p.command(ctx, "git", "cat-file", "--batch")
+	cmd := r.Command(ctx, "git", "cat-file", "--batch")
 	cmd.Stdin, cmd.Stderr = strings.NewReader(ids.String()), &stderr
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
@@ -131,8 +116,8 @@ func (p place) writeFiles(ctx context.Context, files []treeEntry, to string) err
 	objects := bufio.NewReader(pipe)
 	for _, e := range files {
 		if err := e.write(root, objects); err != nil {
-			stop()
-			_ = cmd.Wait() // it was killed
+			_ = cmd.Process.Kill()
+			_ = cmd.Wait() // so that stderr is complete
 			return fmt.Errorf("git cat-file: %s: %w %s", e.path, err, &stderr)
 		}
 	}

@@ -3,30 +3,32 @@ package compat
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// keywords compares each keyword of the table that rules values out.
-func (c *comparison) keywords(a, b *alternative, types schema.Types) (found findings) {
+// compareKeywords compares each keyword of the table that rules values out.
+func (c *comparison) compareKeywords(a, b *alternative, types schema.Types) (found findings) {
 	for _, k := range schema.Keywords {
 		if !k.Constrains() {
 			continue
 		}
-		broken := c.unmet(a, b, types, k, true)
-		if found = append(found, broken...); broken == nil {
-			found = append(found, c.unmet(b, a, types, k, false)...)
+		changes := c.unmet(a, b, types, k, true)
+		if changes == nil {
+			changes = c.unmet(b, a, types, k, false)
 		}
+		found = append(found, changes...)
 	}
 	return found
 }
 
-// unmet finds the operands of k in rules that some of values may fail.
+// unmet reports each operand of k in the alternative rules that a value of the alternative values may fail.
 func (c *comparison) unmet(values, rules *alternative, types schema.Types, k *schema.Keyword, breaking bool) (found findings) {
 	for _, operand := range rules.all(k.Name) {
 		if k.Check(operand) != nil {
-			continue // it is among the assertions
+			continue // opaqueRules has it
 		}
 		ok, refused := values.meets(types, k, operand)
 		if ok {
@@ -36,16 +38,16 @@ func (c *comparison) unmet(values, rules *alternative, types schema.Types, k *sc
 		if breaking == c.output {
 			before, after, verb = after, before, "now"
 		}
-		how := edit(k.Name, before, after)
+		how := describeEdit(k.Name, before, after)
 		if k.On == schema.Any && refused != nil {
 			how = fmt.Sprintf("it can %s be %s", verb, schema.List(refused))
 		}
-		found.add(breaking, "%s: %s", c.way(breaking), how)
+		found.add(breaking, "%s: %s", c.direction(breaking), how)
 	}
 	return found
 }
 
-func edit(name string, before, after *jsontree.Value) string {
+func describeEdit(name string, before, after *jsontree.Value) string {
 	switch {
 	case before == nil:
 		return fmt.Sprintf("%s %s was added", name, schema.Show(after))
@@ -55,58 +57,68 @@ func edit(name string, before, after *jsontree.Value) string {
 	return fmt.Sprintf("%s went from %s to %s", name, schema.Show(before), schema.Show(after))
 }
 
-// companions has the standard's assertions that are not reasoned about, each
-// with the keywords that complete it.
-var companions = map[string][]string{
-	"if": {"then", "else"}, "contains": {"minContains", "maxContains"}, "contentMediaType": {"contentSchema", "contentEncoding"},
-	"dependentRequired": nil, "dependentSchemas": nil, "dependencies": nil,
+// An opaqueRule is one that compat does not reason about. It is known to hold only where the other side has it too.
+type opaqueRule struct{ name, fingerprint string }
+
+// isOpaque reports whether k with the operand makes an opaqueRule. k may be nil.
+func (d *document) isOpaque(k *schema.Keyword, operand *jsontree.Value) bool {
+	switch {
+	case k == nil:
+		return false
+	case k.Name == "oneOf":
+		return !d.isExclusive(operand)
+	case k.Role == schema.Conditional:
+		// compareItems and compareExtraKeys reason about these three.
+		return k.Name != "prefixItems" && k.Name != "additionalItems" && k.Name != "patternProperties"
+	}
+	return k.Constrains() && k.Check(operand) != nil
 }
 
-// An assertion is a rule that is only known to hold where the other side has it too.
-type assertion struct{ name, fingerprint string }
+// bearsOn reports whether what stands under key, beside k, is part of k's meaning.
+func bearsOn(key string, k *schema.Keyword) bool {
+	other := schema.Find(key)
+	switch {
+	case key == k.Name || strings.HasPrefix(k.Name, "unevaluated"):
+		return true
+	case strings.HasPrefix(k.Name, "content"):
+		return strings.HasPrefix(key, "content")
+	}
+	return k.Role == schema.Conditional && other != nil && other.Role == schema.Qualifying && other.On == k.On
+}
 
-func (a *alternative) assertions() (all []assertion) {
+func (a *alternative) opaqueRules() (rules []opaqueRule) {
 	for _, part := range a.parts {
 		for _, m := range part.Entries() {
-			others, opaque := companions[m.Key]
-			k, rule := schema.Lookup(m.Key), jsontree.NewObject().Set(m.Key, m.Value)
-			switch {
-			case m.Key == "unevaluatedProperties" || m.Key == "unevaluatedItems":
-				rule = part // all beside it has a bearing
-			case !opaque && m.Key != "oneOf" && (k == nil || !k.Constrains() || k.Check(m.Value) == nil):
+			k := schema.Find(m.Key)
+			if !a.isOpaque(k, m.Value) {
 				continue
 			}
-			for _, key := range others {
-				if operand := part.Get(key); operand != nil {
-					rule.Set(key, operand)
-				}
-			}
-			if m.Key != "oneOf" || !a.isExclusive(m.Value) {
-				all = append(all, assertion{m.Key, fmt.Sprint(a.legacy, a.fingerprint(rule))})
-			}
+			rule := jsontree.NewObject()
+			rule.Members = slices.DeleteFunc(slices.Clone(part.Members), func(other jsontree.Member) bool { return !bearsOn(other.Key, k) })
+			rules = append(rules, opaqueRule{k.Name, fmt.Sprint(a.oldDraft, a.fingerprint(rule))})
 		}
 	}
-	return all
+	return rules
 }
 
 // isExclusive reports whether a oneOf says no more than an anyOf would.
 func (d *document) isExclusive(oneOf *jsontree.Value) bool {
 	if _, known := d.exclusives[oneOf]; !known {
-		d.exclusives[oneOf] = d.exclusive(oneOf.Items)
+		d.exclusives[oneOf] = d.areDisjoint(oneOf.Items)
 	}
 	return d.exclusives[oneOf]
 }
 
-func (c *comparison) assertions(a, b *alternative) (found findings) {
-	held, wanted := a.assertions(), b.assertions()
+func (c *comparison) compareOpaqueRules(a, b *alternative) (found findings) {
+	held, wanted := a.opaqueRules(), b.opaqueRules()
 	for _, rule := range wanted {
 		if !slices.Contains(held, rule) {
 			found = append(found, unproven(fmt.Sprintf("see its %q", rule.name))...)
 		}
 	}
 	for _, rule := range held {
-		if !slices.ContainsFunc(wanted, func(other assertion) bool { return other.name == rule.name }) {
-			found.add(false, "%s: see its %q", c.way(false), rule.name)
+		if !slices.ContainsFunc(wanted, func(other opaqueRule) bool { return other.name == rule.name }) {
+			found.add(false, "%s: see its %q", c.direction(false), rule.name)
 		}
 	}
 	return found

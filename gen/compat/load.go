@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
 // A Base is the tools of a git commit.
@@ -25,15 +26,16 @@ type Base struct {
 // LoadRef reads the tools that the packages had at a git ref, from their
 // source. It works on a temporary copy, and changes nothing in the repository.
 func LoadRef(ctx context.Context, cfg gen.Config, ref string, patterns ...string) (base Base, err error) {
-	here, err := placeOf(cfg)
+	dir, err := filepath.Abs(cfg.Dir)
 	if err != nil {
 		return base, err
 	}
-	repo, err := here.repository(ctx)
+	inTree := subprocess.Runner{Dir: dir, Env: cfg.Env}
+	repo, err := findRepository(ctx, inTree)
 	if err != nil {
 		return base, fmt.Errorf("%w: %w", ErrUnknownRef, err)
 	}
-	commit, err := repo.commit(ctx, ref)
+	commit, err := repo.resolve(ctx, ref)
 	if err != nil {
 		return base, err
 	}
@@ -46,22 +48,25 @@ func LoadRef(ctx context.Context, cfg gen.Config, ref string, patterns ...string
 	if err != nil {
 		return base, err
 	}
-	c := checkout{tree: repo.dir, copy: filepath.Join(resolved, "base")}
-	if c.modules, err = repo.export(ctx, commit, c.copy); err != nil {
+	c := checkout{tree: repo.Dir, copy: filepath.Join(resolved, "base")}
+	c.modules, err = repo.export(ctx, commit, c.copy)
+	if err != nil {
 		return base, err
 	}
-	there, inModule, err := c.prepare(ctx, here)
-	if err == nil && inModule {
-		cfg.Dir, cfg.Env = there.dir, there.env
-		base, err = c.load(ctx, cfg, patterns)
+	base, err = c.load(ctx, cfg, inTree, patterns)
+	if err != nil && !errors.Is(err, errNoModule) {
+		return base, fmt.Errorf("cannot read the tools at %s: %s", ref, strings.ReplaceAll(err.Error(), c.copy, c.tree))
 	}
-	if err != nil {
-		err = fmt.Errorf("cannot read the tools at %s: %s", ref, strings.ReplaceAll(err.Error(), c.copy, c.tree))
-	}
-	return base, err
+	return base, nil
 }
 
-func (c checkout) load(ctx context.Context, cfg gen.Config, patterns []string) (base Base, err error) {
+// load reads the copy's tools. inTree runs programs where the user does, in the working tree.
+func (c checkout) load(ctx context.Context, cfg gen.Config, inTree subprocess.Runner, patterns []string) (base Base, err error) {
+	inCopy, err := c.prepare(ctx, inTree)
+	if err != nil {
+		return base, err
+	}
+	cfg.Dir, cfg.Env, cfg.Strict = inCopy.Dir, inCopy.Env, false
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
@@ -72,10 +77,10 @@ func (c checkout) load(ctx context.Context, cfg gen.Config, patterns []string) (
 		}
 		given[moved[i]] = pattern
 	}
-	if moved, err = gen.Matching(ctx, cfg, moved...); err != nil || len(moved) == 0 {
+	moved, err = gen.Matching(ctx, cfg, moved...)
+	if err != nil || len(moved) == 0 {
 		return base, err
 	}
-	cfg.Strict = false
 	pkgs, err := gen.Load(ctx, cfg, moved...)
 	// A tool with a mistake may be missing or misread, which would hide a change.
 	for _, p := range pkgs {
@@ -98,18 +103,10 @@ func (c checkout) load(ctx context.Context, cfg gen.Config, patterns []string) (
 	return base, nil
 }
 
-func placeOf(cfg gen.Config) (p place, err error) {
-	if p.env = cfg.Env; p.env == nil {
-		p.env = os.Environ()
-	}
-	p.dir, err = filepath.Abs(cfg.Dir)
-	return p, err
-}
-
 // Within splits a snapshot's tools into those to compare with pkgs, and those
 // of other packages that still exist. The tools of a package that is gone are compared.
 func Within(ctx context.Context, cfg gen.Config, snapshot []Tool, pkgs []*gen.Package) (within, others []Tool, err error) {
-	var loaded, unloaded, elsewhere keys
+	var loaded, unloaded, elsewhere nameSet
 	for _, p := range pkgs {
 		loaded.add(p.Path)
 	}

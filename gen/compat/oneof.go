@@ -7,19 +7,20 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// isOneof reports whether an entry of allOf says that at most one of some keys is sent, as a protobuf oneof does.
-func isOneof(entry *jsontree.Value) bool { return schema.ExclusiveGroup(entry) != nil }
+// isKeyGroup reports whether an entry of allOf says that at most one of some keys is sent, as a protobuf oneof does.
+func isKeyGroup(entry *jsontree.Value) bool { return schema.ExclusiveGroup(entry) != nil }
 
-func (a *alternative) oneofs() (groups [][]string) {
+// keyGroups returns the groups of keys of which at most one may be sent.
+func (a *alternative) keyGroups() (groups [][]string) {
 	for _, part := range a.parts {
 		groups = append(groups, schema.ExclusiveKeys(part)...)
 	}
 	return groups
 }
 
-// together returns two keys of a group that a may have at once, if there are such.
-func (a *alternative) together(group []string) (x, y string, ok bool) {
-	own, names := a.oneofs(), a.names()
+// keysSentTogether returns two keys of a group that a may have at once, if there are any.
+func (a *alternative) keysSentTogether(group []string) (x, y string, ok bool) {
+	own, names := a.keyGroups(), a.names()
 	possible := slices.DeleteFunc(slices.Clone(group), func(key string) bool { return a.closed() && !names.has[key] })
 	for i, x := range possible {
 		for _, y := range possible[i+1:] {
@@ -31,16 +32,11 @@ func (a *alternative) together(group []string) (x, y string, ok bool) {
 	return "", "", false
 }
 
-// oneofs finds keys that may be sent together and are not accepted so, and the other way round.
-func (c *comparison) oneofs(sent, accepted *alternative) (found findings) {
-	for _, group := range accepted.oneofs() {
-		if x, y, ok := sent.together(group); ok {
-			found.add(true, "%s: see the rule that %q and %q exclude each other", c.way(true), x, y)
-		}
-	}
-	for _, group := range sent.oneofs() {
-		if x, y, ok := accepted.together(group); ok {
-			found.add(false, "%s: see the rule that %q and %q exclude each other", c.way(false), x, y)
+// brokenKeyGroups reports each group of the alternative rules of which the alternative values may have two keys.
+func (c *comparison) brokenKeyGroups(values, rules *alternative, breaking bool) (found findings) {
+	for _, group := range rules.keyGroups() {
+		if x, y, ok := values.keysSentTogether(group); ok {
+			found.add(breaking, "%s: see the rule that %q and %q exclude each other", c.direction(breaking), x, y)
 		}
 	}
 	return found

@@ -12,31 +12,33 @@ import (
 // A document is a whole schema, in which references are resolved.
 type document struct {
 	root *jsontree.Value
-	// legacy is set for the drafts that ignore what stands beside a $ref.
-	legacy     bool
-	exclusives map[*jsontree.Value]bool
+	// oldDraft is set for the drafts that ignore what stands beside a $ref.
+	oldDraft   bool
+	exclusives map[*jsontree.Value]bool // what isExclusive found, by oneOf list
 }
 
 func newDocument(root *jsontree.Value) *document {
 	return &document{root, strings.Contains(root.Get("$schema").Str(), "/draft-0"), map[*jsontree.Value]bool{}}
 }
 
-// plain reports whether each reference is a JSON pointer from the root.
-func (d *document) plain() bool {
-	plain := true
-	schema.Walk(d.root, func(path string, node *jsontree.Value) {
-		plain = plain && node.Get("$dynamicRef") == nil && node.Get("$recursiveRef") == nil && (path == "" || node.Get("$id") == nil) &&
-			(node.Get("$ref") == nil || schema.Target(d.root, node) != nil)
+// hasOnlyPointers reports whether each reference is a JSON pointer from the root.
+func (d *document) hasOnlyPointers() bool {
+	return !slices.ContainsFunc(schema.Reachable(d.root), func(node *jsontree.Value) bool {
+		isDynamic := node.Get("$dynamicRef") != nil || node.Get("$recursiveRef") != nil
+		isResource := node != d.root && node.Get("$id") != nil
+		return isDynamic || isResource || node.Get("$ref") != nil && schema.Target(d.root, node) == nil
 	})
-	return plain
 }
 
-// A shape is the values that fit each of some parts of a document. With no parts, that is every value.
+// A shape is the values that fit all of its parts, which are schemas in one document. With no parts, that is every value.
 type shape struct {
 	*document
 	parts []*jsontree.Value
 }
 
+func (d *document) shapeOf(parts ...*jsontree.Value) shape { return shape{document: d}.with(parts...) }
+
+// with returns s with more parts. It skips those that are nil.
 func (s shape) with(parts ...*jsontree.Value) shape {
 	s.parts = slices.Clip(s.parts)
 	for _, part := range parts {
@@ -47,18 +49,20 @@ func (s shape) with(parts ...*jsontree.Value) shape {
 	return s
 }
 
-// flat adds what references and allOf lead to, so that neither needs another look.
-func (s shape) flat() shape {
+// flattened adds the parts that references and allOf lead to, so that callers need not follow them.
+func (s shape) flattened() shape {
 	for i := 0; i < len(s.parts); i++ {
-		if s = s.with(schema.Target(s.root, s.parts[i])); !s.ignores(s.parts[i]) {
-			s = s.with(slices.DeleteFunc(slices.Clone(s.parts[i].Get("allOf").Elements()), isOneof)...)
+		s = s.with(schema.Target(s.root, s.parts[i]))
+		if !s.ignores(s.parts[i]) {
+			s = s.with(slices.DeleteFunc(slices.Clone(s.parts[i].Get("allOf").Elements()), isKeyGroup)...)
 		}
 	}
 	s.parts = slices.DeleteFunc(slices.Clone(s.parts), s.ignores)
 	return s
 }
 
-func (d *document) ignores(part *jsontree.Value) bool { return d.legacy && part.Get("$ref") != nil }
+// ignores reports whether part's own keywords do not count, because they stand beside a $ref in an old draft.
+func (d *document) ignores(part *jsontree.Value) bool { return d.oldDraft && part.Get("$ref") != nil }
 
 // all returns what the parts have under key.
 func (s shape) all(key string) (operands []*jsontree.Value) {
@@ -81,7 +85,7 @@ func (s shape) first(key string) *jsontree.Value {
 // maxAlternatives bounds the product of a value's anyOf and oneOf lists.
 const maxAlternatives = 4096
 
-// alternatives spells s out as a choice, in which oneOf counts as anyOf. It fails if there are too many.
+// alternatives returns one for each way to pick a branch of every anyOf and oneOf in s. ok is false if there are too many.
 func (s shape) alternatives() (found []*alternative, ok bool) {
 	budget := maxAlternatives
 	var choose func(s shape, decided []*jsontree.Value)
@@ -89,7 +93,7 @@ func (s shape) alternatives() (found []*alternative, ok bool) {
 		if budget < 0 {
 			return
 		}
-		s = s.flat()
+		s = s.flattened()
 		for _, list := range slices.Concat(s.all("anyOf"), s.all("oneOf")) {
 			if !slices.Contains(decided, list) {
 				for _, branch := range list.Items {
@@ -108,7 +112,7 @@ func (s shape) alternatives() (found []*alternative, ok bool) {
 }
 
 // names returns the properties that an object is described as having.
-func (s shape) names() (names keys) {
+func (s shape) names() (names nameSet) {
 	for _, properties := range s.all("properties") {
 		for _, m := range properties.Members {
 			if !m.Value.IsFalse() {
@@ -119,42 +123,45 @@ func (s shape) names() (names keys) {
 	return names
 }
 
-func (s shape) required() (names keys) {
+func (s shape) required() (names nameSet) {
 	for _, list := range s.all("required") {
 		names.add(list.Strings()...)
 	}
 	return names
 }
 
-// keys is a set of names that keeps their order.
-type keys struct {
+// A nameSet keeps its names in the order in which they were added.
+type nameSet struct {
 	list []string
 	has  map[string]bool
 }
 
-func (k *keys) add(names ...string) {
+func (k *nameSet) add(names ...string) {
 	if k.has == nil {
 		k.has = map[string]bool{}
 	}
 	for _, name := range names {
 		if !k.has[name] {
-			k.list, k.has[name] = append(k.list, name), true
+			k.list = append(k.list, name)
+			k.has[name] = true
 		}
 	}
 }
 
 // property returns what the value under name must fit.
 func (s shape) property(name string) shape {
-	value := shape{document: s.document}
+	value := s.shapeOf()
 	for _, part := range s.parts {
-		own := part.Get("properties").Get(name)
-		value = value.with(own)
+		declared := part.Get("properties").Get(name)
+		value = value.with(declared)
+		isExtra := declared == nil
 		for _, m := range part.Get("patternProperties").Entries() {
 			if matches, _ := regexp.MatchString(m.Key, name); matches { // a schema with a bad pattern does not generate
-				own, value = m.Value, value.with(m.Value)
+				value = value.with(m.Value)
+				isExtra = false
 			}
 		}
-		if own == nil {
+		if isExtra {
 			value = value.with(part.Get("additionalProperties"))
 		}
 	}
@@ -170,14 +177,14 @@ func (s shape) closed() bool {
 
 // tuple returns the schemas of an array's first items, and that of the rest.
 func (d *document) tuple(part *jsontree.Value) (first []*jsontree.Value, rest *jsontree.Value) {
-	switch items := part.Get("items"); {
+	items := part.Get("items")
+	switch {
 	case items.Is(jsontree.Array):
 		return items.Items, part.Get("additionalItems")
-	case d.legacy:
+	case d.oldDraft:
 		return nil, items
-	default:
-		return part.Get("prefixItems").Elements(), items
 	}
+	return part.Get("prefixItems").Elements(), items
 }
 
 // tupleLength returns the index from which all items have one schema.
@@ -191,7 +198,7 @@ func (s shape) tupleLength() (n int) {
 
 // item returns what an array's item at i must fit.
 func (s shape) item(i int) shape {
-	value := shape{document: s.document}
+	value := s.shapeOf()
 	for _, part := range s.parts {
 		first, rest := s.tuple(part)
 		if i < len(first) {
@@ -211,8 +218,8 @@ func (d *document) fingerprint(parts ...*jsontree.Value) string {
 		part := parts[i].Clone()
 		schema.Walk(part, func(_ string, node *jsontree.Value) {
 			node.Members = slices.DeleteFunc(node.Members, func(m jsontree.Member) bool {
-				k := schema.Lookup(m.Key)
-				return k != nil && !k.Constrains() || m.Key == "$defs" || m.Key == "definitions" || m.Key == "$comment"
+				k := schema.Find(m.Key)
+				return k != nil && !k.Asserts() && k.Role != schema.Qualifying || m.Key == "$comment"
 			})
 			slices.SortFunc(node.Members, byKey)
 			if properties := node.Get("properties"); properties != nil {

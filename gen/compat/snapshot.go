@@ -21,14 +21,16 @@ const snapshotVersion = 1
 type entry struct {
 	runtime.Definition
 	Meta struct {
-		Toolgen struct {
-			Version  float64 `json:"version"`
-			Package  string  `json:"package,omitempty"`
-			Receiver string  `json:"receiver,omitempty"`
-			Func     string  `json:"func,omitempty"`
-			Confirm  bool    `json:"confirm,omitempty"`
-		} `json:"toolgen"`
+		Toolgen entryMeta `json:"toolgen"`
 	} `json:"_meta"`
+}
+
+type entryMeta struct {
+	Version  float64 `json:"version"`
+	Package  string  `json:"package,omitempty"`
+	Receiver string  `json:"receiver,omitempty"`
+	Func     string  `json:"func,omitempty"`
+	Confirm  bool    `json:"confirm,omitempty"`
 }
 
 // WriteSnapshot writes the tools as a JSON array of definitions, which
@@ -37,8 +39,7 @@ func WriteSnapshot(w io.Writer, tools []Tool) error {
 	entries := make([]entry, len(tools))
 	for i, t := range tools {
 		entries[i].Definition = t.Definition
-		meta := &entries[i].Meta.Toolgen
-		meta.Version, meta.Package, meta.Receiver, meta.Func, meta.Confirm = snapshotVersion, t.Package, t.Receiver, t.Func, t.Confirm
+		entries[i].Meta.Toolgen = entryMeta{snapshotVersion, t.Package, t.Receiver, t.Func, t.Confirm}
 	}
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
@@ -59,13 +60,15 @@ func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
 	}
 	root = cmp.Or(root.At("/result/tools"), root.Get("tools"), root)
 	if !root.Is(jsontree.Array) {
-		return nil, fmt.Errorf("%s:1:1: a snapshot is a JSON array, as toolgen schema prints with no -format, or an answer to tools/list", filename)
+		return nil, errors.New(filename +
+			":1:1: a snapshot is a JSON array, as toolgen schema prints with no -format, or an answer to tools/list")
 	}
 	tools, pos := make([]Tool, len(root.Items)), token.Position{Filename: filename, Line: 1}
 	for i, item := range root.Items {
 		pos.Line += strings.Count(text[pos.Offset:item.Offset], "\n")
 		pos.Offset, pos.Column = item.Offset, item.Offset-strings.LastIndexByte(text[:item.Offset], '\n')
-		if tools[i], err = readEntry(item); err != nil {
+		tools[i], err = readEntry(item)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", pos, err)
 		}
 		tools[i].Pos = pos
@@ -74,8 +77,9 @@ func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
 }
 
 func readEntry(item *jsontree.Value) (t Tool, err error) {
-	if v := item.At("/_meta/toolgen/version"); v.Is(jsontree.Number) && v.Decimal().Cmp(jsontree.NewInt(snapshotVersion).Decimal()) > 0 {
-		return t, fmt.Errorf("this entry has version %s, and this toolgen reads up to %d; upgrade toolgen", v, snapshotVersion)
+	version := item.At("/_meta/toolgen/version")
+	if version.Is(jsontree.Number) && version.Decimal().Cmp(jsontree.NewInt(snapshotVersion).Decimal()) > 0 {
+		return t, fmt.Errorf("this entry has version %s, and this toolgen reads up to %d; upgrade toolgen", version, snapshotVersion)
 	}
 	if !schema.ValidToolName(item.Get("name").Str()) || !item.Get("inputSchema").Is(jsontree.Object) {
 		return t, errors.New(`a definition needs a tool's "name" and an "inputSchema", as toolgen schema prints with no -format`)

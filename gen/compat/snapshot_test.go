@@ -2,6 +2,8 @@ package compat_test
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -93,5 +95,28 @@ func TestAnotherServersList(t *testing.T) {
 		if got := compare(t, old, []compat.Tool{now}); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTagsAndExamplesAreNoPartOfASnapshot(t *testing.T) {
+	plain := tool(closed(`"a":`+integer), "")
+	tagged := plain
+	tagged.Tags, tagged.Examples = []string{"shop"}, []json.RawMessage{[]byte(`{"a":1}`)}
+	var want, got strings.Builder
+	if err := errors.Join(compat.WriteSnapshot(&want, []compat.Tool{plain}), compat.WriteSnapshot(&got, []compat.Tool{tagged})); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want.String(), got.String()); diff != "" {
+		t.Error(diff)
+	}
+	// Another server's list may have keys of these names, with values of any type.
+	other := strings.Replace(got.String(), `"name"`, `"tags": {}, "examples": 1, "name"`, 1)
+	old, err := compat.ReadSnapshot("old.json", []byte(other))
+	if err != nil {
+		t.Fatal(err)
+	}
+	now := []compat.Tool{tagged}
+	if changes := slices.Concat(compare(t, old, now), compare(t, now, old)); changes != nil {
+		t.Errorf("got %q", changes)
 	}
 }
