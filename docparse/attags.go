@@ -54,11 +54,6 @@ func cutTag(text string) (kind tagKind, rest string) {
 	return noTag, text
 }
 
-func isOtherTag(text string) bool {
-	kind, _ := cutTag(text)
-	return kind == otherTag
-}
-
 // isEntryTag reports whether text starts with a tag that is read as a Sphinx field is.
 func isEntryTag(text string) bool {
 	kind, _ := cutTag(text)
@@ -106,9 +101,7 @@ func (p *parser) addTag(lines []line) (problem string) {
 		if typ != "" {
 			p.returnTypes = append(p.returnTypes, typ)
 		}
-		first := lines[0]
-		first.text = text
-		p.addReturns(withInline(first, lines[1:]))
+		p.addReturns(withInline(lines[0].withText(text), lines[1:]))
 		return ""
 	}
 	e := entry{text: text, lines: lines}
@@ -118,7 +111,8 @@ func (p *parser) addTag(lines []line) (problem string) {
 		if name, ok := bareName(subject); ok {
 			e.label = parseType(typ + "," + m[2])
 			e.names, e.text = []string{name}, text[len(m[0]):]
-			e.optional, e.value = e.optional || optional, cmp.Or(e.value, value)
+			e.optional = e.optional || optional
+			e.value = cmp.Or(e.value, value)
 		}
 	}
 	switch {

@@ -20,6 +20,12 @@ type line struct {
 	apart  bool // never joined to the line above
 }
 
+// withText returns l with other text.
+func (l line) withText(text string) line {
+	l.text = text
+	return l
+}
+
 // flush reports whether l starts at the margin.
 func (l line) flush() bool { return l.indent == "" }
 
@@ -33,15 +39,15 @@ func (l line) deeperThan(other line) bool {
 // point, but it gets there in a few rounds.
 const maxRounds = 16
 
-// canonical formats a comment as gofmt does until nothing changes. All else in
-// this package reads only the outcome, and so cannot tell whether gofmt has run.
+// canonical formats a comment as gofmt does until nothing changes. The rest of
+// this package reads only the result, so a comment means the same before and after gofmt.
 func canonical(source []string) []line {
 	texts := make([]string, len(source))
 	for i, s := range source {
 		texts[i] = strings.TrimPrefix(strings.ReplaceAll(s, "\r", ""), " ")
 	}
 	texts = formatFully(texts)
-	// gofmt takes these for text, so they become spaces only once it has had its say.
+	// gofmt does not treat these as spaces, so they are replaced only after it has run.
 	if slices.ContainsFunc(texts, func(s string) bool { return strings.ContainsAny(s, noBreakSpaces+wideSpace) }) {
 		for i, s := range texts {
 			texts[i] = plainSpaces(s)
@@ -144,7 +150,8 @@ func locator(source []string) func(text string) int {
 	last := 0
 	return func(text string) int {
 		if k := key(text); len(unclaimed[k]) > 0 {
-			last, unclaimed[k] = unclaimed[k][0], unclaimed[k][1:]
+			last = unclaimed[k][0]
+			unclaimed[k] = unclaimed[k][1:]
 		}
 		return last
 	}

@@ -1,6 +1,7 @@
 package docparse
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -15,30 +16,28 @@ type entry struct {
 }
 
 func newEntry(l line) entry {
-	rest, item := cutMarker(l.text)
-	e := entry{text: rest, item: item}
-	if lab, text, ok := cutLabel(rest); ok && !l.fenced {
+	e := entry{lines: []line{l}}
+	e.text, e.item = cutMarker(l.text)
+	if lab, text, ok := cutLabel(e.text); ok && !l.fenced {
 		e.label, e.text = lab, text
 	}
 	e.opensList = strings.HasSuffix(e.text, ":")
-	e.lines = []line{l}
 	return e
 }
 
-func (e *entry) named() bool { return len(e.names) > 0 }
+func (l label) named() bool { return len(l.names) > 0 }
 
 func (e *entry) description() string {
-	first := e.lines[0]
-	first.text = e.text
-	return render(hang(first, e.lines[1:]))
+	return render(hang(e.lines[0].withText(e.text), e.lines[1:]))
 }
 
 // params gives one Param for each name.
 func (e *entry) params() []Param {
-	description := e.description()
-	params := make([]Param, len(e.names))
-	for i, name := range e.names {
-		params[i] = Param{Name: name, Type: e.typ, Description: description, Optional: e.optional, Default: e.value, Line: e.lines[0].source}
+	param := Param{Type: e.typ, Description: e.description(), Optional: e.optional, Default: e.value, Line: e.lines[0].source}
+	var params []Param
+	for _, name := range e.names {
+		param.Name = name
+		params = append(params, param)
 	}
 	return params
 }
@@ -46,14 +45,7 @@ func (e *entry) params() []Param {
 // A nameSet reports whether a name is a parameter's. It is nil where that is not known.
 type nameSet func(name string) bool
 
-func (s nameSet) hasAny(names ...string) bool {
-	for _, name := range names {
-		if s != nil && s(name) {
-			return true
-		}
-	}
-	return false
-}
+func (s nameSet) hasAny(names ...string) bool { return s != nil && slices.ContainsFunc(names, s) }
 
 func splitEntries(lines []line, params nameSet) []entry {
 	var entries []entry
@@ -80,10 +72,10 @@ func (e *entry) continuesWith(next *entry, params nameSet) bool {
 	case l.fenced:
 		return true
 	case l.deeperThan(first) && !sibling:
-		ragged := isParam && l.indent == first.indent+" "
+		offByOneSpace := isParam && l.indent == first.indent+" "
 		// gofmt indents a line that ends in a backslash, as a wrapped type does.
 		wrapsType := isParam && strings.HasSuffix(l.text, `, \`)
-		return !ragged && !wrapsType && (e.named() || e.item || !next.named())
+		return !offByOneSpace && !wrapsType && (e.named() || e.item || !next.named())
 	case next.item:
 		// gofmt flattens a nested list, so only the names tell it from the outer one.
 		nested := e.named() && (e.opensList || !e.item)

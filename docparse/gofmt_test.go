@@ -21,28 +21,34 @@ var ignoreLines = cmp.Options{
 	cmpopts.IgnoreFields(docparse.Problem{}, "Line"),
 }
 
-// checkGofmt fails if gofmt, run once or twice, changes what comment means.
-func checkGofmt(t *testing.T, comment string) {
+type readings struct {
+	Plain, ForParams *docparse.Doc
+	Prose            string
+}
+
+func readAllWays(lines []string) readings {
+	return readings{docparse.Parse(lines), docparse.ParseFor(lines, isParam), docparse.Prose(lines)}
+}
+
+// checkGofmt fails if gofmt, run once or twice, changes what comment means. It returns what ParseFor reads.
+func checkGofmt(t *testing.T, comment string) *docparse.Doc {
 	t.Helper()
 	src := source(comment)
-	typed := docLines(t, src)
+	want := readAllWays(docLines(t, src))
 	for range 2 {
 		formatted, err := format.Source([]byte(src))
 		if err != nil {
 			t.Fatal(err)
 		}
-		src = string(formatted)
-		lines := docLines(t, src)
-		for _, names := range []func(string) bool{nil, isParam} {
-			want, got := docparse.ParseFor(typed, names), docparse.ParseFor(lines, names)
-			if diff := cmp.Diff(want, got, ignoreLines); diff != "" {
-				t.Fatalf("typed %q\nformatted %q\n(-typed +formatted):\n%s", comment, src, diff)
-			}
+		if string(formatted) == src {
+			break // this source has been read already
 		}
-		if want, got := docparse.Prose(typed), docparse.Prose(lines); got != want {
-			t.Fatalf("Prose of %q is %q, and after gofmt %q", comment, want, got)
+		src = string(formatted)
+		if diff := cmp.Diff(want, readAllWays(docLines(t, src)), ignoreLines); diff != "" {
+			t.Fatalf("typed %q\nformatted %q\n(-typed +formatted):\n%s", comment, src, diff)
 		}
 	}
+	return want.ForParams
 }
 
 func TestCRLFBlock(t *testing.T) {
@@ -107,7 +113,8 @@ var (
 		"@param W W", "@return W", "@Summary W", "@Router /", "+optional", "W (W,", "W): W", "W：W", "\u00a0\u00a0W: W",
 		"[W]: https://example.com/W", "[x]: https://example.com", "W [x]", "W '' ``W``", "```", ">>> W",
 	}
-	uniqueWord = regexp.MustCompile(`w\d+x`)
+	placeholder = regexp.MustCompile("W")
+	uniqueWord  = regexp.MustCompile(`w\d+x`)
 )
 
 func randomComment(r *rand.Rand) string {
@@ -116,7 +123,7 @@ func randomComment(r *rand.Rand) string {
 		out.WriteString("//" + randomIndents[r.IntN(len(randomIndents))] + randomLines[r.IntN(len(randomLines))] + "\n")
 	}
 	n := 0
-	return regexp.MustCompile("W").ReplaceAllStringFunc(out.String(), func(string) string {
+	return placeholder.ReplaceAllStringFunc(out.String(), func(string) string {
 		n++
 		return fmt.Sprintf("w%dx", n)
 	})
@@ -126,10 +133,8 @@ func TestRandomComments(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		comment := randomComment(r)
-		checkGofmt(t, comment)
-
+		doc := checkGofmt(t, comment)
 		lines := docLines(t, source(comment))
-		doc := docparse.ParseFor(lines, isParam)
 		for _, p := range slices.Concat(doc.Params, doc.Results, doc.Errors) {
 			if !strings.Contains(lines[p.Line], p.Name) {
 				t.Fatalf("%s\n%q is not on line %d", comment, p.Name, p.Line)

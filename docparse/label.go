@@ -60,7 +60,8 @@ func parseType(s string) label {
 			kept = append(kept, m[1])
 			part = cmp.Or(m[3], "default="+m[2])
 		}
-		switch m := typeDefault.FindStringSubmatch(part); {
+		m := typeDefault.FindStringSubmatch(part)
+		switch {
 		case m != nil:
 			l.optional, l.value = true, straightLiteral(m[1])
 		case strings.EqualFold(strings.TrimSuffix(part, "."), "optional"):
@@ -93,7 +94,7 @@ func cutLabel(s string) (l label, text string, ok bool) {
 		if strings.HasPrefix(s, "**") && strings.HasPrefix(text, "** ") {
 			text = text[len("**"):]
 		}
-		if l, ok = parseLabel(before); ok {
+		if l, ok := parseLabel(before); ok {
 			return l, strings.TrimSpace(text), true
 		}
 	}
@@ -118,7 +119,8 @@ func joinWrappedTypes(lines []line) []line {
 		for _, next := range lines[1:n] {
 			l.text += " " + next.text
 		}
-		joined, lines = append(joined, l), lines[n:]
+		joined = append(joined, l)
+		lines = lines[n:]
 	}
 	return joined
 }

@@ -24,13 +24,14 @@ func Lines(g *ast.CommentGroup) (lines []string, positions []token.Pos) {
 			continue
 		}
 		texts, at := blockLines(c)
-		lines, positions = append(lines, texts...), append(positions, at...)
+		lines = append(lines, texts...)
+		positions = append(positions, at...)
 	}
 	return lines, positions
 }
 
 func isDirective(c *ast.Comment) bool {
-	// Text is the only way to go/ast's whole rule: it leaves directives out.
+	// go/ast does not export its whole test for a directive, but Text leaves directives out.
 	alone := ast.CommentGroup{List: []*ast.Comment{c}}
 	return alone.Text() == "" && strings.TrimSpace(c.Text) != "//" || constraint.IsPlusBuild(c.Text)
 }
@@ -45,7 +46,7 @@ func blockLines(c *ast.Comment) ([]string, []token.Pos) {
 		lines[0] = " " + strings.TrimSpace(lines[0])
 		return lines, positions
 	}
-	// By dropping blank lines, gofmt can leave what is then a gutter.
+	// gofmt drops outer blank lines, after which every line may start with a star.
 	if formatted := reformat(lines); len(lines) > 1 && allStarred(formatted) {
 		locate := locator(lines)
 		moved := make([]token.Pos, len(formatted))

@@ -16,7 +16,7 @@ var (
 
 // resolveLinks takes the brackets off each link that the comment defines, and drops its definition.
 func resolveLinks(lines []line) []line {
-	used := map[string]bool{} // has each defined link
+	used := map[string]bool{} // by the name of each link that the comment defines
 	var texts []string
 	for _, l := range lines {
 		if name, ok := definedLink(l); ok {

@@ -43,18 +43,20 @@ func withoutOtherLines(lines []line) []line {
 			continue
 		}
 		l.gap = l.gap || gap
-		kept, gap = append(kept, l), false
+		kept = append(kept, l)
+		gap = false
 	}
 	return kept
 }
 
-// cutOther returns what readers need of lines[i], and how many of the next lines go with the rest.
+// cutOther returns the part of lines[i] that is for readers, and how many of the next lines must be dropped too.
 func cutOther(lines []line, i int) (text string, dropped int) {
 	l := lines[i]
+	tag, _ := cutTag(l.text)
 	switch {
 	case l.fenced:
 		return l.text, 0
-	case isMarker(l) || isOtherTag(l.text) || toolLine.MatchString(l.text):
+	case isMarker(l) || tag == otherTag || toolLine.MatchString(l.text):
 		return "", 0
 	case oneofList.MatchString(l.text):
 		for i+1+dropped < len(lines) && !lines[i+1+dropped].flush() {
@@ -104,7 +106,7 @@ func withoutInternalNotes(lines []line) []line {
 		if start < 0 || end < 0 || start == len(kept)-1 && end < column {
 			continue
 		}
-		// The line stays even if it is empty, to hand on its gap.
+		// The line stays even if it is empty, so that the next line inherits its gap.
 		kept = kept[:start+1]
 		kept[start].text = strings.TrimSpace(strings.TrimSpace(kept[start].text[:column]) + l.text[end+len(closer):])
 		start = -1

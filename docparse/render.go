@@ -41,10 +41,9 @@ func render(lines []line) string {
 
 // wraps reports whether next goes on with the text of prev.
 func wraps(prev, next line) bool {
-	if next.gap || next.apart || prev.code || next.code || prev.fenced || next.fenced || isItem(next.text) || ownLine.MatchString(next.text) {
-		return false
-	}
-	if strings.HasPrefix(prev.text, ">>>") || isRule(prev.text) {
+	startsLine := next.gap || next.apart || next.code || next.fenced || isItem(next.text) || ownLine.MatchString(next.text)
+	endsLine := prev.code || prev.fenced || strings.HasPrefix(prev.text, ">>>") || isRule(prev.text)
+	if startsLine || endsLine {
 		return false
 	}
 	h, ok := parseHeading(next)
@@ -74,10 +73,11 @@ func hang(first line, rest []line) []line {
 			continue
 		}
 		if i == 1 && !first.code || i > 1 && !rest[i-2].code {
-			l.gap = false // gofmt's own
+			l.gap = false // gofmt added this blank line
 		}
 		inExample = l.deeperThan(rest[0]) && rest[0].code && (inExample || l.gap && !isItem(l.text))
-		if l.code = inExample; inExample {
+		l.code = inExample
+		if inExample {
 			l.indent = l.indent[len(rest[0].indent):]
 		}
 	}

@@ -25,9 +25,7 @@ func (p *parser) section(i int, h heading) int {
 		return p.keep(i, p.lines[i:start])
 	}
 	end := p.sectionEnd(start, h)
-	first := p.lines[i]
-	first.text = h.inline
-	body := withInline(first, p.lines[start:end])
+	body := withInline(p.lines[i].withText(h.inline), p.lines[start:end])
 
 	switch h.kind {
 	case returnSection:
@@ -65,15 +63,13 @@ func withInline(first line, body []line) []line {
 	if first.text == "" {
 		return body
 	}
-	if len(body) > 0 && body[0].code {
-		if a, b := newEntry(first), newEntry(body[0]); a.named() && b.named() {
-			// The entries that follow are aligned with the first.
-			first.indent, first.code = body[0].indent, true
-			body = slices.Clone(body)
-			body[0].gap = false
-		}
+	lines := slices.Concat([]line{first}, body)
+	if len(body) > 0 && body[0].code && newEntry(first).named() && newEntry(body[0]).named() {
+		// The entries that follow are aligned with the first.
+		lines[0].indent, lines[0].code = body[0].indent, true
+		lines[1].gap = false
 	}
-	return slices.Concat([]line{first}, body)
+	return lines
 }
 
 func (p *parser) paramSection(h heading, body []line, numpy bool) {
@@ -96,7 +92,8 @@ func (e *entry) takeType() {
 		if !isUnclosed(text) && !strings.HasSuffix(text, ",") && !strings.HasSuffix(text, `\`) {
 			break
 		}
-		text, rest = strings.TrimRight(text, `\ `)+" "+rest[0].text, rest[1:]
+		text = strings.TrimRight(text, `\ `) + " " + rest[0].text
+		rest = rest[1:]
 	}
 	names := e.names
 	e.label = parseType(text)
@@ -126,12 +123,12 @@ func (p *parser) sectionEnd(start int, h heading) int {
 		switch {
 		case linkDefinition.MatchString(l.text) && l.gap: // gofmt moves these to the end
 			return i
-		case !l.gap, i == start && h.inline == "":
+		case !l.gap, i == start && h.inline == "": // it goes on with the line above, or starts the body
 		case l.title || l.fenced:
 			return i
-		case first.item && e.item && e.named():
+		case first.item && e.item && e.named(): // another item of the list
 		case atMargin && first.named() && e.named() &&
-			(!startsUpper(l.text) || !p.lines[i-1].flush() || p.params.hasAny(e.names...)):
+			(!startsUpper(l.text) || !p.lines[i-1].flush() || p.params.hasAny(e.names...)): // another entry at the margin
 		default:
 			return i
 		}

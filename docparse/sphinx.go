@@ -43,7 +43,7 @@ func fieldNamed(key string) fieldKind {
 }
 
 // isField reports whether l starts a Sphinx field or a tag such as "@param",
-// sound or not, that does not belong in the description.
+// well-formed or not, that does not belong in the description.
 func isField(l line) bool {
 	if isEntryTag(l.text) {
 		return !l.fenced
@@ -91,18 +91,8 @@ func (p *parser) addField(lines []line) (problem string) {
 		return malformed
 	}
 	argument = strings.TrimSpace(argument)
-	lab, named := parseFieldLabel(argument)
-	sound := named || argument == ""
-	switch kind {
-	case paramField:
-		sound = named
-	case typeField:
-		sound = named && lab.typ == "" && !lab.optional
-	case returnTypeField:
-		sound = argument == ""
-	default:
-	}
-	if !sound {
+	lab := parseFieldLabel(argument)
+	if !kind.takesArgument(argument, lab) {
 		return malformed
 	}
 	e := entry{label: lab, text: strings.TrimSpace(body), lines: lines}
@@ -118,29 +108,41 @@ func (p *parser) addField(lines []line) (problem string) {
 	case returnTypeField:
 		p.returnTypes = append(p.returnTypes, e.description())
 	default:
-		first := lines[0]
-		first.text = e.text
-		if named {
-			first.text = strings.TrimSpace(argument + ": " + e.text)
+		if e.named() {
+			e.text = strings.TrimSpace(argument + ": " + e.text)
 		}
-		p.addReturns(withInline(first, lines[1:]))
+		p.addReturns(withInline(lines[0].withText(e.text), lines[1:]))
 	}
 	return ""
 }
 
-// parseFieldLabel also takes a type before the name: "int x".
-func parseFieldLabel(s string) (label, bool) {
+// takesArgument reports whether a field of this kind may have argument, whose label is l, between its key and its colon.
+func (k fieldKind) takesArgument(argument string, l label) bool {
+	switch k {
+	case paramField:
+		return l.named()
+	case typeField:
+		return l.named() && l.typ == "" && !l.optional
+	case returnTypeField:
+		return argument == ""
+	default:
+		return l.named() || argument == ""
+	}
+}
+
+// parseFieldLabel also takes a type before the name: "int x". The label has no names if s is none.
+func parseFieldLabel(s string) label {
 	if l, ok := parseLabel(s); ok {
-		return l, true
+		return l
 	}
 	space := strings.LastIndexAny(s, " \t")
 	name, ok := bareName(s[space+1:])
 	if !ok {
-		return label{}, false
+		return label{}
 	}
 	l := parseType(s[:space+1])
 	l.names = []string{name}
-	return l, true
+	return l
 }
 
 // applyTypes runs last, since a ":type" field may come before its ":param".

@@ -22,8 +22,8 @@ func newCharset(chars string) *charset {
 	return &set
 }
 
-// span returns the length of the longest prefix of s that is within the set.
-func (set *charset) span(s string) int {
+// prefixLen returns the length of the longest prefix of s that is within the set.
+func (set *charset) prefixLen(s string) int {
 	n := 0
 	for n < len(s) && set[s[n]] {
 		n++
@@ -31,8 +31,8 @@ func (set *charset) span(s string) int {
 	return n
 }
 
-// covers reports whether s has nothing outside the set.
-func (set *charset) covers(s string) bool { return set.span(s) == len(s) }
+// containsAll reports whether s has nothing outside the set.
+func (set *charset) containsAll(s string) bool { return set.prefixLen(s) == len(s) }
 
-// spells reports whether s is one or more characters of the set.
-func (set *charset) spells(s string) bool { return s != "" && set.covers(s) }
+// matches reports whether s is one or more characters of the set.
+func (set *charset) matches(s string) bool { return s != "" && set.containsAll(s) }

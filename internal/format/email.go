@@ -22,7 +22,7 @@ func validEmail(s string) bool {
 
 func validDotString(s string) bool {
 	for atom := range strings.SplitSeq(s, ".") {
-		if !atomChars.spells(atom) {
+		if !atomChars.matches(atom) {
 			return false
 		}
 	}

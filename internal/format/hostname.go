@@ -24,7 +24,7 @@ func validHostname(s string) bool {
 }
 
 func validLabel(s string) bool {
-	if len(s) > maxLabelLen || !labelChars.spells(s) || s[0] == '-' || s[len(s)-1] == '-' {
+	if len(s) > maxLabelLen || !labelChars.matches(s) || s[0] == '-' || s[len(s)-1] == '-' {
 		return false
 	}
 	if len(s) > len(punycodePrefix) && strings.EqualFold(s[:len(punycodePrefix)], punycodePrefix) {

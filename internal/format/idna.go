@@ -39,7 +39,8 @@ func allowedAt(label []rune, i int) bool {
 	if i+1 < len(label) {
 		after = label[i+1]
 	}
-	switch r := label[i]; r {
+	r := label[i]
+	switch r {
 	case '-', '\u200c', '\u200d': // their places are checked by the idna package
 		return true
 	case '\u06fd', '\u06fe', '\u0f0b', '\u3007': // not letters, yet valid by exception

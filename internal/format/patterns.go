@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// These patterns state what go-playground/validator takes where no format does.
+// These patterns stand for the rules of go-playground/validator that no format expresses.
 // They match nothing that it refuses, and read the same in RE2 and JavaScript.
 
 const (
@@ -15,7 +15,7 @@ const (
 	label    = `[a-zA-Z\d]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?`
 	port     = `([1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])`
 
-	// A model reads all of a pattern, so one for URLs has only the usual IPv6 addresses.
+	// A model reads all of a pattern, so one for URLs has only the common forms of IPv6 addresses.
 	ipv6Host  = `\[((` + hexGroup + `:){1,4}|:)(:|(:` + hexGroup + `){1,3})\]`
 	escaped   = `%[\da-fA-F]{2}`
 	authority = `(([\w.~!$&'()*+,;=:@-]|` + escaped + `)*@)?(([\w.~-]|[^\x00-\x7f])+|` + ipv6Host + `)(:\d*)?`

@@ -19,7 +19,7 @@ var (
 // takes much that the rule does not, such as spaces and non-ASCII text in a path.
 func validURI(s string) bool {
 	scheme, rest, ok := strings.Cut(s, ":")
-	if !ok || !schemeChars.spells(scheme) || !letters[scheme[0]] {
+	if !ok || !schemeChars.matches(scheme) || !letters[scheme[0]] {
 		return false
 	}
 	return validAfterScheme(rest)
@@ -56,7 +56,7 @@ func validAuthority(s string) bool {
 		}
 		s = rest
 	}
-	if colon := strings.LastIndexByte(s, ':'); colon >= 0 && digits.covers(s[colon+1:]) {
+	if colon := strings.LastIndexByte(s, ':'); colon >= 0 && digits.containsAll(s[colon+1:]) {
 		s = s[:colon]
 	}
 	if literal, ok := cutBrackets(s); ok {
@@ -69,17 +69,17 @@ func validAuthority(s string) bool {
 func validIPvFuture(s string) bool {
 	version, addr, _ := strings.Cut(s, ".")
 	return version != "" && (version[0] == 'v' || version[0] == 'V') &&
-		hexDigits.spells(version[1:]) && userinfoChars.spells(addr)
+		hexDigits.matches(version[1:]) && userinfoChars.matches(addr)
 }
 
 // validEscaped reports whether s has only allowed characters and percent escapes.
 func validEscaped(s string, allowed *charset) bool {
 	for {
-		s = s[allowed.span(s):]
+		s = s[allowed.prefixLen(s):]
 		if s == "" {
 			return true
 		}
-		if len(s) < 3 || s[0] != '%' || !hexDigits.covers(s[1:3]) {
+		if len(s) < 3 || s[0] != '%' || !hexDigits.containsAll(s[1:3]) {
 			return false
 		}
 		s = s[3:]
