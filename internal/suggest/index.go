@@ -6,14 +6,14 @@ import (
 )
 
 // An Index finds near names among many, such as those of tools.
-type Index struct{ names []indexed }
+type Index struct{ names []indexedName }
 
-type indexed struct {
+type indexedName struct {
 	name, folded string
 	letters      letterSet
 }
 
-// A letterSet has a bit for each byte of a word. Some bytes share one.
+// A letterSet has a bit set for each byte value in a word. Values that differ by 64 share a bit.
 type letterSet uint64
 
 func lettersOf(word string) (set letterSet) {
@@ -23,38 +23,39 @@ func lettersOf(word string) (set letterSet) {
 	return set
 }
 
-// fewestEdits is a lower bound on the distance between two words.
+// fewestEdits is a lower bound on the edit distance between two words, which is far cheaper than the distance.
 func (s letterSet) fewestEdits(other letterSet) int {
 	return max(bits.OnesCount64(uint64(s&^other)), bits.OnesCount64(uint64(other&^s)))
 }
 
 // NewIndex returns an index of names.
 func NewIndex(names []string) *Index {
-	index := &Index{make([]indexed, len(names))}
+	index := &Index{make([]indexedName, len(names))}
 	for i, name := range names {
 		folded := fold(name)
-		index.names[i] = indexed{name, folded, lettersOf(folded)}
+		index.names[i] = indexedName{name, folded, lettersOf(folded)}
 	}
 	return index
 }
 
-// How near a name is, from the nearest. Further ranks are for more edits.
+// The ranks of a match, from the nearest. After oneEdit there is one for each further edit.
 const (
 	sameLetters = iota // getWeather for get_weather
 	otherPrefix        // mcp__web__search for search, or search for web_search
 	oneEdit
-	ranks = oneEdit + maxEdits
+	rankCount = oneEdit + maxEdits
 )
 
-const longestQualified = 256
+// maxQualifiedLength is the longest name that is looked up, with any namespace before it.
+const maxQualifiedLength = 256
 
 // Nearest returns up to n names that word may have been meant as, all equally near.
-// Only names that allowed agrees to count, and it is asked as little as possible.
+// It skips those for which allowed returns false, and calls allowed as seldom as it can.
 func (x *Index) Nearest(word string, n int, allowed func(name string) bool) (nearest []string) {
-	if len(word) > longestQualified {
+	if len(word) > maxQualifiedLength {
 		return nil
 	}
-	for _, names := range x.ranked(word) {
+	for _, names := range x.matchesByRank(word) {
 		for _, name := range names {
 			if len(nearest) < n && allowed(name) {
 				nearest = append(nearest, name)
@@ -67,7 +68,8 @@ func (x *Index) Nearest(word string, n int, allowed func(name string) bool) (nea
 	return nearest
 }
 
-func (x *Index) ranked(word string) (byRank [ranks][]string) {
+// matchesByRank groups the names that are near word by their rank.
+func (x *Index) matchesByRank(word string) (byRank [rankCount][]string) {
 	whole := fold(strings.ReplaceAll(word, ".", ""))
 	// Models put a namespace first, as in functions.search or default_api:search.
 	bare := word[strings.LastIndexAny(word, ".:/")+1:]
@@ -77,10 +79,11 @@ func (x *Index) ranked(word string) (byRank [ranks][]string) {
 		switch {
 		case c.folded == whole || c.folded == folded:
 			byRank[sameLetters] = append(byRank[sameLetters], c.name)
-		case endsInWords(bare, c.name) || endsInWords(c.name, bare):
+		case hasSuffixAfterSeparator(bare, c.name) || hasSuffixAfterSeparator(c.name, bare):
 			byRank[otherPrefix] = append(byRank[otherPrefix], c.name)
 		case letters.fewestEdits(c.letters) <= limit:
-			if distance, ok := near(folded, c.folded); ok {
+			distance, isNear := typoDistance(folded, c.folded)
+			if isNear {
 				rank := oneEdit + distance - 1
 				byRank[rank] = append(byRank[rank], c.name)
 			}
@@ -89,8 +92,8 @@ func (x *Index) ranked(word string) (byRank [ranks][]string) {
 	return byRank
 }
 
-// endsInWords reports whether name is some prefix, a separator and then end.
-func endsInWords(name, end string) bool {
-	prefix, ok := strings.CutSuffix(name, end)
-	return ok && end != "" && (strings.HasSuffix(prefix, "_") || strings.HasSuffix(prefix, "-"))
+// hasSuffixAfterSeparator reports whether name ends in "_" or "-" and then suffix.
+func hasSuffixAfterSeparator(name, suffix string) bool {
+	prefix, ok := strings.CutSuffix(name, suffix)
+	return ok && suffix != "" && (strings.HasSuffix(prefix, "_") || strings.HasSuffix(prefix, "-"))
 }

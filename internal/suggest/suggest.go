@@ -9,41 +9,51 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-const longest, maxEdits = 80, 3
+const (
+	// maxWordLength bounds the work of comparing, which grows with both lengths.
+	maxWordLength = 80
+	maxEdits      = 3
+)
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
+// fold drops case and separators, so that getWeather and get_weather are equal.
 func fold(s string) string { return separators.Replace(strings.ToLower(s)) }
 
 // Nearest returns the choice closest to word, if one is close enough to be
 // what was meant.
 func Nearest(word string, choices []string) (nearest string, ok bool) {
-	if len(word) > longest {
+	if len(word) > maxWordLength {
 		return "", false
 	}
 	word = fold(word)
 	best := maxEdits + 1
 	for _, choice := range choices {
-		if distance, isNear := near(word, fold(choice)); isNear && distance < best {
+		distance, isNear := typoDistance(word, fold(choice))
+		if isNear && distance < best {
 			best, nearest, ok = distance, choice, true
 		}
 	}
 	return nearest, ok
 }
 
-func editLimit(word string) int { return min(len(word)/4+1, maxEdits, max(len(word)-1, 0)) }
+// editLimit allows one edit, and one more for each four bytes, but never as many as replace the whole word.
+func editLimit(word string) int {
+	return min(1+len(word)/4, maxEdits, max(len(word)-1, 0))
+}
 
-// near returns the distance between two folded words, if it is short enough for a slip.
-func near(word, choice string) (distance int, ok bool) {
+// typoDistance returns the edit distance between two folded words, and whether it is small enough for a typo.
+func typoDistance(word, choice string) (distance int, ok bool) {
 	limit := editLimit(word)
-	difference := utf8.RuneCountInString(word) - utf8.RuneCountInString(choice)
-	if max(difference, -difference) > limit {
+	lengthDifference := utf8.RuneCountInString(word) - utf8.RuneCountInString(choice)
+	if max(lengthDifference, -lengthDifference) > limit {
 		return 0, false
 	}
 	distance = levenshtein.ComputeDistance(word, choice)
-	// Two edits make another word of a short one, unless they only move or add letters.
-	isNew := func(r rune) bool { return !strings.ContainsRune(choice, r) }
-	unrelated := distance == 2 && len(word) <= 5 && strings.ContainsFunc(word, isNew)
+	// Two edits can turn a short word into an unrelated one, as "name" into "time".
+	// They count as a typo only if the choice has every letter of the word.
+	missingFromChoice := func(r rune) bool { return !strings.ContainsRune(choice, r) }
+	unrelated := distance == 2 && len(word) <= 5 && strings.ContainsFunc(word, missingFromChoice)
 	return distance, distance <= limit && !unrelated
 }
 
