@@ -3,9 +3,7 @@ package runtime
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/toolgen/toolgen/internal/engine"
 )
@@ -55,7 +53,8 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 		return ctx.Err() // an override hook that was interrupted has set no limits
 	}
 
-	c := call{entry: e, tool: tool, caller: callerOf(ctx), args: args}
+	var c call
+	c.entry, c.tool, c.caller, c.args = e, tool, callerOf(ctx), args
 	defer func() {
 		if v := recover(); v != nil {
 			err = c.panicked(ctx, v)
@@ -64,7 +63,7 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 		}
 		if err != nil {
 			*res = Result{}
-			hideEchoes(ctx, args, err)
+			redactRefusal(ctx, args, err)
 		}
 	}()
 	if len(args) > r.limits.ArgumentBytes {
@@ -205,43 +204,4 @@ func (c *call) panicked(ctx context.Context, value any) error {
 		return fmt.Errorf("%w: writing it failed unexpectedly", ErrInvalidResult)
 	}
 	return err
-}
-
-// refuse returns the error for arguments that have problems.
-func (e *toolEntry) refuse(ctx context.Context, problems []Problem) error {
-	if interrupted(ctx, problems) {
-		return ctx.Err()
-	}
-	for i, p := range problems {
-		problems[i] = Problem{Path: redactValues(ctx, p.Path), Message: redactValues(ctx, p.Message)}
-	}
-	return &ArgumentError{Tool: e.Name, Problems: problems, Capped: len(problems) >= e.registry.limits.Problems}
-}
-
-// interrupted reports whether a check was given up because ctx has ended.
-func interrupted(ctx context.Context, problems []Problem) bool {
-	return ctx.Err() != nil && problems[len(problems)-1].Message == ctx.Err().Error()
-}
-
-// failure returns the error for a function that failed, or whose result cannot be encoded.
-func (e *toolEntry) failure(ctx context.Context, err error) error {
-	if invalid, ok := errors.AsType[*engine.ResultError](err); ok {
-		return e.invalidResult(ctx, invalid.Problems)
-	}
-	return &ToolError{e.Name, err, Redact(ctx, err.Error())}
-}
-
-func (e *toolEntry) invalidResult(ctx context.Context, problems []Problem) error {
-	if callerOf(ctx).hasCredentials() {
-		dropTruncatedValues(problems)
-	}
-	why := Redact(ctx, engine.Describe(problems, "; "))
-	e.registry.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
-	return fmt.Errorf("%w: %s", ErrInvalidResult, why)
-}
-
-// panicked logs a recovered panic, and returns [ErrPanic].
-func (s *registryState) panicked(ctx context.Context, tool string, value any) error {
-	s.log().ErrorContext(ctx, "tool panicked", "tool", tool, "panic", Redact(ctx, fmt.Sprint(value)), "stack", string(debug.Stack()))
-	return ErrPanic
 }

@@ -18,8 +18,8 @@ type Credentials map[string]string
 const (
 	redacted = "[redacted]"
 	// A shorter value, such as a user name "admin", turns up in ordinary text.
-	shortestSecret = 6
-	shortestWord   = 4
+	minSecretBytes     = 6
+	minWordSecretBytes = 4 // for one that is found only as a whole word
 )
 
 func (c Credentials) masked() map[string]string {
@@ -46,7 +46,7 @@ func Redact(ctx context.Context, text string) string {
 	if run := RunFrom(ctx); run != nil {
 		text = run.Credentials.redact(text)
 		for _, secret := range run.Credentials {
-			if shortestWord <= len(secret) && len(secret) < shortestSecret && strings.Contains(text, secret) {
+			if minWordSecretBytes <= len(secret) && len(secret) < minSecretBytes && strings.Contains(text, secret) {
 				text = redactWord(text, secret)
 			}
 		}
@@ -54,6 +54,7 @@ func Redact(ctx context.Context, text string) string {
 	return text
 }
 
+// redactWord replaces word wherever no letter or digit touches it.
 func redactWord(text, word string) string {
 	parts := strings.Split(text, word)
 	var out strings.Builder
@@ -85,7 +86,7 @@ func (c Credentials) redact(text string) string {
 	if len(c) == 0 {
 		return text
 	}
-	return c.formsIn(text, shortestSecret).replace(text, redacted)
+	return c.formsIn(text, minSecretBytes).replace(text, redacted)
 }
 
 // A redactedError is an error whose text held a credential.
@@ -98,8 +99,9 @@ func (e *redactedError) Error() string { return e.text }
 func (e *redactedError) Unwrap() error { return e.err }
 
 func redactError(ctx context.Context, err error) error {
-	if text := err.Error(); Redact(ctx, text) != text {
-		return &redactedError{Redact(ctx, text), err}
+	text := err.Error()
+	if clean := Redact(ctx, text); clean != text {
+		return &redactedError{clean, err}
 	}
 	return err
 }

@@ -131,7 +131,7 @@ func definitionsOf(listings []*listing) []Definition {
 func (r *Registry) NativeTools(ctx context.Context, provider string) []json.RawMessage {
 	var defs []json.RawMessage
 	for _, e := range r.Catalog().ordered {
-		if e.Native != nil && e.Native.Provider == provider && r.has(e.Name) && e.listingFor(ctx) != nil {
+		if e.Native != nil && e.Native.Provider == provider && r.inSubset(e.Name) && e.listingFor(ctx) != nil {
 			defs = append(defs, bytes.Clone(e.Native.Definition))
 		}
 	}

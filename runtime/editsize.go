@@ -29,7 +29,8 @@ func (t *editedTool) bytes() int {
 	return len(t.description) + treeSize(input, t.entry.declared.inputText) + treeSize(output, t.entry.declared.outputText)
 }
 
-// treeSize leaves out the patterns of the tool's own schema, declared, which all of its edited copies share.
+// treeSize estimates the memory of a schema and its rules. It leaves out the patterns of the tool's own schema,
+// declared, which all of its edited copies share.
 func treeSize(v *jsontree.Value, declared string) int {
 	if v == nil {
 		return 0

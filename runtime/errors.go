@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -18,7 +17,7 @@ var (
 	// ErrPanic means that the tool panicked. The value and the stack go to the log only.
 	ErrPanic = errors.New("the tool failed unexpectedly")
 	// ErrInvalidResult means that the result has no JSON form or does not fit the output schema.
-	// What the function did is done, and a model would otherwise do it again.
+	// The text says that the function ran, since a model would otherwise call it again.
 	ErrInvalidResult = errors.New("the function ran and must not be repeated, but it returned an invalid result")
 	// ErrTimeout means that the tool ran past its timeout. Such an error is also context.DeadlineExceeded.
 	ErrTimeout = errors.New("the tool timed out")
@@ -35,7 +34,7 @@ var ErrHidden = errors.New("tool is hidden")
 // of the missing key where one is missing, and "" for the whole.
 type Problem = schema.Problem
 
-// An ArgumentError lists what is wrong with a call's arguments, keepsDescriptions so that
+// An ArgumentError lists what is wrong with a call's arguments, worded so that
 // a model can mend the call. The function has not run.
 type ArgumentError struct {
 	Tool     string
@@ -45,12 +44,11 @@ type ArgumentError struct {
 }
 
 func (e *ArgumentError) Error() string {
-	var text strings.Builder
-	text.WriteString("invalid arguments for " + e.Tool + ":\n- " + engine.Describe(e.Problems, "\n- "))
+	text := "invalid arguments for " + e.Tool + ":\n- " + engine.Describe(e.Problems, "\n- ")
 	if e.Capped {
-		text.WriteString("\nChecking stopped here; there may be more.")
+		text += "\nChecking stopped here; there may be more."
 	}
-	return text.String()
+	return text
 }
 
 // A ToolError wraps the error that a tool's function returned, with the same
@@ -59,7 +57,7 @@ func (e *ArgumentError) Error() string {
 type ToolError struct {
 	Tool string
 	Err  error
-	text string
+	text string // Err's, redacted
 }
 
 func (e *ToolError) Error() string {

@@ -13,26 +13,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolgen/toolgen/internal/engine"
-	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
 const (
-	fieldsVersion  = "1"
-	maxFieldsBytes = 4 << 20
-	maxFields      = 1000 // of one object
-	maxMistakes    = 20
-	noFields       = `{"version": 1, "tools": {}}`
-	watchInterval  = time.Second
+	maxUnknownTools = 20 // that one error names
+	noFields        = `{"version": 1, "tools": {}}`
+	watchInterval   = time.Second
 )
-
-// A fieldsFile is the operator's dynamic fields.
-type fieldsFile struct {
-	text  string
-	tools *jsontree.Value
-}
 
 // SetFields replaces the operator's dynamic fields with those of a JSON file:
 //
@@ -54,8 +42,9 @@ func (r *Registry) SetFields(data []byte) error {
 	return r.change(func() error {
 		var errs []error
 		for _, m := range file.tools.Entries() {
-			if r.entries[m.Key] == nil && len(errs) < maxMistakes {
-				errs = append(errs, file.at(m.Offset, fmt.Errorf("%w%s", unknownTool(m.Key), suggest.Hint(m.Key, slices.Sorted(maps.Keys(r.entries))))))
+			if r.entries[m.Key] == nil && len(errs) < maxUnknownTools {
+				hint := suggest.Hint(m.Key, slices.Sorted(maps.Keys(r.entries)))
+				errs = append(errs, file.errorAt(m.Offset, fmt.Errorf("%w%s", unknownTool(m.Key), hint)))
 			}
 		}
 		entries := r.inOrder()
@@ -96,7 +85,7 @@ func (r *Registry) WatchFields(ctx context.Context, path string) error {
 		if err != nil || last != nil && bytes.Equal(data, last) {
 			return err
 		}
-		if err = r.SetFields(data); err != nil {
+		if err := r.SetFields(data); err != nil {
 			return errors.New(path + ":" + strings.ReplaceAll(err.Error(), "\n", "\n"+path+":"))
 		}
 		last = data
@@ -109,13 +98,15 @@ func (r *Registry) WatchFields(ctx context.Context, path string) error {
 		// Reading by name also follows a file that is renamed into place, or a swapped symlink.
 		tick := time.NewTicker(watchInterval)
 		defer tick.Stop()
-		for logged := ""; ; {
+		logged := "" // the same error is logged only once
+		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-tick.C:
 			}
-			if err := load(); err == nil {
+			err := load()
+			if err == nil {
 				logged = ""
 			} else if err.Error() != logged {
 				logged = err.Error()
@@ -133,120 +124,4 @@ func readFields(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, maxFieldsBytes+1))
-}
-
-func parseFields(data []byte) (f fieldsFile, err error) {
-	if len(data) > maxFieldsBytes {
-		return f, f.at(0, fmt.Errorf("the file is over the limit of %d bytes", maxFieldsBytes))
-	}
-	if f.text, err = jsontree.FileText(data); err != nil {
-		return f, f.at(0, err)
-	}
-	root, err := jsontree.Parse(f.text)
-	if err != nil {
-		return f, err
-	}
-	if version := root.Get("version"); version == nil {
-		return f, f.at(root.Offset, errors.New(`the file needs "version": `+fieldsVersion))
-	} else if version.Canonical() != fieldsVersion {
-		return f, f.at(version.Offset, fmt.Errorf("this release reads version %s, and the file has %s", fieldsVersion, schema.Show(version)))
-	}
-	f.tools = root.Get("tools")
-	return f, errors.Join(f.object(root, "version", "tools"), f.object(f.tools))
-}
-
-func (f fieldsFile) at(offset int, err error) error {
-	if placed, ok := errors.AsType[*schema.PlacedError](err); ok {
-		offset = placed.Offset
-	}
-	line, column := jsontree.LineColumn(f.text, offset)
-	return fmt.Errorf("%d:%d: %w", line, column, err)
-}
-
-// object checks that v, if present, is an object with only the given keys, or any if none is given.
-func (f fieldsFile) object(v *jsontree.Value, keys ...string) error {
-	if v != nil && v.Kind != jsontree.Object {
-		return f.at(v.Offset, fmt.Errorf("expected an object, got %s", schema.Show(v)))
-	}
-	for _, m := range v.Entries() {
-		if keys != nil && !slices.Contains(keys, m.Key) {
-			return f.at(m.Offset, fmt.Errorf("unknown key %q, where there may be %q%s", m.Key, keys, suggest.Hint(m.Key, keys)))
-		}
-	}
-	return nil
-}
-
-// applyTo returns e with the file's fields.
-func (f fieldsFile) applyTo(e *toolEntry) (*editedTool, error) {
-	fields := f.tools.Get(e.Name)
-	if fields == nil {
-		return e.unedited, nil
-	}
-	v := e.unedited.clone()
-	err := errors.Join(
-		f.object(fields, "input", "output"),
-		f.add(e, v.input, fields.Get("input")),
-		f.add(e, v.output, fields.Get("output")),
-	)
-	if err == nil && v.compile() == nil {
-		err = f.at(fields.Offset, fmt.Errorf("%s: with these fields no call could be valid", e.Name))
-	}
-	return v, err
-}
-
-func (f fieldsFile) add(e *toolEntry, root, fields *jsontree.Value) error {
-	if crowded := overfull(fields); crowded != nil {
-		return f.at(crowded.Offset, fmt.Errorf("an object can have at most %d fields", maxFields))
-	}
-	properties, required := fields.Get("properties"), fields.Get("required")
-	errs := []error{f.object(fields, "properties", "required"), f.object(properties)}
-	if required != nil && (required.Kind != jsontree.Array || len(required.Strings()) != len(required.Items)) {
-		return f.at(required.Offset, fmt.Errorf("required takes a list of names, got %s", schema.Show(required)))
-	}
-	for _, name := range required.Elements() {
-		if properties.Get(name.Text) == nil {
-			errs = append(errs, f.at(name.Offset, fmt.Errorf("required names %q, which is not among these properties", name.Text)))
-		}
-	}
-	for _, m := range properties.Entries() {
-		added, err := rootTarget(root, "").addField(e, m.Key, m.Value)
-		if err == nil {
-			err = usable(added)
-		}
-		if err == nil && schema.IsRequired(fields, m.Key) {
-			if err = added.edit(require, "", ""); m.Value.Get("default") != nil {
-				err = errors.New("it is required, so its default would never be used")
-			}
-		}
-		if err != nil {
-			errs = append(errs, f.at(m.Offset, fmt.Errorf("%s: %s: %w", e.Name, m.Key, err)))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func overfull(fields *jsontree.Value) (found *jsontree.Value) {
-	schema.Walk(fields, func(_ string, node *jsontree.Value) {
-		if max(len(node.Get("properties").Entries()), len(node.Get("required").Elements())) > maxFields {
-			found = node
-		}
-	})
-	return found
-}
-
-// usable finds what would make a field, or its default, vanish unnoticed.
-func usable(field target) (err error) {
-	rules := schema.NewCompiler(field.root)
-	for _, n := range field.nodes {
-		schema.Walk(n.schema, func(_ string, node *jsontree.Value) {
-			if why := rules.Rule(node).Conflict(); why != "" {
-				err = errors.New(why)
-			} else if value := node.Get("default"); value != nil {
-				if why := engine.Misfit(value, rules.Rule(node)); why != "" {
-					err = errors.New("the default " + why)
-				}
-			}
-		})
-	}
-	return err
 }

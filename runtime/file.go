@@ -21,7 +21,7 @@ type File struct {
 }
 
 // SplitFiles takes the files out of a result, for a way out that has parts for
-// them. Each file that take agrees to is returned, and loses its data in rest.
+// them. Each file for which take returns true is returned, and loses its data in rest.
 // Only a [File] that the function returned counts, whatever else has its shape.
 func (r Result) SplitFiles(take func(File) bool) (rest []byte, files []File) {
 	if len(r.marks) == 0 {

@@ -6,7 +6,7 @@ import (
 	"reflect"
 )
 
-// A providedValue is one provided value, ahead of those provided before it.
+// A providedValue is one node of the list that [Provide] builds.
 type providedValue struct {
 	value    any
 	declared any // a nil *T, for the T that it was provided as

@@ -31,7 +31,13 @@ type Limits struct {
 
 func (l Limits) orDefaults() Limits {
 	or := func(n, otherwise int) int { return cmp.Or(max(n, 0), otherwise) }
-	return Limits{or(l.ArgumentBytes, 32<<20), or(l.Depth, 128), or(l.Problems, 20), or(l.CacheBytes, 64<<20), or(l.Parallel, 8)}
+	return Limits{
+		ArgumentBytes: or(l.ArgumentBytes, 32<<20),
+		Depth:         or(l.Depth, 128),
+		Problems:      or(l.Problems, 20),
+		CacheBytes:    or(l.CacheBytes, 64<<20),
+		Parallel:      or(l.Parallel, 8),
+	}
 }
 
 // Exact turns the repairs off: arguments must fit the schema as they are sent.

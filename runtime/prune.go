@@ -9,7 +9,7 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// A pruner draws the consequences of edits to an input schema.
+// A pruner takes out of an edited input schema what the edits have made impossible.
 type pruner struct {
 	rules *schema.Compiler
 	// fillsStructs is set if the function gets the defaults inside an object that is left out.
@@ -42,17 +42,17 @@ func prune(root *jsontree.Value, fillsStructs bool) bool {
 	if len(lost) == 0 {
 		return true
 	}
-	stuck := false
+	removedIsRequired := false
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
 		for _, m := range node.Get("properties").Entries() {
-			if p.leftOutNeeds(m.Value, func(property *jsontree.Value) bool { return lost[property] }) {
+			if p.isFilledFrom(m.Value, func(property *jsontree.Value) bool { return lost[property] }) {
 				schema.Require(node, m.Key)
-				stuck = stuck || m.Value.Get(schema.Removed) != nil
+				removedIsRequired = removedIsRequired || m.Value.Get(schema.Removed) != nil
 			}
 		}
 	})
-	// A removed value that has lost its default can come from nowhere.
-	return !stuck || prune(root, fillsStructs)
+	// No call can send a property that is both removed and required, so its object must be pruned in turn.
+	return !removedIsRequired || prune(root, fillsStructs)
 }
 
 // hasDefault reports whether a property has a default. Schemas from other languages write null for none.
@@ -61,31 +61,38 @@ func hasDefault(property *jsontree.Value) bool {
 	return value != nil && value.Kind != jsontree.Null
 }
 
-// leftOutNeeds reports whether a property that is left out is filled in from one that is sought: itself, or one inside it.
-func (p pruner) leftOutNeeds(property *jsontree.Value, sought func(*jsontree.Value) bool) bool {
-	if sought(property) {
+// isFilledFrom reports whether a property that a call leaves out takes its value from
+// one that matches: from itself, or from one inside it if it is a struct with no default.
+func (p pruner) isFilledFrom(property *jsontree.Value, matches func(*jsontree.Value) bool) bool {
+	if matches(property) {
 		return true
 	}
-	inside := func(m jsontree.Member) bool { return p.leftOutNeeds(m.Value, sought) }
+	inside := func(m jsontree.Member) bool { return p.isFilledFrom(m.Value, matches) }
 	return p.fillsStructs && !hasDefault(property) && slices.ContainsFunc(property.Get("properties").Entries(), inside)
 }
 
+// dropExamples takes out the values of node's "examples" that no longer fit it.
 func (p pruner) dropExamples(node *jsontree.Value) {
 	examples := node.Get("examples")
 	if examples == nil {
 		return
 	}
-	examples.Items = slices.DeleteFunc(examples.Items, func(v *jsontree.Value) bool { return engine.Misfit(v, p.rules.Rule(node)) != "" })
+	dropMisfits(examples, p.rules.Rule(node))
 	if len(examples.Items) == 0 {
 		node.Delete("examples")
 	}
+}
+
+// dropMisfits takes out of a list the values that do not fit r.
+func dropMisfits(list *jsontree.Value, r *schema.Rule) {
+	list.Items = slices.DeleteFunc(list.Items, func(v *jsontree.Value) bool { return engine.Misfit(v, r) != "" })
 }
 
 // possible reports whether some value can meet node, taking out the parts of it
 // that none can.
 func (p pruner) possible(node *jsontree.Value) bool {
 	if !node.Is(jsontree.Object) || node.Get("$ref") != nil {
-		return true // an edit never reaches these without replacing them
+		return true // an edit replaces a boolean schema or a reference before it changes anything
 	}
 	if inner := schema.NonNull(node); inner != node {
 		return p.possible(inner)
@@ -95,7 +102,7 @@ func (p pruner) possible(node *jsontree.Value) bool {
 		return false
 	}
 	if enum := node.Get("enum"); enum != nil {
-		enum.Items = slices.DeleteFunc(enum.Items, func(v *jsontree.Value) bool { return engine.Misfit(v, r) != "" })
+		dropMisfits(enum, r)
 	}
 	if branches := cmp.Or(node.Get("anyOf"), node.Get("oneOf")); branches != nil {
 		branches.Items = slices.DeleteFunc(branches.Items, func(branch *jsontree.Value) bool { return !p.possible(branch) })
@@ -113,7 +120,7 @@ func (p pruner) possible(node *jsontree.Value) bool {
 		node.Set("additionalProperties", jsontree.NewBool(false))
 	}
 	for _, m := range node.Get("properties").Entries() {
-		defaulted := p.leftOutNeeds(m.Value, hasDefault)
+		defaulted := p.isFilledFrom(m.Value, hasDefault)
 		if !p.possible(m.Value) {
 			m.Value.Set(schema.Removed, jsontree.NewBool(true)).Delete("default")
 			if defaulted {
@@ -128,6 +135,7 @@ func (p pruner) possible(node *jsontree.Value) bool {
 	return true
 }
 
+// typeOnly returns a schema with just the type of node, for the items of an array that must be empty.
 func typeOnly(node *jsontree.Value) *jsontree.Value {
 	plain := jsontree.NewObject()
 	if t := node.Get("type"); t != nil && t.Str() != "array" {
@@ -136,31 +144,31 @@ func typeOnly(node *jsontree.Value) *jsontree.Value {
 	return plain
 }
 
-// shownText returns a pruned schema's JSON, without its marks or what was removed.
+// shownText returns a pruned schema's JSON, without the internal markers and the removed properties.
 func shownText(root *jsontree.Value) string {
 	root = root.Clone()
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
 		node.Delete(dynamicMarker)
-		var gone []string
+		var removed []string
 		if properties := node.Get("properties"); properties != nil {
 			properties.Members = slices.DeleteFunc(properties.Members, func(m jsontree.Member) bool {
 				if m.Value.Get(schema.Removed) == nil {
 					return false
 				}
-				gone = append(gone, m.Key)
+				removed = append(removed, m.Key)
 				return true
 			})
 		}
-		if gone != nil {
-			schema.DropExclusive(node, gone)
+		if removed != nil {
+			schema.DropExclusive(node, removed)
 		}
 		// An open object would otherwise say that it takes the key as an extra one.
-		if gone != nil && (!node.Get("additionalProperties").IsFalse() || node.Get("patternProperties") != nil) {
-			barred := jsontree.NewObject().Set("not", jsontree.NewObject().Set("enum", jsontree.NewStrings(gone...)))
+		if removed != nil && (!node.Get("additionalProperties").IsFalse() || node.Get("patternProperties") != nil) {
+			allowedNames := jsontree.NewObject().Set("not", jsontree.NewObject().Set("enum", jsontree.NewStrings(removed...)))
 			if names := node.Get("propertyNames"); names != nil {
-				barred.Set("allOf", jsontree.NewArray(names))
+				allowedNames.Set("allOf", jsontree.NewArray(names))
 			}
-			node.Set("propertyNames", barred)
+			node.Set("propertyNames", allowedNames)
 		}
 	})
 	return root.String()

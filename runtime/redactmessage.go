@@ -7,8 +7,8 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// Our messages show only the start of a long value, and that may end inside a credential.
-// Redaction finds only whole ones, so where one may be there, such a value is left out.
+// A message truncates a long value, and the cut may fall inside a credential. Redaction
+// finds only whole credentials, so a truncated value that may hold one is left out.
 
 const ellipsis = "…"
 
@@ -24,7 +24,7 @@ func withoutTruncatedValue(message string) string {
 	return message[end:]
 }
 
-// dropTruncatedValues does so in each problem's message, and for each long key in its path.
+// dropTruncatedValues takes the truncated values out of each problem's message, and the truncated keys out of its path.
 func dropTruncatedValues(problems []Problem) {
 	for i, p := range problems {
 		keys := strings.Split(p.Path, "/")
@@ -35,7 +35,7 @@ func dropTruncatedValues(problems []Problem) {
 	}
 }
 
-// redactHookError words a hook's error, which may quote a value that the hook took from the Run.
+// redactHookError returns the text of a hook's error, which may quote a value that the hook took from the Run.
 func redactHookError(ctx context.Context, err error) string {
 	if callerOf(ctx).hasCredentials() {
 		return withoutTruncatedValue(Redact(ctx, err.Error()))
@@ -43,11 +43,12 @@ func redactHookError(ctx context.Context, err error) string {
 	return err.Error()
 }
 
-// hideEchoes leaves the long values out of a refusal if the arguments hold a whole credential.
+// redactRefusal leaves the truncated values out of a refusal if the arguments hold a whole credential.
 // Other refusals keep them, as a model needs to see what it sent.
-func hideEchoes(ctx context.Context, args []byte, err error) {
+func redactRefusal(ctx context.Context, args []byte, err error) {
 	refusal, ok := err.(*ArgumentError) //nolint:errorlint // one that a function wrapped is not about these arguments
-	if text := jsontext.View(args); ok && redactValues(ctx, text) != text {
+	text := jsontext.View(args)
+	if ok && redactValues(ctx, text) != text {
 		dropTruncatedValues(refusal.Problems)
 	}
 }

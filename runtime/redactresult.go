@@ -11,7 +11,7 @@ import (
 
 const (
 	// A shorter value turns up in data by chance, and to replace it there would spoil the result.
-	shortestInResult = 8
+	minResultSecretBytes = 8
 	// bareRedacted fits where brackets do not, as in a URI, and is no longer than any secret.
 	bareRedacted = "redacted"
 )
@@ -22,7 +22,7 @@ func (t *compiledTool) redactResult(ctx context.Context, res *Result) error {
 	if !caller.hasCredentials() || t.entry.RevealsCredentials {
 		return nil
 	}
-	secrets := caller.run.Credentials.formsIn(jsontext.View(res.JSON), shortestInResult)
+	secrets := caller.run.Credentials.formsIn(jsontext.View(res.JSON), minResultSecretBytes)
 	if secrets.plain == nil {
 		return nil
 	}
@@ -51,7 +51,7 @@ func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, 
 		}
 		var value string
 		value, end = r.scalarAt(text, start)
-		if len(value) < shortestInResult {
+		if len(value) < minResultSecretBytes {
 			continue
 		}
 		clean := s.replace(value, placeholder)

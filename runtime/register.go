@@ -45,7 +45,8 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 		}
 		for _, e := range entries {
 			r.added++
-			e.order, r.entries[e.Name] = r.added, e
+			e.order = r.added
+			r.entries[e.Name] = e
 		}
 		r.resizeEditCache(entries, +1)
 		return nil
@@ -65,8 +66,8 @@ func (s *registryState) admit(entries []*toolEntry) error {
 			errs = append(errs, fmt.Errorf("a tool named %s is already registered", e.Name))
 		}
 		batch[e.Name] = true
-		start, err := s.fields.applyTo(e)
-		e.withFields.Store(start)
+		withFields, err := s.fields.applyTo(e)
+		e.withFields.Store(withFields)
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
@@ -87,7 +88,7 @@ func (r *Registry) Remove(names ...string) error {
 			}
 		}
 		for _, name := range names {
-			if e := r.entries[name]; e != nil {
+			if e := r.entries[name]; e != nil { // a name may be repeated
 				removed = append(removed, e)
 				delete(r.entries, name)
 			}
@@ -99,7 +100,7 @@ func (r *Registry) Remove(names ...string) error {
 	return errors.Join(err, retire(removed))
 }
 
-// Close removes every tool, and waits until those with a Close have had it.
+// Close removes every tool, and waits until the Close of each has run.
 func (r *Registry) Close() error {
 	if r.allows != nil {
 		return errSubset
@@ -136,12 +137,10 @@ func (r *Registry) OnChange(notify func()) (stop func()) {
 
 // Changed tells listeners, such as MCP clients, to list the tools again. Call
 // it when something that a hook reads has changed.
-func (r *Registry) Changed() { r.notify() }
-
-func (s *registryState) notify() {
-	s.mu.Lock()
-	listeners := slices.Collect(maps.Keys(s.listeners))
-	s.mu.Unlock()
+func (r *Registry) Changed() {
+	r.mu.Lock()
+	listeners := slices.Collect(maps.Keys(r.listeners))
+	r.mu.Unlock()
 	for _, notify := range listeners {
 		(*notify)()
 	}
@@ -154,13 +153,13 @@ func (s *registryState) locked(do func() error) error {
 }
 
 // change makes a change under the lock, and announces it unless it fails.
-func (s *registryState) change(do func() error) error {
-	err := s.locked(func() error {
-		defer s.catalog.Store(nil)
+func (r *Registry) change(do func() error) error {
+	err := r.locked(func() error {
+		defer r.catalog.Store(nil)
 		return do()
 	})
 	if err == nil {
-		s.notify()
+		r.Changed()
 	}
 	return err
 }

@@ -23,13 +23,13 @@ type Registry struct {
 type registryState struct {
 	config
 	cache     func() *resultCache
-	editCache func() *editCache
+	editCache func() *editCache // both are made on first use
 
 	catalog atomic.Pointer[Catalog] // a change drops it, and the next reader builds another
 
 	mu        sync.Mutex
 	entries   map[string]*toolEntry
-	added     uint64
+	added     uint64 // how many tools have ever been registered
 	fields    fieldsFile
 	listeners map[*func()]struct{}
 	layers    []weak.Pointer[layer]
@@ -44,10 +44,11 @@ func NewRegistry(options ...Option) *Registry {
 	s.limits = s.limits.orDefaults()
 	s.cache = sync.OnceValue(func() *resultCache { return newResultCache(s.limits.CacheBytes) })
 	s.editCache = sync.OnceValue(newEditCache)
-	return s.registry(nil)
+	return s.newRegistry(nil)
 }
 
-func (s *registryState) registry(allows func(string) bool) *Registry {
+// newRegistry returns a registry of the tools that allows returns true for, or of all if it is nil.
+func (s *registryState) newRegistry(allows func(string) bool) *Registry {
 	r := &Registry{registryState: s, allows: allows}
 	if len(s.middleware) > 0 {
 		r.handler = r.withMiddleware(r.handle)
@@ -84,20 +85,21 @@ func (r *Registry) Subset(names ...string) *Registry {
 	return r.SubsetFunc(func(name string) bool { return chosen[name] })
 }
 
-// SubsetFunc is [Registry.Subset] for the tools whose names keep agrees to.
+// SubsetFunc is [Registry.Subset] for the tools for whose names keep returns true.
 func (r *Registry) SubsetFunc(keep func(name string) bool) *Registry {
 	if r.layer != nil {
 		return r.layer.over(r.inner.SubsetFunc(keep))
 	}
-	return r.registry(func(name string) bool { return r.has(name) && keep(name) })
+	return r.newRegistry(func(name string) bool { return r.inSubset(name) && keep(name) })
 }
 
-func (r *Registry) has(name string) bool { return r.allows == nil || r.allows(name) }
+// inSubset reports whether r is no subset, or one that has name.
+func (r *Registry) inSubset(name string) bool { return r.allows == nil || r.allows(name) }
 
 // find returns the tool called name if it can be called here, or nil.
 func (r *Registry) find(name string) *toolEntry {
 	if r.layer == nil {
-		if e := r.Catalog().byName[name]; e != nil && e.Native == nil && r.has(name) {
+		if e := r.Catalog().byName[name]; e != nil && e.Native == nil && r.inSubset(name) {
 			return e
 		}
 		return nil
@@ -111,7 +113,8 @@ func (r *Registry) find(name string) *toolEntry {
 // callable returns the tools that can be called here, in the order of listing.
 func (r *Registry) callable() []*toolEntry {
 	if r.layer == nil {
-		return slices.DeleteFunc(slices.Clone(r.Catalog().ordered), func(e *toolEntry) bool { return e.Native != nil || !r.has(e.Name) })
+		all := slices.Clone(r.Catalog().ordered)
+		return slices.DeleteFunc(all, func(e *toolEntry) bool { return e.Native != nil || !r.inSubset(e.Name) })
 	}
 	kept := slices.DeleteFunc(r.inner.callable(), func(e *toolEntry) bool { return !r.layer.keeps(e) })
 	return append(kept, r.layer.entries...)

@@ -5,7 +5,7 @@ import "context"
 // A Run is one user's conversation or job. Hooks and tools read it, and it
 // keeps cached results apart. Do not change one that is in use.
 type Run struct {
-	// ID may be left out; the Run is then itself alone, however like another.
+	// ID may be left out. The Run then shares cached results with no other *Run, even one with equal fields.
 	ID   string
 	User string
 	// Vars are the application's own, for its hooks and tools.

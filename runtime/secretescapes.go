@@ -18,7 +18,7 @@ type escapedSecret struct {
 
 // newEscapedSecret reports false for a secret that has nothing to escape.
 func newEscapedSecret(secret string) (escapedSecret, bool) {
-	word := longestWord(secret)
+	word := longestUnescaped(secret)
 	pattern := sync.OnceValue(func() *regexp.Regexp {
 		var expr strings.Builder
 		for _, c := range secret {
@@ -32,7 +32,7 @@ func newEscapedSecret(secret string) (escapedSecret, bool) {
 // anyEscaping returns a pattern for a character as it is, or escaped any number of times for a URL or for JSON.
 func anyEscaping(c rune) string {
 	literal := regexp.QuoteMeta(string(c))
-	if longestWord(string(c)) != "" {
+	if longestUnescaped(string(c)) != "" {
 		return literal
 	}
 	var percent, unicode strings.Builder

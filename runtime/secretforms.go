@@ -14,19 +14,19 @@ import (
 )
 
 // A shorter secret leaves too little of itself in base64 to be recognized.
-const shortestEncoded = 8
+const minBase64SecretBytes = 8
 
 // secretForms are the ways in which some credentials may be written. Only whole secrets are looked
 // for: if a start of one were redacted too, a model could find it out by guessing letter by letter.
 type secretForms struct {
 	plain   []string // the longest first, since one secret may hold another
 	escaped []escapedSecret
-	encoded []encodedSecret
+	base64  []base64Secret
 }
 
-// An encodedSecret is the groups of four characters that hold nothing but a
+// A base64Secret is the groups of four characters that hold nothing but a
 // secret, in some base64. Up to two of its bytes lie in the group on either side.
-type encodedSecret struct {
+type base64Secret struct {
 	groups                    string
 	spillsBefore, spillsAfter bool
 }
@@ -44,33 +44,36 @@ func (c Credentials) formsIn(text string, shortest int) secretForms {
 	}
 	slices.SortFunc(s.plain, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	s.plain = slices.Compact(s.plain)
-	slices.SortFunc(s.encoded, func(a, b encodedSecret) int { return len(b.groups) - len(a.groups) })
+	slices.SortFunc(s.base64, func(a, b base64Secret) int { return len(b.groups) - len(a.groups) })
 	return s
 }
 
+// mayHold is a quick test that is false only if text has no form of secret.
 func mayHold(text, secret string) bool {
-	if strings.Contains(text, longestWord(secret)) {
+	if strings.Contains(text, longestUnescaped(secret)) {
 		return true
 	}
-	if len(secret) < shortestEncoded {
+	if len(secret) < minBase64SecretBytes {
 		return false
 	}
-	return mayHoldInBase64(text, secret) || longestWord(secret) != secret && mayHoldInBase64(text, url.QueryEscape(secret))
+	canBeEscaped := longestUnescaped(secret) != secret
+	return mayHoldInBase64(text, secret) || canBeEscaped && mayHoldInBase64(text, url.QueryEscape(secret))
 }
 
+// mayHoldInBase64 looks for the start of secret, at each of the three alignments that it can have in base64.
 func mayHoldInBase64(text, secret string) bool {
 	var groups [8]byte
 	for skipped := range 3 {
 		base64.StdEncoding.Encode(groups[:], jsontext.ReadOnly(secret[skipped:skipped+6]))
-		if strings.Contains(text, longestWord(jsontext.View(groups[:]))) {
+		if strings.Contains(text, longestUnescaped(jsontext.View(groups[:]))) {
 			return true
 		}
 	}
 	return false
 }
 
-// longestWord returns the longest part of s that no escaping changes.
-func longestWord(s string) (longest string) {
+// longestUnescaped returns the longest part of s that no escaping changes.
+func longestUnescaped(s string) (longest string) {
 	start := 0
 	for i := range len(s) {
 		if !isASCIIAlphanumeric(s[i]) && s[i] != '-' && s[i] != '_' {
@@ -86,6 +89,7 @@ func isASCIIAlphanumeric(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
 
+// add adds every form of secret.
 func (s *secretForms) add(secret string) {
 	unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
 	inJSON := unquoted(jsontext.Quote(secret))
@@ -93,34 +97,36 @@ func (s *secretForms) add(secret string) {
 	s.plain = append(s.plain,
 		secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(forHTML)), unquoted(strconv.Quote(secret)),
 		url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(url.QueryEscape(secret), "+", "%20"),
-		url.UserPassword("", secret).String()[1:], jsontree.Step(secret)[1:])
+		url.UserPassword("", secret).String()[1:], // as a URL's password
+		jsontree.Step(secret)[1:],                 // in a JSON pointer
+	)
 	if escaped, ok := newEscapedSecret(secret); ok {
 		s.escaped = append(s.escaped, escaped)
 	}
-	if len(secret) < shortestEncoded {
+	if len(secret) < minBase64SecretBytes {
 		return
 	}
 	// OAuth escapes a client's secret before it puts it in basic authentication.
 	for _, text := range slices.Compact([]string{secret, url.QueryEscape(secret)}) {
-		s.addEncoded(text)
+		s.addBase64(text)
 	}
 }
 
-func (s *secretForms) addEncoded(secret string) {
+func (s *secretForms) addBase64(secret string) {
 	// What comes before the secret, such as "user:", decides where its groups start.
 	for skipped := range 3 {
 		rest := secret[skipped:]
 		whole := []byte(rest[:len(rest)/3*3])
 		standard := base64.StdEncoding.EncodeToString(whole)
 		for _, groups := range slices.Compact([]string{standard, url.QueryEscape(standard), base64.URLEncoding.EncodeToString(whole)}) {
-			s.encoded = append(s.encoded, encodedSecret{groups, skipped > 0, len(whole) < len(rest)})
+			s.base64 = append(s.base64, base64Secret{groups, skipped > 0, len(whole) < len(rest)})
 		}
 	}
 }
 
 // replace returns text with placeholder for each secret.
 func (s secretForms) replace(text, placeholder string) string {
-	return s.replacePlain(s.replaceEncoded(text, placeholder), placeholder)
+	return s.replacePlain(s.replaceBase64(text, placeholder), placeholder)
 }
 
 func (s secretForms) replacePlain(text, placeholder string) string {
@@ -133,8 +139,8 @@ func (s secretForms) replacePlain(text, placeholder string) string {
 	return text
 }
 
-func (s secretForms) replaceEncoded(text, placeholder string) string {
-	if !slices.ContainsFunc(s.encoded, func(e encodedSecret) bool { return strings.Contains(text, e.groups) }) {
+func (s secretForms) replaceBase64(text, placeholder string) string {
+	if !slices.ContainsFunc(s.base64, func(e base64Secret) bool { return strings.Contains(text, e.groups) }) {
 		return text
 	}
 	// Text that is all base64, such as a file's content, stays base64.
@@ -143,13 +149,14 @@ func (s secretForms) replaceEncoded(text, placeholder string) string {
 			text = base64.StdEncoding.EncodeToString(jsontext.ReadOnly(clean))
 		}
 	}
-	for _, e := range s.encoded {
+	for _, e := range s.base64 {
 		text = e.replace(text, placeholder)
 	}
 	return text
 }
 
-func (e encodedSecret) replace(text, placeholder string) string {
+// replace replaces the secret's groups, and the group on either side that holds part of it.
+func (e base64Secret) replace(text, placeholder string) string {
 	parts := strings.Split(text, e.groups)
 	for i := range len(parts) - 1 {
 		if e.spillsBefore {

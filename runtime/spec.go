@@ -139,8 +139,8 @@ func (p Param) Default(value any) Param {
 	return p.edit(narrow, "default", string(text))
 }
 
-// holdsCredential finds the values that cannot be shown. With a placeholder in
-// them they would be other values, which could then reach the function.
+// holdsCredential reports whether a value must be kept out of the schema. It cannot
+// just be redacted, since the function could then get the placeholder as a value.
 func (p Param) holdsCredential(text string) bool { return redactValues(p.spec.ctx, text) != text }
 
 // Enum allows only those of the strings that were allowed before. A value left

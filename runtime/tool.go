@@ -59,7 +59,7 @@ type Tool struct {
 // encoding/json would, but a [Result] stands for its JSON and files.
 type Func func(ctx context.Context, args json.RawMessage) (result any, err error)
 
-// Idempotence is the author's word on who may be given a stored result.
+// Idempotence says who may be given a stored result.
 type Idempotence uint8
 
 const (
@@ -84,14 +84,14 @@ type Native struct {
 	Definition json.RawMessage // in the provider's wire format
 }
 
-// NewNativeTool returns a tool that rides along in one provider's list and is
-// never dispatched here. Hooks can hide it.
+// NewNativeTool returns a tool that is added to one provider's list and is
+// never called here. Hooks can hide it.
 func NewNativeTool(provider, name string, definition json.RawMessage) Tool {
 	return Tool{Name: name, Native: &Native{provider, definition}}
 }
 
-// WithName returns t under another name. A description that starts with the old
-// name follows, unless that is one word and may be the sentence's verb.
+// WithName returns t under another name. If the description starts with the old name,
+// that is replaced too, unless it is a single word, which may be the sentence's verb.
 func (t Tool) WithName(name string) Tool {
 	if rest, ok := strings.CutPrefix(t.Description, t.Name+" "); ok && strings.ContainsAny(t.Name, "_-") {
 		t.Description = name + " " + rest
@@ -120,18 +120,18 @@ func (t Tool) WithPrepare(h Hook) Tool {
 
 // Prefixed returns the tools with prefix before each name.
 func Prefixed(prefix string, tools ...Tool) []Tool {
-	return changed(tools, func(t Tool) Tool { return t.WithName(prefix + t.Name) })
+	return mapTools(tools, func(t Tool) Tool { return t.WithName(prefix + t.Name) })
 }
 
 // Instance returns the tools with [Tool.Instance] set to name.
 func Instance(name string, tools ...Tool) []Tool {
-	return changed(tools, func(t Tool) Tool {
+	return mapTools(tools, func(t Tool) Tool {
 		t.Instance = name
 		return t
 	})
 }
 
-func changed(tools []Tool, change func(Tool) Tool) []Tool {
+func mapTools(tools []Tool, change func(Tool) Tool) []Tool {
 	out := make([]Tool, len(tools))
 	for i, t := range tools {
 		out[i] = change(t)

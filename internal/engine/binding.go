@@ -27,10 +27,10 @@ type Binding struct {
 	KeepsOrder   bool // it can see the order of keys in some argument
 	// KeepsRootOrder says that a type's own method reads the whole arguments, and so can see the order of the parameters.
 	KeepsRootOrder bool
-	// OwnInput says that the author wrote the input schema, which may then say
-	// more than the types do.
+	// OwnInput says that the author wrote the input schema, which may then say more
+	// than the types do. The registry checks the arguments by it before they are decoded.
 	OwnInput bool
-	// OpaqueOutput says that the output schema says more than the encoder can see.
+	// OpaqueOutput says that the output schema says more than the encoder can see, so a result is checked afterwards.
 	OpaqueOutput bool
 }
 
@@ -78,6 +78,7 @@ type Injection = func(ctx context.Context) (value any, err error)
 // A Problem is one thing wrong with a value.
 type Problem = schema.Problem
 
+// maxIdleBytes is the size of the largest buffer that is always kept between calls.
 const maxIdleBytes = 1 << 20
 
 // reusable empties a buffer for the next call. A large one is kept only for as

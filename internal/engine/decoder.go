@@ -19,15 +19,15 @@ type Decoder struct {
 	opts Options
 	mode
 
-	frames     []frame
-	depth      int  // how many of frames are open
-	soiled     int  // how many may refer to the input
-	unwraps    int  // how many JSON strings the position is inside
-	keying     bool // they are being normalized for a generated tool's cache key
-	halted     bool // the input cannot or need not be read on
-	haltedAt   int
-	problems   []Problem
-	quotedFrom source // where to go on after a value of the ",string" option
+	frames      []frame
+	depth       int  // how many of frames are open
+	soiled      int  // how many may refer to the input
+	unwraps     int  // how many JSON strings the position is inside
+	forCacheKey bool // they are being normalized for a generated tool's cache key
+	halted      bool // the input cannot or need not be read on
+	haltedAt    int
+	problems    []Problem
+	quotedFrom  source // where to go on after a value of the ",string" option
 
 	seeking string           // the key of the tag that is being looked ahead for
 	tags    map[tagPlace]int // how far into their objects the tags passed meanwhile lie

@@ -13,15 +13,15 @@ import (
 
 // A span is where one member of an object stands in the output, with its comma.
 type span struct {
-	slot       uint // the property's index; extra keys come last
+	slot       uint // the property's index; an extra key's -1 becomes the largest uint, and so comes last
 	start, end int
 }
 
-// normalize checks a value and appends it, repaired, in a spelling that does
+// normalize checks a value and appends it, repaired, in a canonical form that does
 // not depend on spacing or escapes.
 func (d *Decoder) normalize(out []byte) []byte {
 	start := d.pos
-	if end := d.plainEnd(); end != 0 {
+	if end := d.canonicalEnd(); end != 0 {
 		d.pos = end
 		return append(out, d.src[start:end]...)
 	}
@@ -36,15 +36,18 @@ func (d *Decoder) normalize(out []byte) []byte {
 		return closeWith(out, ']')
 	case schema.String:
 		s, _ := d.anyText()
-		if len(s) == d.pos-start-2 && d.src[start+1:d.pos-1] == s {
+		if len(s) == d.pos-start-2 && d.src[start+1:d.pos-1] == s { // it has no escapes
 			return append(out, d.src[start:d.pos]...)
 		}
 		return jsontext.AppendString(out, s)
 	case schema.Number:
-		at, repaired := len(out), d.keying && d.quoted() && d.rule.Types&schema.Fraction != 0
-		out = d.appendNumber(out, !d.equating && (d.opts.KeepDigits || d.rule.Types.Untyped()))
-		if repaired && losesDigits(jsontext.View(out[at:]), 32) {
-			// Only the Go type can allow this repair, so a space keeps it from sharing the plain number's cached answer.
+		from := len(out)
+		wasString := d.forCacheKey && d.quoted() && d.rule.Types&schema.Fraction != 0
+		keepDigits := !d.equating && (d.opts.KeepDigits || d.rule.Types.Untyped())
+		out = d.appendNumber(out, keepDigits)
+		if wasString && losesDigits(jsontext.View(out[from:]), 32) {
+			// A float parameter refuses a string whose digits it would lose, but takes the same number
+			// unquoted. The space gives the two different cache keys, so that the string is still decoded.
 			out = append(out, ' ')
 		}
 		return out
@@ -56,30 +59,37 @@ func (d *Decoder) normalize(out []byte) []byte {
 	return append(out, "null"...)
 }
 
-// plainEnd returns the end of the value at the position if it is a scalar that
-// is sure to pass and has no other spelling, and otherwise 0.
-func (d *Decoder) plainEnd() int {
+// canonicalEnd is a shortcut for scalars. It returns the end of the value at the position
+// if that is sure to be valid and is in canonical form already, and otherwise 0.
+func (d *Decoder) canonicalEnd() int {
 	r, start := d.rule, d.pos
 	switch c := d.peek(); {
 	case c == '"':
-		if end := jsontext.PlainEnd(d.src, start+1); end < len(d.src) && d.src[end] == '"' && r.Length.Has(end-start-1) {
+		end := jsontext.PlainEnd(d.src, start+1)
+		if end < len(d.src) && d.src[end] == '"' && r.Length.Has(end-start-1) {
 			return end + 1
 		}
 	case c == 't' || c == 'f':
-		if rest := d.src[start:]; r.Types&schema.Boolean == 0 || r.Whole || r.Alternatives != nil {
+		if r.Types&schema.Boolean == 0 || r.Whole || r.Alternatives != nil {
 			return 0
-		} else if len(rest) >= 4 && rest[:4] == "true" {
+		}
+		rest := d.src[start:]
+		if len(rest) >= 4 && rest[:4] == "true" {
 			return start + 4
-		} else if len(rest) >= 5 && rest[:5] == "false" {
+		}
+		if len(rest) >= 5 && rest[:5] == "false" {
 			return start + 5
 		}
 	case c <= '9':
 		short, end := jsontext.ScanShort(d.src, start)
-		if n, isInt := short.Int(); end != 0 && isInt && r.Ints.Has(n) {
+		if end == 0 {
+			return 0
+		}
+		if n, isInt := short.Int(); isInt && r.Ints.Has(n) {
 			return end
 		}
-		// Nor has a fraction, unless it starts or ends with zeros.
-		if end != 0 && short.Scale > 0 && d.src[end-1] != '0' && math.Abs(short.Float()) >= 1e-5 && r.Floats.Has(short.Float()) {
+		// A fraction is canonical unless it ends in a zero, or is so small that it is written with an exponent.
+		if short.Scale > 0 && d.src[end-1] != '0' && math.Abs(short.Float()) >= 1e-5 && r.Floats.Has(short.Float()) {
 			return end
 		}
 	}
@@ -95,7 +105,7 @@ func closeWith(out []byte, closer byte) []byte {
 }
 
 // appendNumber checks a number and appends it. One that must be an integer is
-// spelled as one even where digits are kept.
+// written as one even where digits are kept.
 func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
 	r := d.rule
 	literal, n, ok := d.number(schema.Number)
@@ -112,6 +122,7 @@ func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
 	return n.Append(out)
 }
 
+// normalizeObject writes the members as they come, and sorts them afterwards if they were out of order.
 func (d *Decoder) normalizeObject(out []byte) []byte {
 	out = append(out, '{')
 	first, base, inOrder := len(out), len(d.spans), true
@@ -151,6 +162,7 @@ func reorder(out []byte, first int, members []span) []byte {
 		return bytes.Compare(out[a.start:a.end], out[b.start:b.end])
 	}
 	slices.SortFunc(members, order)
+	// The sorted copy is built after the end of out, and then moved back.
 	end, sorted := len(out), out
 	for _, s := range members {
 		sorted = append(sorted, out[s.start:s.end]...)

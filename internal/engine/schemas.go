@@ -21,7 +21,7 @@ func ParseSchema(text string) (*jsontree.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = schema.Verify(text); err != nil {
+	if err := schema.Verify(text); err != nil {
 		if invalid, ok := errors.AsType[*schema.InvalidError](err); ok && root.At(invalid.Path) != nil {
 			err = &schema.PlacedError{Offset: root.At(invalid.Path).Offset, Err: err}
 		}

@@ -15,7 +15,7 @@ type Options struct {
 	MaxProblems int
 	Repair      bool // make the lossless repairs
 	Defaults    bool // fill in defaults
-	// KeepDigits makes Normalize leave a number of type "number" as it is spelled.
+	// KeepDigits makes Normalize leave a number of type "number" as it is written.
 	KeepDigits bool
 	KeyOrder   KeyOrder // of what Normalize returns
 	// FoldKeys refuses an extra key that is a property's name in another letter
@@ -107,9 +107,9 @@ const keyCapacity = 256
 func (s *Session) Normalize(ctx context.Context, data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
 	s.d.forget() // the session may have read before
 	s.d.start(jsontext.View(data), r, o)
-	s.d.ctx, s.d.keying = ctx, !o.FoldKeys
+	s.d.ctx, s.d.forCacheKey = ctx, !o.FoldKeys
 	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), keyCapacity)
-	s.d.keying = false
+	s.d.forCacheKey = false
 	s.d.end()
 	return s.d.out, s.d.found()
 }

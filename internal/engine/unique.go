@@ -74,7 +74,7 @@ func (d *Decoder) canonical(v comparedValue) string {
 // digest reads a value. With listItems it also appends an array's items to d.items.
 func (d *Decoder) digest(listItems bool) digest {
 	start := d.pos
-	if end := d.plainEnd(); end != 0 {
+	if end := d.canonicalEnd(); end != 0 {
 		d.pos = end
 		return digest{maphash.String(printSeed, d.src[start:end]), 1, end - start}
 	}

@@ -148,7 +148,7 @@ func (d *Decoder) any() any {
 		return d.keep(s)
 	case schema.Number:
 		start := d.pos
-		if end := d.plainEnd(); end != 0 {
+		if end := d.canonicalEnd(); end != 0 {
 			d.pos = end
 			return json.Number(d.keep(d.src[start:end]))
 		}

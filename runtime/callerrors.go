@@ -1,0 +1,84 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/suggest"
+)
+
+const maxSuggestions = 3
+
+// noSuchTool is the error for a tool that is unknown or hidden, which it does not
+// tell apart. It suggests the nearest names among those that this caller may see.
+func (r *Registry) noSuchTool(ctx context.Context, name string) error {
+	index := r.Catalog().names()
+	if r.layer != nil {
+		index = indexNames(r.callable())
+	}
+	near := index.Nearest(name, maxSuggestions, func(candidate string) bool {
+		e := r.find(candidate)
+		return e != nil && candidate != name && ctx.Err() == nil && e.listingFor(ctx) != nil
+	})
+	err := unknownTool(Redact(ctx, name))
+	if len(near) > 0 {
+		for i, candidate := range near {
+			near[i] = strconv.Quote(candidate)
+		}
+		err = fmt.Errorf("%w; did you mean %s?", err, strings.Join(near, " or "))
+	}
+	return redactError(ctx, err)
+}
+
+func indexNames(entries []*toolEntry) *suggest.Index {
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name
+	}
+	return suggest.NewIndex(names)
+}
+
+// refuse returns the error for arguments that have problems.
+func (e *toolEntry) refuse(ctx context.Context, problems []Problem) error {
+	if interrupted(ctx, problems) {
+		return ctx.Err()
+	}
+	for i, p := range problems {
+		problems[i] = Problem{Path: redactValues(ctx, p.Path), Message: redactValues(ctx, p.Message)}
+	}
+	return &ArgumentError{Tool: e.Name, Problems: problems, Capped: len(problems) >= e.registry.limits.Problems}
+}
+
+// interrupted reports whether a check was given up because ctx has ended.
+func interrupted(ctx context.Context, problems []Problem) bool {
+	return ctx.Err() != nil && problems[len(problems)-1].Message == ctx.Err().Error()
+}
+
+// failure returns the error for a function that failed, or whose result cannot be encoded.
+func (e *toolEntry) failure(ctx context.Context, err error) error {
+	if invalid, ok := errors.AsType[*engine.ResultError](err); ok {
+		return e.invalidResult(ctx, invalid.Problems)
+	}
+	return &ToolError{e.Name, err, Redact(ctx, err.Error())}
+}
+
+// invalidResult logs the problems of a result, and returns [ErrInvalidResult].
+func (e *toolEntry) invalidResult(ctx context.Context, problems []Problem) error {
+	if callerOf(ctx).hasCredentials() {
+		dropTruncatedValues(problems)
+	}
+	why := Redact(ctx, engine.Describe(problems, "; "))
+	e.registry.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
+	return fmt.Errorf("%w: %s", ErrInvalidResult, why)
+}
+
+// panicked logs a recovered panic, and returns [ErrPanic].
+func (s *registryState) panicked(ctx context.Context, tool string, value any) error {
+	s.log().ErrorContext(ctx, "tool panicked", "tool", tool, "panic", Redact(ctx, fmt.Sprint(value)), "stack", string(debug.Stack()))
+	return ErrPanic
+}
