@@ -58,6 +58,10 @@ func toolOf(t *model.Tool, recv *model.Receiver) Tool {
 	out.Definition = runtime.Definition{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.InputSchema.String()),
 		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, Confirm: t.Confirm,
+		Tags: t.Tags,
+	}
+	for _, example := range t.Examples {
+		out.Examples = append(out.Examples, example.Arguments.Append(nil))
 	}
 	if t.OutputSchema != nil {
 		out.OutputSchema = t.OutputSchema.Append(nil)

@@ -22,6 +22,7 @@ type Options struct {
 	Output string // "tools_gen.go"
 	Tags   string // build tags, separated by commas
 	Strict bool
+	Budget int // the tokens that a definition may take; 0 means [DefaultBudget]
 }
 
 // Register declares the options as flags.
@@ -29,7 +30,8 @@ func (o *Options) Register(fs *flag.FlagSet) {
 	fs.StringVar(&o.Func, "func", "", "`name` of the generated function and methods (default Tools)")
 	fs.StringVar(&o.Output, "output", "", "name of the generated `file` (default tools_gen.go)")
 	fs.StringVar(&o.Tags, "tags", "", "build `tags` to load the packages with, separated by commas")
-	fs.BoolVar(&o.Strict, "strict", false, "make a parameter or a field with no description an error")
+	fs.BoolVar(&o.Strict, "strict", false, "make a missing description, or a definition over the budget, an error")
+	fs.IntVar(&o.Budget, "budget", 0, "`tokens` that a tool's definition may take without a warning (default 4000)")
 }
 
 var tagList = regexp.MustCompile(`^[\pL\pN_., ]*$`)
@@ -46,6 +48,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("-output %q would keep the file out of some builds; toolgen adds the constraints that it needs", o.Output)
 	case !tagList.MatchString(o.Tags):
 		return fmt.Errorf("-tags %q must be names of build tags, separated by commas", o.Tags)
+	case o.Budget < 0:
+		return fmt.Errorf("-budget must be positive, got %d", o.Budget)
 	}
 	return nil
 }
@@ -56,6 +60,7 @@ func (o Options) or(other Options) Options {
 	o.Output = cmp.Or(o.Output, other.Output)
 	o.Tags = strings.Join(sortedSet(splitTags(o.Tags), splitTags(other.Tags)), ",")
 	o.Strict = o.Strict || other.Strict
+	o.Budget = cmp.Or(o.Budget, other.Budget)
 	return o
 }
 

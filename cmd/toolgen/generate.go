@@ -78,6 +78,9 @@ func loadSilently(ctx context.Context, options gen.Options, patterns []string) (
 	case err != nil:
 		return nil, usageError{err}
 	}
+	for _, p := range pkgs {
+		p.Diagnostics = append(p.Diagnostics, p.CheckBudget(gen.Budget{})...)
+	}
 	return pkgs, nil
 }
 

@@ -33,6 +33,7 @@ var commands = []command{
 	generateCommand,
 	checkCommand,
 	schemaCommand,
+	statsCommand,
 	compatCommand,
 	callCommand,
 	serveCommand,

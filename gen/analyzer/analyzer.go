@@ -4,6 +4,7 @@ package analyzer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -17,14 +18,14 @@ import (
 // Analyzer has the default settings, and a flag for each.
 var Analyzer = New(Settings{})
 
-// DefaultMaxBytes is the size above which a definition is oversized.
-const DefaultMaxBytes = 8 << 10
-
 // Settings choose the advice that is given.
 type Settings struct {
 	// Providers are those whose strict mode each tool should fit.
 	Providers []string `json:"providers"`
-	// MaxBytes bounds a tool's name, description and input schema together. Zero means [DefaultMaxBytes].
+	// Budget is the tokens that a definition may take. Zero means the -budget of
+	// the package's go:generate line, or else [gen.DefaultBudget].
+	Budget int `json:"budget"`
+	// MaxBytes, if set, is a limit in bytes that holds in place of Budget.
 	MaxBytes int `json:"max-bytes"`
 	// NoAdvice leaves only the mistakes that stop generation.
 	NoAdvice bool `json:"no-advice"`
@@ -41,6 +42,9 @@ func (s Settings) Validate() error {
 			return fmt.Errorf("the provider %q is not one of %s%s", name, strings.Join(known, ", "), suggest.Hint(name, known))
 		}
 	}
+	if s.Budget < 0 {
+		return fmt.Errorf("budget must be positive, got %d", s.Budget)
+	}
 	if s.MaxBytes < 0 {
 		return fmt.Errorf("max-bytes must be positive, got %d", s.MaxBytes)
 	}
@@ -49,9 +53,6 @@ func (s Settings) Validate() error {
 
 // New returns an analyzer with the settings.
 func New(s Settings) *analysis.Analyzer {
-	if s.MaxBytes == 0 {
-		s.MaxBytes = DefaultMaxBytes
-	}
 	a := &analysis.Analyzer{
 		Name: "toolgen",
 		Doc: "check //toolgen: directives and the functions that they mark\n\n" +
@@ -61,9 +62,11 @@ func New(s Settings) *analysis.Analyzer {
 		// A package that calls Tools() does not compile until it has been generated.
 		RunDespiteErrors: true,
 	}
-	a.Flags.IntVar(&s.MaxBytes, "max-bytes", s.MaxBytes, "warn of a tool whose name, description and input schema take more bytes")
+	a.Flags.IntVar(&s.Budget, "budget", s.Budget, "warn of a definition that takes more tokens (default: the package's -budget, or 4000)")
+	a.Flags.IntVar(&s.MaxBytes, "max-bytes", s.MaxBytes, "warn of a definition that takes more bytes, in place of -budget")
 	a.Flags.BoolVar(&s.NoAdvice, "no-advice", s.NoAdvice, "report only the mistakes that stop generation")
-	a.Flags.Func("providers", "warn of a tool that these providers, separated by commas, cannot take in strict mode", func(list string) error {
+	const providersUsage = "warn of a tool that these providers, separated by commas, cannot take in strict mode"
+	a.Flags.Func("providers", providersUsage, func(list string) error {
 		s.Providers = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 		return s.Validate()
 	})
@@ -78,11 +81,11 @@ func (s *Settings) run(pass *analysis.Pass) error {
 	if err != nil {
 		return err
 	}
-	diags := p.Diagnostics
+	diags := slices.Concat(p.Diagnostics, p.CheckBudget(gen.Budget{Tokens: s.Budget, Bytes: s.MaxBytes}))
 	// The schema of a tool with a mistake is not the one that was meant.
 	if !p.Failed() && !s.NoAdvice {
 		for _, t := range p.Tools {
-			diags = append(diags, s.advice(t)...)
+			diags = append(diags, s.providerAdvice(t)...)
 		}
 	}
 	for _, d := range diags {
@@ -93,12 +96,10 @@ func (s *Settings) run(pass *analysis.Pass) error {
 	return nil
 }
 
-func (s *Settings) advice(t gen.Tool) (diags []gen.Diagnostic) {
+// providerAdvice warns of each chosen provider that cannot take the tool in strict mode.
+func (s *Settings) providerAdvice(t gen.Tool) (diags []gen.Diagnostic) {
 	warnf := func(format string, args ...any) {
 		diags = append(diags, gen.Diagnostic{Pos: t.Pos, Message: fmt.Sprintf(format, args...), Warning: true})
-	}
-	if size := len(t.Name) + len(t.Description) + len(t.InputSchema); size > s.MaxBytes {
-		warnf("the definition of %s takes %d bytes, more than %d, and goes with every request; shorten its text or split it", t.Name, size, s.MaxBytes)
 	}
 	for _, name := range s.Providers {
 		p, _ := provider.Named(name) // Validate has found it
