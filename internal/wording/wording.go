@@ -3,6 +3,8 @@
 package wording
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -54,6 +56,20 @@ func Extend(text string, sentences ...string) string {
 		}
 	}
 	return text
+}
+
+// WithExamples adds examples of a tool's arguments to its description, one on a line. It leaves out any that is not JSON.
+func WithExamples(description string, examples []json.RawMessage) string {
+	if len(examples) == 0 {
+		return description
+	}
+	var lines bytes.Buffer
+	for _, example := range examples {
+		if json.Compact(&lines, example) == nil {
+			lines.WriteByte('\n')
+		}
+	}
+	return strings.TrimSpace(description + "\n\nExample arguments:\n" + lines.String())
 }
 
 // Keys returns the sentences for a propertyNames schema.

@@ -17,6 +17,8 @@ var Anthropic = add(&Provider{
 	name: "anthropic", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`),
 	plain: claudePlain, strict: claudeStrict,
 	define: defineAnthropic, read: readAnthropic, respond: respondAnthropic,
+	takesExamples: true, markCache: markAnthropicCache,
+	searchTool: `{"type":"tool_search_tool_bm25_20251119","name":"tool_search_tool_bm25"}`,
 	files: &fileRules{
 		images:     kindRules{mediaTypes: allImages, bytes: 5 << 20 / 4 * 3, count: 100}, // 5 MiB as base64
 		documents:  kindRules{mediaTypes: []string{pdf, plainText}},
@@ -47,7 +49,26 @@ var claudeStrict = &strictMode{
 }
 
 func defineAnthropic(f function) *jsontree.Value {
-	return f.addTo(jsontree.NewObject(), "input_schema")
+	definition := f.addTo(jsontree.NewObject(), "input_schema")
+	if len(f.examples) > 0 {
+		definition.Set("input_examples", jsontree.NewArray(f.examples...))
+	}
+	return definition
+}
+
+// markAnthropicCache marks the last tool that is not deferred. The service refuses the mark on a deferred one.
+func markAnthropicCache(tools []json.RawMessage, ttl string) []json.RawMessage {
+	for i, tool := range slices.Backward(tools) {
+		if string(member(tool, "defer_loading")) == "true" {
+			continue
+		}
+		if member(tool, "cache_control") == nil { // a native tool may have its own
+			var e editor
+			e.set((*[]byte)(&tools[i]), []string{"cache_control"}, cacheMark("ephemeral", ttl))
+		}
+		break
+	}
+	return tools
 }
 
 var anthropicStops = stopReasons{

@@ -19,7 +19,7 @@ import (
 var Bedrock = add(&Provider{
 	name: "bedrock", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`),
 	plain: claudePlain, strict: claudeStrict,
-	define: defineBedrock, read: readBedrock, respond: respondBedrock,
+	define: defineBedrock, read: readBedrock, respond: respondBedrock, markCache: markBedrockCache,
 	files: &fileRules{
 		images:     kindRules{mediaTypes: allImages, bytes: 3_750_000, count: 20},
 		documents:  kindRules{mediaTypes: slices.Collect(maps.Keys(bedrockDocuments)), bytes: 4_500_000, count: 5},
@@ -35,6 +35,10 @@ var bedrockDocuments = map[string]string{
 func defineBedrock(f function) *jsontree.Value {
 	f.schema = jsontree.NewObject().Set("json", f.schema)
 	return jsontree.NewObject().Set("toolSpec", f.addTo(jsontree.NewObject(), "inputSchema"))
+}
+
+func markBedrockCache(tools []json.RawMessage, ttl string) []json.RawMessage {
+	return append(tools, slices.Concat([]byte(`{"cachePoint":`), cacheMark("default", ttl), []byte("}")))
 }
 
 var bedrockStops = stopReasons{

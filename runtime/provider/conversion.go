@@ -14,6 +14,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/internal/wording"
@@ -42,6 +43,7 @@ type form struct {
 type source struct {
 	provider                 *Provider
 	name, description, input string
+	examples                 []json.RawMessage
 }
 
 const cacheBytes = 64 << 20
@@ -66,12 +68,16 @@ func (c *conversion) bytes() int {
 	const fixed = 512 // the struct, and its place in the cache
 	n := fixed + len(c.source.name) + len(c.source.description) + len(c.source.input) + len(c.refusal)
 	n += cap(c.plain.entry) + c.plain.restorer.bytes() + cap(c.strict.entry) + c.strict.restorer.bytes()
+	for _, example := range c.source.examples {
+		n += len(example)
+	}
 	return n + n/8 // the allocator rounds each size up
 }
 
 func (c *conversion) isOf(p *Provider, def *runtime.Definition) bool {
 	s := &c.source
-	return s.provider == p && s.name == def.Name && s.description == def.Description && s.input == string(def.InputSchema)
+	return s.provider == p && s.name == def.Name && s.description == def.Description && s.input == string(def.InputSchema) &&
+		slices.EqualFunc(s.examples, def.Examples, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
 }
 
 // convertAll converts a list. The result must not be changed.
@@ -107,14 +113,18 @@ func (p *Provider) convertAll(defs []runtime.Definition) ([]*conversion, error) 
 
 // convert returns the conversion of def, from the cache if it is there.
 func (p *Provider) convert(def *runtime.Definition) (*conversion, error) {
-	s := source{provider: p, name: def.Name, description: def.Description}
-	key := maphash.Comparable(seed, s) ^ maphash.Bytes(seed, def.InputSchema)
+	key := maphash.Comparable(seed, [...]string{p.name, def.Name, def.Description}) ^ maphash.Bytes(seed, def.InputSchema)
+	for _, example := range def.Examples {
+		key = key*31 + maphash.Bytes(seed, example)
+	}
 	if c, ok := conversions().GetIfPresent(key); ok && c.isOf(p, def) {
 		return c, nil
 	}
-	s.name = strings.Clone(s.name) // either may be a small part of a long string, which the cache would keep alive
-	s.description = strings.Clone(s.description)
-	s.input = string(def.InputSchema)
+	// A string may be a small part of a long one, which the cache would keep alive.
+	s := source{provider: p, name: strings.Clone(def.Name), description: strings.Clone(def.Description), input: string(def.InputSchema)}
+	for _, example := range def.Examples {
+		s.examples = append(s.examples, bytes.Clone(example))
+	}
 	c, err := s.convert()
 	if err == nil {
 		conversions().Set(key, c)
@@ -134,6 +144,11 @@ func (s source) convert() (*conversion, error) {
 	if err != nil {
 		return nil, fmt.Errorf("input schema: %w", err)
 	}
+	for i, example := range s.examples {
+		if !json.Valid(example) {
+			return nil, fmt.Errorf("example %d is not JSON", i+1)
+		}
+	}
 	c := &conversion{source: s, plain: s.form(p.plain, p.plain.Translate(root.Clone()))}
 	if p.strict == nil {
 		return c, nil
@@ -148,11 +163,31 @@ func (s source) convert() (*conversion, error) {
 }
 
 func (s source) form(target *translate.Target, translated *translate.Result) form {
+	inField, inDescription := s.splitExamples(translated.Schema)
 	definition := s.provider.define(function{
 		name:        s.name,
-		description: wording.Extend(s.description, translated.RootNotes...),
+		description: wording.WithExamples(wording.Extend(s.description, translated.RootNotes...), inDescription),
 		schema:      translated.Schema,
 		strict:      target.Closed,
+		examples:    inField,
 	})
 	return form{entry: bytes.Clone(definition.Append(nil)), restorer: newRestorer(translated)}
+}
+
+// splitExamples chooses the examples that can go in the provider's field for them. The service refuses a
+// request if one of those does not fit the schema that it is shown, which may have renamed or closed an object.
+func (s source) splitExamples(shown *jsontree.Value) (inField []*jsontree.Value, inDescription []json.RawMessage) {
+	if !s.provider.takesExamples || len(s.examples) == 0 {
+		return nil, s.examples
+	}
+	rule := schema.Compile(shown)
+	for _, example := range s.examples {
+		v, err := jsontree.Parse(string(example))
+		if err == nil && !translate.Contains(v, translate.IsLarge) && engine.Check(string(example), rule, engine.ResultOptions) == nil {
+			inField = append(inField, v)
+		} else {
+			inDescription = append(inDescription, example)
+		}
+	}
+	return inField, inDescription
 }

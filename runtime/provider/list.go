@@ -38,9 +38,12 @@ func (p *Provider) Tools(ctx context.Context, reg *runtime.Registry, opts ...Opt
 	}
 	if exceeds(count, o.maxTools) {
 		return List{}, fmt.Errorf("%s: a request takes at most %d tools, and this caller has %d: "+
-			"list a Registry.Subset, or set provider.MaxTools", p.name, o.maxTools, count)
+			"list a toolsearch.Registry or a Registry.Subset, or set provider.MaxTools", p.name, o.maxTools, count)
 	}
-	return p.list(defs, native, o.strict)
+	if o.deferred {
+		o.pinned = append(o.pinned, layerTools(reg, defs)...)
+	}
+	return p.list(defs, native, o)
 }
 
 // Export converts definitions, however many there are.
@@ -52,29 +55,46 @@ func (p *Provider) Export(defs []runtime.Definition, opts ...Option) (List, erro
 		}
 		seen[def.Name] = true
 	}
-	return p.list(defs, nil, p.options(opts).strict)
+	return p.list(defs, nil, p.options(opts))
 }
 
-func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, strict *strictMode) (List, error) {
+func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, o options) (List, error) {
+	ttl, err := p.cacheTTL(&o)
+	if err != nil {
+		return List{}, err
+	}
+	if o.deferred {
+		if p.searchTool == "" {
+			return List{}, fmt.Errorf("%s: the service cannot defer loading: list a toolsearch.Registry in place of provider.Deferred", p.name)
+		}
+		defs = withExamplesInDescriptions(defs)
+	}
 	converted, err := p.convertAll(defs)
 	if err != nil {
 		return List{}, err
 	}
 	var list List
 	entries := make([]json.RawMessage, len(defs))
-	request := strict.countNative(native)
+	request := o.strict.countNative(native)
 	for i, c := range converted {
 		entries[i] = c.plain.entry
-		if strict == nil {
+		if o.strict == nil {
 			continue
 		}
-		reason := strict.admit(c, &request)
+		reason := o.strict.admit(c, &request)
 		if reason == "" {
 			entries[i] = c.strict.entry
 			continue
 		}
 		list.Notes = slices.Grow(list.Notes, len(defs)-i) // once the request is full, all the rest get a note
 		list.Notes = append(list.Notes, Note{Tool: defs[i].Name, Reason: reason})
+	}
+	if o.deferred {
+		entries = p.deferLoading(defs, entries, native, o.pinned)
+	}
+	if o.cached && p.markCache != nil && len(entries)+len(native) > 0 {
+		entries = p.markCache(append(entries, native...), ttl)
+		native = nil
 	}
 	list.JSON = p.join(entries, native)
 	return list, nil

@@ -28,6 +28,12 @@ type Provider struct {
 	define func(function) *jsontree.Value
 	// group, if set, is the key of an object that holds all the entries, as one element of the list.
 	group string
+	// takesExamples is set if a definition has a field for examples. If not, they go into its description.
+	takesExamples bool
+	// searchTool is the native tool that finds deferred tools, or "" if the service cannot defer loading.
+	searchTool string
+	// markCache, if set, returns a list of tools with a mark that ends the cached prefix. ttl may be "".
+	markCache func(tools []json.RawMessage, ttl string) []json.RawMessage
 	// read reads a response, or the model's message alone.
 	read func(*rawjson.Reader) (*reply, error)
 	// roundsNumbers is set if the numbers in a call have been through float64.
@@ -45,6 +51,7 @@ type function struct {
 	name, description string
 	schema            *jsontree.Value
 	strict            bool
+	examples          []*jsontree.Value // only for a provider that takesExamples
 }
 
 // addTo adds f to a definition under the keys that all providers use, and its schema under schemaKey.
@@ -85,25 +92,3 @@ func Named(name string) (*Provider, bool) {
 
 // Name returns the name that [Named] and [runtime.NewNativeTool] take.
 func (p *Provider) Name() string { return p.name }
-
-// An Option changes how tools are listed. Give the same ones when reading calls.
-type Option func(*options)
-
-type options struct {
-	strict   *strictMode
-	maxTools int
-}
-
-// NoStrict sends every tool non-strict, for a model or host without strict mode.
-func NoStrict() Option { return func(o *options) { o.strict = nil } }
-
-// MaxTools replaces the provider's cap on the tools of one request. Zero lifts it.
-func MaxTools(n int) Option { return func(o *options) { o.maxTools = n } }
-
-func (p *Provider) options(given []Option) options {
-	o := options{strict: p.strict, maxTools: p.maxTools}
-	for _, option := range given {
-		option(&o)
-	}
-	return o
-}

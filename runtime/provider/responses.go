@@ -16,6 +16,7 @@ var OpenAIResponses = add(&Provider{
 	name: "openai-responses", toolNames: openAINames,
 	plain: openAIPlain, strict: openAIStrict,
 	define: defineResponses, read: readResponses, files: openAIFiles, respond: respondResponses,
+	searchTool: `{"type":"tool_search"}`,
 })
 
 // defineResponses states strict even when it is false. Left out, the service would make the schema strict by itself.
@@ -98,9 +99,9 @@ func (r *responsesReader) response() (output []byte) {
 // An outputItem has the fields of every type of item that are read.
 type outputItem struct {
 	call
-	kind, status, phase, namespace string
-	content, input, wire           []byte
-	hasCaller, runsOnServer        bool
+	kind, status, phase, namespace      string
+	content, input, wire                []byte
+	hasCaller, hasCreator, runsOnServer bool
 }
 
 func (r *responsesReader) readItem() (item outputItem) {
@@ -125,6 +126,8 @@ func (r *responsesReader) readItem() (item outputItem) {
 			item.input = in.Raw()
 		case "caller":
 			item.hasCaller = in.Peek() == '{'
+		case "created_by":
+			item.hasCreator = true
 		case "execution":
 			item.runsOnServer = in.Text() == "server" || item.runsOnServer
 		case "environment":
@@ -150,6 +153,10 @@ func (r *responsesReader) item() {
 	if item.isPartial() {
 		r.setStop(CutOff, item.status)
 	}
+	if item.hasCreator && strings.HasPrefix(item.kind, "tool_search_") {
+		var e editor // the input forms of these items have no such key
+		e.set(&item.wire, []string{"created_by"}, nil)
+	}
 	if item.needsResult() {
 		r.keepCall(item.wire, item.asCall())
 		return
@@ -162,7 +169,7 @@ func (r *responsesReader) item() {
 	case item.kind == "message":
 		r.text = append(r.text, item.content...)
 		r.answered = true
-	case item.kind == "program", item.kind == "program_output", item.kind == "compaction":
+	case item.kind == "program", item.kind == "program_output", item.kind == "compaction", item.kind == "tool_search_call":
 		r.unfinished = true
 	case strings.HasSuffix(item.kind, "_output") && item.ID != "":
 		if r.serverCalls == nil {
@@ -209,7 +216,9 @@ func (item *outputItem) asCall() call {
 		c.ID, _ = rawjson.Unquote(member(item.wire, "id"))
 		c.paths = opaqueCall
 	}
-	c.setNamespace(item.namespace)
+	if item.namespace != item.Name { // the service puts a deferred function in a namespace of its own name
+		c.setNamespace(item.namespace)
+	}
 	if c.native || item.hasCaller {
 		c.Wire = bytes.Clone(item.wire)
 	}

@@ -18,26 +18,29 @@ type toolResult struct {
 	notes []string // sentences on the files that are left out
 }
 
-// Results returns the messages that tell the model the outcome of each call, and
-// none for no calls. It panics unless there is one outcome for each call.
-func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome) []json.RawMessage {
+// Results returns the messages that tell the model the outcome of each call, and none for
+// no calls. A long text is cut; see [MaxResultTokens]. It panics unless there is one outcome for each call.
+func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome, opts ...Option) []json.RawMessage {
 	if len(calls) != len(outcomes) {
 		panic("provider: Results needs one outcome for each call")
 	}
 	if len(calls) == 0 {
 		return nil
 	}
+	maxTokens := p.options(opts).maxResultTokens
 	results := make([]toolResult, len(calls))
 	budget := fileBudget{rules: p.files}
 	for i := range results {
 		res := &results[i]
 		res.call, res.err = &calls[i], outcomes[i].Err
-		if res.err != nil {
-			continue
+		if res.err == nil {
+			res.json, res.files, res.notes = budget.split(outcomes[i].Result)
 		}
-		res.json, res.files, res.notes = budget.split(outcomes[i].Result)
-		if len(res.json) == 0 {
+		if res.err == nil && len(res.json) == 0 {
 			res.json = []byte("null")
+		}
+		if maxTokens > 0 && !outcomes[i].Fitted {
+			res.cut(maxTokens)
 		}
 	}
 	return p.respond(results)
@@ -46,17 +49,22 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome) 
 // text returns the result for a provider that takes text. A failure says so itself,
 // since not every service has a flag for it.
 func (res *toolResult) text() string {
-	if res.err != nil {
+	switch {
+	case res.err != nil:
 		return "Error: " + res.err.Error()
+	case res.notes != nil:
+		return res.body() + "\n" + strings.Join(res.notes, "\n")
 	}
+	return res.body()
+}
+
+// body returns a string's content, and the JSON of any other result.
+func (res *toolResult) body() string {
 	text, _ := rawjson.Unquote(res.json)
 	if isBlank(text) { // a blank string keeps its quotes, since services refuse blank text
-		text = jsontext.View(res.json)
+		return jsontext.View(res.json)
 	}
-	if res.notes == nil {
-		return text
-	}
-	return text + "\n" + strings.Join(res.notes, "\n")
+	return text
 }
 
 // appendCallMember copies a member of the call, as the model wrote it, to out. It does nothing if the call has none.

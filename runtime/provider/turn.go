@@ -39,7 +39,7 @@ func (p *Provider) Turn(ctx context.Context, reg *runtime.Registry, response []b
 		return turn, err
 	}
 	turn.Outcomes = reg.CallAll(ctx, turn.Calls)
-	turn.Messages = append(turn.Messages, p.Results(turn.Calls, turn.Outcomes)...)
+	turn.Messages = append(turn.Messages, p.Results(turn.Calls, turn.Outcomes, opts...)...)
 	if turn.Stop == Failed || turn.Stop == Refused {
 		return turn, err
 	}

@@ -140,3 +140,20 @@ func TestBadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestTagsAndExamples(t *testing.T) {
+	def := runtime.Definition{
+		Name: "find", Description: "Finds.", Tags: []string{"books", "read"},
+		Examples: []json.RawMessage{[]byte(`{"q": "go"}`), []byte(`{}`)},
+	}
+	post := document(t, rest.OpenAPI, rest.Info{}, def).Get("paths").Get("/tools/find").Get("post")
+	expect(t, post.Get("tags"), `["books","read"]`)
+	expect(t, post.Get("description"), `"Finds."`)
+	expect(t, post.At("/requestBody/content/application~1json/examples"), `{"example1":{"value":{"q":"go"}},"example2":{"value":{}}}`)
+	expect(t, document(t, rest.Watsonx, rest.Info{}, def).At("/0/description"), `"Finds.\n\nExample arguments:\n{\"q\":\"go\"}\n{}"`)
+
+	def.Examples[1] = []byte("{")
+	if _, err := rest.OpenAPI([]runtime.Definition{def}, rest.Info{}); err == nil || !strings.HasPrefix(err.Error(), "find: example 2: ") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
@@ -91,9 +92,21 @@ func (op *operation) openAPI() *jsontree.Value {
 	if op.Annotations.ReadOnly {
 		action = "retrieve"
 	}
-	return texts("operationId", op.id, "summary", op.Title, "description", op.Description).
+	body := content("application/json", op.id+"_input")
+	if len(op.examples) > 0 {
+		examples := jsontree.NewObject()
+		for i, example := range op.examples {
+			add(examples, "example"+strconv.Itoa(i+1), object("value", example))
+		}
+		body.Get("application/json").Set("examples", examples)
+	}
+	post := texts("operationId", op.id, "summary", op.Title, "description", op.Description)
+	if len(op.Tags) > 0 {
+		post.Set("tags", jsontree.NewStrings(op.Tags...))
+	}
+	return post.
 		Set("x-ibm-operation", texts("action", action)).
-		Set("requestBody", object("required", jsontree.NewBool(true)).Set("content", content("application/json", op.id+"_input"))).
+		Set("requestBody", object("required", jsontree.NewBool(true)).Set("content", body)).
 		Set("responses", responses)
 }
 

@@ -33,6 +33,7 @@ type operation struct {
 	runtime.Definition
 	id            string
 	input, output *jsontree.Value
+	examples      []*jsontree.Value
 }
 
 func (op *operation) path() string { return toolsPath + "/" + op.Name }
@@ -54,6 +55,13 @@ func operations(defs []runtime.Definition) ([]operation, error) {
 		}
 		def.Description = cmp.Or(def.Description, def.Title, def.Name)
 		ops[i] = operation{Definition: def, input: openAPI30.Translate(input).Schema, output: openAPI30.Translate(output).Schema}
+		for n, text := range def.Examples {
+			example, err := jsontree.Parse(string(text))
+			if err != nil {
+				return nil, fmt.Errorf("%s: example %d: %w", def.Name, n+1, err)
+			}
+			ops[i].examples = append(ops[i].examples, example)
+		}
 	}
 	assignIDs(ops)
 	return ops, nil

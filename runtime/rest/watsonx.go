@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/wording"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -53,7 +54,8 @@ func (op *operation) watsonx() *jsontree.Value {
 	if mark := body.Get(dynamicSchema); mark != nil {
 		input.Set(dynamicSchema, mark)
 	}
-	return texts("name", op.id, "display_name", cmp.Or(op.Title, op.Name), "description", op.Description, "permission", permission).
+	description := wording.WithExamples(op.Description, op.Examples)
+	return texts("name", op.id, "display_name", cmp.Or(op.Title, op.Name), "description", description, "permission", permission).
 		Set("input_schema", input).
 		Set("output_schema", markDynamic(op.output, op.DynamicOutputs))
 }

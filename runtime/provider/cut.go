@@ -1,0 +1,53 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/tokens"
+)
+
+// What the model is told after the number of bytes that it is shown.
+const (
+	adviceOnResult = " The call itself succeeded. If you need the rest and the tool only reads, call it for less."
+	adviceOnNotes  = " More files are not attached."
+)
+
+// cut shortens the text that the model gets to about budget tokens. Attached files are not counted.
+func (res *toolResult) cut(budget int) {
+	if res.err != nil {
+		text, wasCut := cutText(res.err.Error(), budget, "")
+		if wasCut {
+			res.err = errors.New(text)
+		}
+		return
+	}
+	if res.notes != nil { // a result may have any number of files
+		notes, _ := cutText(strings.Join(res.notes, "\n"), budget/4, adviceOnNotes)
+		res.notes = []string{notes}
+		budget -= tokens.Estimate(notes)
+	}
+	if len(res.json) <= budget {
+		return // a token has at least one byte
+	}
+	if kind, _ := rawjson.Unquote(member(res.call.Wire, "type")); kind == "tool_search_call" {
+		return // the service reads this result as a list of tools
+	}
+	text, wasCut := cutText(res.body(), budget, adviceOnResult)
+	if wasCut {
+		res.json = jsontext.AppendString(nil, text)
+	}
+}
+
+// cutText returns text, or if that is over the budget, its start and a line that says so.
+func cutText(text string, budget int, advice string) (result string, wasCut bool) {
+	if len(text) <= budget || tokens.Fits(text, budget) {
+		return text, false
+	}
+	const noticeTokens = 64 // more than the longest notice takes
+	kept := tokens.Prefix(text, budget-noticeTokens)
+	return fmt.Sprintf("%s\n[Cut off: only the first %d of %d bytes are shown.%s]", kept, len(kept), len(text), advice), true
+}
