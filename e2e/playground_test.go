@@ -7,9 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -19,8 +22,11 @@ import (
 	"github.com/toolgen/toolgen/e2e/internal/shop"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/paging"
 	"github.com/toolgen/toolgen/runtime/playground"
+	"github.com/toolgen/toolgen/runtime/toolsearch"
 )
 
 var screenshots = flag.String("screenshots", "", "save screenshots of the playground in this `directory`")
@@ -28,7 +34,14 @@ var screenshots = flag.String("screenshots", "", "save screenshots of the playgr
 func openShop(t *testing.T, tool string) tab {
 	t.Helper()
 	options := &playground.Options{Title: "shop", Run: &runtime.Run{User: "admin", Vars: map[string]any{"plan": "pro"}}}
-	return open(t, newRegistry(t, shop.Tools()...), options, tool)
+	tools := shop.Tools()
+	quote := &tools[slices.IndexFunc(tools, func(tool runtime.Tool) bool { return tool.Name == "quote_shipment" })]
+	quote.Tags = []string{"logistics", "prices"}
+	quote.Examples = []json.RawMessage{
+		[]byte(`{"order_id":7,"to":{"city":"Lyon","zip":"69001"}}`),
+		[]byte(`{"order_id":9007199254740993,"to":{"city":"Nice","zip":"06000"},"parcels":12,"speed":"express"}`),
+	}
+	return open(t, newRegistry(t, tools...), options, tool)
 }
 
 func (p tab) prefer(scheme string) {
@@ -72,7 +85,7 @@ func TestMendAProblem(t *testing.T) {
 	p.press(kb.Enter)
 	p.shows("#result", `"order_id": 9007199254740993`)
 	p.shows("#result", `"cents": 980`)
-	p.until(`/^ok[\d.]+ (µs|ms|s)$/.test(document.querySelector("#status").textContent)`)
+	p.until(`/^ok[\d.]+ (µs|ms|s)\d+ tokens$/.test(document.querySelector("#status").textContent)`)
 	p.click("#call")
 	p.shows("#status", "cache hit")
 	p.screenshot("result")
@@ -327,4 +340,67 @@ func TestLightAndDark(t *testing.T) {
 	isDark(true)
 	p.click("#theme")
 	isDark(false)
+}
+
+func TestTagsAndExamples(t *testing.T) {
+	p := openShop(t, "quote_shipment")
+	p.shows("#tool-badges .tag", "prices")
+	p.fill("#raw", "{") // an example also replaces text that cannot be read
+	p.click("#examples button:last-child")
+	p.shows(input("to/city"), "Nice")
+	p.sends(`{"order_id":9007199254740993,"to":{"city":"Nice","zip":"06000"},"parcels":12,"speed":"express"}`)
+	p.click("#call")
+	p.shows("#result", `"order_id": 9007199254740993`)
+	p.screenshot("examples")
+
+	p.fill("#run-vars", `{"plan": "free"}`) // its hook then allows fewer parcels than the second example has
+	p.until(`document.querySelectorAll("#examples button").length === 1`)
+	p.fill("#search", "logistics")
+	p.until(`[...document.querySelectorAll("#tools code")].map((e) => e.textContent).join() === "quote_shipment"`)
+	p.eval(`location.hash = "#/open_ticket"`)
+	p.lacks("#examples")
+}
+
+func TestTokens(t *testing.T) {
+	const input, arguments = `{"type":"object","properties":{}}`, `{"text":"Some words for a model to read."}`
+	p := open(t, newRegistry(t, echo("repeat", "Echoes.", input)), nil, "repeat")
+	definition := fmt.Sprint(tokens.Definition("repeat", "Echoes.", []byte(input)), " tokens")
+	p.shows("#tools .tokens", definition)
+	p.shows("#tool-badges", definition)
+	p.fill("#raw", arguments)
+	p.click("#call")
+	p.shows("#status .badge:last-child", fmt.Sprint(tokens.Estimate(arguments), " tokens"))
+}
+
+func TestSearchAndPaging(t *testing.T) {
+	report := runtime.NewTool("report", "Writes the yearly report.", json.RawMessage(`{"type":"object","properties":{"name":{"type":"integer"}}}`),
+		func(context.Context, json.RawMessage) (any, error) {
+			return strings.Repeat("word ", 2000) + "the end", nil
+		})
+	report.Confirm = true
+	reg, err := toolsearch.Registry(newRegistry(t, report), nil)
+	must(t, err)
+	reg, err = paging.Registry(reg, &paging.Options{Budget: 300})
+	must(t, err)
+	p := open(t, reg, nil, toolsearch.SearchTool)
+	p.fill(input("query"), "yearly"+kb.Enter)
+	p.shows("#result", "Writes the yearly report.")
+
+	p.click(`#tools a[href="#/call_tool"]`)
+	p.shows("#tool-name", "call_tool")
+	p.fill("#raw", `{"name":"report","arguments":{"name":"x"}}`)
+	p.click("#call")
+	p.shows("#result .error", "invalid arguments for report")
+	p.lacks(problem("name")) // that field is call_tool's own
+	p.fill("#raw", `{"name":"report"}`)
+	p.click("#call")
+	p.shows("#approval-tool", "report")
+	p.click("#approve")
+	p.shows("#result", "read_result")
+	handle := p.eval(`document.querySelector("#result").textContent.match(/[A-Z2-7]{26}/)[0]`)
+
+	p.click(`#tools a[href="#/read_result"]`)
+	p.fill(input("handle"), handle)
+	p.fill(input("start"), "9995"+kb.Enter)
+	p.shows("#result", "word the end")
 }

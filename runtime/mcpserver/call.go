@@ -55,6 +55,9 @@ func (c *call) run(ctx context.Context) toolResult {
 		}
 		return newToolResult(res, info != nil && info.wrapsResult, c.version)
 	case runtime.FailedUnknownTool:
+		if _, lookupErr := c.svc.reg.Definition(ctx, c.name); lookupErr == nil {
+			break // the tool is there, and passed the call on to one that is not, as call_tool may
+		}
 		message := err.Error()
 		if !c.svc.ownsServer {
 			// These are the SDK's words. The registry's may suggest a tool that the server's middleware hides.

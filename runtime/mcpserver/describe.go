@@ -29,9 +29,15 @@ func Export(defs []runtime.Definition) ([]byte, error) {
 	return json.Marshal(map[string][]*mcp.Tool{"tools": tools})
 }
 
+// tagsKey is the member of a tool's _meta that has its tags, for which MCP has no field.
+const tagsKey = "tags"
+
 // describe returns a definition in MCP's form.
 func describe(def runtime.Definition) (*mcp.Tool, error) {
 	tool := &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description}
+	if len(def.Tags) > 0 {
+		tool.Meta = mcp.Meta{tagsKey: def.Tags}
+	}
 	if hints := def.Annotations; hints != (runtime.Annotations{}) {
 		tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: hints.ReadOnly, IdempotentHint: hints.Idempotent}
 	}
@@ -150,6 +156,9 @@ func (l *listing) copy() *mcp.Tool {
 	tool := l.tool
 	if tool.Annotations != nil {
 		tool.Annotations = new(*tool.Annotations)
+	}
+	if tags, ok := tool.Meta[tagsKey].([]string); ok {
+		tool.Meta = mcp.Meta{tagsKey: slices.Clone(tags)}
 	}
 	for _, schema := range []*any{&tool.InputSchema, &tool.OutputSchema} {
 		if text, ok := (*schema).(json.RawMessage); ok {

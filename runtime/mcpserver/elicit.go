@@ -86,7 +86,7 @@ func (c *call) elicitNow(ctx context.Context, params *mcp.ElicitParams) (approve
 // input_required result, and the client repeats the call with the answer.
 func (c *call) elicitByRetry(ctx context.Context, a runtime.Approval, params *mcp.ElicitParams) (approved bool, err error) {
 	// A tool whose function calls a confirm tool would run a second time when the client repeats the call.
-	if a.Tool != c.name || c.asked.Swap(true) {
+	if cmp.Or(a.Via, a.Tool) != c.name || c.asked.Swap(true) {
 		return false, errors.New("this MCP client can be asked only about the tool that it called")
 	}
 	req := c.viaSDK

@@ -63,42 +63,6 @@ func (h *handler) start(_ context.Context, w http.ResponseWriter, _ *request) er
 	}{h.Title, showRun(h.Run), formatNames()})
 }
 
-// A pageTool has its input schema as text, since a browser's JSON parser rounds
-// large numbers and reorders keys that are digits.
-type pageTool struct {
-	Name          string   `json:"name"`
-	Title         string   `json:"title"`
-	Description   string   `json:"description"`
-	InputSchema   string   `json:"inputSchema"`
-	Rules         []rule   `json:"rules"`
-	ReadOnly      bool     `json:"readOnly"`
-	Idempotent    bool     `json:"idempotent"`
-	Confirm       bool     `json:"confirm"`
-	DynamicInputs []string `json:"dynamicInputs"`
-}
-
-func (h *handler) tools(ctx context.Context, w http.ResponseWriter, _ *request) error {
-	defs, err := h.reg.Definitions(ctx)
-	if err != nil {
-		return err
-	}
-	tools := make([]pageTool, len(defs))
-	for i, d := range defs {
-		tools[i] = pageTool{
-			Name:          d.Name,
-			Title:         d.Title,
-			Description:   d.Description,
-			InputSchema:   string(d.InputSchema),
-			Rules:         rulesOf(d.InputSchema),
-			ReadOnly:      d.Annotations.ReadOnly,
-			Idempotent:    d.Annotations.Idempotent,
-			Confirm:       d.Confirm,
-			DynamicInputs: d.DynamicInputs,
-		}
-	}
-	return web.WriteValue(w, tools)
-}
-
 func (h *handler) fields(_ context.Context, w http.ResponseWriter, _ *request) error {
 	return web.WriteValue(w, string(h.reg.Fields()))
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -28,6 +29,7 @@ type progress struct {
 type outcome struct {
 	Result       string         `json:"result,omitempty"` // JSON, as text to keep its digits
 	Files        []runtime.File `json:"files,omitempty"`  // taken out of Result
+	Tokens       int            `json:"tokens"`           // an estimate for Result
 	Cached       bool           `json:"cached"`
 	Error        *web.Problem   `json:"error,omitempty"`
 	Milliseconds float64        `json:"milliseconds"` // without any wait for the user
@@ -71,9 +73,12 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request)
 		found++
 		return found <= maxAttachments
 	})
-	o := &outcome{Result: string(rest), Files: files, Cached: res.Cached}
+	o := &outcome{Result: string(rest), Files: files, Tokens: tokens.Estimate(rest), Cached: res.Cached}
 	if err != nil {
 		o.Error = web.ProblemOf(err)
+	}
+	if invalid, ok := errors.AsType[*runtime.ArgumentError](err); ok && invalid.Tool != req.Tool {
+		o.Error.Problems = nil // the call was passed on, so their paths are not those of this form
 	}
 	s.end(o, took)
 	return nil

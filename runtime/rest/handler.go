@@ -5,6 +5,7 @@ package rest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
@@ -120,12 +121,21 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, r *http.Reque
 	return nil
 }
 
+// A definition is a runtime.Definition with the members that its own JSON leaves out.
+type definition struct {
+	runtime.Definition
+	Tags     []string          `json:"tags,omitempty"`
+	Examples []json.RawMessage `json:"examples,omitempty"`
+}
+
+func definitionOf(def runtime.Definition) definition { return definition{def, def.Tags, def.Examples} }
+
 func (h *handler) describe(ctx context.Context, w http.ResponseWriter, name string) error {
 	def, err := h.reg.Definition(ctx, name)
 	if err != nil {
 		return err
 	}
-	return web.WriteValue(w, def)
+	return web.WriteValue(w, definitionOf(def))
 }
 
 func (h *handler) list(ctx context.Context, w http.ResponseWriter) error {
@@ -133,7 +143,11 @@ func (h *handler) list(ctx context.Context, w http.ResponseWriter) error {
 	if err != nil {
 		return err
 	}
-	return web.WriteValue(w, map[string][]runtime.Definition{"tools": defs})
+	tools := make([]definition, len(defs))
+	for i, def := range defs {
+		tools[i] = definitionOf(def)
+	}
+	return web.WriteValue(w, map[string][]definition{"tools": tools})
 }
 
 func (h *handler) document(ctx context.Context, w http.ResponseWriter, r *http.Request) error {

@@ -1,22 +1,23 @@
 // Keeps the form and the JSON beside it in step. The JSON is what a call sends.
 
-import { byId, showError } from "./dom.js";
+import { button, byId, element, showError } from "./dom.js";
 import { ruleFinder } from "./form/facts.js";
 import { Field } from "./form/field.js";
 import { withHeldFiles } from "./form/held.js";
 import { pointerSteps } from "./form/schema.js";
-import { parse, stringify } from "./json.js";
+import { oneLine, parse, stringify } from "./json.js";
 
 const raw = byId("raw");
 const holder = byId("form");
 const drafts = new Map();
-let tool, form, root;
+let tool, form, root, shownExamples;
 let marked = [];
 
 export const argumentsText = () => withHeldFiles(raw.value);
 
 // Shows a tool's form, with what was last typed for it. An unchanged tool keeps its form and the focus in it.
 export function showArguments(next) {
+  showExamples(next.examples);
   if (tool?.name === next.name && tool.inputSchema === next.inputSchema) return;
   if (tool) drafts.set(tool.name, raw.value);
   tool = next;
@@ -26,6 +27,23 @@ export function showArguments(next) {
     raw.value = drafts.get(tool.name);
     readRaw();
   }
+}
+
+// Offers each example as a button that fills the form. Unchanged examples keep their buttons, and so the focus.
+function showExamples(examples) {
+  if (JSON.stringify(examples) === shownExamples) return;
+  shownExamples = JSON.stringify(examples);
+  byId("examples").hidden = examples.length === 0;
+  byId("examples").replaceChildren(element("span", { class: "muted" }, "Examples"), ...examples.map(exampleButton));
+}
+
+function exampleButton(text) {
+  const example = parse(text);
+  const onclick = () => {
+    raw.value = stringify(example);
+    readRaw();
+  };
+  return button(oneLine(example), { class: "code", title: "Fill the form with this example", onclick });
 }
 
 function build(value) {

@@ -9,6 +9,7 @@ import { badge, byId } from "./dom.js";
 import { showFields, startFields } from "./fields.js";
 import { currentRun, showRunError, startRun } from "./run.js";
 import { isOpen, startTabs } from "./tabs.js";
+import { tokenCount } from "./tokens.js";
 import { showTools } from "./tool-list.js";
 
 const askTools = askLatest();
@@ -41,12 +42,19 @@ function render() {
 
   byId("tool-name").textContent = tool.name;
   byId("tool-description").textContent = tool.description;
-  const badges = [tool.readOnly && badge("read-only"), tool.idempotent && badge("idempotent", "accent"), tool.confirm && badge("needs approval", "warn")];
-  byId("tool-badges").replaceChildren(...badges.filter(Boolean));
+  byId("tool-badges").replaceChildren(...badges(tool).filter(Boolean));
   showArguments(tool);
   if (isOpen("definition")) showDefinition(name);
   if (isOpen("fields")) showFields(name);
 }
+
+const badges = (tool) => [
+  tool.readOnly && badge("read-only"),
+  tool.idempotent && badge("idempotent", "accent"),
+  tool.confirm && badge("needs approval", "warn"),
+  ...tool.tags.map((tag) => badge(tag, "tag")),
+  tokenCount(tool.tokens, "badge"),
+];
 
 async function start() {
   const { title, run, formats } = await ask("start");

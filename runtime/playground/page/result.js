@@ -5,6 +5,7 @@ import { attachments } from "./attachments.js";
 import { badge, button, byId, element } from "./dom.js";
 import { jsonView } from "./json-view.js";
 import { parse } from "./json.js";
+import { tokenCount } from "./tokens.js";
 
 function show(state, badges, ...content) {
   byId("result").dataset.state = state;
@@ -21,10 +22,11 @@ export function showProgress({ done, total, message } = {}) {
 
 export const showFailure = (label, message, time) => show("failed", [badge(label, "bad"), time], element("p", { class: "error" }, message));
 
-export function showOutcome({ result, files, cached, error, milliseconds }) {
+export function showOutcome({ result, files, tokens, cached, error, milliseconds }) {
   const time = badge(duration(milliseconds));
   if (!error) {
-    show("done", [badge("ok", "good"), cached && badge("cache hit", "accent"), time], jsonView(parse(result)), ...attachments(files));
+    const badges = [badge("ok", "good"), cached && badge("cache hit", "accent"), time, tokenCount(tokens, "badge")];
+    show("done", badges, jsonView(parse(result)), ...attachments(files));
   } else if (error.problems) {
     const more = error.capped && element("li", {}, "Checking stopped here; there may be more.");
     show("failed", [badge("invalid arguments", "bad"), time], element("ul", { class: "problems" }, error.problems.map(problemItem), more));

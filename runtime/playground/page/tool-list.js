@@ -1,6 +1,7 @@
 // The list of tools, and its search. Each entry links to #/name, which is no element's id.
 
 import { byId, element, moveFocus } from "./dom.js";
+import { tokenCount } from "./tokens.js";
 
 const list = byId("tools");
 const search = byId("search");
@@ -19,7 +20,8 @@ const summary = ({ name, title, description }) => title || (description.startsWi
 function render() {
   const words = search.value.toLowerCase().split(/\s+/);
   const has = (text) => words.every((word) => text.toLowerCase().includes(word));
-  const found = tools.filter((tool) => has(`${tool.name} ${tool.title} ${tool.description}`)).sort((a, b) => has(b.name) - has(a.name));
+  const found = tools.filter((tool) => has([tool.name, tool.title, tool.description, ...tool.tags].join(" ")));
+  found.sort((a, b) => has(b.name) - has(a.name));
   const focused = list.contains(document.activeElement) && document.activeElement.hash;
   // The list is one tab stop; the arrow keys move within it.
   const stop = found.find((tool) => tool.name === selected) ?? found[0];
@@ -28,7 +30,8 @@ function render() {
       "a",
       { href: `#/${tool.name}`, "aria-current": tool.name === selected && "page", tabindex: tool === stop ? 0 : -1 },
       element("code", {}, tool.name),
-      element("span", { class: "muted" }, summary(tool)),
+      tokenCount(tool.tokens, "muted tokens"),
+      element("span", { class: "muted summary" }, summary(tool)),
     );
   list.replaceChildren(...found.map(entry));
   if (found.length === 0 && tools.length > 0) list.append(element("p", { class: "empty" }, "No tool matches."));
