@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -199,4 +200,21 @@ func TestAStoreKeepsTenantsApart(t *testing.T) {
 	if len(store.results) != 2 {
 		t.Error("the store has", store.results)
 	}
+}
+
+func TestARunStaysForgottenAmongMany(t *testing.T) {
+	r := newRig(t, runtime.WithLimits(runtime.Limits{CacheBytes: 64 << 10})).with(counting("count", runtime.Idempotent))
+	run := &runtime.Run{User: "ann", ID: "chat"}
+	r.as(run).gives("count", `{}`, `1`)
+	must(t, r.ForgetRun(r.ctx, run))
+	r.as(run).gives("count", `{}`, `2`)
+	must(t, r.ForgetRun(r.ctx, &runtime.Run{User: "annc", ID: "hat"}))
+	r.as(run).gives("count", `{}`, `2`)
+
+	must(t, r.ForgetRun(r.ctx, run))
+	for i := range 1000 { // far more than the cache has space to remember
+		must(t, r.ForgetRun(r.ctx, &runtime.Run{ID: strconv.Itoa(i)}))
+	}
+	r.as(run).gives("count", `{}`, `3`)
+	r.as(run).gives("count", `{}`, `3`)
 }

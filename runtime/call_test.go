@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 func TestKindsOfFailure(t *testing.T) {
@@ -188,4 +189,42 @@ func TestARequestThatMayNotRun(t *testing.T) {
 		t.Error(err)
 	}
 	r.gives("t", `{}`, "1")
+}
+
+// Approval, the cache and a timeout all come after decoding, so a type's own UnmarshalJSON runs once for a call.
+func TestArgumentsAreDecodedOnce(t *testing.T) {
+	var decodes int
+	decode := func(d *codec.Decoder) (raw json.RawMessage) {
+		decodes++
+		codec.Raw(d, &raw)
+		return raw
+	}
+	tool := echo("t", `{"type":"object"}`)
+	tool.Func, tool.Idempotent, tool.Timeout = nil, runtime.IdempotentShared, time.Hour
+	tool.Generated = &codec.Binding{Function: codec.Bind(decode, func(_ context.Context, raw json.RawMessage, e *codec.Encoder) error {
+		codec.WriteJSON(e, raw)
+		return nil
+	})}
+	confirmed := tool.WithName("confirmed")
+	confirmed.Confirm = true
+	r := newRig(t, runtime.WithApprover(func(context.Context, runtime.Approval) (bool, error) { return true, nil })).with(tool, confirmed)
+	for _, c := range []struct {
+		why, tool string
+		want      int
+	}{{"a miss", "t", 1}, {"a hit", "t", 0}, {"an approved miss", "confirmed", 1}, {"an approved hit", "confirmed", 1}} {
+		decodes = 0
+		r.gives(c.tool, `{"a":1}`, `{"a":1}`)
+		if decodes != c.want {
+			t.Errorf("%s decodes %d times, want %d", c.why, decodes, c.want)
+		}
+	}
+}
+
+// The variables that hold parameters are reused, and nothing of a refused call may show in the next.
+func TestParametersDoNotCarryOver(t *testing.T) {
+	r := newRig(t).with(generated(t, "submit"))
+	clean, err := r.call("submit", `{"title":"a"}`)
+	must(t, err)
+	_ = r.fails("submit", `{"left":"over","title":[]}`, runtime.FailedArguments)
+	r.gives("submit", `{"title":"a"}`, string(clean.JSON))
 }

@@ -25,7 +25,7 @@ type Limits struct {
 	ArgumentBytes int // of one call; 32 MiB
 	Depth         int // of nested arrays and objects in arguments; 128
 	Problems      int // in one ArgumentError; 20
-	CacheBytes    int // of stored results, their keys and their Runs; 64 MiB
+	CacheBytes    int // of cached results, their keys and the names of forgotten Runs; 64 MiB
 	Parallel      int // calls that one CallAll runs at once; 8
 }
 

@@ -82,7 +82,8 @@ type resultReader struct {
 // scalarAt returns the content of the string or number at start, and where it
 // ends. Anything else is passed over a byte at a time.
 func (r *resultReader) scalarAt(text string, start int) (value string, end int) {
-	switch c := text[start]; {
+	c := text[start]
+	switch {
 	case c == '"':
 		r.scratch, end, _ = jsontext.Unquote(r.scratch, text, start+1) // the encoder wrote it
 		return jsontext.View(r.scratch), end

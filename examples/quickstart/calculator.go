@@ -33,7 +33,8 @@ func evaluate(expr ast.Expr) (float64, error) {
 	case *ast.BinaryExpr:
 		x, errX := evaluate(expr.X)
 		y, errY := evaluate(expr.Y)
-		switch err := errors.Join(errX, errY); {
+		err := errors.Join(errX, errY)
+		switch {
 		case err != nil:
 			return 0, err
 		case expr.Op == token.ADD:

@@ -45,7 +45,8 @@ func (f Folder) SearchFiles(ctx context.Context, query string, maxResults int) (
 		lines, err := f.lines(path)
 		for i, line := range lines {
 			if strings.Contains(strings.ToLower(line), strings.ToLower(query)) {
-				if matches = append(matches, Match{path, i + 1, line}); len(matches) == maxResults {
+				matches = append(matches, Match{path, i + 1, line})
+				if len(matches) == maxResults {
 					return fs.SkipAll
 				}
 			}

@@ -58,7 +58,8 @@ func demo(files fs.FS) error {
 		{"The same call again", "calculate", `{ "expression": "42.50 * 3" }`},
 	} {
 		fmt.Printf("\n%s\n> %s %s\n", c.title, c.tool, c.args)
-		switch res, err := reg.Call(ctx, c.tool, []byte(c.args)); {
+		res, err := reg.Call(ctx, c.tool, []byte(c.args))
+		switch {
 		case err != nil:
 			fmt.Println(err)
 		case res.Cached:

@@ -63,7 +63,8 @@ func (d *Decoder) normalize(out []byte) []byte {
 // if that is sure to be valid and is in canonical form already, and otherwise 0.
 func (d *Decoder) canonicalEnd() int {
 	r, start := d.rule, d.pos
-	switch c := d.peek(); {
+	c := d.peek()
+	switch {
 	case c == '"':
 		end := jsontext.PlainEnd(d.src, start+1)
 		if end < len(d.src) && d.src[end] == '"' && r.Length.Has(end-start-1) {
