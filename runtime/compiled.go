@@ -8,6 +8,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // A compiledTool is what a caller is shown of a tool, with the rules that enforce just that.
@@ -40,8 +41,21 @@ func (t *editedTool) compile() *compiledTool {
 }
 
 func compileUnedited(e *toolEntry) *compiledTool {
-	input, output := e.unedited.schemas()
-	return newCompiledTool(e.declared, compileRules(input), compileRules(output))
+	in := e.declaredRules(e.binding.Input, e.declared.inputText)
+	out := e.declaredRules(e.binding.Output, e.declared.outputText)
+	return newCompiledTool(e.declared, in, out)
+}
+
+// declaredRules returns the rules of one of the tool's own schemas: those in generated code if it has them, or else the text's.
+func (e *toolEntry) declaredRules(generated func() rule.Rule, text string) schema.Compiled {
+	switch {
+	case text == "":
+		return schema.Compiled{Rule: schema.Anything}
+	case generated != nil && e.hasGeneratedSchemas:
+		return schema.Static(generated()).Build()
+	}
+	root, _ := jsontree.Parse(text) // it was checked when the tool was registered
+	return schema.CompileAll(root)
 }
 
 func compileEdited(edited *editedTool) *compiledTool {
@@ -56,7 +70,7 @@ func compileEdited(edited *editedTool) *compiledTool {
 		inputText: shownText(input), outputText: shownText(output),
 		dynamicInputs: dynamicKeys(input), dynamicOutputs: dynamicKeys(output),
 	}
-	t := newCompiledTool(shown, compileRules(input), compileRules(output))
+	t := newCompiledTool(shown, schema.CompileAll(input), schema.CompileAll(output))
 
 	// The author's schemas stay in force beside the edited ones, since under "oneOf" to narrow one branch can widen the whole.
 	original := e.unedited.compile()
@@ -75,18 +89,7 @@ func compileEdited(edited *editedTool) *compiledTool {
 	return t
 }
 
-type compiledRules struct {
-	Rule                            *schema.Rule
-	Partial, Branching, HasDefaults bool
-}
-
-func compileRules(root *jsontree.Value) compiledRules {
-	c := schema.NewCompiler(root)
-	rule := c.Rule(root)
-	return compiledRules{rule, c.Partial, c.Branching, c.HasDefaults}
-}
-
-func newCompiledTool(shown listing, in, out compiledRules) *compiledTool {
+func newCompiledTool(shown listing, in, out schema.Compiled) *compiledTool {
 	e := shown.entry
 	t := &compiledTool{
 		listing: shown, input: in.Rule, output: out.Rule, decoding: in.Rule, encoding: out.Rule,

@@ -29,7 +29,9 @@ type toolEntry struct {
 	decoding, normalizing engine.Options
 
 	declared listing // the tool as it was registered
-	unedited *editedTool
+	// hasGeneratedSchemas is set if its schemas are the very ones that the generator wrote.
+	hasGeneratedSchemas bool
+	unedited            *editedTool
 	// withFields is unedited with the operator's dynamic fields. Hooks start from it.
 	withFields atomic.Pointer[editedTool]
 
@@ -129,6 +131,10 @@ func (e *toolEntry) validate() error {
 func (e *toolEntry) validateSchemas() error {
 	d := &e.declared
 	if e.Generated != nil {
+		e.hasGeneratedSchemas = e.Generated.SchemaSum == schema.Checksum(d.inputText, d.outputText)
+		if e.hasGeneratedSchemas {
+			return nil
+		}
 		if !json.Valid([]byte(d.inputText)) || d.outputText != "" && !json.Valid([]byte(d.outputText)) {
 			return errors.New("a schema is not JSON")
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/toolgen/toolgen/e2e/libraries/proto2pb"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 	"github.com/shopspring/decimal"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -63,6 +64,9 @@ func toolgenToolEchoKnown() runtime.Tool {
 			KeepsDigits:  true,
 			KeepsOrder:   true,
 			OpaqueOutput: true,
+			SchemaSum:    0x7fde6da2,
+			Input:        toolgenRuleEchoKnown,
+			Output:       toolgenRuleKnownResult,
 			Function: codec.Bind(func(d *codec.Decoder) (known Known) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -88,6 +92,9 @@ func toolgenToolZeroKnown() runtime.Tool {
 		OutputSchema: []byte(toolgenSchemaKnown),
 		Generated: &codec.Binding{
 			OpaqueOutput: true,
+			SchemaSum:    0x0de9a1c0,
+			Input:        func() rule.Rule { return rule.Object() },
+			Output:       toolgenRuleKnownResult,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -109,6 +116,8 @@ func toolgenToolTakeKnown() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
+			SchemaSum:   0xe2e14f06,
+			Input:       toolgenRuleEchoKnown,
 			Function: codec.Bind(func(d *codec.Decoder) (known Known) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -144,6 +153,13 @@ func toolgenToolEchoColumns() runtime.Tool {
 			`"Generic":{"type":["string","null"]}}` +
 			`,"required":["String","Int64","Int32","Int16","Byte","Float64","Bool","Time","Generic"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x2c9861df,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("columns", rule.Named(toolgenRuleColumns)),
+				)
+			},
+			Output: toolgenRuleColumnsResult,
 			Function: codec.Bind(func(d *codec.Decoder) (columns Columns) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -180,6 +196,27 @@ func toolgenToolCharge() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
+			SchemaSum:   0xdd167e69,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("amount", rule.Number().With("minimum", 0.01)),
+					rule.Optional("every", rule.Object(
+						rule.Optional("Microseconds", rule.Integer()),
+						rule.Optional("Days", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+						rule.Optional("Months", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+					).OrNull()).Default(nil),
+				)
+			},
+			Output: func() rule.Rule {
+				return rule.Object(
+					rule.Unchecked("total"),
+					rule.Required("period", rule.Object(
+						rule.Unchecked("Microseconds"),
+						rule.Required("Days", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+						rule.Required("Months", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+					).OrNull()),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -255,6 +292,9 @@ func toolgenToolOpen() runtime.Tool {
 			`,"additionalProperties":false,"$defs":{"Everything":{"type":"object","properties":{"anInt32":{"type":"integer","description":"The first field.","minimum":-2147483648,"maximum":2147483647},"anInt64":{"type":"string"},"aUint32":{"type":"integer","minimum":0,"maximum":4294967295},"aUint64":{"type":"string"},"aSint64":{"type":"string"},"aFixed32":{"type":"integer","minimum":0,"maximum":4294967295},"aSfixed64":{"type":"string"},"aFloat":{"type":["string","number"]},"aDouble":{"type":["string","number"]},"aBool":{"type":"boolean"},"text":{"type":"string"},"someBytes":{"type":"string","contentEncoding":"base64"},"colour":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},"maybe":{"type":"integer","minimum":-2147483648,"maximum":2147483647},"next":{"$ref":"#/$defs/Everything","description":"Everything has a field of each kind."},"numbers":{"type":"array","items":{"type":"string"}},"blobs":{"type":"array","items":{"type":"string","contentEncoding":"base64"}},"colours":{"type":"array","items":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}},"parts":{"type":"array","items":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":"string"}},"additionalProperties":false}},"byName":{"type":"object","additionalProperties":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":"string"}},"additionalProperties":false}},"byNumber":{"type":"object","propertyNames":{"pattern":"^(0|-?[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},"byFlag":{"type":"object","propertyNames":{"enum":["true","false"]},"additionalProperties":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]}},"byCount":{"type":"object","propertyNames":{"pattern":"^(0|[1-9][0-9]*)$"},"additionalProperties":{"type":["string","number"]}},"word":{"type":"string"},"part":{"type":"object","properties":{"serialNumber":{"type":"string"},"secret":{"type":"string"},"weight":{"type":"string"}},"additionalProperties":false},"count":{"type":"string"},"left":{"type":"boolean"},"right":{"type":["string","integer"],"description":"- COLOUR_RED: Like a brick.\n- COLOUR_CRIMSON: Like a brick.","examples":["COLOUR_UNSPECIFIED","COLOUR_RED","COLOUR_CRIMSON","COLOUR_NONE"]},"at":{"type":"string","format":"date-time"},"wait":{"type":"string","description":"Seconds, such as 1.5s.","pattern":"^-?[0-9]+(\\.[0-9]{1,9})?s$"},"labels":{"type":"object","additionalProperties":{}},"value":{},"list":{"type":"array","items":{}},"mask":{"type":"string","description":"Paths of fields in camelCase, separated by commas."},"detail":{"type":"object","description":"A protobuf message, with \"@type\": \"type.googleapis.com/PACKAGE.NAME\" beside its fields.","additionalProperties":{}},"nothing":{"type":"object","description":"A generic empty message that you can re-use to avoid defining duplicated empty messages in your APIs.","properties":{},"additionalProperties":false},"wrappedInt":{"type":"string"},"wrappedString":{"type":"string"},"wrappedDouble":{"type":["string","number"]},"wrappedBytes":{"type":"string","contentEncoding":"base64"},"wrappedFlags":{"type":"array","items":{"type":"boolean"}}},"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0xb4bfe45b,
+			Input:       toolgenRuleOpen,
+			Output:      rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
@@ -296,6 +336,19 @@ func toolgenToolOpaque() runtime.Tool {
 			`,"additionalProperties":false,"$defs":{"Hidden":{"type":"object","properties":{"displayName":{"type":"string","description":"What it is called."},"size":{"type":"string"},"level":{"type":["string","integer"],"examples":["LEVEL_LOW","LEVEL_HIGH"]},"children":{"type":"array","items":{"$ref":"#/$defs/Hidden","description":"Hidden has the opaque API."}},"counts":{"type":"object","additionalProperties":{"type":"integer","minimum":-2147483648,"maximum":2147483647}},"url":{"type":"string"},"copyOf":{"$ref":"#/$defs/Hidden","description":"Hidden has the opaque API."}},"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x29ce68d7,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Optional("displayName", rule.String()),
+					rule.Optional("size", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")),
+					rule.Optional("level", rule.String().With("enum", []any{"LEVEL_LOW", "LEVEL_HIGH"})),
+					rule.Optional("children", rule.Named(toolgenRuleChildren)),
+					rule.Optional("counts", rule.Named(toolgenRuleCounts)),
+					rule.Optional("url", rule.String()),
+					rule.Optional("copyOf", rule.Named(toolgenRuleHidden)),
+				).AtMostOne("url", "copyOf")
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (m *opaquepb.Hidden) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
@@ -329,6 +382,15 @@ func toolgenToolOld() runtime.Tool {
 			`}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x6be143a6,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("id", rule.String()),
+					rule.Optional("greeting", rule.String()),
+					rule.Optional("extra", rule.Object(rule.Optional("depth", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)))),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (m *proto2pb.Old) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
@@ -357,6 +419,9 @@ func toolgenToolOdd() runtime.Tool {
 			`"unknown":{"type":["object","null"],"description":"A protobuf message, with \"@type\": \"type.googleapis.com/PACKAGE.NAME\" beside its fields.","additionalProperties":{}}}` +
 			`,"required":["old","unnamed","unknown"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xe849e9cc,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -407,6 +472,19 @@ func toolgenToolNarrow() runtime.Tool {
 			`,"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x3f1a6912,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Optional("anInt64", rule.Integer().With("minimum", 1)),
+					rule.Optional("text", rule.String()),
+					rule.Optional("parts", rule.Array(rule.Object(rule.Required("serialNumber", rule.String().With("minLength", 2)), rule.Optional("secret", rule.String()), rule.Optional("weight", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$"))))),
+					rule.Optional("byName", rule.Named(toolgenRuleByName)),
+					rule.Optional("word", rule.String()),
+					rule.Optional("part", rule.Named(toolgenRuleEverythingPart)),
+					rule.Optional("count", rule.Named(toolgenRuleAUint64)),
+				).AtMostOne("word", "part", "count")
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
@@ -439,6 +517,15 @@ func toolgenToolChoose() runtime.Tool {
 		Prepares:     []runtime.Hook{small},
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x0541cf7e,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Optional("word", rule.String()),
+					rule.Optional("part", rule.Named(toolgenRuleEverythingPart)),
+					rule.Optional("count", rule.Named(toolgenRuleAUint64)),
+				).AtMostOne("word", "part", "count").Branches("anyOf", rule.Object(rule.Required("word", rule.String()), rule.Optional("part", rule.Named(toolgenRuleEverythingPart)), rule.Optional("count", rule.Named(toolgenRuleAUint64))).AtMostOne("word", "part", "count"), rule.Object(rule.Optional("word", rule.String()), rule.Required("part", rule.Named(toolgenRuleEverythingPart)), rule.Optional("count", rule.Named(toolgenRuleAUint64))).AtMostOne("word", "part", "count"), rule.Object(rule.Optional("word", rule.String()), rule.Optional("part", rule.Named(toolgenRuleEverythingPart)), rule.Required("count", rule.Named(toolgenRuleAUint64))).AtMostOne("word", "part", "count"))
+			},
+			Output: func() rule.Rule { return rule.Integer().With("minimum", 0) },
 			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
@@ -466,6 +553,9 @@ func toolgenToolPlan() runtime.Tool {
 			`,"required":["at"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x8c74e00e,
+			Input:       toolgenRuleVisit,
+			Output:      rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (v2 Visit) {
 				toolgenDecodeVisit(d, &v2)
 				return v2
@@ -485,6 +575,8 @@ func toolgenToolTakeMessage() runtime.Tool {
 		InputSchema: []byte(toolgenSchema2),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x8f550397,
+			Input:       toolgenRuleOpen,
 			Function: codec.Bind(func(d *codec.Decoder) (m *openpb.Everything) {
 				codec.Ensure(&m)
 				codec.JSONWith[proto.Message](d, m, protojson.Unmarshal)
@@ -508,6 +600,16 @@ func toolgenToolTakePod() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
+			SchemaSum:   0xb0212f74,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Optional("metadata", rule.Named(toolgenRuleObjectMeta)),
+					rule.Optional("spec", rule.Object(
+						rule.Required("containers", rule.Array(rule.Named(toolgenRuleContainer))),
+						rule.Optional("restartPolicy", rule.String().With("enum", []any{"Always", "OnFailure", "Never"})),
+					)),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (pod *v1.Pod) {
 				codec.Ensure(&pod)
 				for d.Object(); d.Member(); {
@@ -560,6 +662,8 @@ func toolgenToolTakeComment() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
+			SchemaSum:   0x9a841bf4,
+			Input:       toolgenRuleIssueComment,
 			Function: codec.Bind(func(d *codec.Decoder) (comment *github.IssueComment) {
 				codec.Ensure(&comment)
 				toolgenDecodeIssueComment(d, comment)
@@ -608,6 +712,18 @@ func toolgenToolTrackerIssuesListByRepo(r *Tracker) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0xe52e2387,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("owner", rule.Named(toolgenRuleOwner)),
+					rule.Required("repo", rule.Named(toolgenRuleOwner)),
+					rule.Optional("opts", rule.Object(
+						rule.Optional("state", rule.String()),
+						rule.Optional("page", rule.Integer()),
+					)),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -720,6 +836,14 @@ func toolgenToolTrackerIssuesDeleteLabel(r *Tracker) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x10c83cb2,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("owner", rule.Named(toolgenRuleOwner)),
+					rule.Required("repo", rule.Named(toolgenRuleOwner)),
+					rule.Required("name", rule.Named(toolgenRuleOwner)),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -802,6 +926,64 @@ const toolgenSchemaKnown = `{"type":"object","description":"Known has each well-
 	`"Quantity":{"type":"string","description":"A quantity."},` +
 	`"IntOrString":{"type":["string","integer"],"minimum":-2147483648,"maximum":2147483647}}` +
 	`,"required":["IP","Addr","Prefix","AddrPort","UUID","NullUUID","GofrsUUID","GofrsNullUUID","Decimal","NullDecimal","GovaluesDecimal","GovaluesNullDecimal","Apd","CivilDate","CivilTime","CivilDateTime","OapiDate","OapiEmail","OapiNested","OapiNullable","StrfmtDate","StrfmtTime","StrfmtUUID","NullString","NullInt","NullInt16","NullInt32","NullByte","NullFloat","NullBool","NullTime","DeletedAt","PgText","PgBool","PgInt2","PgInt4","PgInt8","PgUint32","PgFloat4","PgFloat8","PgUUID","PgNumeric","PgDate","PgTimestamp","PgTimestamptz","KubeTime","KubeMicro","KubeDuration","KubeFields","KubeRaw","KubeObject","Quantity","IntOrString"],"additionalProperties":false}`
+
+func toolgenRuleKnown() rule.Rule {
+	return rule.Object(
+		rule.Required("IP", rule.String()),
+		rule.Required("Addr", rule.String()),
+		rule.Required("Prefix", rule.String()),
+		rule.Required("AddrPort", rule.String()),
+		rule.Required("UUID", rule.String().With("format", "uuid")),
+		rule.Optional("NullUUID", rule.String().With("format", "uuid").OrNull()).Default(nil),
+		rule.Required("GofrsUUID", rule.String().With("format", "uuid")),
+		rule.Optional("GofrsNullUUID", rule.String().With("format", "uuid").OrNull()).Default(nil),
+		rule.Required("Decimal", rule.Named(toolgenRuleDecimal)),
+		rule.Optional("NullDecimal", rule.Named(toolgenRuleDecimal).OrNull()).Default(nil),
+		rule.Required("GovaluesDecimal", rule.Named(toolgenRuleDecimal)),
+		rule.Optional("GovaluesNullDecimal", rule.Named(toolgenRuleDecimal).OrNull()).Default(nil),
+		rule.Required("Apd", rule.String().With("pattern", `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?0*[0-9]{1,3})?$`)),
+		rule.Required("CivilDate", rule.String().With("format", "date")),
+		rule.Required("CivilTime", rule.String().With("pattern", `^[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?$`)),
+		rule.Required("CivilDateTime", rule.String().With("pattern", `^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?$`)),
+		rule.Required("OapiDate", rule.String().With("format", "date")),
+		rule.Optional("OapiEmail", rule.String().With("format", "email")),
+		rule.Required("OapiNested", rule.String().OrNull()),
+		rule.Required("OapiNullable", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()),
+		rule.Required("StrfmtDate", rule.String().With("format", "date")),
+		rule.Required("StrfmtTime", rule.String().With("format", "date-time")),
+		rule.Required("StrfmtUUID", rule.String().With("format", "uuid")),
+		rule.Optional("NullString", rule.String().OrNull()).Default(nil),
+		rule.Optional("NullInt", rule.Integer().OrNull()).Default(nil),
+		rule.Optional("NullInt16", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()).Default(nil),
+		rule.Optional("NullInt32", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647).OrNull()).Default(nil),
+		rule.Optional("NullByte", rule.Integer().With("minimum", 0).With("maximum", 255).OrNull()).Default(nil),
+		rule.Optional("NullFloat", rule.Number().OrNull()).Default(nil),
+		rule.Optional("NullBool", rule.Boolean().OrNull()).Default(nil),
+		rule.Optional("NullTime", rule.String().With("format", "date-time").OrNull()).Default(nil),
+		rule.Optional("DeletedAt", rule.String().With("format", "date-time").OrNull()).Default(nil),
+		rule.Optional("PgText", rule.String().OrNull()).Default(nil),
+		rule.Optional("PgBool", rule.Boolean().OrNull()).Default(nil),
+		rule.Optional("PgInt2", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()).Default(nil),
+		rule.Optional("PgInt4", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647).OrNull()).Default(nil),
+		rule.Optional("PgInt8", rule.Integer().OrNull()).Default(nil),
+		rule.Optional("PgUint32", rule.Integer().With("minimum", 0).With("maximum", rule.Digits("4294967295")).OrNull()).Default(nil),
+		rule.Optional("PgFloat4", rule.Number().OrNull()).Default(nil),
+		rule.Optional("PgFloat8", rule.Number().OrNull()).Default(nil),
+		rule.Optional("PgUUID", rule.String().With("format", "uuid").OrNull()).Default(nil),
+		rule.Optional("PgNumeric", rule.Number().OrNull()).Default(nil),
+		rule.Optional("PgDate", rule.String().With("format", "date").OrNull()).Default(nil),
+		rule.Optional("PgTimestamp", rule.String().With("pattern", `^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?(Z|[-+][0-9]{2}:[0-9]{2})?$`).OrNull()).Default(nil),
+		rule.Optional("PgTimestamptz", rule.String().With("format", "date-time").OrNull()).Default(nil),
+		rule.Required("KubeTime", rule.String().With("format", "date-time")),
+		rule.Required("KubeMicro", rule.String().With("pattern", `\.[0-9]{6}[^0-9]`).With("format", "date-time")),
+		rule.Required("KubeDuration", rule.Named(toolgenRuleDuration)),
+		rule.Required("KubeFields", rule.Object().Extra(rule.Any())),
+		rule.Required("KubeRaw", rule.Object().Extra(rule.Any())),
+		rule.Optional("KubeObject", rule.Object().Extra(rule.Any())),
+		rule.Required("Quantity", rule.Named(toolgenRuleQuantity)),
+		rule.Required("IntOrString", rule.Named(toolgenRuleIntOrString)),
+	)
+}
 
 func toolgenDecodeKnown(d *codec.Decoder, v *Known) {
 	for d.Object(); d.Member(); {
@@ -918,6 +1100,64 @@ func toolgenDecodeKnown(d *codec.Decoder, v *Known) {
 			codec.JSON(d, &v.IntOrString)
 		}
 	}
+}
+
+func toolgenRuleKnownResult() rule.Rule {
+	return rule.Object(
+		rule.Required("IP", rule.String()),
+		rule.Required("Addr", rule.String()),
+		rule.Required("Prefix", rule.String()),
+		rule.Required("AddrPort", rule.String()),
+		rule.Required("UUID", rule.String().With("format", "uuid")),
+		rule.Required("NullUUID", rule.String().With("format", "uuid").OrNull()),
+		rule.Required("GofrsUUID", rule.String().With("format", "uuid")),
+		rule.Required("GofrsNullUUID", rule.String().With("format", "uuid").OrNull()),
+		rule.Required("Decimal", rule.Any().Type("string", "number")),
+		rule.Required("NullDecimal", rule.Any().Type("string", "number").OrNull()),
+		rule.Required("GovaluesDecimal", rule.Any().Type("string", "number")),
+		rule.Required("GovaluesNullDecimal", rule.Any().Type("string", "number").OrNull()),
+		rule.Required("Apd", rule.String()),
+		rule.Required("CivilDate", rule.String()),
+		rule.Required("CivilTime", rule.String()),
+		rule.Required("CivilDateTime", rule.String()),
+		rule.Required("OapiDate", rule.String()),
+		rule.Required("OapiEmail", rule.String().OrNull()),
+		rule.Required("OapiNested", rule.String().OrNull()),
+		rule.Required("OapiNullable", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()),
+		rule.Required("StrfmtDate", rule.String()),
+		rule.Required("StrfmtTime", rule.String()),
+		rule.Required("StrfmtUUID", rule.String()),
+		rule.Required("NullString", rule.String().OrNull()),
+		rule.Required("NullInt", rule.Integer().OrNull()),
+		rule.Required("NullInt16", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()),
+		rule.Required("NullInt32", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647).OrNull()),
+		rule.Required("NullByte", rule.Integer().With("minimum", 0).With("maximum", 255).OrNull()),
+		rule.Required("NullFloat", rule.Number().OrNull()),
+		rule.Required("NullBool", rule.Boolean().OrNull()),
+		rule.Required("NullTime", rule.String().With("format", "date-time").OrNull()),
+		rule.Required("DeletedAt", rule.String().With("format", "date-time").OrNull()),
+		rule.Required("PgText", rule.String().OrNull()),
+		rule.Required("PgBool", rule.Boolean().OrNull()),
+		rule.Required("PgInt2", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()),
+		rule.Required("PgInt4", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647).OrNull()),
+		rule.Required("PgInt8", rule.Integer().OrNull()),
+		rule.Required("PgUint32", rule.Integer().With("minimum", 0).With("maximum", rule.Digits("4294967295")).OrNull()),
+		rule.Required("PgFloat4", rule.Number().OrNull()),
+		rule.Required("PgFloat8", rule.Number().OrNull()),
+		rule.Required("PgUUID", rule.String().With("format", "uuid").OrNull()),
+		rule.Required("PgNumeric", rule.Any().Type("string", "number").OrNull()),
+		rule.Required("PgDate", rule.String().OrNull()),
+		rule.Required("PgTimestamp", rule.String().OrNull()),
+		rule.Required("PgTimestamptz", rule.String().OrNull()),
+		rule.Required("KubeTime", rule.String().OrNull()),
+		rule.Required("KubeMicro", rule.String().OrNull()),
+		rule.Required("KubeDuration", rule.Named(toolgenRuleDuration)),
+		rule.Required("KubeFields", rule.Any()),
+		rule.Required("KubeRaw", rule.Any()),
+		rule.Required("KubeObject", rule.Any()),
+		rule.Required("Quantity", rule.String()),
+		rule.Required("IntOrString", rule.Named(toolgenRuleIntOrString)),
+	)
 }
 
 func toolgenEncodeKnown(e *codec.Encoder, v *Known) {
@@ -1040,6 +1280,20 @@ func toolgenEncodeKnown(e *codec.Encoder, v *Known) {
 	}
 }
 
+func toolgenRuleColumns() rule.Rule {
+	return rule.Object(
+		rule.Optional("String", rule.String().OrNull()).Default(nil),
+		rule.Optional("Int64", rule.Integer().OrNull()).Default(nil),
+		rule.Optional("Int32", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647).OrNull()).Default(nil),
+		rule.Optional("Int16", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()).Default(nil),
+		rule.Optional("Byte", rule.Integer().With("minimum", 0).With("maximum", 255).OrNull()).Default(nil),
+		rule.Optional("Float64", rule.Number().OrNull()).Default(nil),
+		rule.Optional("Bool", rule.Boolean().OrNull()).Default(nil),
+		rule.Optional("Time", rule.String().With("format", "date-time").OrNull()).Default(nil),
+		rule.Optional("Generic", rule.String().OrNull()).Default(nil),
+	)
+}
+
 func toolgenDecodeColumns(d *codec.Decoder, v *Columns) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1063,6 +1317,18 @@ func toolgenDecodeColumns(d *codec.Decoder, v *Columns) {
 			toolgenDecodeNullString2(d, &v.Generic)
 		}
 	}
+}
+
+func toolgenRuleColumnsResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("String", "Int64"),
+		rule.Required("Int32", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647).OrNull()),
+		rule.Required("Int16", rule.Integer().With("minimum", -32768).With("maximum", 32767).OrNull()),
+		rule.Required("Byte", rule.Integer().With("minimum", 0).With("maximum", 255).OrNull()),
+		rule.Unchecked("Float64", "Bool"),
+		rule.Required("Time", rule.String().With("format", "date-time").OrNull()),
+		rule.Unchecked("Generic"),
+	)
 }
 
 func toolgenEncodeColumns(e *codec.Encoder, v *Columns) {
@@ -1219,6 +1485,26 @@ func toolgenEncodeVisit(e *codec.Encoder, v *Visit) {
 	}
 }
 
+func toolgenRuleObjectMeta() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Optional("generateName", rule.String()),
+		rule.Optional("namespace", rule.String()),
+		rule.Optional("selfLink", rule.String()),
+		rule.Optional("uid", rule.String()),
+		rule.Optional("resourceVersion", rule.String()),
+		rule.Optional("generation", rule.Integer()),
+		rule.Optional("creationTimestamp", rule.String().With("format", "date-time")),
+		rule.Optional("deletionTimestamp", rule.String().With("format", "date-time")),
+		rule.Optional("deletionGracePeriodSeconds", rule.Integer()),
+		rule.Optional("labels", rule.Object().Extra(rule.String())),
+		rule.Optional("annotations", rule.Object().Extra(rule.String())),
+		rule.Optional("ownerReferences", rule.Array(rule.Named(toolgenRuleOwnerReference))),
+		rule.Optional("finalizers", rule.Array(rule.String())),
+		rule.Optional("managedFields", rule.Array(rule.Named(toolgenRuleManagedFieldsEntry))),
+	)
+}
+
 func toolgenDecodeObjectMeta(d *codec.Decoder, v *v12.ObjectMeta) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1275,6 +1561,36 @@ func toolgenDecodeObjectMeta(d *codec.Decoder, v *v12.ObjectMeta) {
 			codec.EndSlice(d, &v.ManagedFields)
 		}
 	}
+}
+
+func toolgenRuleContainer() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Optional("image", rule.String()),
+		rule.Optional("command", rule.Array(rule.String())),
+		rule.Optional("args", rule.Array(rule.String())),
+		rule.Optional("workingDir", rule.String()),
+		rule.Optional("ports", rule.Array(rule.Named(toolgenRuleContainerPort))),
+		rule.Optional("envFrom", rule.Array(rule.Named(toolgenRuleEnvFromSource))),
+		rule.Optional("env", rule.Array(rule.Named(toolgenRuleEnvVar))),
+		rule.Optional("resources", rule.Named(toolgenRuleResourceRequirements)),
+		rule.Optional("resizePolicy", rule.Array(rule.Named(toolgenRuleContainerResizePolicy))),
+		rule.Optional("restartPolicy", rule.String()),
+		rule.Optional("restartPolicyRules", rule.Array(rule.Named(toolgenRuleContainerRestartRule))),
+		rule.Optional("volumeMounts", rule.Array(rule.Named(toolgenRuleVolumeMount))),
+		rule.Optional("volumeDevices", rule.Array(rule.Named(toolgenRuleVolumeDevice))),
+		rule.Optional("livenessProbe", rule.Named(toolgenRuleProbe)),
+		rule.Optional("readinessProbe", rule.Named(toolgenRuleProbe)),
+		rule.Optional("startupProbe", rule.Named(toolgenRuleProbe)),
+		rule.Optional("lifecycle", rule.Named(toolgenRuleLifecycle)),
+		rule.Optional("terminationMessagePath", rule.String()),
+		rule.Optional("terminationMessagePolicy", rule.String().With("enum", []any{"File", "FallbackToLogsOnError"})),
+		rule.Optional("imagePullPolicy", rule.String().With("enum", []any{"Always", "Never", "IfNotPresent"})),
+		rule.Optional("securityContext", rule.Named(toolgenRuleSecurityContext)),
+		rule.Optional("stdin", rule.Boolean()),
+		rule.Optional("stdinOnce", rule.Boolean()),
+		rule.Optional("tty", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeContainer(d *codec.Decoder, v *v1.Container) {
@@ -1766,6 +2082,17 @@ func toolgenEncodeNullString2(e *codec.Encoder, v *sql.Null[string]) {
 	}
 }
 
+func toolgenRuleOwnerReference() rule.Rule {
+	return rule.Object(
+		rule.Required("apiVersion", rule.String()),
+		rule.Required("kind", rule.String()),
+		rule.Required("name", rule.String()),
+		rule.Required("uid", rule.String()),
+		rule.Optional("controller", rule.Boolean()),
+		rule.Optional("blockOwnerDeletion", rule.Boolean()),
+	)
+}
+
 func toolgenDecodeOwnerReference(d *codec.Decoder, v *v12.OwnerReference) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1787,6 +2114,18 @@ func toolgenDecodeOwnerReference(d *codec.Decoder, v *v12.OwnerReference) {
 			}
 		}
 	}
+}
+
+func toolgenRuleManagedFieldsEntry() rule.Rule {
+	return rule.Object(
+		rule.Optional("manager", rule.String()),
+		rule.Optional("operation", rule.String().With("enum", []any{"Apply", "Update"})),
+		rule.Optional("apiVersion", rule.String()),
+		rule.Optional("time", rule.String().With("format", "date-time")),
+		rule.Optional("fieldsType", rule.String()),
+		rule.Optional("fieldsV1", rule.Object().Extra(rule.Any())),
+		rule.Optional("subresource", rule.String()),
+	)
 }
 
 func toolgenDecodeManagedFieldsEntry(d *codec.Decoder, v *v12.ManagedFieldsEntry) {
@@ -1814,6 +2153,16 @@ func toolgenDecodeManagedFieldsEntry(d *codec.Decoder, v *v12.ManagedFieldsEntry
 	}
 }
 
+func toolgenRuleContainerPort() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Optional("hostPort", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Required("containerPort", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("protocol", rule.String().With("enum", []any{"TCP", "UDP", "SCTP"})),
+		rule.Optional("hostIP", rule.String()),
+	)
+}
+
 func toolgenDecodeContainerPort(d *codec.Decoder, v *v1.ContainerPort) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1829,6 +2178,14 @@ func toolgenDecodeContainerPort(d *codec.Decoder, v *v1.ContainerPort) {
 			codec.String(d, &v.HostIP)
 		}
 	}
+}
+
+func toolgenRuleEnvFromSource() rule.Rule {
+	return rule.Object(
+		rule.Optional("prefix", rule.String()),
+		rule.Optional("configMapRef", rule.Named(toolgenRuleConfigMapEnvSource)),
+		rule.Optional("secretRef", rule.Named(toolgenRuleSecretEnvSource)),
+	)
 }
 
 func toolgenDecodeEnvFromSource(d *codec.Decoder, v *v1.EnvFromSource) {
@@ -1848,6 +2205,14 @@ func toolgenDecodeEnvFromSource(d *codec.Decoder, v *v1.EnvFromSource) {
 	}
 }
 
+func toolgenRuleEnvVar() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Optional("value", rule.String()),
+		rule.Optional("valueFrom", rule.Named(toolgenRuleEnvVarSource)),
+	)
+}
+
 func toolgenDecodeEnvVar(d *codec.Decoder, v *v1.EnvVar) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1861,6 +2226,14 @@ func toolgenDecodeEnvVar(d *codec.Decoder, v *v1.EnvVar) {
 			}
 		}
 	}
+}
+
+func toolgenRuleResourceRequirements() rule.Rule {
+	return rule.Object(
+		rule.Optional("limits", rule.Named(toolgenRuleResourceList)),
+		rule.Optional("requests", rule.Named(toolgenRuleResourceList)),
+		rule.Optional("claims", rule.Array(rule.Named(toolgenRuleResourceClaim))),
+	)
 }
 
 func toolgenDecodeResourceRequirements(d *codec.Decoder, v *v1.ResourceRequirements) {
@@ -1879,6 +2252,13 @@ func toolgenDecodeResourceRequirements(d *codec.Decoder, v *v1.ResourceRequireme
 	}
 }
 
+func toolgenRuleContainerResizePolicy() rule.Rule {
+	return rule.Object(
+		rule.Required("resourceName", rule.String()),
+		rule.Required("restartPolicy", rule.String()),
+	)
+}
+
 func toolgenDecodeContainerResizePolicy(d *codec.Decoder, v *v1.ContainerResizePolicy) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1888,6 +2268,13 @@ func toolgenDecodeContainerResizePolicy(d *codec.Decoder, v *v1.ContainerResizeP
 			codec.String(d, &v.RestartPolicy)
 		}
 	}
+}
+
+func toolgenRuleContainerRestartRule() rule.Rule {
+	return rule.Object(
+		rule.Required("action", rule.String()),
+		rule.Optional("exitCodes", rule.Named(toolgenRuleContainerRestartRuleOnExitCodes)),
+	)
 }
 
 func toolgenDecodeContainerRestartRule(d *codec.Decoder, v *v1.ContainerRestartRule) {
@@ -1901,6 +2288,19 @@ func toolgenDecodeContainerRestartRule(d *codec.Decoder, v *v1.ContainerRestartR
 			}
 		}
 	}
+}
+
+func toolgenRuleVolumeMount() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Optional("readOnly", rule.Boolean()),
+		rule.Optional("recursiveReadOnly", rule.String()),
+		rule.Required("mountPath", rule.String()),
+		rule.Optional("subPath", rule.String()),
+		rule.Optional("mountPropagation", rule.String().With("enum", []any{"None", "HostToContainer", "Bidirectional"})),
+		rule.Optional("subPathExpr", rule.String()),
+		rule.Optional("bindMountOptions", rule.Array(rule.String())),
+	)
 }
 
 func toolgenDecodeVolumeMount(d *codec.Decoder, v *v1.VolumeMount) {
@@ -1933,6 +2333,13 @@ func toolgenDecodeVolumeMount(d *codec.Decoder, v *v1.VolumeMount) {
 	}
 }
 
+func toolgenRuleVolumeDevice() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("devicePath", rule.String()),
+	)
+}
+
 func toolgenDecodeVolumeDevice(d *codec.Decoder, v *v1.VolumeDevice) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1942,6 +2349,21 @@ func toolgenDecodeVolumeDevice(d *codec.Decoder, v *v1.VolumeDevice) {
 			codec.String(d, &v.DevicePath)
 		}
 	}
+}
+
+func toolgenRuleProbe() rule.Rule {
+	return rule.Object(
+		rule.Optional("exec", rule.Named(toolgenRuleExecAction)),
+		rule.Optional("httpGet", rule.Named(toolgenRuleHTTPGetAction)),
+		rule.Optional("tcpSocket", rule.Named(toolgenRuleTCPSocketAction)),
+		rule.Optional("grpc", rule.Named(toolgenRuleGRPCAction)),
+		rule.Optional("initialDelaySeconds", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("timeoutSeconds", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("periodSeconds", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("successThreshold", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("failureThreshold", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("terminationGracePeriodSeconds", rule.Integer()),
+	)
 }
 
 func toolgenDecodeProbe(d *codec.Decoder, v *v1.Probe) {
@@ -1981,6 +2403,14 @@ func toolgenDecodeProbe(d *codec.Decoder, v *v1.Probe) {
 	}
 }
 
+func toolgenRuleLifecycle() rule.Rule {
+	return rule.Object(
+		rule.Optional("postStart", rule.Named(toolgenRuleLifecycleHandler)),
+		rule.Optional("preStop", rule.Named(toolgenRuleLifecycleHandler)),
+		rule.Optional("stopSignal", rule.String().With("enum", []any{"SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMAX-14", "SIGRTMAX-13", "SIGRTMAX-12", "SIGRTMAX-11", "SIGRTMAX-10", "SIGRTMAX-9", "SIGRTMAX-8", "SIGRTMAX-7", "SIGRTMAX-6", "SIGRTMAX-5", "SIGRTMAX-4", "SIGRTMAX-3", "SIGRTMAX-2", "SIGRTMAX-1", "SIGRTMAX"})),
+	)
+}
+
 func toolgenDecodeLifecycle(d *codec.Decoder, v *v1.Lifecycle) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1998,6 +2428,23 @@ func toolgenDecodeLifecycle(d *codec.Decoder, v *v1.Lifecycle) {
 			}
 		}
 	}
+}
+
+func toolgenRuleSecurityContext() rule.Rule {
+	return rule.Object(
+		rule.Optional("capabilities", rule.Named(toolgenRuleCapabilities)),
+		rule.Optional("privileged", rule.Boolean()),
+		rule.Optional("seLinuxOptions", rule.Named(toolgenRuleSELinuxOptions)),
+		rule.Optional("windowsOptions", rule.Named(toolgenRuleWindowsSecurityContextOptions)),
+		rule.Optional("runAsUser", rule.Integer()),
+		rule.Optional("runAsGroup", rule.Integer()),
+		rule.Optional("runAsNonRoot", rule.Boolean()),
+		rule.Optional("readOnlyRootFilesystem", rule.Boolean()),
+		rule.Optional("allowPrivilegeEscalation", rule.Boolean()),
+		rule.Optional("procMount", rule.String().With("enum", []any{"Default", "Unmasked"})),
+		rule.Optional("seccompProfile", rule.Named(toolgenRuleSeccompProfile)),
+		rule.Optional("appArmorProfile", rule.Named(toolgenRuleAppArmorProfile)),
+	)
 }
 
 func toolgenDecodeSecurityContext(d *codec.Decoder, v *v1.SecurityContext) {
@@ -2053,6 +2500,62 @@ func toolgenDecodeSecurityContext(d *codec.Decoder, v *v1.SecurityContext) {
 			}
 		}
 	}
+}
+
+func toolgenRuleUser() rule.Rule {
+	return rule.Object(
+		rule.Optional("login", rule.String()),
+		rule.Optional("id", rule.Integer()),
+		rule.Optional("user_view_type", rule.String()),
+		rule.Optional("node_id", rule.String()),
+		rule.Optional("avatar_url", rule.String()),
+		rule.Optional("html_url", rule.String()),
+		rule.Optional("gravatar_id", rule.String()),
+		rule.Optional("name", rule.String()),
+		rule.Optional("company", rule.String()),
+		rule.Optional("blog", rule.String()),
+		rule.Optional("location", rule.String()),
+		rule.Optional("email", rule.String()),
+		rule.Optional("notification_email", rule.String()),
+		rule.Optional("hireable", rule.Boolean()),
+		rule.Optional("bio", rule.String()),
+		rule.Optional("twitter_username", rule.String()),
+		rule.Optional("public_repos", rule.Integer()),
+		rule.Optional("public_gists", rule.Integer()),
+		rule.Optional("followers", rule.Integer()),
+		rule.Optional("following", rule.Integer()),
+		rule.Optional("created_at", rule.String().With("format", "date-time")),
+		rule.Optional("updated_at", rule.String().With("format", "date-time")),
+		rule.Optional("suspended_at", rule.String().With("format", "date-time")),
+		rule.Optional("type", rule.String()),
+		rule.Optional("site_admin", rule.Boolean()),
+		rule.Optional("total_private_repos", rule.Integer()),
+		rule.Optional("owned_private_repos", rule.Integer()),
+		rule.Optional("private_gists", rule.Integer()),
+		rule.Optional("disk_usage", rule.Integer()),
+		rule.Optional("collaborators", rule.Integer()),
+		rule.Optional("two_factor_authentication", rule.Boolean()),
+		rule.Optional("plan", rule.Named(toolgenRulePlan)),
+		rule.Optional("business_plus", rule.Boolean()),
+		rule.Optional("ldap_dn", rule.String()),
+		rule.Optional("url", rule.String()),
+		rule.Optional("events_url", rule.String()),
+		rule.Optional("following_url", rule.String()),
+		rule.Optional("followers_url", rule.String()),
+		rule.Optional("gists_url", rule.String()),
+		rule.Optional("organizations_url", rule.String()),
+		rule.Optional("received_events_url", rule.String()),
+		rule.Optional("repos_url", rule.String()),
+		rule.Optional("starred_url", rule.String()),
+		rule.Optional("subscriptions_url", rule.String()),
+		rule.Optional("text_matches", rule.Array(rule.Named(toolgenRuleTextMatch))),
+		rule.Optional("permissions", rule.Named(toolgenRuleRepositoryPermissions)),
+		rule.Optional("role_name", rule.String()),
+		rule.Optional("assignment", rule.String()),
+		rule.Optional("inherited_from", rule.Array(rule.Named(toolgenRuleTeam))),
+		rule.Optional("role", rule.String()),
+		rule.Optional("inherited", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeUser(d *codec.Decoder, v *github.User) {
@@ -2274,6 +2777,21 @@ func toolgenDecodeUser(d *codec.Decoder, v *github.User) {
 	}
 }
 
+func toolgenRuleReactions() rule.Rule {
+	return rule.Object(
+		rule.Optional("total_count", rule.Integer()),
+		rule.Optional("+1", rule.Integer()),
+		rule.Optional("-1", rule.Integer()),
+		rule.Optional("laugh", rule.Integer()),
+		rule.Optional("confused", rule.Integer()),
+		rule.Optional("heart", rule.Integer()),
+		rule.Optional("hooray", rule.Integer()),
+		rule.Optional("rocket", rule.Integer()),
+		rule.Optional("eyes", rule.Integer()),
+		rule.Optional("url", rule.String()),
+	)
+}
+
 func toolgenDecodeReactions(d *codec.Decoder, v *github.Reactions) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2319,6 +2837,25 @@ func toolgenDecodeReactions(d *codec.Decoder, v *github.Reactions) {
 			}
 		}
 	}
+}
+
+func toolgenRuleApp() rule.Rule {
+	return rule.Object(
+		rule.Optional("id", rule.Integer()),
+		rule.Optional("slug", rule.String()),
+		rule.Optional("client_id", rule.String()),
+		rule.Optional("node_id", rule.String()),
+		rule.Optional("owner", rule.Named(toolgenRuleUser)),
+		rule.Optional("name", rule.String()),
+		rule.Optional("description", rule.String()),
+		rule.Optional("external_url", rule.String()),
+		rule.Optional("html_url", rule.String()),
+		rule.Optional("created_at", rule.String().With("format", "date-time")),
+		rule.Optional("updated_at", rule.String().With("format", "date-time")),
+		rule.Optional("permissions", rule.Named(toolgenRuleInstallationPermissions)),
+		rule.Optional("events", rule.Array(rule.String())),
+		rule.Optional("installations_count", rule.Integer()),
+	)
 }
 
 func toolgenDecodeApp(d *codec.Decoder, v *github.App) {
@@ -2385,6 +2922,13 @@ func toolgenDecodeApp(d *codec.Decoder, v *github.App) {
 	}
 }
 
+func toolgenRulePinnedIssueComment() rule.Rule {
+	return rule.Object(
+		rule.Optional("pinned_at", rule.String().With("format", "date-time")),
+		rule.Optional("pinned_by", rule.Named(toolgenRuleUser)),
+	)
+}
+
 func toolgenDecodePinnedIssueComment(d *codec.Decoder, v *github.PinnedIssueComment) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2400,6 +2944,12 @@ func toolgenDecodePinnedIssueComment(d *codec.Decoder, v *github.PinnedIssueComm
 	}
 }
 
+func toolgenRuleMinimizedIssueComment() rule.Rule {
+	return rule.Object(
+		rule.Optional("reason", rule.String()),
+	)
+}
+
 func toolgenDecodeMinimizedIssueComment(d *codec.Decoder, v *github.MinimizedIssueComment) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2409,6 +2959,13 @@ func toolgenDecodeMinimizedIssueComment(d *codec.Decoder, v *github.MinimizedIss
 			}
 		}
 	}
+}
+
+func toolgenRuleConfigMapEnvSource() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Optional("optional", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeConfigMapEnvSource(d *codec.Decoder, v *v1.ConfigMapEnvSource) {
@@ -2424,6 +2981,13 @@ func toolgenDecodeConfigMapEnvSource(d *codec.Decoder, v *v1.ConfigMapEnvSource)
 	}
 }
 
+func toolgenRuleSecretEnvSource() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Optional("optional", rule.Boolean()),
+	)
+}
+
 func toolgenDecodeSecretEnvSource(d *codec.Decoder, v *v1.SecretEnvSource) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2435,6 +2999,16 @@ func toolgenDecodeSecretEnvSource(d *codec.Decoder, v *v1.SecretEnvSource) {
 			}
 		}
 	}
+}
+
+func toolgenRuleEnvVarSource() rule.Rule {
+	return rule.Object(
+		rule.Optional("fieldRef", rule.Named(toolgenRuleObjectFieldSelector)),
+		rule.Optional("resourceFieldRef", rule.Named(toolgenRuleResourceFieldSelector)),
+		rule.Optional("configMapKeyRef", rule.Named(toolgenRuleConfigMapKeySelector)),
+		rule.Optional("secretKeyRef", rule.Named(toolgenRuleSecretKeySelector)),
+		rule.Optional("fileKeyRef", rule.Named(toolgenRuleFileKeySelector)),
+	)
 }
 
 func toolgenDecodeEnvVarSource(d *codec.Decoder, v *v1.EnvVarSource) {
@@ -2464,12 +3038,21 @@ func toolgenDecodeEnvVarSource(d *codec.Decoder, v *v1.EnvVarSource) {
 	}
 }
 
+func toolgenRuleResourceList() rule.Rule { return rule.Object().Extra(rule.Named(toolgenRuleQuantity)) }
+
 func toolgenDecodeResourceList(d *codec.Decoder, v *v1.ResourceList) {
 	for codec.Map(d, v); d.Member(); {
 		value2 := codec.Zero(*v)
 		codec.JSON(d, &value2)
 		codec.Put(d, v, value2)
 	}
+}
+
+func toolgenRuleResourceClaim() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Optional("request", rule.String()),
+	)
 }
 
 func toolgenDecodeResourceClaim(d *codec.Decoder, v *v1.ResourceClaim) {
@@ -2481,6 +3064,13 @@ func toolgenDecodeResourceClaim(d *codec.Decoder, v *v1.ResourceClaim) {
 			codec.String(d, &v.Request)
 		}
 	}
+}
+
+func toolgenRuleContainerRestartRuleOnExitCodes() rule.Rule {
+	return rule.Object(
+		rule.Required("operator", rule.String()),
+		rule.Optional("values", rule.Array(rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647))),
+	)
 }
 
 func toolgenDecodeContainerRestartRuleOnExitCodes(d *codec.Decoder, v *v1.ContainerRestartRuleOnExitCodes) {
@@ -2497,6 +3087,12 @@ func toolgenDecodeContainerRestartRuleOnExitCodes(d *codec.Decoder, v *v1.Contai
 	}
 }
 
+func toolgenRuleExecAction() rule.Rule {
+	return rule.Object(
+		rule.Optional("command", rule.Array(rule.String())),
+	)
+}
+
 func toolgenDecodeExecAction(d *codec.Decoder, v *v1.ExecAction) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2507,6 +3103,17 @@ func toolgenDecodeExecAction(d *codec.Decoder, v *v1.ExecAction) {
 			codec.EndSlice(d, &v.Command)
 		}
 	}
+}
+
+func toolgenRuleHTTPGetAction() rule.Rule {
+	return rule.Object(
+		rule.Optional("path", rule.String()),
+		rule.Required("port", rule.Named(toolgenRuleIntOrString)),
+		rule.Optional("host", rule.String()),
+		rule.Optional("scheme", rule.String().With("enum", []any{"HTTP", "HTTPS"})),
+		rule.Optional("httpHeaders", rule.Array(rule.Named(toolgenRuleHTTPHeader))),
+		rule.Optional("protocol", rule.String().With("enum", []any{"HTTP1", "HTTP2"})),
+	)
 }
 
 func toolgenDecodeHTTPGetAction(d *codec.Decoder, v *v1.HTTPGetAction) {
@@ -2533,6 +3140,13 @@ func toolgenDecodeHTTPGetAction(d *codec.Decoder, v *v1.HTTPGetAction) {
 	}
 }
 
+func toolgenRuleTCPSocketAction() rule.Rule {
+	return rule.Object(
+		rule.Required("port", rule.Named(toolgenRuleIntOrString)),
+		rule.Optional("host", rule.String()),
+	)
+}
+
 func toolgenDecodeTCPSocketAction(d *codec.Decoder, v *v1.TCPSocketAction) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2542,6 +3156,14 @@ func toolgenDecodeTCPSocketAction(d *codec.Decoder, v *v1.TCPSocketAction) {
 			codec.String(d, &v.Host)
 		}
 	}
+}
+
+func toolgenRuleGRPCAction() rule.Rule {
+	return rule.Object(
+		rule.Required("port", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("service", rule.String()),
+		rule.Optional("mode", rule.String().With("enum", []any{"Plaintext", "TLS"})),
+	)
 }
 
 func toolgenDecodeGRPCAction(d *codec.Decoder, v *v1.GRPCAction) {
@@ -2559,6 +3181,15 @@ func toolgenDecodeGRPCAction(d *codec.Decoder, v *v1.GRPCAction) {
 			}
 		}
 	}
+}
+
+func toolgenRuleLifecycleHandler() rule.Rule {
+	return rule.Object(
+		rule.Optional("exec", rule.Named(toolgenRuleExecAction)),
+		rule.Optional("httpGet", rule.Named(toolgenRuleHTTPGetAction)),
+		rule.Optional("tcpSocket", rule.Named(toolgenRuleTCPSocketAction)),
+		rule.Optional("sleep", rule.Named(toolgenRuleSleepAction)),
+	)
 }
 
 func toolgenDecodeLifecycleHandler(d *codec.Decoder, v *v1.LifecycleHandler) {
@@ -2584,6 +3215,13 @@ func toolgenDecodeLifecycleHandler(d *codec.Decoder, v *v1.LifecycleHandler) {
 	}
 }
 
+func toolgenRuleCapabilities() rule.Rule {
+	return rule.Object(
+		rule.Optional("add", rule.Array(rule.String())),
+		rule.Optional("drop", rule.Array(rule.String())),
+	)
+}
+
 func toolgenDecodeCapabilities(d *codec.Decoder, v *v1.Capabilities) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2601,6 +3239,15 @@ func toolgenDecodeCapabilities(d *codec.Decoder, v *v1.Capabilities) {
 	}
 }
 
+func toolgenRuleSELinuxOptions() rule.Rule {
+	return rule.Object(
+		rule.Optional("user", rule.String()),
+		rule.Optional("role", rule.String()),
+		rule.Optional("type", rule.String()),
+		rule.Optional("level", rule.String()),
+	)
+}
+
 func toolgenDecodeSELinuxOptions(d *codec.Decoder, v *v1.SELinuxOptions) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2614,6 +3261,15 @@ func toolgenDecodeSELinuxOptions(d *codec.Decoder, v *v1.SELinuxOptions) {
 			codec.String(d, &v.Level)
 		}
 	}
+}
+
+func toolgenRuleWindowsSecurityContextOptions() rule.Rule {
+	return rule.Object(
+		rule.Optional("gmsaCredentialSpecName", rule.String()),
+		rule.Optional("gmsaCredentialSpec", rule.String()),
+		rule.Optional("runAsUserName", rule.String()),
+		rule.Optional("hostProcess", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeWindowsSecurityContextOptions(d *codec.Decoder, v *v1.WindowsSecurityContextOptions) {
@@ -2639,6 +3295,13 @@ func toolgenDecodeWindowsSecurityContextOptions(d *codec.Decoder, v *v1.WindowsS
 	}
 }
 
+func toolgenRuleSeccompProfile() rule.Rule {
+	return rule.Object(
+		rule.Required("type", rule.String().With("enum", []any{"Unconfined", "RuntimeDefault", "Localhost"})),
+		rule.Optional("localhostProfile", rule.String()),
+	)
+}
+
 func toolgenDecodeSeccompProfile(d *codec.Decoder, v *v1.SeccompProfile) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2652,6 +3315,13 @@ func toolgenDecodeSeccompProfile(d *codec.Decoder, v *v1.SeccompProfile) {
 	}
 }
 
+func toolgenRuleAppArmorProfile() rule.Rule {
+	return rule.Object(
+		rule.Required("type", rule.String().With("enum", []any{"Unconfined", "RuntimeDefault", "Localhost"})),
+		rule.Optional("localhostProfile", rule.String()),
+	)
+}
+
 func toolgenDecodeAppArmorProfile(d *codec.Decoder, v *v1.AppArmorProfile) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2663,6 +3333,17 @@ func toolgenDecodeAppArmorProfile(d *codec.Decoder, v *v1.AppArmorProfile) {
 			}
 		}
 	}
+}
+
+func toolgenRulePlan() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Optional("space", rule.Integer()),
+		rule.Optional("collaborators", rule.Integer()),
+		rule.Optional("private_repos", rule.Integer()),
+		rule.Optional("filled_seats", rule.Integer()),
+		rule.Optional("seats", rule.Integer()),
+	)
 }
 
 func toolgenDecodePlan(d *codec.Decoder, v *github.Plan) {
@@ -2696,6 +3377,16 @@ func toolgenDecodePlan(d *codec.Decoder, v *github.Plan) {
 	}
 }
 
+func toolgenRuleTextMatch() rule.Rule {
+	return rule.Object(
+		rule.Optional("object_url", rule.String()),
+		rule.Optional("object_type", rule.String()),
+		rule.Optional("property", rule.String()),
+		rule.Optional("fragment", rule.String()),
+		rule.Optional("matches", rule.Array(rule.Named(toolgenRuleMatch))),
+	)
+}
+
 func toolgenDecodeTextMatch(d *codec.Decoder, v *github.TextMatch) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2727,6 +3418,16 @@ func toolgenDecodeTextMatch(d *codec.Decoder, v *github.TextMatch) {
 	}
 }
 
+func toolgenRuleRepositoryPermissions() rule.Rule {
+	return rule.Object(
+		rule.Optional("admin", rule.Boolean()),
+		rule.Optional("maintain", rule.Boolean()),
+		rule.Optional("push", rule.Boolean()),
+		rule.Optional("triage", rule.Boolean()),
+		rule.Optional("pull", rule.Boolean()),
+	)
+}
+
 func toolgenDecodeRepositoryPermissions(d *codec.Decoder, v *github.RepositoryPermissions) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2752,6 +3453,32 @@ func toolgenDecodeRepositoryPermissions(d *codec.Decoder, v *github.RepositoryPe
 			}
 		}
 	}
+}
+
+func toolgenRuleTeam() rule.Rule {
+	return rule.Object(
+		rule.Optional("id", rule.Integer()),
+		rule.Optional("node_id", rule.String()),
+		rule.Optional("name", rule.String()),
+		rule.Optional("description", rule.String()),
+		rule.Optional("url", rule.String()),
+		rule.Optional("slug", rule.String()),
+		rule.Optional("permission", rule.String()),
+		rule.Optional("privacy", rule.String()),
+		rule.Optional("notification_setting", rule.String()),
+		rule.Optional("members_count", rule.Integer()),
+		rule.Optional("repos_count", rule.Integer()),
+		rule.Optional("organization", rule.Named(toolgenRuleOrganization)),
+		rule.Optional("html_url", rule.String()),
+		rule.Optional("members_url", rule.String()),
+		rule.Optional("repositories_url", rule.String()),
+		rule.Optional("parent", rule.Named(toolgenRuleTeam)),
+		rule.Optional("ldap_dn", rule.String()),
+		rule.Optional("permissions", rule.Object().Extra(rule.Boolean())),
+		rule.Optional("assignment", rule.String()),
+		rule.Optional("type", rule.String()),
+		rule.Optional("access_source", rule.String()),
+	)
 }
 
 func toolgenDecodeTeam(d *codec.Decoder, v *github.Team) {
@@ -2845,6 +3572,100 @@ func toolgenDecodeTeam(d *codec.Decoder, v *github.Team) {
 			}
 		}
 	}
+}
+
+func toolgenRuleInstallationPermissions() rule.Rule {
+	return rule.Object(
+		rule.Optional("actions", rule.String()),
+		rule.Optional("actions_variables", rule.String()),
+		rule.Optional("administration", rule.String()),
+		rule.Optional("attestations", rule.String()),
+		rule.Optional("blocking", rule.String()),
+		rule.Optional("checks", rule.String()),
+		rule.Optional("codespaces", rule.String()),
+		rule.Optional("codespaces_lifecycle_admin", rule.String()),
+		rule.Optional("codespaces_metadata", rule.String()),
+		rule.Optional("codespaces_secrets", rule.String()),
+		rule.Optional("codespaces_user_secrets", rule.String()),
+		rule.Optional("contents", rule.String()),
+		rule.Optional("content_references", rule.String()),
+		rule.Optional("copilot_messages", rule.String()),
+		rule.Optional("dependabot_secrets", rule.String()),
+		rule.Optional("deployments", rule.String()),
+		rule.Optional("discussions", rule.String()),
+		rule.Optional("emails", rule.String()),
+		rule.Optional("enterprise_ai_controls", rule.String()),
+		rule.Optional("enterprise_copilot_metrics", rule.String()),
+		rule.Optional("enterprise_credentials", rule.String()),
+		rule.Optional("enterprise_custom_enterprise_roles", rule.String()),
+		rule.Optional("enterprise_custom_org_roles", rule.String()),
+		rule.Optional("enterprise_custom_properties", rule.String()),
+		rule.Optional("enterprise_custom_properties_for_organizations", rule.String()),
+		rule.Optional("enterprise_organizations", rule.String()),
+		rule.Optional("enterprise_organization_installations", rule.String()),
+		rule.Optional("enterprise_organization_installation_repositories", rule.String()),
+		rule.Optional("enterprise_people", rule.String()),
+		rule.Optional("enterprise_sso", rule.String()),
+		rule.Optional("enterprise_teams", rule.String()),
+		rule.Optional("environments", rule.String()),
+		rule.Optional("followers", rule.String()),
+		rule.Optional("gists", rule.String()),
+		rule.Optional("git_signing_ssh_public_keys", rule.String()),
+		rule.Optional("gpg_keys", rule.String()),
+		rule.Optional("interaction_limits", rule.String()),
+		rule.Optional("issues", rule.String()),
+		rule.Optional("keys", rule.String()),
+		rule.Optional("metadata", rule.String()),
+		rule.Optional("members", rule.String()),
+		rule.Optional("merge_queues", rule.String()),
+		rule.Optional("organization_actions_variables", rule.String()),
+		rule.Optional("organization_administration", rule.String()),
+		rule.Optional("organization_announcement_banners", rule.String()),
+		rule.Optional("organization_api_insights", rule.String()),
+		rule.Optional("organization_codespaces", rule.String()),
+		rule.Optional("organization_codespaces_secrets", rule.String()),
+		rule.Optional("organization_codespaces_settings", rule.String()),
+		rule.Optional("organization_copilot_metrics", rule.String()),
+		rule.Optional("organization_copilot_seat_management", rule.String()),
+		rule.Optional("organization_custom_properties", rule.String()),
+		rule.Optional("organization_custom_roles", rule.String()),
+		rule.Optional("organization_custom_org_roles", rule.String()),
+		rule.Optional("organization_dependabot_secrets", rule.String()),
+		rule.Optional("organization_events", rule.String()),
+		rule.Optional("organization_hooks", rule.String()),
+		rule.Optional("organization_knowledge_bases", rule.String()),
+		rule.Optional("organization_packages", rule.String()),
+		rule.Optional("organization_personal_access_tokens", rule.String()),
+		rule.Optional("organization_personal_access_token_requests", rule.String()),
+		rule.Optional("organization_plan", rule.String()),
+		rule.Optional("organization_pre_receive_hooks", rule.String()),
+		rule.Optional("organization_private_registries", rule.String()),
+		rule.Optional("organization_projects", rule.String()),
+		rule.Optional("organization_secrets", rule.String()),
+		rule.Optional("organization_self_hosted_runners", rule.String()),
+		rule.Optional("organization_user_blocking", rule.String()),
+		rule.Optional("packages", rule.String()),
+		rule.Optional("pages", rule.String()),
+		rule.Optional("plan", rule.String()),
+		rule.Optional("profile", rule.String()),
+		rule.Optional("pull_requests", rule.String()),
+		rule.Optional("repository_advisories", rule.String()),
+		rule.Optional("repository_custom_properties", rule.String()),
+		rule.Optional("repository_hooks", rule.String()),
+		rule.Optional("repository_projects", rule.String()),
+		rule.Optional("repository_pre_receive_hooks", rule.String()),
+		rule.Optional("secrets", rule.String()),
+		rule.Optional("secret_scanning_alerts", rule.String()),
+		rule.Optional("security_events", rule.String()),
+		rule.Optional("single_file", rule.String()),
+		rule.Optional("starring", rule.String()),
+		rule.Optional("statuses", rule.String()),
+		rule.Optional("team_discussions", rule.String()),
+		rule.Optional("user_events", rule.String()),
+		rule.Optional("vulnerability_alerts", rule.String()),
+		rule.Optional("watching", rule.String()),
+		rule.Optional("workflows", rule.String()),
+	)
 }
 
 func toolgenDecodeInstallationPermissions(d *codec.Decoder, v *github.InstallationPermissions) {
@@ -3210,6 +4031,13 @@ func toolgenDecodeInstallationPermissions(d *codec.Decoder, v *github.Installati
 	}
 }
 
+func toolgenRuleObjectFieldSelector() rule.Rule {
+	return rule.Object(
+		rule.Optional("apiVersion", rule.String()),
+		rule.Required("fieldPath", rule.String()),
+	)
+}
+
 func toolgenDecodeObjectFieldSelector(d *codec.Decoder, v *v1.ObjectFieldSelector) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -3219,6 +4047,14 @@ func toolgenDecodeObjectFieldSelector(d *codec.Decoder, v *v1.ObjectFieldSelecto
 			codec.String(d, &v.FieldPath)
 		}
 	}
+}
+
+func toolgenRuleResourceFieldSelector() rule.Rule {
+	return rule.Object(
+		rule.Optional("containerName", rule.String()),
+		rule.Required("resource", rule.String()),
+		rule.Optional("divisor", rule.Named(toolgenRuleQuantity)),
+	)
 }
 
 func toolgenDecodeResourceFieldSelector(d *codec.Decoder, v *v1.ResourceFieldSelector) {
@@ -3232,6 +4068,14 @@ func toolgenDecodeResourceFieldSelector(d *codec.Decoder, v *v1.ResourceFieldSel
 			codec.JSON(d, &v.Divisor)
 		}
 	}
+}
+
+func toolgenRuleConfigMapKeySelector() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Required("key", rule.String()),
+		rule.Optional("optional", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeConfigMapKeySelector(d *codec.Decoder, v *v1.ConfigMapKeySelector) {
@@ -3249,6 +4093,14 @@ func toolgenDecodeConfigMapKeySelector(d *codec.Decoder, v *v1.ConfigMapKeySelec
 	}
 }
 
+func toolgenRuleSecretKeySelector() rule.Rule {
+	return rule.Object(
+		rule.Optional("name", rule.String()),
+		rule.Required("key", rule.String()),
+		rule.Optional("optional", rule.Boolean()),
+	)
+}
+
 func toolgenDecodeSecretKeySelector(d *codec.Decoder, v *v1.SecretKeySelector) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -3262,6 +4114,15 @@ func toolgenDecodeSecretKeySelector(d *codec.Decoder, v *v1.SecretKeySelector) {
 			}
 		}
 	}
+}
+
+func toolgenRuleFileKeySelector() rule.Rule {
+	return rule.Object(
+		rule.Required("volumeName", rule.String()),
+		rule.Required("path", rule.String()),
+		rule.Required("key", rule.String()),
+		rule.Optional("optional", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeFileKeySelector(d *codec.Decoder, v *v1.FileKeySelector) {
@@ -3281,6 +4142,13 @@ func toolgenDecodeFileKeySelector(d *codec.Decoder, v *v1.FileKeySelector) {
 	}
 }
 
+func toolgenRuleHTTPHeader() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("value", rule.String()),
+	)
+}
+
 func toolgenDecodeHTTPHeader(d *codec.Decoder, v *v1.HTTPHeader) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -3292,6 +4160,12 @@ func toolgenDecodeHTTPHeader(d *codec.Decoder, v *v1.HTTPHeader) {
 	}
 }
 
+func toolgenRuleSleepAction() rule.Rule {
+	return rule.Object(
+		rule.Required("seconds", rule.Integer()),
+	)
+}
+
 func toolgenDecodeSleepAction(d *codec.Decoder, v *v1.SleepAction) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -3299,6 +4173,13 @@ func toolgenDecodeSleepAction(d *codec.Decoder, v *v1.SleepAction) {
 			codec.Int(d, &v.Seconds)
 		}
 	}
+}
+
+func toolgenRuleMatch() rule.Rule {
+	return rule.Object(
+		rule.Optional("text", rule.String()),
+		rule.Optional("indices", rule.Array(rule.Integer())),
+	)
 }
 
 func toolgenDecodeMatch(d *codec.Decoder, v *github.Match) {
@@ -3315,6 +4196,80 @@ func toolgenDecodeMatch(d *codec.Decoder, v *github.Match) {
 			codec.EndSlice(d, &v.Indices)
 		}
 	}
+}
+
+func toolgenRuleOrganization() rule.Rule {
+	return rule.Object(
+		rule.Optional("login", rule.String()),
+		rule.Optional("id", rule.Integer()),
+		rule.Optional("node_id", rule.String()),
+		rule.Optional("avatar_url", rule.String()),
+		rule.Optional("html_url", rule.String()),
+		rule.Optional("name", rule.String()),
+		rule.Optional("company", rule.String()),
+		rule.Optional("blog", rule.String()),
+		rule.Optional("location", rule.String()),
+		rule.Optional("email", rule.String()),
+		rule.Optional("twitter_username", rule.String()),
+		rule.Optional("description", rule.String()),
+		rule.Optional("public_repos", rule.Integer()),
+		rule.Optional("public_gists", rule.Integer()),
+		rule.Optional("followers", rule.Integer()),
+		rule.Optional("following", rule.Integer()),
+		rule.Optional("created_at", rule.String().With("format", "date-time")),
+		rule.Optional("updated_at", rule.String().With("format", "date-time")),
+		rule.Optional("archived_at", rule.String().With("format", "date-time")),
+		rule.Optional("total_private_repos", rule.Integer()),
+		rule.Optional("owned_private_repos", rule.Integer()),
+		rule.Optional("private_gists", rule.Integer()),
+		rule.Optional("disk_usage", rule.Integer()),
+		rule.Optional("collaborators", rule.Integer()),
+		rule.Optional("billing_email", rule.String()),
+		rule.Optional("type", rule.String()),
+		rule.Optional("plan", rule.Named(toolgenRulePlan)),
+		rule.Optional("two_factor_requirement_enabled", rule.Boolean()),
+		rule.Optional("is_verified", rule.Boolean()),
+		rule.Optional("has_organization_projects", rule.Boolean()),
+		rule.Optional("has_repository_projects", rule.Boolean()),
+		rule.Optional("default_repository_permission", rule.String()),
+		rule.Optional("default_repository_settings", rule.String()),
+		rule.Optional("members_can_create_repositories", rule.Boolean()),
+		rule.Optional("members_can_create_public_repositories", rule.Boolean()),
+		rule.Optional("members_can_create_private_repositories", rule.Boolean()),
+		rule.Optional("members_can_create_internal_repositories", rule.Boolean()),
+		rule.Optional("members_can_fork_private_repositories", rule.Boolean()),
+		rule.Optional("deploy_keys_enabled_for_repositories", rule.Boolean()),
+		rule.Optional("members_allowed_repository_creation_type", rule.String()),
+		rule.Optional("members_can_create_pages", rule.Boolean()),
+		rule.Optional("members_can_create_public_pages", rule.Boolean()),
+		rule.Optional("members_can_create_private_pages", rule.Boolean()),
+		rule.Optional("web_commit_signoff_required", rule.Boolean()),
+		rule.Optional("advanced_security_enabled_for_new_repositories", rule.Boolean()),
+		rule.Optional("dependabot_alerts_enabled_for_new_repositories", rule.Boolean()),
+		rule.Optional("dependabot_security_updates_enabled_for_new_repositories", rule.Boolean()),
+		rule.Optional("dependency_graph_enabled_for_new_repositories", rule.Boolean()),
+		rule.Optional("secret_scanning_enabled_for_new_repositories", rule.Boolean()),
+		rule.Optional("secret_scanning_push_protection_enabled_for_new_repositories", rule.Boolean()),
+		rule.Optional("secret_scanning_validity_checks_enabled", rule.Boolean()),
+		rule.Optional("secret_scanning_push_protection_custom_link_enabled", rule.Boolean()),
+		rule.Optional("secret_scanning_push_protection_custom_link", rule.String()),
+		rule.Optional("members_can_delete_repositories", rule.Boolean()),
+		rule.Optional("members_can_change_repo_visibility", rule.Boolean()),
+		rule.Optional("members_can_invite_outside_collaborators", rule.Boolean()),
+		rule.Optional("members_can_delete_issues", rule.Boolean()),
+		rule.Optional("display_commenter_full_name_setting_enabled", rule.Boolean()),
+		rule.Optional("readers_can_create_discussions", rule.Boolean()),
+		rule.Optional("members_can_create_teams", rule.Boolean()),
+		rule.Optional("members_can_view_dependency_insights", rule.Boolean()),
+		rule.Optional("default_repository_branch", rule.String()),
+		rule.Optional("url", rule.String()),
+		rule.Optional("events_url", rule.String()),
+		rule.Optional("hooks_url", rule.String()),
+		rule.Optional("issues_url", rule.String()),
+		rule.Optional("members_url", rule.String()),
+		rule.Optional("public_members_url", rule.String()),
+		rule.Optional("repos_url", rule.String()),
+	)
 }
 
 func toolgenDecodeOrganization(d *codec.Decoder, v *github.Organization) {
@@ -3598,4 +4553,150 @@ func toolgenDecodeOrganization(d *codec.Decoder, v *github.Organization) {
 			}
 		}
 	}
+}
+
+func toolgenRuleEchoKnown() rule.Rule {
+	return rule.Object(
+		rule.Required("known", rule.Named(toolgenRuleKnown)),
+	)
+}
+
+func toolgenRuleDecimal() rule.Rule {
+	return rule.Any().Type("string", "number").With("pattern", `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?0*[0-9]{1,3})?$`)
+}
+
+func toolgenRuleDuration() rule.Rule {
+	return rule.String().With("pattern", `^[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`)
+}
+
+func toolgenRuleQuantity() rule.Rule {
+	return rule.Any().Type("string", "number").With("maxLength", 4096).With("pattern", `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$`)
+}
+
+func toolgenRuleIntOrString() rule.Rule {
+	return rule.Any().Type("string", "integer").With("minimum", -2147483648).With("maximum", 2147483647)
+}
+
+func toolgenRuleOpen() rule.Rule {
+	return rule.Object(
+		rule.Optional("anInt32", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("anInt64", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Optional("aUint32", rule.Integer().With("minimum", 0).With("maximum", rule.Digits("4294967295"))),
+		rule.Optional("aUint64", rule.Named(toolgenRuleAUint64)),
+		rule.Optional("aSint64", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Optional("aFixed32", rule.Integer().With("minimum", 0).With("maximum", rule.Digits("4294967295"))),
+		rule.Optional("aSfixed64", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Optional("aFloat", rule.Number()),
+		rule.Optional("aDouble", rule.Number()),
+		rule.Optional("aBool", rule.Boolean()),
+		rule.Optional("text", rule.String()),
+		rule.Optional("someBytes", rule.String().With("contentEncoding", "base64")),
+		rule.Optional("colour", rule.Named(toolgenRuleColour)),
+		rule.Optional("maybe", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
+		rule.Optional("next", rule.Named(toolgenRuleEverything)),
+		rule.Optional("numbers", rule.Named(toolgenRuleNumbers)),
+		rule.Optional("blobs", rule.Array(rule.String().With("contentEncoding", "base64"))),
+		rule.Optional("colours", rule.Named(toolgenRuleColours)),
+		rule.Optional("parts", rule.Named(toolgenRuleParts)),
+		rule.Optional("byName", rule.Named(toolgenRuleByName)),
+		rule.Optional("byNumber", rule.Named(toolgenRuleByNumber)),
+		rule.Optional("byFlag", rule.Named(toolgenRuleByFlag)),
+		rule.Optional("byCount", rule.Named(toolgenRuleByCount)),
+		rule.Optional("word", rule.String()),
+		rule.Optional("part", rule.Named(toolgenRuleEverythingPart)),
+		rule.Optional("count", rule.Named(toolgenRuleAUint64)),
+		rule.Optional("left", rule.Boolean()),
+		rule.Optional("right", rule.Named(toolgenRuleColour)),
+		rule.Optional("at", rule.String().With("format", "date-time")),
+		rule.Optional("wait", rule.String().With("pattern", `^-?[0-9]+(\.[0-9]{1,9})?s$`)),
+		rule.Optional("labels", rule.Object().Extra(rule.Any())),
+		rule.Optional("value", rule.Any()),
+		rule.Optional("list", rule.Array(rule.Any())),
+		rule.Optional("mask", rule.String()),
+		rule.Optional("detail", rule.Object().Extra(rule.Any())),
+		rule.Optional("nothing", rule.Object()),
+		rule.Optional("wrappedInt", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Optional("wrappedString", rule.String()),
+		rule.Optional("wrappedDouble", rule.Number()),
+		rule.Optional("wrappedBytes", rule.String().With("contentEncoding", "base64")),
+		rule.Optional("wrappedFlags", rule.Array(rule.Boolean())),
+	).AtMostOne("word", "part", "count").AtMostOne("left", "right")
+}
+
+func toolgenRuleAUint64() rule.Rule {
+	return rule.Any().Type("string", "integer").With("minimum", 0).With("pattern", "^(0|[1-9][0-9]*)$")
+}
+
+func toolgenRuleColour() rule.Rule {
+	return rule.String().With("enum", []any{"COLOUR_UNSPECIFIED", "COLOUR_RED", "COLOUR_CRIMSON", "COLOUR_NONE"})
+}
+
+func toolgenRuleEverything() rule.Rule {
+	return rule.Object(rule.Optional("anInt32", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)), rule.Optional("anInt64", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")), rule.Optional("aUint32", rule.Integer().With("minimum", 0).With("maximum", rule.Digits("4294967295"))), rule.Optional("aUint64", rule.Named(toolgenRuleAUint64)), rule.Optional("aSint64", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")), rule.Optional("aFixed32", rule.Integer().With("minimum", 0).With("maximum", rule.Digits("4294967295"))), rule.Optional("aSfixed64", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")), rule.Optional("aFloat", rule.Number()), rule.Optional("aDouble", rule.Number()), rule.Optional("aBool", rule.Boolean()), rule.Optional("text", rule.String()), rule.Optional("someBytes", rule.String().With("contentEncoding", "base64")), rule.Optional("colour", rule.Named(toolgenRuleColour)), rule.Optional("maybe", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)), rule.Optional("next", rule.Named(toolgenRuleEverything)), rule.Optional("numbers", rule.Named(toolgenRuleNumbers)), rule.Optional("blobs", rule.Array(rule.String().With("contentEncoding", "base64"))), rule.Optional("colours", rule.Named(toolgenRuleColours)), rule.Optional("parts", rule.Named(toolgenRuleParts)), rule.Optional("byName", rule.Named(toolgenRuleByName)), rule.Optional("byNumber", rule.Named(toolgenRuleByNumber)), rule.Optional("byFlag", rule.Named(toolgenRuleByFlag)), rule.Optional("byCount", rule.Named(toolgenRuleByCount)), rule.Optional("word", rule.String()), rule.Optional("part", rule.Named(toolgenRuleEverythingPart)), rule.Optional("count", rule.Named(toolgenRuleAUint64)), rule.Optional("left", rule.Boolean()), rule.Optional("right", rule.Named(toolgenRuleColour)), rule.Optional("at", rule.String().With("format", "date-time")), rule.Optional("wait", rule.String().With("pattern", `^-?[0-9]+(\.[0-9]{1,9})?s$`)), rule.Optional("labels", rule.Object().Extra(rule.Any())), rule.Optional("value", rule.Any()), rule.Optional("list", rule.Array(rule.Any())), rule.Optional("mask", rule.String()), rule.Optional("detail", rule.Object().Extra(rule.Any())), rule.Optional("nothing", rule.Object()), rule.Optional("wrappedInt", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")), rule.Optional("wrappedString", rule.String()), rule.Optional("wrappedDouble", rule.Number()), rule.Optional("wrappedBytes", rule.String().With("contentEncoding", "base64")), rule.Optional("wrappedFlags", rule.Array(rule.Boolean()))).AtMostOne("word", "part", "count").AtMostOne("left", "right")
+}
+
+func toolgenRuleNumbers() rule.Rule {
+	return rule.Array(rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$"))
+}
+
+func toolgenRuleColours() rule.Rule { return rule.Array(rule.Named(toolgenRuleColour)) }
+
+func toolgenRuleParts() rule.Rule { return rule.Array(rule.Named(toolgenRuleEverythingPart)) }
+
+func toolgenRuleByName() rule.Rule { return rule.Object().Extra(rule.Named(toolgenRuleEverythingPart)) }
+
+func toolgenRuleByNumber() rule.Rule {
+	return rule.Object().Extra(rule.String()).Keys(rule.Any().With("pattern", "^(0|-?[1-9][0-9]*)$"))
+}
+
+func toolgenRuleByFlag() rule.Rule {
+	return rule.Object().Extra(rule.Named(toolgenRuleColour)).Keys(rule.Any().With("enum", []any{"true", "false"}))
+}
+
+func toolgenRuleByCount() rule.Rule {
+	return rule.Object().Extra(rule.Number()).Keys(rule.Any().With("pattern", "^(0|[1-9][0-9]*)$"))
+}
+
+func toolgenRuleEverythingPart() rule.Rule {
+	return rule.Object(rule.Optional("serialNumber", rule.String()), rule.Optional("secret", rule.String()), rule.Optional("weight", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")))
+}
+
+func toolgenRuleChildren() rule.Rule { return rule.Array(rule.Named(toolgenRuleHidden)) }
+
+func toolgenRuleCounts() rule.Rule {
+	return rule.Object().Extra(rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647))
+}
+
+func toolgenRuleHidden() rule.Rule {
+	return rule.Object(rule.Optional("displayName", rule.String()), rule.Optional("size", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")), rule.Optional("level", rule.String().With("enum", []any{"LEVEL_LOW", "LEVEL_HIGH"})), rule.Optional("children", rule.Named(toolgenRuleChildren)), rule.Optional("counts", rule.Named(toolgenRuleCounts)), rule.Optional("url", rule.String()), rule.Optional("copyOf", rule.Named(toolgenRuleHidden))).AtMostOne("url", "copyOf")
+}
+
+func toolgenRuleVisit() rule.Rule {
+	return rule.Object(
+		rule.Optional("at", rule.String().With("format", "date-time")),
+		rule.Optional("colours", rule.Named(toolgenRuleColours)),
+	)
+}
+
+func toolgenRuleIssueComment() rule.Rule {
+	return rule.Object(
+		rule.Optional("id", rule.Integer()),
+		rule.Optional("node_id", rule.String()),
+		rule.Optional("body", rule.String()),
+		rule.Optional("user", rule.Named(toolgenRuleUser)),
+		rule.Optional("reactions", rule.Named(toolgenRuleReactions)),
+		rule.Optional("created_at", rule.String().With("format", "date-time")),
+		rule.Optional("updated_at", rule.String().With("format", "date-time")),
+		rule.Optional("author_association", rule.String()),
+		rule.Optional("performed_via_github_app", rule.Named(toolgenRuleApp)),
+		rule.Optional("pin", rule.Named(toolgenRulePinnedIssueComment)),
+		rule.Optional("minimized", rule.Named(toolgenRuleMinimizedIssueComment)),
+		rule.Optional("url", rule.String()),
+		rule.Optional("html_url", rule.String()),
+		rule.Optional("issue_url", rule.String()),
+	)
+}
+
+func toolgenRuleOwner() rule.Rule {
+	return rule.String().With("not", rule.Members{"pattern", `(^|[/\\]|%2[Ff]|%5[Cc])(\.|%2[Ee]){2}([/\\?#;]|%2[Ff]|%5[Cc]|$)`})
 }

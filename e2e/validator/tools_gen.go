@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -31,6 +32,12 @@ func toolgenToolTake() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			Injected:    []codec.Injection{runtime.Injection[Receiver]("receive")},
+			SchemaSum:   0x511024d3,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("cases", rule.Named(toolgenRuleCases)),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (cases Cases) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -46,6 +53,20 @@ func toolgenToolTake() runtime.Tool {
 			}),
 		},
 	}
+}
+
+func toolgenRuleCases() rule.Rule {
+	return rule.Object(
+		rule.Optional("strings", rule.Named(toolgenRuleStrings)),
+		rule.Optional("integers", rule.Named(toolgenRuleIntegers)),
+		rule.Optional("small", rule.Named(toolgenRuleSmall)),
+		rule.Optional("floats", rule.Named(toolgenRuleFloats)),
+		rule.Optional("singles", rule.Named(toolgenRuleSingles)),
+		rule.Optional("booleans", rule.Named(toolgenRuleBooleans)),
+		rule.Optional("pointers", rule.Named(toolgenRulePointers)),
+		rule.Optional("lists", rule.Named(toolgenRuleLists)),
+		rule.Optional("others", rule.Named(toolgenRuleOthers)),
+	)
 }
 
 func toolgenDecodeCases(d *codec.Decoder, v *Cases) {
@@ -89,6 +110,302 @@ func toolgenDecodeCases(d *codec.Decoder, v *Cases) {
 			}
 		}
 	}
+}
+
+func toolgenRuleStrings() rule.Rule {
+	return rule.Object(
+		rule.Optional("Email", rule.Named(toolgenRuleEmail)),
+		rule.Optional("Url", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(([a-eg-zA-EG-Z]|[fF][a-hj-zA-HJ-Z])[a-zA-Z\d+.-]*:(//(([\w.~!$&'()*+,;=:@-]|%[\da-fA-F]{2})*@)?(([\w.~-]|[^\x00-\x7f])+|\[(([\da-fA-F]{1,4}:){1,4}|:)(:|(:[\da-fA-F]{1,4}){1,3})\])(:\d*)?($|[/?#])|[\w+])|file:///[\w.~])([^%\x00-\x1f\x7f]|%[\da-fA-F]{2})*$`)),
+		)),
+		rule.Optional("Uri", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([a-zA-Z][a-zA-Z\d+.-]*:(//((([\w.~!$&'()*+,;=:@-]|%[\da-fA-F]{2})*@)?(([\w.~-]|[^\x00-\x7f])+|\[(([\da-fA-F]{1,4}:){1,4}|:)(:|(:[\da-fA-F]{1,4}){1,3})\])(:\d*)?)?($|[/?#])|/?($|[\w+.~]))|/)([^%\x00-\x1f\x7f]|%[\da-fA-F]{2})*$`)),
+		)),
+		rule.Optional("HttpUrl", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[Hh][Tt][Tt][Pp][Ss]?://(([\w.~!$&'()*+,;=:@-]|%[\da-fA-F]{2})*@)?(([\w.~-]|[^\x00-\x7f])+|\[(([\da-fA-F]{1,4}:){1,4}|:)(:|(:[\da-fA-F]{1,4}){1,3})\])(:\d*)?($|[/?#])([^%\x00-\x1f\x7f]|%[\da-fA-F]{2})*$`)),
+		)),
+		rule.Optional("HttpsUrl", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[Hh][Tt][Tt][Pp][Ss]://(([\w.~!$&'()*+,;=:@-]|%[\da-fA-F]{2})*@)?(([\w.~-]|[^\x00-\x7f])+|\[(([\da-fA-F]{1,4}:){1,4}|:)(:|(:[\da-fA-F]{1,4}){1,3})\])(:\d*)?($|[/?#])([^%\x00-\x1f\x7f]|%[\da-fA-F]{2})*$`)),
+		)),
+		rule.Optional("Ip", rule.Named(toolgenRuleIp)),
+		rule.Optional("Ipv4", rule.Object(
+			rule.Required("v", rule.String().With("format", "ipv4")),
+		)),
+		rule.Optional("Ipv6", rule.Object(
+			rule.Required("v", rule.Named(toolgenRuleV2)),
+		)),
+		rule.Optional("Cidr", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(((25[0-5]|(2[0-4]|1\d|[1-9]?)\d)\.){3}(25[0-5]|(2[0-4]|1\d|[1-9]?)\d)/(3[0-2]|[12]?\d)|(([\da-fA-F]{1,4}:){7}[\da-fA-F]{1,4}|:(:|(:[\da-fA-F]{1,4}){1,7})|([\da-fA-F]{1,4}:){1,7}:|([\da-fA-F]{1,4}:){1}(:[\da-fA-F]{1,4}){1,6}|([\da-fA-F]{1,4}:){2}(:[\da-fA-F]{1,4}){1,5}|([\da-fA-F]{1,4}:){3}(:[\da-fA-F]{1,4}){1,4}|([\da-fA-F]{1,4}:){4}(:[\da-fA-F]{1,4}){1,3}|([\da-fA-F]{1,4}:){5}(:[\da-fA-F]{1,4}){1,2}|([\da-fA-F]{1,4}:){6}(:[\da-fA-F]{1,4}){1,1})/(12[0-8]|(1[01]|[1-9]?)\d))$`)),
+		)),
+		rule.Optional("Mac", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-fA-F]{2}((:[0-9a-fA-F]{2}){5}|(-[0-9a-fA-F]{2}){5})$")),
+		)),
+		rule.Optional("Hostname", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[a-zA-Z]").With("format", "hostname")),
+		)),
+		rule.Optional("HostnameRfc1123", rule.Object(
+			rule.Required("v", rule.String().With("format", "hostname")),
+		)),
+		rule.Optional("HostnamePort", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([a-zA-Z\d]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?(\.[a-zA-Z\d]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?)*)?:([1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])$`)),
+		)),
+		rule.Optional("DnsRfc1035Label", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[a-z]([a-z\d-]{0,61}[a-z\d])?$`)),
+		)),
+		rule.Optional("Fqdn", rule.Object(
+			rule.Required("v", rule.String().With("maxLength", 253).With("pattern", `^([a-zA-Z\d][a-zA-Z\d-]{0,62}\.)+[a-zA-Z][a-zA-Z\d-]{0,62}\.?$`)),
+		)),
+		rule.Optional("Uuid", rule.Object(
+			rule.Required("v", rule.String().With("format", "uuid")),
+		)),
+		rule.Optional("UuidRfc4122", rule.Object(
+			rule.Required("v", rule.String().With("format", "uuid")),
+		)),
+		rule.Optional("Uuid3", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{8}-[0-9a-f]{4}-3[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}$")),
+		)),
+		rule.Optional("Uuid4", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$")),
+		)),
+		rule.Optional("Uuid5", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{8}-[0-9a-f]{4}-5[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$")),
+		)),
+		rule.Optional("Uuid7", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$")),
+		)),
+		rule.Optional("Uuid4Rfc4122", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-4[0-9a-fA-F]{3}-[89abAB][0-9a-fA-F]{3}-[0-9a-fA-F]{12}$")),
+		)),
+		rule.Optional("Ulid", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[0-7][\dA-HJKMNP-TV-Za-hjkmnp-tv-z]{25}$`)),
+		)),
+		rule.Optional("Mongodb", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{24}$")),
+		)),
+		rule.Optional("Md5", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{32}$")),
+		)),
+		rule.Optional("Sha256", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{64}$")),
+		)),
+		rule.Optional("Sha384", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{96}$")),
+		)),
+		rule.Optional("Sha512", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{128}$")),
+		)),
+		rule.Optional("EthAddr", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^0x[0-9a-fA-F]{40}$")),
+		)),
+		rule.Optional("Alpha", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[a-zA-Z]+$")),
+		)),
+		rule.Optional("Alphaspace", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[a-zA-Z ]+$")),
+		)),
+		rule.Optional("Alphanum", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[a-zA-Z0-9]+$")),
+		)),
+		rule.Optional("Alphanumspace", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[a-zA-Z0-9 ]+$")),
+		)),
+		rule.Optional("Alphaunicode", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^\p{L}+$`)),
+		)),
+		rule.Optional("Alphanumunicode", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[\p{L}\p{N}]+$`)),
+		)),
+		rule.Optional("Ascii", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", `^[\x00-\x7F]*$`)),
+		)),
+		rule.Optional("Printascii", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", "^[ -~]*$")),
+		)),
+		rule.Optional("Lowercase", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[^\p{Lu}\p{Lt}Ⅰ-ⅯⒶ-Ⓩ]+$`)),
+		)),
+		rule.Optional("Uppercase", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[^\p{Ll}\p{Lt}ⅰ-ⅿⓐ-ⓩͅ]+$`)),
+		)),
+		rule.Optional("Number", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9]+$")),
+		)),
+		rule.Optional("Numeric", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[-+]?[0-9]+(\.[0-9]+)?$`)),
+		)),
+		rule.Optional("Hexadecimal", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^(0[xX])?[0-9a-fA-F]+$")),
+		)),
+		rule.Optional("Hexcolor", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$")),
+		)),
+		rule.Optional("Boolean", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^([01tfTF]|true|True|TRUE|false|False|FALSE)$")),
+		)),
+		rule.Optional("Latitude", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[-+]?([1-8]?\d(\.\d+)?|90(\.0+)?)$`)),
+		)),
+		rule.Optional("Longitude", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[-+]?((1[0-7]|[1-9]?)\d(\.\d+)?|180(\.0+)?)$`)),
+		)),
+		rule.Optional("E164", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^\+?[1-9][0-9]{7,14}$`)),
+		)),
+		rule.Optional("Semver", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-(0|[1-9]\d*|\d*[a-zA-Z-][a-zA-Z\d-]*)(\.(0|[1-9]\d*|\d*[a-zA-Z-][a-zA-Z\d-]*))*)?(\+[a-zA-Z\d-]+(\.[a-zA-Z\d-]+)*)?$`)),
+		)),
+		rule.Optional("Base64", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[^\r\n]+$`).With("contentEncoding", "base64")),
+		)),
+		rule.Optional("Base64url", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([\w-]{4})*[\w-]{2}(==|[\w-]=|[\w-]{2})$`)),
+		)),
+		rule.Optional("Base64rawurl", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([\w-]{4})*[\w-]{2,4}$`)),
+		)),
+		rule.Optional("Jwt", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[\w-]+\.[\w-]+\.[\w-]*$`)),
+		)),
+		rule.Optional("UrlEncoded", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", "^([^%]|%[0-9a-fA-F]{2})*$")),
+		)),
+		rule.Optional("Required", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 1)),
+		)),
+		rule.Optional("Startswith", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^Bearer ")),
+		)),
+		rule.Optional("Endswith", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `\.go$`)),
+		)),
+		rule.Optional("Contains", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "a,b")),
+		)),
+		rule.Optional("Containsany", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `[\^\]\-\\]`)),
+		)),
+		rule.Optional("Containsrune", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "é")),
+		)),
+		rule.Optional("Startsnotwith", rule.Object(
+			rule.Optional("v", rule.String().With("not", rule.Members{"type", "string", "pattern", `^a\.`})),
+		)),
+		rule.Optional("Endsnotwith", rule.Object(
+			rule.Optional("v", rule.String().With("not", rule.Members{"type", "string", "pattern", " $"})),
+		)),
+		rule.Optional("Excludes", rule.Object(
+			rule.Optional("v", rule.String().With("not", rule.Members{"type", "string", "pattern", `\.\.`})),
+		)),
+		rule.Optional("Excludesall", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", `^[^\^\]\-\\|]*$`)),
+		)),
+		rule.Optional("Excludesrune", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", "^[^é]*$")),
+		)),
+		rule.Optional("EqIgnoreCase", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([oO][kKK]\.)$`)),
+		)),
+		rule.Optional("NeIgnoreCase", rule.Object(
+			rule.Optional("v", rule.String().With("not", rule.Members{"type", "string", "pattern", "^([Aa][sſS][kKK])$"})),
+		)),
+		rule.Optional("Oneofci", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^([aA][sſS][kKK]|[aA] [bB])$")),
+		)),
+		rule.Optional("Eq", rule.Object(
+			rule.Required("v", rule.String().With("const", "a b")),
+		)),
+		rule.Optional("Ne", rule.Object(
+			rule.Optional("v", rule.String().With("not", rule.Members{"const", "a"})),
+		)),
+		rule.Optional("Oneof", rule.Object(
+			rule.Required("v", rule.String().With("enum", []any{"a", "a b", "1"})),
+		)),
+		rule.Optional("Noneof", rule.Object(
+			rule.Optional("v", rule.String().With("not", rule.Members{"enum", []any{"a", "a b"}})),
+		)),
+		rule.Optional("Min", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 2)),
+		)),
+		rule.Optional("Max", rule.Object(
+			rule.Optional("v", rule.String().With("maxLength", 2)),
+		)),
+		rule.Optional("Len", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 2).With("maxLength", 2)),
+		)),
+		rule.Optional("Gt", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 2)),
+		)),
+		rule.Optional("Gte", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 2)),
+		)),
+		rule.Optional("Lt", rule.Object(
+			rule.Optional("v", rule.String().With("maxLength", 1)),
+		)),
+		rule.Optional("Lte", rule.Object(
+			rule.Optional("v", rule.String().With("maxLength", 2)),
+		)),
+		rule.Optional("Max2", rule.Object(
+			rule.Optional("v", rule.String().With("maxLength", 8)),
+		)),
+		rule.Optional("Datetime", rule.Object(
+			rule.Required("v", rule.String().With("format", "date")),
+		)),
+		rule.Optional("Datetime2", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `T\d\d:\d\d:[0-5][^z]*$`).With("format", "date-time")),
+		)),
+		rule.Optional("Datetime3", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29) ([01]\d|2[0-3]):[0-5]\d:[0-5]\d$`)),
+		)),
+		rule.Optional("Datetime4", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(\d{4}/((0[1-9]|1[0-2])/(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])/(29|30)|(0[13578]|1[02])/31)|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)/02/29)$`)),
+		)),
+		rule.Optional("Datetime5", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(\d{4}((0[1-9]|1[0-2])(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])(29|30)|(0[13578]|1[02])31)|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)0229)$`)),
+		)),
+		rule.Optional("Datetime6", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^\d{4}-(0[1-9]|1[0-2])$`)),
+		)),
+		rule.Optional("Datetime7", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([01]\d|2[0-3]):[0-5]\d$`)),
+		)),
+		rule.Optional("EmailOrUrl", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[\w!#$%&'*+/=?^{|}~-]+(\.[\w!#$%&'*+/=?^{|}~-]+)*@([a-zA-Z\d]([a-zA-Z\d-]*[a-zA-Z\d])?\.)+[a-zA-Z]([a-zA-Z\d-]*[a-zA-Z])?$|^(([a-eg-zA-EG-Z]|[fF][a-hj-zA-HJ-Z])[a-zA-Z\d+.-]*:(//(([\w.~!$&'()*+,;=:@-]|%[\da-fA-F]{2})*@)?(([\w.~-]|[^\x00-\x7f])+|\[(([\da-fA-F]{1,4}:){1,4}|:)(:|(:[\da-fA-F]{1,4}){1,3})\])(:\d*)?($|[/?#])|[\w+])|file:///[\w.~])([^%\x00-\x1f\x7f]|%[\da-fA-F]{2})*$`)),
+		)),
+		rule.Optional("Ipv4OrIpv6", rule.Named(toolgenRuleIp)),
+		rule.Optional("HostnameOrIpv4", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[a-zA-Z]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?(\.[a-zA-Z\d]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?)*$|^((25[0-5]|(2[0-4]|1\d|[1-9]?)\d)\.){3}(25[0-5]|(2[0-4]|1\d|[1-9]?)\d)$`)),
+		)),
+		rule.Optional("HostnameRfc1123OrUuid", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[a-zA-Z\d]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?(\.[a-zA-Z\d]([a-zA-Z\d-]{0,61}[a-zA-Z\d])?)*$|^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)),
+		)),
+		rule.Optional("FqdnOrIp", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^([a-zA-Z\d][a-zA-Z\d-]{0,37}\.){1,6}[a-zA-Z][a-zA-Z\d-]{0,18}\.?$|^(((25[0-5]|(2[0-4]|1\d|[1-9]?)\d)\.){3}(25[0-5]|(2[0-4]|1\d|[1-9]?)\d)|([\da-fA-F]{1,4}:){7}[\da-fA-F]{1,4}|:(:|(:[\da-fA-F]{1,4}){1,7})|([\da-fA-F]{1,4}:){1,7}:|([\da-fA-F]{1,4}:){1}(:[\da-fA-F]{1,4}){1,6}|([\da-fA-F]{1,4}:){2}(:[\da-fA-F]{1,4}){1,5}|([\da-fA-F]{1,4}:){3}(:[\da-fA-F]{1,4}){1,4}|([\da-fA-F]{1,4}:){4}(:[\da-fA-F]{1,4}){1,3}|([\da-fA-F]{1,4}:){5}(:[\da-fA-F]{1,4}){1,2}|([\da-fA-F]{1,4}:){6}(:[\da-fA-F]{1,4}){1,1})$`)),
+		)),
+		rule.Optional("LenOrE164", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", `^[\s\S]{0,0}$|^\+?[1-9][0-9]{7,14}$`)),
+		)),
+		rule.Optional("EqOrEq", rule.Object(
+			rule.Required("v", rule.String().With("enum", []any{"a", "ask"})),
+		)),
+		rule.Optional("Base64OrMax", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", `^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/]=|[A-Za-z0-9+/]{2})$|^[\s\S]{0,1}$`)),
+		)),
+		rule.Optional("DatetimeOrDatetime", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)$|^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$`)),
+		)),
+		rule.Optional("OmitemptyEmail", rule.Object(
+			rule.Optional("v", rule.Named(toolgenRuleV)),
+		)),
+		rule.Optional("OmitnilMin", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 1)),
+		)),
+		rule.Optional("MinOmitempty", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 1)),
+		)),
+		rule.Optional("OmitemptyRequired", rule.Object(
+			rule.Optional("v", rule.String()),
+		)),
+	)
 }
 
 func toolgenDecodeStrings(d *codec.Decoder, v *Strings) {
@@ -989,6 +1306,71 @@ func toolgenDecodeStrings(d *codec.Decoder, v *Strings) {
 	}
 }
 
+func toolgenRuleIntegers() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Object(
+			rule.Required("v", rule.Integer().With("not", rule.Members{"const", 0})),
+		)),
+		rule.Optional("Min", rule.Object(
+			rule.Required("v", rule.Integer().With("minimum", 1)),
+		)),
+		rule.Optional("Max", rule.Object(
+			rule.Required("v", rule.Integer().With("maximum", -1)),
+		)),
+		rule.Optional("Gt", rule.Object(
+			rule.Required("v", rule.Integer().With("exclusiveMinimum", 0)),
+		)),
+		rule.Optional("Gte", rule.Object(
+			rule.Optional("v", rule.Integer().With("minimum", 0)),
+		)),
+		rule.Optional("Lt", rule.Object(
+			rule.Optional("v", rule.Integer().With("exclusiveMaximum", 1)),
+		)),
+		rule.Optional("Lte", rule.Object(
+			rule.Optional("v", rule.Integer().With("maximum", 0)),
+		)),
+		rule.Optional("Eq", rule.Object(
+			rule.Required("v", rule.Integer().With("const", 1)),
+		)),
+		rule.Optional("Len", rule.Object(
+			rule.Required("v", rule.Integer().With("const", 1)),
+		)),
+		rule.Optional("Ne", rule.Object(
+			rule.Optional("v", rule.Integer().With("not", rule.Members{"const", 1})),
+		)),
+		rule.Optional("Latitude", rule.Object(
+			rule.Optional("v", rule.Integer().With("minimum", -90).With("maximum", 90)),
+		)),
+		rule.Optional("Longitude", rule.Object(
+			rule.Optional("v", rule.Integer().With("minimum", -180).With("maximum", 180)),
+		)),
+		rule.Optional("Number", rule.Object(
+			rule.Optional("v", rule.Integer()),
+		)),
+		rule.Optional("Numeric", rule.Object(
+			rule.Optional("v", rule.Integer()),
+		)),
+		rule.Optional("OmitemptyMin", rule.Object(
+			rule.Optional("v", rule.Integer().With("minimum", 2)),
+		)),
+		rule.Optional("Oneof", rule.Object(
+			rule.Required("v", rule.Integer().With("enum", []any{1, 2, -1})),
+		)),
+		rule.Optional("Noneof", rule.Object(
+			rule.Required("v", rule.Integer().With("not", rule.Members{"enum", []any{0, 1}})),
+		)),
+		rule.Optional("Port", rule.Object(
+			rule.Required("v", rule.Integer().With("minimum", 1).With("maximum", 65535)),
+		)),
+		rule.Optional("Max2", rule.Object(
+			rule.Optional("v", rule.Integer().With("maximum", 16)),
+		)),
+		rule.Optional("EqOrEq", rule.Object(
+			rule.Required("v", rule.Integer().With("enum", []any{1, 2})),
+		)),
+	)
+}
+
 func toolgenDecodeIntegers(d *codec.Decoder, v *Integers) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1176,6 +1558,25 @@ func toolgenDecodeIntegers(d *codec.Decoder, v *Integers) {
 	}
 }
 
+func toolgenRuleSmall() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Object(
+			rule.Required("v", rule.Integer().With("not", rule.Members{"const", 0}).With("minimum", 0).With("maximum", 255)),
+		)),
+		rule.Optional("Min", rule.Named(toolgenRuleMin)),
+		rule.Optional("Gt", rule.Object(
+			rule.Required("v", rule.Integer().With("minimum", 0).With("exclusiveMinimum", 0).With("maximum", 255)),
+		)),
+		rule.Optional("Lt", rule.Object(
+			rule.Optional("v", rule.Integer().With("minimum", 0).With("maximum", 255).With("exclusiveMaximum", 2)),
+		)),
+		rule.Optional("Oneof", rule.Object(
+			rule.Required("v", rule.Integer().With("enum", []any{1, 2}).With("minimum", 0).With("maximum", 255)),
+		)),
+		rule.Optional("Port", rule.Named(toolgenRuleMin)),
+	)
+}
+
 func toolgenDecodeSmall(d *codec.Decoder, v *Small) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1235,6 +1636,55 @@ func toolgenDecodeSmall(d *codec.Decoder, v *Small) {
 			}
 		}
 	}
+}
+
+func toolgenRuleFloats() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Named(toolgenRuleRequired)),
+		rule.Optional("Min", rule.Object(
+			rule.Required("v", rule.Number().With("minimum", 1)),
+		)),
+		rule.Optional("Max", rule.Object(
+			rule.Required("v", rule.Number().With("maximum", -1)),
+		)),
+		rule.Optional("Gt", rule.Object(
+			rule.Required("v", rule.Number().With("exclusiveMinimum", 0)),
+		)),
+		rule.Optional("Gte", rule.Object(
+			rule.Optional("v", rule.Number().With("minimum", 0)),
+		)),
+		rule.Optional("Lt", rule.Object(
+			rule.Optional("v", rule.Number().With("exclusiveMaximum", 1)),
+		)),
+		rule.Optional("Lte", rule.Object(
+			rule.Optional("v", rule.Number().With("maximum", 0)),
+		)),
+		rule.Optional("Eq", rule.Object(
+			rule.Required("v", rule.Number().With("const", 1)),
+		)),
+		rule.Optional("Len", rule.Object(
+			rule.Required("v", rule.Number().With("const", 1)),
+		)),
+		rule.Optional("Ne", rule.Object(
+			rule.Optional("v", rule.Number().With("not", rule.Members{"const", 1})),
+		)),
+		rule.Optional("Latitude", rule.Named(toolgenRuleLatitude)),
+		rule.Optional("Longitude", rule.Object(
+			rule.Optional("v", rule.Number().With("minimum", -180).With("maximum", 180)),
+		)),
+		rule.Optional("Number", rule.Object(
+			rule.Optional("v", rule.Number()),
+		)),
+		rule.Optional("Numeric", rule.Object(
+			rule.Optional("v", rule.Number()),
+		)),
+		rule.Optional("OmitemptyMin", rule.Object(
+			rule.Optional("v", rule.Number().With("minimum", 2)),
+		)),
+		rule.Optional("Max2", rule.Object(
+			rule.Optional("v", rule.Number().With("maximum", 0.5)),
+		)),
+	)
 }
 
 func toolgenDecodeFloats(d *codec.Decoder, v *Floats) {
@@ -1388,6 +1838,31 @@ func toolgenDecodeFloats(d *codec.Decoder, v *Floats) {
 	}
 }
 
+func toolgenRuleSingles() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Named(toolgenRuleRequired)),
+		rule.Optional("Gt", rule.Object(
+			rule.Required("v", rule.Number().With("exclusiveMinimum", 0)),
+		)),
+		rule.Optional("Lt", rule.Object(
+			rule.Optional("v", rule.Number().With("exclusiveMaximum", 1)),
+		)),
+		rule.Optional("Max", rule.Object(
+			rule.Optional("v", rule.Number().With("maximum", 0.1)),
+		)),
+		rule.Optional("Min", rule.Object(
+			rule.Required("v", rule.Number().With("minimum", 0.1)),
+		)),
+		rule.Optional("Ne", rule.Object(
+			rule.Optional("v", rule.Number().With("not", rule.Members{"const", 0.1})),
+		)),
+		rule.Optional("Eq", rule.Object(
+			rule.Required("v", rule.Number().With("const", 0.1)),
+		)),
+		rule.Optional("Latitude", rule.Named(toolgenRuleLatitude)),
+	)
+}
+
 func toolgenDecodeSingles(d *codec.Decoder, v *Singles) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1467,6 +1942,23 @@ func toolgenDecodeSingles(d *codec.Decoder, v *Singles) {
 	}
 }
 
+func toolgenRuleBooleans() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Object(
+			rule.Required("v", rule.Boolean().With("const", true)),
+		)),
+		rule.Optional("Eq", rule.Object(
+			rule.Optional("v", rule.Boolean().With("const", false)),
+		)),
+		rule.Optional("Ne", rule.Object(
+			rule.Required("v", rule.Boolean().With("not", rule.Members{"const", false})),
+		)),
+		rule.Optional("Boolean", rule.Object(
+			rule.Optional("v", rule.Boolean()),
+		)),
+	)
+}
+
 func toolgenDecodeBooleans(d *codec.Decoder, v *Booleans) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1508,6 +2000,30 @@ func toolgenDecodeBooleans(d *codec.Decoder, v *Booleans) {
 			}
 		}
 	}
+}
+
+func toolgenRulePointers() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Object(
+			rule.Required("v", rule.String()),
+		)),
+		rule.Optional("Min", rule.Object(
+			rule.Required("v", rule.String().With("minLength", 1)),
+		)),
+		rule.Optional("Max", rule.Object(
+			rule.Required("v", rule.String().With("maxLength", 2)),
+		)),
+		rule.Optional("Email", rule.Named(toolgenRuleEmail)),
+		rule.Optional("OmitemptyMin", rule.Object(
+			rule.Optional("v", rule.String().With("minLength", 1)),
+		)),
+		rule.Optional("OmitnilMin", rule.Object(
+			rule.Optional("v", rule.String().With("minLength", 1)),
+		)),
+		rule.Optional("OmitzeroMin", rule.Object(
+			rule.Optional("v", rule.String().With("minLength", 2)),
+		)),
+	)
 }
 
 func toolgenDecodePointers(d *codec.Decoder, v *Pointers) {
@@ -1592,6 +2108,66 @@ func toolgenDecodePointers(d *codec.Decoder, v *Pointers) {
 			}
 		}
 	}
+}
+
+func toolgenRuleLists() rule.Rule {
+	return rule.Object(
+		rule.Optional("Required", rule.Object(
+			rule.Required("v", rule.Array(rule.String())),
+		)),
+		rule.Optional("Min", rule.Named(toolgenRuleMin2)),
+		rule.Optional("Max", rule.Object(
+			rule.Optional("v", rule.Array(rule.String()).With("maxItems", 1)),
+		)),
+		rule.Optional("Len", rule.Object(
+			rule.Required("v", rule.Array(rule.String()).With("minItems", 2).With("maxItems", 2)),
+		)),
+		rule.Optional("Eq", rule.Object(
+			rule.Required("v", rule.Array(rule.String()).With("minItems", 1).With("maxItems", 1)),
+		)),
+		rule.Optional("Gt", rule.Object(
+			rule.Required("v", rule.Array(rule.String()).With("minItems", 2)),
+		)),
+		rule.Optional("Lt", rule.Object(
+			rule.Optional("v", rule.Array(rule.String()).With("maxItems", 0)),
+		)),
+		rule.Optional("Unique", rule.Object(
+			rule.Optional("v", rule.Array(rule.String()).With("uniqueItems", true)),
+		)),
+		rule.Optional("OmitemptyMin", rule.Named(toolgenRuleOmitemptyMin)),
+		rule.Optional("OmitnilMin", rule.Named(toolgenRuleOmitemptyMin)),
+		rule.Optional("OmitzeroMin", rule.Named(toolgenRuleOmitemptyMin)),
+		rule.Optional("DiveRequired", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("minLength", 1))),
+		)),
+		rule.Optional("DiveEmail", rule.Object(
+			rule.Optional("v", rule.Array(rule.Named(toolgenRuleV))),
+		)),
+		rule.Optional("RequiredDiveMin", rule.Object(
+			rule.Required("v", rule.Array(rule.String().With("minLength", 2))),
+		)),
+		rule.Optional("DiveOmitemptyEmail", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("pattern", `^[\w!#$%&'*+/=?^{|}~-]+(\.[\w!#$%&'*+/=?^{|}~-]+)*@([a-zA-Z\d]([a-zA-Z\d-]*[a-zA-Z\d])?\.)+[a-zA-Z]([a-zA-Z\d-]*[a-zA-Z])?$|^$`))),
+		)),
+		rule.Optional("DiveOmitemptyMinMax", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("maxLength", 3).With("pattern", `^[\s\S]{2,}$|^$`))),
+		)),
+		rule.Optional("DiveOmitemptyOneof", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("enum", []any{"a", "ask", ""}))),
+		)),
+		rule.Optional("DiveOmitemptyUuid", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("pattern", "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$|^$"))),
+		)),
+		rule.Optional("DiveOmitemptyUrl", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("pattern", `^(([a-eg-zA-EG-Z]|[fF][a-hj-zA-HJ-Z])[a-zA-Z\d+.-]*:(//(([\w.~!$&'()*+,;=:@-]|%[\da-fA-F]{2})*@)?(([\w.~-]|[^\x00-\x7f])+|\[(([\da-fA-F]{1,4}:){1,4}|:)(:|(:[\da-fA-F]{1,4}){1,3})\])(:\d*)?($|[/?#])|[\w+])|file:///[\w.~])([^%\x00-\x1f\x7f]|%[\da-fA-F]{2})*$|^$`))),
+		)),
+		rule.Optional("DiveOmitemptyDatetime", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("pattern", `^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)$|^$`))),
+		)),
+		rule.Optional("DiveOmitemptyIpv6", rule.Object(
+			rule.Optional("v", rule.Array(rule.Named(toolgenRuleV2))),
+		)),
+	)
 }
 
 func toolgenDecodeLists(d *codec.Decoder, v *Lists) {
@@ -1851,6 +2427,171 @@ func toolgenDecodeLists(d *codec.Decoder, v *Lists) {
 			}
 		}
 	}
+}
+
+func toolgenRuleOthers() rule.Rule {
+	return rule.Object(
+		rule.Optional("PointerIntRequired", rule.Object(
+			rule.Required("v", rule.Integer()),
+		)),
+		rule.Optional("PointerIntMin", rule.Object(
+			rule.Required("v", rule.Integer().With("minimum", 0)),
+		)),
+		rule.Optional("PointerBoolRequired", rule.Object(
+			rule.Required("v", rule.Boolean()),
+		)),
+		rule.Optional("PointerListStringDiveMin", rule.Object(
+			rule.Required("v", rule.Array(rule.String().With("minLength", 1))),
+		)),
+		rule.Optional("PointerListStringRequiredMin", rule.Named(toolgenRuleMin2)),
+		rule.Optional("AnyRequired", rule.Object(
+			rule.Required("v", rule.Any().With("not", rule.Members{"const", nil})),
+		)),
+		rule.Optional("ListAnyDiveRequired", rule.Object(
+			rule.Optional("v", rule.Array(rule.Any().With("not", rule.Members{"const", nil}))),
+		)),
+		rule.Optional("TimeRequired", rule.Object(
+			rule.Required("v", rule.String().With("not", rule.Members{"type", "string", "pattern", "^000[01]-"}).With("format", "date-time")),
+		)),
+		rule.Optional("PointerTimeRequired", rule.Object(
+			rule.Required("v", rule.String().With("format", "date-time")),
+		)),
+		rule.Optional("DurationRequired", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`).With("pattern", `(^|[^.\d])0*[1-9]|\.\d{0,2}[1-9]\d*[^n\d]`)),
+		)),
+		rule.Optional("ListByteRequired", rule.Object(
+			rule.Required("v", rule.String().With("contentEncoding", "base64")),
+		)),
+		rule.Optional("ModeRequired", rule.Object(
+			rule.Required("v", rule.String().With("enum", []any{"", "a", "ask"}).With("minLength", 1)),
+		)),
+		rule.Optional("ModeOneof", rule.Object(
+			rule.Required("v", rule.String().With("enum", []any{"a"})),
+		)),
+		rule.Optional("ListModeDiveRequired", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("enum", []any{"", "a", "ask"}).With("minLength", 1))),
+		)),
+		rule.Optional("UUIDRequired", rule.Object(
+			rule.Required("v", rule.String().With("not", rule.Members{"const", "00000000-0000-0000-0000-000000000000"}).With("format", "uuid")),
+		)),
+		rule.Optional("UUIDUuid", rule.Object(
+			rule.Optional("v", rule.String().With("format", "uuid")),
+		)),
+		rule.Optional("UUIDUuid4", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$").With("format", "uuid")),
+		)),
+		rule.Optional("ListUUIDUnique", rule.Object(
+			rule.Optional("v", rule.Array(rule.String().With("pattern", "^[^A-F]*$").With("format", "uuid")).With("uniqueItems", true)),
+		)),
+		rule.Optional("ArrayIntRequired", rule.Object(
+			rule.Required("v", rule.Array(rule.Integer()).With("not", rule.Members{"const", []any{0, 0}}).With("minItems", 2).With("maxItems", 2)),
+		)),
+		rule.Optional("ArrayIntUnique", rule.Object(
+			rule.Required("v", rule.Array(rule.Integer()).With("minItems", 2).With("maxItems", 2).With("uniqueItems", true)),
+		)),
+		rule.Optional("ArrayIntDiveMin", rule.Object(
+			rule.Required("v", rule.Array(rule.Integer().With("minimum", 1)).With("minItems", 2).With("maxItems", 2)),
+		)),
+		rule.Optional("ListIntUnique", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer()).With("uniqueItems", true)),
+		)),
+		rule.Optional("ListIntDiveOmitemptyMin", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer().With("minimum", 0))),
+		)),
+		rule.Optional("ListIntDiveOmitemptyMin2", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer().With("minimum", 2))),
+		)),
+		rule.Optional("ListIntDiveOmitemptyOneof", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer().With("enum", []any{2, 0}))),
+		)),
+		rule.Optional("ListFloat64DiveOmitemptyGt", rule.Object(
+			rule.Optional("v", rule.Array(rule.Number().With("minimum", 0))),
+		)),
+		rule.Optional("ListPointerIntDiveRequired", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer())),
+		)),
+		rule.Optional("ListPointerIntDiveMin", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer().With("minimum", 1))),
+		)),
+		rule.Optional("ListPointerIntDiveOmitemptyMin", rule.Object(
+			rule.Optional("v", rule.Array(rule.Integer().With("minimum", 1).OrNull())),
+		)),
+		rule.Optional("ListListIntDiveMinDiveGt", rule.Object(
+			rule.Optional("v", rule.Array(rule.Array(rule.Integer().With("exclusiveMinimum", 0)).With("minItems", 1))),
+		)),
+		rule.Optional("ListListIntDiveRequired", rule.Object(
+			rule.Optional("v", rule.Array(rule.Array(rule.Integer()))),
+		)),
+		rule.Optional("MapRequired", rule.Object(
+			rule.Required("v", rule.Object().Extra(rule.Integer())),
+		)),
+		rule.Optional("MapMin", rule.Object(
+			rule.Required("v", rule.Object().Extra(rule.Integer()).With("minProperties", 1)),
+		)),
+		rule.Optional("MapMax", rule.Object(
+			rule.Optional("v", rule.Object().Extra(rule.Integer()).With("maxProperties", 1)),
+		)),
+		rule.Optional("MapDiveGt", rule.Object(
+			rule.Optional("v", rule.Object().Extra(rule.Integer().With("exclusiveMinimum", 0))),
+		)),
+		rule.Optional("MapDiveKeysMinAlphaEndkeysRequired", rule.Object(
+			rule.Optional("v", rule.Object().Extra(rule.Integer().With("not", rule.Members{"const", 0})).Keys(rule.Any().With("minLength", 2).With("pattern", "^[a-zA-Z]+$"))),
+		)),
+		rule.Optional("InnerUntagged", rule.Named(toolgenRuleInnerUntagged)),
+		rule.Optional("InnerRequired", rule.Named(toolgenRuleInnerUntagged)),
+		rule.Optional("InnerOmitempty", rule.Named(toolgenRuleInnerOmitempty)),
+		rule.Optional("InnerSkipped", rule.Named(toolgenRuleInnerSkipped)),
+		rule.Optional("InnerStructonly", rule.Named(toolgenRuleInnerSkipped)),
+		rule.Optional("InnerNostructlevel", rule.Named(toolgenRuleInnerSkipped)),
+		rule.Optional("PointerInnerUntagged", rule.Named(toolgenRuleInnerOmitempty)),
+		rule.Optional("PointerInnerRequired", rule.Named(toolgenRuleInnerUntagged)),
+		rule.Optional("PointerInnerSkipped", rule.Named(toolgenRuleInnerSkipped)),
+		rule.Optional("OuterUntagged", rule.Object(
+			rule.Required("v", rule.Named(toolgenRuleOuter)),
+		)),
+		rule.Optional("OuterSkipped", rule.Object(
+			rule.Optional("v", rule.Object(
+				rule.Optional("b", rule.Object(
+					rule.Optional("a", rule.Integer()),
+				)),
+			)),
+		)),
+		rule.Optional("ListInnerDive", rule.Named(toolgenRuleListInnerDive)),
+		rule.Optional("ListInnerUntagged", rule.Named(toolgenRuleListInnerDive)),
+		rule.Optional("ListInnerSkipped", rule.Object(
+			rule.Optional("v", rule.Array(rule.Object(
+				rule.Optional("a", rule.Integer()),
+			))),
+		)),
+		rule.Optional("ListPointerInnerDiveRequired", rule.Named(toolgenRuleListInnerDive)),
+		rule.Optional("EmbeddedSkipped", rule.Object(
+			rule.Optional("v", rule.Named(toolgenRuleEmbedder)),
+		)),
+		rule.Optional("ListPointUnique", rule.Object(
+			rule.Optional("v", rule.Array(rule.Named(toolgenRulePoint)).With("uniqueItems", true)),
+		)),
+		rule.Optional("QuotedInt64Required", rule.Object(
+			rule.Required("v", rule.String().With("not", rule.Members{"const", "0"}).With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		)),
+		rule.Optional("QuotedInt64Gt", rule.Object(
+			rule.Required("v", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$").With("pattern", "^[1-9]")),
+		)),
+		rule.Optional("QuotedInt64Min", rule.Object(
+			rule.Optional("v", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$").With("pattern", "^[0-9]")),
+		)),
+		rule.Optional("QuotedInt64Oneof", rule.Object(
+			rule.Required("v", rule.String().With("enum", []any{"1", "2"}).With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		)),
+		rule.Optional("QuotedBoolRequired", rule.Object(
+			rule.Required("v", rule.String().With("enum", []any{"true", "false"}).With("not", rule.Members{"const", "false"})),
+		)),
+		rule.Optional("QuotedFloat64Required", rule.Object(
+			rule.Required("v", rule.String().With("pattern", `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`).With("pattern", `^-?([1-9]|0\.0{0,30}[1-9])[^-]*$`)),
+		)),
+		rule.Optional("QuotedStringRequired", rule.Object(
+			rule.Required("v", rule.String().With("not", rule.Members{"const", `""`}).With("pattern", `^"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$`)),
+		)),
+	)
 }
 
 func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
@@ -2581,6 +3322,12 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 	}
 }
 
+func toolgenRuleInner() rule.Rule {
+	return rule.Object(
+		rule.Required("a", rule.Integer().With("minimum", 1)),
+	)
+}
+
 func toolgenDecodeInner(d *codec.Decoder, v *Inner) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2588,6 +3335,12 @@ func toolgenDecodeInner(d *codec.Decoder, v *Inner) {
 			codec.Int(d, &v.A)
 		}
 	}
+}
+
+func toolgenRuleOuter() rule.Rule {
+	return rule.Object(
+		rule.Required("b", rule.Named(toolgenRuleInner)),
+	)
 }
 
 func toolgenDecodeOuter(d *codec.Decoder, v *Outer) {
@@ -2599,6 +3352,12 @@ func toolgenDecodeOuter(d *codec.Decoder, v *Outer) {
 	}
 }
 
+func toolgenRuleEmbedder() rule.Rule {
+	return rule.Object(
+		rule.Optional("a", rule.Integer()),
+	)
+}
+
 func toolgenDecodeEmbedder(d *codec.Decoder, v *Embedder) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2608,6 +3367,12 @@ func toolgenDecodeEmbedder(d *codec.Decoder, v *Embedder) {
 	}
 }
 
+func toolgenRulePoint() rule.Rule {
+	return rule.Object(
+		rule.Required("a", rule.Integer()),
+	)
+}
+
 func toolgenDecodePoint(d *codec.Decoder, v *Point) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -2615,4 +3380,80 @@ func toolgenDecodePoint(d *codec.Decoder, v *Point) {
 			codec.Int(d, &v.A)
 		}
 	}
+}
+
+func toolgenRuleEmail() rule.Rule {
+	return rule.Object(
+		rule.Required("v", rule.Named(toolgenRuleV)),
+	)
+}
+
+func toolgenRuleIp() rule.Rule {
+	return rule.Object(
+		rule.Required("v", rule.String().With("pattern", `^(((25[0-5]|(2[0-4]|1\d|[1-9]?)\d)\.){3}(25[0-5]|(2[0-4]|1\d|[1-9]?)\d)|([\da-fA-F]{1,4}:){7}[\da-fA-F]{1,4}|:(:|(:[\da-fA-F]{1,4}){1,7})|([\da-fA-F]{1,4}:){1,7}:|([\da-fA-F]{1,4}:){1}(:[\da-fA-F]{1,4}){1,6}|([\da-fA-F]{1,4}:){2}(:[\da-fA-F]{1,4}){1,5}|([\da-fA-F]{1,4}:){3}(:[\da-fA-F]{1,4}){1,4}|([\da-fA-F]{1,4}:){4}(:[\da-fA-F]{1,4}){1,3}|([\da-fA-F]{1,4}:){5}(:[\da-fA-F]{1,4}){1,2}|([\da-fA-F]{1,4}:){6}(:[\da-fA-F]{1,4}){1,1})$`)),
+	)
+}
+
+func toolgenRuleMin() rule.Rule {
+	return rule.Object(
+		rule.Required("v", rule.Integer().With("minimum", 1).With("maximum", 255)),
+	)
+}
+
+func toolgenRuleRequired() rule.Rule {
+	return rule.Object(
+		rule.Required("v", rule.Number().With("not", rule.Members{"const", 0})),
+	)
+}
+
+func toolgenRuleLatitude() rule.Rule {
+	return rule.Object(
+		rule.Optional("v", rule.Number().With("minimum", -90).With("maximum", 90)),
+	)
+}
+
+func toolgenRuleMin2() rule.Rule {
+	return rule.Object(
+		rule.Required("v", rule.Array(rule.String()).With("minItems", 1)),
+	)
+}
+
+func toolgenRuleOmitemptyMin() rule.Rule {
+	return rule.Object(
+		rule.Optional("v", rule.Array(rule.String()).With("minItems", 1)),
+	)
+}
+
+func toolgenRuleInnerUntagged() rule.Rule {
+	return rule.Object(
+		rule.Required("v", rule.Named(toolgenRuleInner)),
+	)
+}
+
+func toolgenRuleInnerOmitempty() rule.Rule {
+	return rule.Object(
+		rule.Optional("v", rule.Named(toolgenRuleInner)),
+	)
+}
+
+func toolgenRuleInnerSkipped() rule.Rule {
+	return rule.Object(
+		rule.Optional("v", rule.Object(
+			rule.Optional("a", rule.Integer()),
+		)),
+	)
+}
+
+func toolgenRuleListInnerDive() rule.Rule {
+	return rule.Object(
+		rule.Optional("v", rule.Array(rule.Named(toolgenRuleInner))),
+	)
+}
+
+func toolgenRuleV() rule.Rule {
+	return rule.String().With("pattern", `^[^"]+\.[a-zA-Z]([^.@]*[a-zA-Z])?$`).With("format", "email")
+}
+
+func toolgenRuleV2() rule.Rule {
+	return rule.String().With("not", rule.Members{"type", "string", "pattern", "^[0:]+[fF]{4}:"}).With("format", "ipv6")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -30,6 +31,9 @@ func toolgenToolStatus() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		ReadOnly:     true,
 		Generated: &codec.Binding{
+			SchemaSum: 0xbd043ab9,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -54,7 +58,14 @@ func toolgenToolPurgeQueue() runtime.Tool {
 		Confirm:      true,
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
-			TakesRun: true,
+			TakesRun:  true,
+			SchemaSum: 0x395b8c55,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("queue", rule.String()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (queue string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

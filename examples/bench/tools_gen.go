@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -47,6 +48,9 @@ func toolgenToolSearch() runtime.Tool {
 			`,"required":["query","hits","exact"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0xd8eed106,
+			Input:        toolgenRuleSearchArgs,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (args SearchArgs) {
 				toolgenDecodeSearchArgs(d, &args)
 				return args
@@ -80,6 +84,9 @@ func toolgenToolPlaceOrder() runtime.Tool {
 			`,"required":["total","checksum"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0xadea565f,
+			Input:        toolgenRuleOrder,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (order Order) {
 				toolgenDecodeOrder(d, &order)
 				return order
@@ -109,6 +116,9 @@ func toolgenToolWriteFile() runtime.Tool {
 			`,"required":["path","bytes"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0x57b94eaf,
+			Input:        toolgenRuleFileArgs,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (file FileArgs) {
 				toolgenDecodeFileArgs(d, &file)
 				return file
@@ -134,6 +144,8 @@ func toolgenToolNothing() runtime.Tool {
 			`"exact":{"type":"boolean","description":"Match whole words only."}}` +
 			`,"required":["query"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xa58b56a1,
+			Input:     toolgenRuleSearchArgs,
 			Function: codec.Bind(func(d *codec.Decoder) (args SearchArgs) {
 				toolgenDecodeSearchArgs(d, &args)
 				return args
@@ -158,6 +170,9 @@ func toolgenToolDescend() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0xb0ca667d,
+			Input:        toolgenRuleLevelLevelLevelLevelFourFourFourFourFourInt,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (n Nest) {
 				toolgenDecodeLevelLevelLevelLevelFourFourFourFourFourInt(d, &n)
 				return n
@@ -185,6 +200,9 @@ func toolgenToolEmbed() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0x9dd6c816,
+			Input:        toolgenRuleVector,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (v2 Vector) {
 				toolgenDecodeVector(d, &v2)
 				return v2
@@ -218,6 +236,9 @@ func toolgenToolOpenAccount() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0x7c53b4bf,
+			Input:        toolgenRuleAccount,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (a Account) {
 				toolgenDecodeAccount(d, &a)
 				return a
@@ -245,6 +266,9 @@ func toolgenToolSelect() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0xab33d4b4,
+			Input:        toolgenRuleSelection,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (s Selection) {
 				toolgenDecodeSelection(d, &s)
 				return s
@@ -272,6 +296,9 @@ func toolgenToolUpload() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0x9d6a25a6,
+			Input:        toolgenRuleBlob,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (b Blob) {
 				toolgenDecodeBlob(d, &b)
 				return b
@@ -299,6 +326,9 @@ func toolgenToolListItems() runtime.Tool {
 			`,"required":["items"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0xffd0d4d8,
+			Input:        toolgenRulePage,
+			Output:       toolgenRuleCatalogResult,
 			Function: codec.Bind(func(d *codec.Decoder) (p Page) {
 				toolgenDecodePage(d, &p)
 				return p
@@ -425,6 +455,9 @@ func toolgenToolConfigure() runtime.Tool {
 			`,"required":["n"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0x29bf10fa,
+			Input:        toolgenRuleSettings,
+			Output:       rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (s Settings) {
 				toolgenDecodeSettings(d, &s)
 				return s
@@ -600,6 +633,12 @@ func toolgenDecodePage(d *codec.Decoder, v *Page) {
 			codec.Int(d, &v.Size)
 		}
 	}
+}
+
+func toolgenRuleCatalogResult() rule.Rule {
+	return rule.Object(
+		rule.Required("items", rule.Array(rule.Named(toolgenRuleItemResult))),
+	)
 }
 
 func toolgenEncodeCatalog(e *codec.Encoder, v *Catalog) {
@@ -823,6 +862,14 @@ func toolgenDecodeSettings(d *codec.Decoder, v *Settings) {
 	}
 }
 
+func toolgenRuleAddress() rule.Rule {
+	return rule.Object(
+		rule.Required("street", rule.String()),
+		rule.Required("city", rule.String()),
+		rule.Required("country", rule.String().With("minLength", 2).With("maxLength", 2)),
+	)
+}
+
 func toolgenDecodeAddress(d *codec.Decoder, v *Address) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -834,6 +881,15 @@ func toolgenDecodeAddress(d *codec.Decoder, v *Address) {
 			codec.String(d, &v.Country)
 		}
 	}
+}
+
+func toolgenRuleItem() rule.Rule {
+	return rule.Object(
+		rule.Required("sku", rule.String()),
+		rule.Required("quantity", rule.Integer().With("minimum", 1)),
+		rule.Required("unit_price", rule.Number().With("minimum", 0)),
+		rule.Optional("gift", rule.Boolean()),
+	)
 }
 
 func toolgenDecodeItem(d *codec.Decoder, v *Item) {
@@ -851,6 +907,13 @@ func toolgenDecodeItem(d *codec.Decoder, v *Item) {
 	}
 }
 
+func toolgenRuleLevelLevelLevelFourFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourFourFourFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[four[four[four[four[four[int]]]]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -860,6 +923,15 @@ func toolgenDecodeLevelLevelLevelFourFourFourFourFourInt(d *codec.Decoder, v *Le
 			toolgenDecodeLevelLevelFourFourFourFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleItemResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("sku"),
+		rule.Required("quantity", rule.Integer().With("minimum", 1)),
+		rule.Required("unit_price", rule.Number().With("minimum", 0)),
+		rule.Unchecked("gift"),
+	)
 }
 
 func toolgenEncodeItem(e *codec.Encoder, v *Item) {
@@ -878,6 +950,13 @@ func toolgenEncodeItem(e *codec.Encoder, v *Item) {
 	}
 }
 
+func toolgenRuleLevelLevelFourFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelFourFourFourFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[Level[four[four[four[four[four[int]]]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -887,6 +966,13 @@ func toolgenDecodeLevelLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[L
 			toolgenDecodeLevelFourFourFourFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelFourFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelLevelFourFourFourFourInt)),
+	)
 }
 
 func toolgenDecodeLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[four[four[four[four[four[int]]]]]]) {
@@ -900,6 +986,13 @@ func toolgenDecodeLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[four[f
 	}
 }
 
+func toolgenRuleLevelLevelLevelLevelFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelFourFourFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelLevelLevelFourFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[Level[four[four[four[four[int]]]]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -909,6 +1002,13 @@ func toolgenDecodeLevelLevelLevelLevelFourFourFourFourInt(d *codec.Decoder, v *L
 			toolgenDecodeLevelLevelLevelFourFourFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelLevelLevelFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourFourFourFourInt)),
+	)
 }
 
 func toolgenDecodeLevelLevelLevelFourFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[four[four[four[four[int]]]]]]]) {
@@ -922,6 +1022,13 @@ func toolgenDecodeLevelLevelLevelFourFourFourFourInt(d *codec.Decoder, v *Level[
 	}
 }
 
+func toolgenRuleLevelLevelFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelFourFourFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelFourFourFourFourInt(d *codec.Decoder, v *Level[Level[four[four[four[four[int]]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -931,6 +1038,13 @@ func toolgenDecodeLevelLevelFourFourFourFourInt(d *codec.Decoder, v *Level[Level
 			toolgenDecodeLevelFourFourFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelLevelFourFourFourInt)),
+	)
 }
 
 func toolgenDecodeLevelFourFourFourFourInt(d *codec.Decoder, v *Level[four[four[four[four[int]]]]]) {
@@ -944,6 +1058,13 @@ func toolgenDecodeLevelFourFourFourFourInt(d *codec.Decoder, v *Level[four[four[
 	}
 }
 
+func toolgenRuleLevelLevelLevelLevelFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelFourFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelLevelLevelFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[Level[four[four[four[int]]]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -953,6 +1074,13 @@ func toolgenDecodeLevelLevelLevelLevelFourFourFourInt(d *codec.Decoder, v *Level
 			toolgenDecodeLevelLevelLevelFourFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelLevelLevelFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourFourFourInt)),
+	)
 }
 
 func toolgenDecodeLevelLevelLevelFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[four[four[four[int]]]]]]) {
@@ -966,6 +1094,13 @@ func toolgenDecodeLevelLevelLevelFourFourFourInt(d *codec.Decoder, v *Level[Leve
 	}
 }
 
+func toolgenRuleLevelLevelFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelFourFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelFourFourFourInt(d *codec.Decoder, v *Level[Level[four[four[four[int]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -975,6 +1110,13 @@ func toolgenDecodeLevelLevelFourFourFourInt(d *codec.Decoder, v *Level[Level[fou
 			toolgenDecodeLevelFourFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelLevelFourFourInt)),
+	)
 }
 
 func toolgenDecodeLevelFourFourFourInt(d *codec.Decoder, v *Level[four[four[four[int]]]]) {
@@ -988,6 +1130,13 @@ func toolgenDecodeLevelFourFourFourInt(d *codec.Decoder, v *Level[four[four[four
 	}
 }
 
+func toolgenRuleLevelLevelLevelLevelFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelLevelLevelFourFourInt(d *codec.Decoder, v *Level[Level[Level[Level[four[four[int]]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -997,6 +1146,13 @@ func toolgenDecodeLevelLevelLevelLevelFourFourInt(d *codec.Decoder, v *Level[Lev
 			toolgenDecodeLevelLevelLevelFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelLevelLevelFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourFourInt)),
+	)
 }
 
 func toolgenDecodeLevelLevelLevelFourFourInt(d *codec.Decoder, v *Level[Level[Level[four[four[int]]]]]) {
@@ -1010,6 +1166,13 @@ func toolgenDecodeLevelLevelLevelFourFourInt(d *codec.Decoder, v *Level[Level[Le
 	}
 }
 
+func toolgenRuleLevelLevelFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelFourFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelFourFourInt(d *codec.Decoder, v *Level[Level[four[four[int]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1019,6 +1182,13 @@ func toolgenDecodeLevelLevelFourFourInt(d *codec.Decoder, v *Level[Level[four[fo
 			toolgenDecodeLevelFourFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelLevelFourInt)),
+	)
 }
 
 func toolgenDecodeLevelFourFourInt(d *codec.Decoder, v *Level[four[four[int]]]) {
@@ -1032,6 +1202,13 @@ func toolgenDecodeLevelFourFourInt(d *codec.Decoder, v *Level[four[four[int]]]) 
 	}
 }
 
+func toolgenRuleLevelLevelLevelLevelFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelLevelLevelFourInt(d *codec.Decoder, v *Level[Level[Level[Level[four[int]]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1041,6 +1218,13 @@ func toolgenDecodeLevelLevelLevelLevelFourInt(d *codec.Decoder, v *Level[Level[L
 			toolgenDecodeLevelLevelLevelFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelLevelLevelFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourInt)),
+	)
 }
 
 func toolgenDecodeLevelLevelLevelFourInt(d *codec.Decoder, v *Level[Level[Level[four[int]]]]) {
@@ -1054,6 +1238,13 @@ func toolgenDecodeLevelLevelLevelFourInt(d *codec.Decoder, v *Level[Level[Level[
 	}
 }
 
+func toolgenRuleLevelLevelFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelFourInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelFourInt(d *codec.Decoder, v *Level[Level[four[int]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1063,6 +1254,13 @@ func toolgenDecodeLevelLevelFourInt(d *codec.Decoder, v *Level[Level[four[int]]]
 			toolgenDecodeLevelFourInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelLevelInt)),
+	)
 }
 
 func toolgenDecodeLevelFourInt(d *codec.Decoder, v *Level[four[int]]) {
@@ -1076,6 +1274,13 @@ func toolgenDecodeLevelFourInt(d *codec.Decoder, v *Level[four[int]]) {
 	}
 }
 
+func toolgenRuleLevelLevelLevelLevelInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelLevelLevelInt(d *codec.Decoder, v *Level[Level[Level[Level[int]]]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1085,6 +1290,13 @@ func toolgenDecodeLevelLevelLevelLevelInt(d *codec.Decoder, v *Level[Level[Level
 			toolgenDecodeLevelLevelLevelInt(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleLevelLevelLevelInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelInt)),
+	)
 }
 
 func toolgenDecodeLevelLevelLevelInt(d *codec.Decoder, v *Level[Level[Level[int]]]) {
@@ -1098,6 +1310,13 @@ func toolgenDecodeLevelLevelLevelInt(d *codec.Decoder, v *Level[Level[Level[int]
 	}
 }
 
+func toolgenRuleLevelLevelInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelInt)),
+	)
+}
+
 func toolgenDecodeLevelLevelInt(d *codec.Decoder, v *Level[Level[int]]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1109,6 +1328,13 @@ func toolgenDecodeLevelLevelInt(d *codec.Decoder, v *Level[Level[int]]) {
 	}
 }
 
+func toolgenRuleLevelInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Integer()),
+	)
+}
+
 func toolgenDecodeLevelInt(d *codec.Decoder, v *Level[int]) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1118,4 +1344,178 @@ func toolgenDecodeLevelInt(d *codec.Decoder, v *Level[int]) {
 			codec.Int(d, &v.Inner)
 		}
 	}
+}
+
+func toolgenRuleSearchArgs() rule.Rule {
+	return rule.Object(
+		rule.Required("query", rule.String().With("minLength", 1)),
+		rule.Optional("limit", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(10),
+		rule.Optional("exact", rule.Boolean()),
+	)
+}
+
+func toolgenRuleOrder() rule.Rule {
+	return rule.Object(
+		rule.Required("customer", rule.String().With("minLength", 1).With("maxLength", 200)),
+		rule.Optional("priority", rule.String().With("enum", []any{"low", "normal", "high"})).Default("normal"),
+		rule.Optional("note", rule.String()),
+		rule.Optional("limit", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(10),
+		rule.Required("ship_to", rule.Named(toolgenRuleAddress)),
+		rule.Required("items", rule.Array(rule.Named(toolgenRuleItem))),
+	)
+}
+
+func toolgenRuleFileArgs() rule.Rule {
+	return rule.Object(
+		rule.Required("path", rule.String().With("minLength", 1)),
+		rule.Required("content", rule.String()),
+	)
+}
+
+func toolgenRuleLevelLevelLevelLevelFourFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelLevelFourFourFourFourFourInt)),
+	)
+}
+
+func toolgenRuleVector() rule.Rule {
+	return rule.Object(
+		rule.Required("values", rule.Array(rule.Number()).With("minItems", 1)),
+	)
+}
+
+func toolgenRuleAccount() rule.Rule {
+	return rule.Object(
+		rule.Required("id", rule.String().With("format", "uuid")),
+		rule.Required("mail", rule.String().With("format", "email")),
+		rule.Required("home", rule.String().With("format", "uri")),
+		rule.Required("since", rule.String().With("format", "date-time")),
+		rule.Required("handle", rule.String().With("pattern", "^[a-z][a-z0-9_]+$")),
+		rule.Required("airport", rule.String().With("pattern", "^[A-Z]{3}$")),
+		rule.Required("phone", rule.String().With("pattern", `^\+[0-9]+( [0-9]+)*$`)),
+	)
+}
+
+func toolgenRuleSelection() rule.Rule {
+	return rule.Object(
+		rule.Required("ids", rule.Array(rule.Integer()).With("uniqueItems", true)),
+	)
+}
+
+func toolgenRuleBlob() rule.Rule {
+	return rule.Object(
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
+func toolgenRulePage() rule.Rule {
+	return rule.Object(
+		rule.Required("size", rule.Integer().With("minimum", 1).With("maximum", 20000)),
+	)
+}
+
+func toolgenRuleSettings() rule.Rule {
+	return rule.Object(
+		rule.Optional("accent_name", rule.String()),
+		rule.Optional("accent_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("access_enabled", rule.Boolean()),
+		rule.Optional("access_ratio", rule.Number()),
+		rule.Optional("alert_name", rule.String()),
+		rule.Optional("alert_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("archive_enabled", rule.Boolean()),
+		rule.Optional("archive_ratio", rule.Number()),
+		rule.Optional("audit_name", rule.String()),
+		rule.Optional("audit_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("avatar_enabled", rule.Boolean()),
+		rule.Optional("avatar_ratio", rule.Number()),
+		rule.Optional("backup_name", rule.String()),
+		rule.Optional("backup_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("badge_enabled", rule.Boolean()),
+		rule.Optional("badge_ratio", rule.Number()),
+		rule.Optional("banner_name", rule.String()),
+		rule.Optional("banner_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("billing_enabled", rule.Boolean()),
+		rule.Optional("billing_ratio", rule.Number()),
+		rule.Optional("border_name", rule.String()),
+		rule.Optional("border_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("branch_enabled", rule.Boolean()),
+		rule.Optional("branch_ratio", rule.Number()),
+		rule.Optional("budget_name", rule.String()),
+		rule.Optional("budget_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("buffer_enabled", rule.Boolean()),
+		rule.Optional("buffer_ratio", rule.Number()),
+		rule.Optional("cache_name", rule.String()),
+		rule.Optional("cache_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("calendar_enabled", rule.Boolean()),
+		rule.Optional("calendar_ratio", rule.Number()),
+		rule.Optional("canvas_name", rule.String()),
+		rule.Optional("canvas_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("channel_enabled", rule.Boolean()),
+		rule.Optional("channel_ratio", rule.Number()),
+		rule.Optional("chart_name", rule.String()),
+		rule.Optional("chart_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("clock_enabled", rule.Boolean()),
+		rule.Optional("clock_ratio", rule.Number()),
+		rule.Optional("color_name", rule.String()),
+		rule.Optional("color_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("column_enabled", rule.Boolean()),
+		rule.Optional("column_ratio", rule.Number()),
+		rule.Optional("comment_name", rule.String()),
+		rule.Optional("comment_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("contrast_enabled", rule.Boolean()),
+		rule.Optional("contrast_ratio", rule.Number()),
+		rule.Optional("cursor_name", rule.String()),
+		rule.Optional("cursor_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("debug_enabled", rule.Boolean()),
+		rule.Optional("debug_ratio", rule.Number()),
+		rule.Optional("density_name", rule.String()),
+		rule.Optional("density_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("digest_enabled", rule.Boolean()),
+		rule.Optional("digest_ratio", rule.Number()),
+		rule.Optional("domain_name", rule.String()),
+		rule.Optional("domain_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("draft_enabled", rule.Boolean()),
+		rule.Optional("draft_ratio", rule.Number()),
+		rule.Optional("editor_name", rule.String()),
+		rule.Optional("editor_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("export_enabled", rule.Boolean()),
+		rule.Optional("export_ratio", rule.Number()),
+		rule.Optional("feed_name", rule.String()),
+		rule.Optional("feed_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("filter_enabled", rule.Boolean()),
+		rule.Optional("filter_ratio", rule.Number()),
+		rule.Optional("folder_name", rule.String()),
+		rule.Optional("folder_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("font_enabled", rule.Boolean()),
+		rule.Optional("font_ratio", rule.Number()),
+		rule.Optional("footer_name", rule.String()),
+		rule.Optional("footer_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("gallery_enabled", rule.Boolean()),
+		rule.Optional("gallery_ratio", rule.Number()),
+		rule.Optional("grid_name", rule.String()),
+		rule.Optional("grid_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("header_enabled", rule.Boolean()),
+		rule.Optional("header_ratio", rule.Number()),
+		rule.Optional("history_name", rule.String()),
+		rule.Optional("history_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("icon_enabled", rule.Boolean()),
+		rule.Optional("icon_ratio", rule.Number()),
+		rule.Optional("import_name", rule.String()),
+		rule.Optional("import_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("inbox_enabled", rule.Boolean()),
+		rule.Optional("inbox_ratio", rule.Number()),
+		rule.Optional("index_name", rule.String()),
+		rule.Optional("index_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("invite_enabled", rule.Boolean()),
+		rule.Optional("invite_ratio", rule.Number()),
+		rule.Optional("label_name", rule.String()),
+		rule.Optional("label_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("layout_enabled", rule.Boolean()),
+		rule.Optional("layout_ratio", rule.Number()),
+		rule.Optional("legend_name", rule.String()),
+		rule.Optional("legend_size", rule.Integer().With("minimum", 0)),
+		rule.Optional("license_enabled", rule.Boolean()),
+		rule.Optional("license_ratio", rule.Number()),
+	)
 }

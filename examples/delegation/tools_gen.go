@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -36,7 +37,15 @@ func toolgenToolTeamDelegate(t *Team) runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Overrides:    []runtime.Hook{t.limit},
 		Generated: &codec.Binding{
-			Method: true,
+			Method:    true,
+			SchemaSum: 0x68f5c36b,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("tasks", rule.Array(rule.String()).With("minItems", 1)),
+					rule.Optional("max_parallel", rule.Integer().With("minimum", 1).With("maximum", 16)).Default(1),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -35,6 +36,13 @@ func toolgenToolSubmitRequest() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x143da3d6,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("item", rule.String()),
+				).Extra(rule.Any())
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -42,6 +43,14 @@ func toolgenToolGetOrder() runtime.Tool {
 			`,"required":["id","status","history"],"additionalProperties":false}`),
 		ReadOnly: true,
 		Generated: &codec.Binding{
+			SchemaSum: 0x0c549e9d,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("id", rule.Integer().With("minimum", 1)),
+					rule.Optional("events", rule.Integer().With("minimum", 0).With("maximum", 3)).Default(1),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -75,6 +84,13 @@ func toolgenToolDrawSquare() runtime.Tool {
 			`,"required":["name","media_type","data"],"additionalProperties":false}`),
 		ReadOnly: true,
 		Generated: &codec.Binding{
+			SchemaSum: 0x13df90a7,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("side", rule.Integer().With("minimum", 1).With("maximum", 512)),
+				)
+			},
+			Output: toolgenRuleFileResult,
 			Function: codec.Bind(func(d *codec.Decoder) (side int) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -105,6 +121,13 @@ func toolgenToolCountLabels() runtime.Tool {
 		OutputSchema: []byte(`{"type":"integer"}`),
 		ReadOnly:     true,
 		Generated: &codec.Binding{
+			SchemaSum: 0x66231475,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("labels", rule.Object().Extra(rule.String())),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (labels map[string]string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -142,6 +165,13 @@ func toolgenEncodeOrder(e *codec.Encoder, v *Order) {
 		}
 		e.EndObject()
 	}
+}
+
+func toolgenRuleFileResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("name", "media_type"),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
 }
 
 func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -32,6 +33,13 @@ func toolgenToolCalculate() runtime.Tool {
 		ReadOnly:     true,
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
+			SchemaSum: 0x3da3d2d7,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("expression", rule.String().With("minLength", 1).With("maxLength", 500)),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (expression string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -78,6 +86,14 @@ func toolgenToolFolderSearchFiles(f *Folder) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x3f3f4e88,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("query", rule.String().With("minLength", 1)),
+					rule.Optional("max_results", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(5),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -123,7 +139,16 @@ func toolgenToolFolderReadFile(f *Folder) runtime.Tool {
 		OutputSchema: []byte(`{"type":"string","description":"The lines, joined."}`),
 		ReadOnly:     true,
 		Generated: &codec.Binding{
-			Method: true,
+			Method:    true,
+			SchemaSum: 0x57277cbc,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("path", rule.String()),
+					rule.Optional("from_line", rule.Integer().With("minimum", 1)).Default(1),
+					rule.Optional("count", rule.Integer().With("minimum", 1).With("maximum", 2000)).Default(200),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -37,7 +38,15 @@ func toolgenToolLibrarySearch(l *Library) runtime.Tool {
 		ReadOnly:     true,
 		Overrides:    []runtime.Hook{l.sourcesUp},
 		Generated: &codec.Binding{
-			Method: true,
+			Method:    true,
+			SchemaSum: 0x5b9d7592,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("query", rule.String().With("minLength", 1)),
+					rule.Required("source", rule.String().With("enum", []any{"web", "wiki", "tickets"})),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -35,7 +36,14 @@ func toolgenToolWarehouseCount(w *Warehouse) runtime.Tool {
 		Idempotent:   runtime.Idempotent,
 		TTL:          1 * time.Minute,
 		Generated: &codec.Binding{
-			Method: true,
+			Method:    true,
+			SchemaSum: 0x6c720ddb,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("sku", rule.String()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (sku string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -68,6 +76,13 @@ func toolgenToolWarehouseReceive(w *Warehouse) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0xdefc7b5b,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("sku", rule.String()),
+					rule.Required("quantity", rule.Integer().With("minimum", 1)),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

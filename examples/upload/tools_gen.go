@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -39,6 +40,13 @@ func toolgenToolUploadDocument() runtime.Tool {
 		Generated: &codec.Binding{
 			TakesContext: true,
 			Injected:     []codec.Injection{runtime.Injection[Tenant]("tenant")},
+			SchemaSum:    0xf6589620,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("document", rule.Named(toolgenRuleFile)),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (document runtime.File) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -55,6 +63,14 @@ func toolgenToolUploadDocument() runtime.Tool {
 			}),
 		},
 	}
+}
+
+func toolgenRuleFile() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("media_type", rule.String()),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
 }
 
 func toolgenDecodeFile(d *codec.Decoder, v *runtime.File) {

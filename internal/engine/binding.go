@@ -13,12 +13,19 @@ import (
 	"unsafe"
 
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // A Binding ties a tool to its Go function.
 type Binding struct {
 	Function Function
 	Injected []Injection
+
+	// Input and Output return the compiled rules of the tool's schemas. One that is nil is compiled
+	// from its text at run time. Output may leave out what the Go types make sure of.
+	Input, Output func() rule.Rule
+	// SchemaSum is the checksum of the schemas that they were compiled from. They are not used for a tool that has others.
+	SchemaSum uint32
 
 	Method       bool // the function has a receiver
 	TakesContext bool // through which it can read its caller's Run and every provided value

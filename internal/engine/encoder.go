@@ -166,18 +166,28 @@ func (e *Encoder) Variant(quotedKey, tag string) bool {
 // Key starts the next member. quoted is its key as JSON, with the colon.
 func (e *Encoder) Key(quoted string) {
 	l, n := &e.levels[len(e.levels)-1], len(e.buf)
-	if next := uint(l.next); next < uint(len(l.rule.Properties)) && jsontext.IsBrief(quoted) && cap(e.buf)-n > len(quoted) {
-		if p, brief := &l.rule.Properties[next], jsontext.BriefOf(quoted); p.Brief == brief && len(p.Quoted) == len(quoted) {
-			room := e.buf[n : n+1+len(quoted)]
-			room[0] = ','
-			comma := min(l.count, 1)
-			brief.Put(room[comma : comma+len(quoted)])
-			e.buf, e.rule = e.buf[:n+comma+len(quoted)], p.Rule
-			l.count, l.next = l.count+1, l.next+1
+	if !jsontext.IsBrief(quoted) || cap(e.buf)-n <= len(quoted) {
+		e.anyKey(quoted)
+		return
+	}
+	brief := jsontext.BriefOf(quoted)
+	if l.rule == schema.Anything {
+		e.rule = l.rule
+	} else {
+		properties, next := l.rule.Properties, uint(l.next)
+		if next >= uint(len(properties)) || properties[next].Brief != brief || len(properties[next].Quoted) != len(quoted) {
+			e.anyKey(quoted)
 			return
 		}
+		e.rule = properties[next].Rule
+		l.next++
 	}
-	e.anyKey(quoted)
+	room := e.buf[n : n+1+len(quoted)]
+	room[0] = ','
+	comma := min(l.count, 1)
+	brief.Put(room[comma : comma+len(quoted)])
+	e.buf = e.buf[:n+comma+len(quoted)]
+	l.count++
 }
 
 // anyKey is Key for a long key, or one that is not the schema's next.

@@ -105,7 +105,7 @@ func mergeKeyword(root, node *jsontree.Value, key string, operand *jsontree.Valu
 func mergeType(node, operand *jsontree.Value) error {
 	names := append(operand.Strings(), operand.Str())
 	if unknown := slices.IndexFunc(names, func(name string) bool { return TypeNamed(name) == 0 && name != "" }); unknown >= 0 || typesIn(operand) == 0 {
-		all, _ := Any.list()
+		all := Any.Names()
 		return fmt.Errorf("%s is not a JSON Schema type%s", Show(operand), suggest.Hint(names[max(unknown, 0)], append(all, "integer")))
 	}
 	both := TypesOf(node) & typesIn(operand)

@@ -94,7 +94,8 @@ func (b *builder) expand(s *Spec) *Spec {
 	expanded.Types |= s.Types
 	expanded.OrNull = base.OrNull || s.OrNull
 	expanded.Constraints = slices.Concat(base.Constraints, s.Constraints)
-	return &expanded
+	*s = expanded // in place, so that it keeps its identity and is built once
+	return s
 }
 
 // Static is a spec that generated code holds. It hides the spec, so that a public type can be defined as it.

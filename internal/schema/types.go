@@ -95,9 +95,15 @@ func (t Types) list() (names, phrases []string) {
 // Untyped reports whether t takes every type, with or without null.
 func (t Types) Untyped() bool { return t|Null == Any }
 
+// Names returns what JSON Schema calls the types in t.
+func (t Types) Names() []string {
+	names, _ := t.list()
+	return names
+}
+
 // Value returns t as the value of a "type" keyword.
 func (t Types) Value() *jsontree.Value {
-	names, _ := t.list()
+	names := t.Names()
 	if len(names) == 1 {
 		return jsontree.NewString(names[0])
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -54,6 +55,17 @@ func toolgenToolQuoteShipment() runtime.Tool {
 		Idempotent: runtime.Idempotent,
 		Overrides:  []runtime.Hook{limitParcels},
 		Generated: &codec.Binding{
+			SchemaSum: 0x64ed03c2,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("order_id", rule.Integer()),
+					rule.Required("to", rule.Named(toolgenRuleAddress)),
+					rule.Optional("parcels", rule.Integer().With("minimum", 1).With("maximum", 20)).Default(1),
+					rule.Optional("speed", rule.String().With("enum", []any{"standard", "express", "overnight"})).Default("standard"),
+					rule.Optional("pickup", rule.String().With("format", "date")),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -105,6 +117,9 @@ func toolgenToolPlaceOrder() runtime.Tool {
 			`,"required":["lines","payment"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0x90fa2059,
+			Input:       toolgenRuleOrder,
+			Output:      toolgenRuleOrderResult,
 			Function: codec.Bind(func(d *codec.Decoder) (order Order) {
 				toolgenDecodeOrder(d, &order)
 				return order
@@ -135,6 +150,14 @@ func toolgenToolFindCategory() runtime.Tool {
 			`,"required":["name"],"additionalProperties":false,"$defs":{"Category":{"type":"object","properties":{"name":{"type":"string"},"children":{"type":"array","items":{"$ref":"#/$defs/Category","description":"A Category holds others."}}},"required":["name"],"additionalProperties":false}}}`),
 		ReadOnly: true,
 		Generated: &codec.Binding{
+			SchemaSum: 0x43527fc5,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("tree", rule.Named(toolgenRuleCategory)),
+					rule.Required("name", rule.String()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -174,7 +197,15 @@ func toolgenToolRefundOrder() runtime.Tool {
 		Confirm:      true,
 		Prepares:     []runtime.Hook{adminsOnly},
 		Generated: &codec.Binding{
-			TakesRun: true,
+			TakesRun:  true,
+			SchemaSum: 0x19695a8f,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("order_id", rule.Integer()),
+					rule.Optional("reason", rule.String()).Default("damaged"),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -211,6 +242,13 @@ func toolgenToolOpenTicket() runtime.Tool {
 		OutputSchema: []byte(`{"type":"object","additionalProperties":{}}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0xfc3f01a2,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("subject", rule.String()),
+				).Extra(rule.Any())
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -235,6 +273,13 @@ func toolgenToolOpenTicket() runtime.Tool {
 			}),
 		},
 	}
+}
+
+func toolgenRuleAddress() rule.Rule {
+	return rule.Object(
+		rule.Required("city", rule.String()),
+		rule.Required("zip", rule.String().With("pattern", "^[0-9]{5}$")),
+	)
 }
 
 func toolgenDecodeAddress(d *codec.Decoder, v *Address) {
@@ -294,6 +339,18 @@ func toolgenDecodeOrder(d *codec.Decoder, v *Order) {
 	}
 }
 
+func toolgenRuleOrderResult() rule.Rule {
+	return rule.Object(
+		rule.Required("lines", rule.Array(rule.Named(toolgenRuleLineResult)).With("minItems", 1)),
+		rule.Required("payment", rule.Any().Branches("anyOf", rule.Named(toolgenRuleCardResult), rule.Named(toolgenRuleInvoice)).Nullable()),
+		rule.Unchecked("gift"),
+		rule.Optional("due", rule.String().With("format", "date-time")),
+		rule.Optional("labels", rule.Object().Extra(rule.Integer().With("minimum", 0))),
+		rule.Optional("attachment", rule.Named(toolgenRuleFileResult)),
+		rule.Unchecked("extra"),
+	)
+}
+
 func toolgenEncodeOrder(e *codec.Encoder, v *Order) {
 	if e.Object() {
 		e.Key(`"lines":`)
@@ -335,6 +392,13 @@ func toolgenEncodeOrder(e *codec.Encoder, v *Order) {
 	}
 }
 
+func toolgenRuleCategory() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Optional("children", rule.Array(rule.Named(toolgenRuleCategory))),
+	)
+}
+
 func toolgenDecodeCategory(d *codec.Decoder, v *Category) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -367,6 +431,13 @@ func toolgenEncodeCategory(e *codec.Encoder, v *Category) {
 	}
 }
 
+func toolgenRuleLine() rule.Rule {
+	return rule.Object(
+		rule.Required("sku", rule.String()),
+		rule.Required("price", rule.Number().With("exclusiveMinimum", 0)),
+	)
+}
+
 func toolgenDecodeLine(d *codec.Decoder, v *Line) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -391,6 +462,14 @@ func toolgenDecodePayment(d *codec.Decoder, v *Payment) {
 	}
 }
 
+func toolgenRuleFile() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("media_type", rule.String()),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
 func toolgenDecodeFile(d *codec.Decoder, v *runtime.File) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -402,6 +481,13 @@ func toolgenDecodeFile(d *codec.Decoder, v *runtime.File) {
 			codec.Bytes(d, &v.Data)
 		}
 	}
+}
+
+func toolgenRuleLineResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("sku"),
+		rule.Required("price", rule.Number().With("exclusiveMinimum", 0)),
+	)
 }
 
 func toolgenEncodeLine(e *codec.Encoder, v *Line) {
@@ -439,6 +525,13 @@ func toolgenEncodePayment(e *codec.Encoder, v *Payment) {
 	}
 }
 
+func toolgenRuleFileResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("name", "media_type"),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
 func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 	if e.Object() {
 		e.Key(`"name":`)
@@ -452,6 +545,13 @@ func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 	}
 }
 
+func toolgenRuleCard() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "card")),
+		rule.Required("last4", rule.String()),
+	)
+}
+
 func toolgenDecodeCard(d *codec.Decoder, v *Card) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -461,6 +561,13 @@ func toolgenDecodeCard(d *codec.Decoder, v *Card) {
 	}
 }
 
+func toolgenRuleInvoice() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "invoice")),
+		rule.Required("days", rule.Integer().With("minimum", 0).With("maximum", 255)),
+	)
+}
+
 func toolgenDecodeInvoice(d *codec.Decoder, v *Invoice) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -468,6 +575,13 @@ func toolgenDecodeInvoice(d *codec.Decoder, v *Invoice) {
 			codec.Int(d, &v.Days)
 		}
 	}
+}
+
+func toolgenRuleCardResult() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "card")),
+		rule.Unchecked("last4"),
+	)
 }
 
 func toolgenEncodeCardAsPayment(e *codec.Encoder, v *Card) {
@@ -484,4 +598,16 @@ func toolgenEncodeInvoiceAsPayment(e *codec.Encoder, v *Invoice) {
 		codec.WriteInt(e, v.Days)
 		e.EndObject()
 	}
+}
+
+func toolgenRuleOrder() rule.Rule {
+	return rule.Object(
+		rule.Required("lines", rule.Array(rule.Named(toolgenRuleLine)).With("minItems", 1)),
+		rule.Required("payment", rule.Any().Branches("anyOf", rule.Named(toolgenRuleCard), rule.Named(toolgenRuleInvoice))),
+		rule.Optional("gift", rule.Boolean()),
+		rule.Optional("due", rule.String().With("format", "date-time")),
+		rule.Optional("labels", rule.Object().Extra(rule.Integer().With("minimum", 0))),
+		rule.Optional("attachment", rule.Named(toolgenRuleFile)),
+		rule.Optional("extra", rule.Any()),
+	)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -43,6 +44,12 @@ func toolgenToolTable() runtime.Tool {
 			`"rows":{"type":"array","description":"The rows.","items":{"type":"array","items":{"type":"string"}}}}` +
 			`,"required":["rows"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xfe4029a5,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("rows", rule.Array(rule.Array(rule.String()))),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (rows2 [][]string) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -75,6 +82,12 @@ func toolgenToolAnything() runtime.Tool {
 			`,"required":["rows"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0xf98624d6,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("rows", rule.Any()),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (rows2 any) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -100,6 +113,13 @@ func toolgenToolFloats() runtime.Tool {
 			`,"required":["rows"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"array","items":{"type":["string","null"]}}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xdeebb68d,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("rows", rule.Array(rule.String().OrNull())),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (rows2 []*big.Float) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -142,6 +162,13 @@ func toolgenToolFractions() runtime.Tool {
 			`,"required":["rows"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"array","items":{"type":["string","null"]}}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xdeebb68d,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("rows", rule.Array(rule.String().OrNull())),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (rows2 []*big.Rat) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -184,6 +211,8 @@ func toolgenToolTree() runtime.Tool {
 			`"kids":{"type":"array","description":"The nodes below it.","uniqueItems":true,"items":{"$ref":"#/$defs/Node","description":"A Node is part of a tree."}}}` +
 			`,"required":["text"],"additionalProperties":false,"$defs":{"Node":{"type":"object","properties":{"text":{"type":"string","description":"What it says."},"kids":{"type":"array","description":"The nodes below it.","uniqueItems":true,"items":{"$ref":"#/$defs/Node","description":"A Node is part of a tree."}}},"required":["text"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xde7bf585,
+			Input:     toolgenRuleNode,
 			Function: codec.Bind(func(d *codec.Decoder) (root Node) {
 				toolgenDecodeNode(d, &root)
 				return root
@@ -209,6 +238,14 @@ func toolgenToolOrder() runtime.Tool {
 			`,"required":["product","amount"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"integer"}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x07c84cf3,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("product", rule.String()),
+					rule.Required("amount", rule.Integer()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -243,6 +280,14 @@ func toolgenToolClassify() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
+			SchemaSum: 0x1f8a0b5d,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("language", rule.String()),
+					rule.Required("text", rule.String()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -270,7 +315,10 @@ func toolgenToolLength() runtime.Tool {
 		OutputSchema: []byte(`{"type":"integer"}`),
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
-			Injected: []codec.Injection{runtime.Injection[Upload]("upload")},
+			Injected:  []codec.Injection{runtime.Injection[Upload]("upload")},
+			SchemaSum: 0x78b73882,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -293,7 +341,10 @@ func toolgenToolKind() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Idempotent:   runtime.Idempotent,
 		Generated: &codec.Binding{
-			Injected: []codec.Injection{runtime.Injection[reflect.Type]("kind")},
+			Injected:  []codec.Injection{runtime.Injection[reflect.Type]("kind")},
+			SchemaSum: 0xbd043ab9,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -318,6 +369,13 @@ func toolgenToolDump() runtime.Tool {
 		OutputSchema: []byte(`{"type":"string"}`),
 		Idempotent:   runtime.IdempotentShared,
 		Generated: &codec.Binding{
+			SchemaSum: 0x700816b6,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("size", rule.Integer()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (size int) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -342,6 +400,8 @@ func toolgenToolWipe() runtime.Tool {
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		Confirm:     true,
 		Generated: &codec.Binding{
+			SchemaSum: 0x7619815c,
+			Input:     func() rule.Rule { return rule.Object() },
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -361,6 +421,9 @@ func toolgenToolPing() runtime.Tool {
 		InputSchema:  []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"string"}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xbd043ab9,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -385,6 +448,13 @@ func toolgenToolCrawl() runtime.Tool {
 		Idempotent:   runtime.IdempotentShared,
 		Generated: &codec.Binding{
 			TakesContext: true,
+			SchemaSum:    0xebb5cf59,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("pages", rule.Integer()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (pages int) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -414,4 +484,11 @@ func toolgenDecodeNode(d *codec.Decoder, v *Node) {
 			codec.EndSlice(d, &v.Kids)
 		}
 	}
+}
+
+func toolgenRuleNode() rule.Rule {
+	return rule.Object(
+		rule.Required("text", rule.String()),
+		rule.Optional("kids", rule.Array(rule.Named(toolgenRuleNode)).With("uniqueItems", true)),
+	)
 }

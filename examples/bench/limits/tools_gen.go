@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -35,6 +36,13 @@ func toolgenToolStore() runtime.Tool {
 			`,"required":["value"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			KeepsDigits: true,
+			SchemaSum:   0xb63f43da,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("value", rule.Any()),
+					rule.Optional("count", rule.Integer()),
+				)
+			},
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {

@@ -10,6 +10,7 @@ import (
 	"github.com/toolgen/toolgen/examples/existing/grpc/parcelpb"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -48,6 +49,17 @@ func toolgenToolShippingParcelsShip(r *Shipping) runtime.Tool {
 			Method:       true,
 			TakesContext: true,
 			KeepsDigits:  true,
+			SchemaSum:    0x5f68d626,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("weightGrams", rule.Integer().With("minimum", 1).With("maximum", 30000)),
+					rule.Optional("speed", rule.Named(toolgenRuleSpeed)).Default("SPEED_STANDARD"),
+					rule.Required("pickupTime", rule.String().With("format", "date-time")),
+					rule.Optional("address", rule.Named(toolgenRuleAddress)),
+					rule.Optional("locker", rule.String()),
+				).AtMostOne("address", "locker").Branches("anyOf", rule.Object(rule.Required("weightGrams", rule.Integer().With("minimum", 1).With("maximum", 30000)), rule.Optional("speed", rule.Named(toolgenRuleSpeed)).Default("SPEED_STANDARD"), rule.Required("pickupTime", rule.String().With("format", "date-time")), rule.Required("address", rule.Named(toolgenRuleAddress)), rule.Optional("locker", rule.String())).AtMostOne("address", "locker"), rule.Object(rule.Required("weightGrams", rule.Integer().With("minimum", 1).With("maximum", 30000)), rule.Optional("speed", rule.Named(toolgenRuleSpeed)).Default("SPEED_STANDARD"), rule.Required("pickupTime", rule.String().With("format", "date-time")), rule.Optional("address", rule.Named(toolgenRuleAddress)), rule.Required("locker", rule.String())).AtMostOne("address", "locker"))
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (in *parcelpb.ShipRequest) {
 				codec.Ensure(&in)
 				codec.JSONWith[proto.Message](d, in, protojson.Unmarshal)
@@ -87,6 +99,13 @@ func toolgenToolShippingParcelsTrack(r *Shipping) runtime.Tool {
 			Method:       true,
 			TakesContext: true,
 			KeepsDigits:  true,
+			SchemaSum:    0x30d4b579,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("number", rule.Any().Type("string", "integer").With("pattern", "^(0|-?[1-9][0-9]*)$")),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (in *parcelpb.TrackRequest) {
 				codec.Ensure(&in)
 				codec.JSONWith[proto.Message](d, in, protojson.Unmarshal)
@@ -123,4 +142,12 @@ func (toolgenResolver) FindMessageByURL(url string) (protoreflect.MessageType, e
 		return found, nil
 	}
 	return new(emptypb.Empty).ProtoReflect().Type(), nil
+}
+
+func toolgenRuleSpeed() rule.Rule {
+	return rule.String().With("enum", []any{"SPEED_UNSPECIFIED", "SPEED_STANDARD", "SPEED_EXPRESS"})
+}
+
+func toolgenRuleAddress() rule.Rule {
+	return rule.Object(rule.Optional("street", rule.String()), rule.Optional("city", rule.String()))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen/toolgen/examples/existing/openapi/rooms"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -41,6 +42,13 @@ func toolgenToolOfficeRoomsListRoomsWithResponse(r *Office) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x7fa571c6,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Optional("seats", rule.Integer().With("minimum", 1)),
+				)
+			},
+			Output: func() rule.Rule { return rule.Named(toolgenRuleListRoomsResponseResult).OrNull() },
 			Function: codec.Bind(func(d *codec.Decoder) (params *rooms.ListRoomsParams) {
 				codec.Ensure(&params)
 				for d.Object(); d.Member(); {
@@ -92,6 +100,14 @@ func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 			TakesContext: true,
 			KeepsDigits:  true,
 			KeepsOrder:   true,
+			SchemaSum:    0x6a6fed93,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("room", rule.String().With("not", rule.Members{"pattern", `(^|[/\\]|%2[Ff]|%5[Cc])(\.|%2[Ee]){2}([/\\?#;]|%2[Ff]|%5[Cc]|$)`})),
+					rule.Required("body", rule.Named(toolgenRuleBooking)),
+				)
+			},
+			Output: func() rule.Rule { return rule.Named(toolgenRuleBookRoomResponseResult).OrNull() },
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -116,6 +132,13 @@ func toolgenToolOfficeRoomsBookRoomWithResponse(r *Office) runtime.Tool {
 			}),
 		},
 	}
+}
+
+func toolgenRuleListRoomsResponseResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("status_code", "JSON200", "text"),
+		rule.Optional("Body", rule.String().With("contentEncoding", "base64")),
+	)
 }
 
 func toolgenEncodeListRoomsResponse(e *codec.Encoder, v *rooms.ListRoomsResponse) {
@@ -146,6 +169,14 @@ func toolgenEncodeListRoomsResponse(e *codec.Encoder, v *rooms.ListRoomsResponse
 	}
 }
 
+func toolgenRuleBooking() rule.Rule {
+	return rule.Object(
+		rule.Required("day", rule.String().With("format", "date")),
+		rule.Required("organizer", rule.String().With("format", "email")),
+		rule.Required("slot", rule.String().With("enum", []any{"afternoon", "morning"})),
+	)
+}
+
 func toolgenDecodeBooking(d *codec.Decoder, v *rooms.Booking) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -157,6 +188,13 @@ func toolgenDecodeBooking(d *codec.Decoder, v *rooms.Booking) {
 			codec.String(d, &v.Slot)
 		}
 	}
+}
+
+func toolgenRuleBookRoomResponseResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("status_code", "JSON201", "JSONDefault", "text"),
+		rule.Optional("Body", rule.String().With("contentEncoding", "base64")),
+	)
 }
 
 func toolgenEncodeBookRoomResponse(e *codec.Encoder, v *rooms.BookRoomResponse) {

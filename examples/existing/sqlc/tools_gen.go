@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen/toolgen/examples/existing/sqlc/db"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -47,6 +48,16 @@ func toolgenToolBoardQueriesCreateTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x3b9304a1,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("title", rule.String().With("minLength", 1)),
+					rule.Optional("assignee", rule.String().OrNull()).Default(nil),
+					rule.Optional("hours", rule.Integer().With("minimum", 1).OrNull()).Default(nil),
+					rule.Optional("due", rule.String().With("format", "date-time").OrNull()).Default(nil),
+				)
+			},
+			Output: toolgenRuleTaskResult,
 			Function: codec.Bind(func(d *codec.Decoder) (arg db.CreateTaskParams) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -91,6 +102,14 @@ func toolgenToolBoardQueriesAssignTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x3aebe24a,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("assignee", rule.String().OrNull()),
+					rule.Required("id", rule.Integer()),
+				)
+			},
+			Output: toolgenRuleTaskResult,
 			Function: codec.Bind(func(d *codec.Decoder) (arg db.AssignTaskParams) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -131,6 +150,13 @@ func toolgenToolBoardQueriesGetTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0xea096426,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("id", rule.Integer()),
+				)
+			},
+			Output: toolgenRuleTaskResult,
 			Function: codec.Bind(func(d *codec.Decoder) (id int64) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -163,6 +189,13 @@ func toolgenToolBoardQueriesListTasks(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x94efc108,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Optional("limit", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(20),
+				)
+			},
+			Output: func() rule.Rule { return rule.Array(rule.Named(toolgenRuleTaskResult)) },
 			Function: codec.Bind(func(d *codec.Decoder) (limit int64) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -201,6 +234,13 @@ func toolgenToolBoardQueriesDeleteTask(r *Board) runtime.Tool {
 		Generated: &codec.Binding{
 			Method:       true,
 			TakesContext: true,
+			SchemaSum:    0x4b55f855,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("id", rule.Integer()),
+				)
+			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (id int64) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -240,6 +280,13 @@ func toolgenDecodeNullTime(d *codec.Decoder, v *sql.NullTime) {
 		codec.Time(d, &v.Time)
 		v.Valid = true
 	}
+}
+
+func toolgenRuleTaskResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("id", "title", "assignee", "hours"),
+		rule.Required("due", rule.String().With("format", "date-time").OrNull()),
+	)
 }
 
 func toolgenEncodeTask(e *codec.Encoder, v *db.Task) {

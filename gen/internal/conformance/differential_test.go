@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"github.com/toolgen/toolgen/gen/internal/conformance/oracle"
+	"github.com/toolgen/toolgen/gen/internal/emit"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 var (
@@ -34,7 +37,9 @@ func TestDifferential(t *testing.T) {
 			}
 		}
 	}
-	m.write("main.go", fmt.Sprintf(differentialMain, &imports, *seed, *instances, &cases))
+	writeSchemaTools(m, *seed)
+	m.write("main.go", fmt.Sprintf(differentialMain, &imports, &cases, *seed, *instances))
+	m.copyTestdata("samerules.go")
 
 	var report oracle.Report
 	check(t, json.Unmarshal(m.run(), &report))
@@ -50,6 +55,21 @@ func TestDifferential(t *testing.T) {
 	}
 }
 
+// writeSchemaTools writes a package whose tools have random schemas, with the conditions that no Go type gives rise to.
+func writeSchemaTools(m module, seed uint64) {
+	set := &model.Set{}
+	for i := range uint64(60) {
+		set.Tools = append(set.Tools, &model.Tool{
+			Name: fmt.Sprint("schema", i), Func: "Take", Input: &model.Value{Type: &model.Type{Kind: model.Struct}},
+			InputSchema: jsontree.MustParse(string(oracle.RandomSchema(seed+i, true))),
+		})
+	}
+	source, err := emit.File(&model.Package{Name: "schemas", Path: scratchPath + "/schemas", Sets: []*model.Set{set}}, "Tools")
+	check(m.t, err)
+	m.write("schemas/tools_gen.go", string(source))
+	m.write("schemas/take.go", "package schemas\nfunc Take() {}\n")
+}
+
 const differentialMain = `package main
 
 import (
@@ -58,8 +78,18 @@ import (
 	"slices"
 
 	"` + project + `/gen/internal/conformance/oracle"
+	"` + scratchPath + `/schemas"
 )
 
 %s
-func main() { json.NewEncoder(os.Stdout).Encode(oracle.Explore(%d, %d, slices.Concat(%s))) }
+func main() {
+	subjects := slices.Concat(%s)
+	report := oracle.Explore(%d, %d, subjects)
+	tools := schemas.Tools()
+	for _, s := range subjects {
+		tools = append(tools, s.Tool)
+	}
+	report.Disagreements = append(report.Disagreements, compareRules(tools, false)...)
+	json.NewEncoder(os.Stdout).Encode(report)
+}
 `

@@ -71,11 +71,14 @@ func TestGolden(t *testing.T) {
 			fmt.Fprintf(&sets, "%q: case_%[1]s.Tools(),", name)
 		}
 	}
-	driver, err := os.ReadFile("testdata/driver.go")
-	check(t, err)
-	m.write("driver.go", string(driver))
+	m.copyTestdata("driver.go")
+	m.copyTestdata("samerules.go")
 	m.write("sets.go", fmt.Sprintf("package main\nimport %q\n%s\nvar sets = map[string][]runtime.Tool{%s}\n", project+"/runtime", &imports, &sets))
 	check(t, json.Unmarshal(m.run(), &got))
+
+	if got["rules"] != "" {
+		t.Errorf("generated rules differ from those compiled at run time:\n%s", got["rules"])
+	}
 
 	for name, archive := range cases {
 		t.Run(name, func(t *testing.T) { compare(t, name, archive, got) })

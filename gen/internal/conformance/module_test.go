@@ -54,6 +54,14 @@ func (m module) write(name, text string) {
 	check(m.t, os.WriteFile(path, []byte(text), 0o600))
 }
 
+// copyTestdata puts a file of this package's testdata at the module's root.
+func (m module) copyTestdata(name string) {
+	m.t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	check(m.t, err)
+	m.write(name, string(text))
+}
+
 // generate runs toolgen on every package, and writes the files of those without mistakes.
 func (m module) generate() []*gen.Package {
 	m.t.Helper()

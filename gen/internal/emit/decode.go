@@ -39,7 +39,7 @@ func (em *emitter) decodeCall(t *model.Type, address jen.Code) jen.Code {
 	case isLeaf:
 		return em.read(leaf.Codec, address)
 	}
-	if !shared(t) {
+	if !hasHelpers(t) {
 		return nil
 	}
 	return jen.Id(em.helper(function{t: t, verb: "Decode"}, func(name string) {

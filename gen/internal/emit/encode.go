@@ -26,7 +26,7 @@ func (em *emitter) encode(g *jen.Group, s scope, t *model.Type, p place) {
 		g.If(joined("||", isNil)).Block(em.encoder("Null")).Else().BlockFunc(func(g *jen.Group) { em.encodeLeaf(g, s, t, p) })
 	case isLeaf:
 		em.encodeLeaf(g, s, t, p)
-	case shared(t):
+	case hasHelpers(t):
 		g.Add(em.encodeHelper(function{t: t, verb: "Encode"}, p, func(g *jen.Group, p place) { em.encodeInPlace(g, scope{}, t, p) }))
 	default:
 		em.inline(t, func() { em.encodeInPlace(g, s, t, p) })
@@ -84,7 +84,7 @@ func (em *emitter) encodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 			g.Add(em.encoder("EndObject"))
 		})
 	case model.Struct:
-		if !slices.ContainsFunc(t.Fields, everWritten) && !shared(t) {
+		if !slices.ContainsFunc(t.Fields, everWritten) && !hasHelpers(t) {
 			g.Id("_").Op("=").Add(p.address()) // or its variable would be unused
 		}
 		em.encodeFields(g, s, em.encoder("Object"), t.Fields, "", within(p))
@@ -144,11 +144,10 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 				if f.Mark != "" {
 					g.Add(em.encoder("Mark", jen.Lit(f.Mark)))
 				}
-				if f.Type.Kind == model.Pointer && len(f.Written) > 0 {
-					em.encode(g, s, f.Type.Elem, p.target()) // it is not nil
-				} else {
-					em.encode(g, s, f.Type, p)
+				if writtenType(f) != f.Type {
+					p = p.target()
 				}
+				em.encode(g, s, writtenType(f), p)
 			})
 		}
 		if f := (&model.Type{Fields: fields}).OpenField(); f != nil {
@@ -156,6 +155,14 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 		}
 		g.Add(em.encoder("EndObject"))
 	})
+}
+
+// writtenType returns the type of what is written for f. A pointer that is left out when it is nil needs no second test.
+func writtenType(f *model.Field) *model.Type {
+	if f.Type.Kind == model.Pointer && len(f.Written) > 0 {
+		return f.Type.Elem
+	}
+	return f.Type
 }
 
 // everWritten is false for a field that is left out when it is zero, and always is.

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,8 +109,12 @@ func (em *emitter) binding(t *model.Tool, recv string, call *caller) literal {
 	l.flag("KeepsOrder", takesLeaf(t, func(leaf model.Leaf) bool { return leaf.KeepsOrder }))
 	l.flag("KeepsRootOrder", t.Flattened != nil && model.Leaves[t.Flattened.Type.Deref().Kind].KeepsOrder)
 	l.flag("OwnInput", t.InputFile != nil)
-	l.flag("OpaqueOutput", t.OutputFile != nil || t.OutputSchema != nil && hasUnseenRules(t.Output))
+	l.flag("OpaqueOutput", hasOpaqueOutput(t))
 	l.add(injected != nil, "Injected", func() jen.Code { return jen.Index().Add(em.codec("Injection")).Values(injected...) })
+	sum := schema.Checksum(t.InputSchema.String(), t.OutputSchema.String())
+	l.add(true, "SchemaSum", func() jen.Code { return jen.Op(fmt.Sprintf("%#08x", sum)) })
+	l.add(em.rules.roots[t.InputSchema] != nil, "Input", func() jen.Code { return em.rootRule(t.InputSchema) })
+	l.add(em.rules.roots[t.OutputSchema] != nil, "Output", func() jen.Code { return em.rootRule(t.OutputSchema) })
 	l.add(true, "Function", call.function)
 	return l
 }
@@ -123,6 +128,11 @@ func takesLeaf(t *model.Tool, test func(model.Leaf) bool) bool {
 	return slices.ContainsFunc(t.Params, func(p *model.Param) bool {
 		return p.Type != nil && p.Type.Reaches(func(t *model.Type) bool { return test(model.Leaves[t.Kind]) })
 	})
+}
+
+// hasOpaqueOutput reports whether the output schema says more than the encoder can check.
+func hasOpaqueOutput(t *model.Tool) bool {
+	return t.OutputFile != nil || t.OutputSchema != nil && hasUnseenRules(t.Output)
 }
 
 // hasUnseenRules reports whether the author's rules may bear on JSON that the encoder passes through.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -74,6 +75,9 @@ func toolgenToolEcho() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
+			SchemaSum:   0x61af296e,
+			Input:       toolgenRuleAll,
+			Output:      toolgenRuleAllResult,
 			Function: codec.Bind(func(d *codec.Decoder) (all All) {
 				toolgenDecodeAll(d, &all)
 				return all
@@ -156,6 +160,26 @@ func toolgenDecodeAll(d *codec.Decoder, v *All) {
 			codec.EndSlice(d, &v.Shapes)
 		}
 	}
+}
+
+func toolgenRuleAllResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("int"),
+		rule.Optional("uint", rule.Integer().With("minimum", 0).With("maximum", 65535)),
+		rule.Optional("quoted", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Unchecked("float", "number", "big", "bool", "color"),
+		rule.Optional("time", rule.String().With("format", "date-time")),
+		rule.Unchecked("host"),
+		rule.Optional("bytes", rule.String().With("contentEncoding", "base64")),
+		rule.Optional("pair", rule.Array(rule.Any()).With("minItems", 2).With("maxItems", 2)),
+		rule.Optional("by_id", rule.Object().Extra(rule.Any()).Keys(rule.Any().With("pattern", "^(0|-?[1-9][0-9]*)$"))),
+		rule.Optional("tree", rule.Named(toolgenRuleTreeResult)),
+		rule.Unchecked("any", "raw", "own"),
+		rule.Optional("text", rule.Named(toolgenRuleText)),
+		rule.Optional("set", rule.Named(toolgenRuleSet)),
+		rule.Optional("wait", rule.Named(toolgenRuleDuration)),
+		rule.Optional("shapes", rule.Array(rule.Named(toolgenRuleShape).Nullable())),
+	)
 }
 
 func toolgenEncodeAll(e *codec.Encoder, v *All) {
@@ -273,6 +297,13 @@ func toolgenEncodeAll(e *codec.Encoder, v *All) {
 	}
 }
 
+func toolgenRuleTree() rule.Rule {
+	return rule.Object(
+		rule.Optional("n", rule.Integer().With("minimum", -128).With("maximum", 127)).Default(1),
+		rule.Optional("kids", rule.Array(rule.Named(toolgenRuleTree))),
+	)
+}
+
 func toolgenDecodeTree(d *codec.Decoder, v *Tree) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -288,6 +319,10 @@ func toolgenDecodeTree(d *codec.Decoder, v *Tree) {
 			codec.EndSlice(d, &v.Kids)
 		}
 	}
+}
+
+func toolgenRuleShape() rule.Rule {
+	return rule.Any().Branches("anyOf", rule.Named(toolgenRuleCircle), rule.Named(toolgenRuleLabel))
 }
 
 func toolgenDecodeShape(d *codec.Decoder, v *Shape) {
@@ -309,6 +344,13 @@ func toolgenDecodeShape(d *codec.Decoder, v *Shape) {
 		}
 		*v = &variant
 	}
+}
+
+func toolgenRuleTreeResult() rule.Rule {
+	return rule.Object(
+		rule.Required("n", rule.Integer().With("minimum", -128).With("maximum", 127)),
+		rule.Optional("kids", rule.Array(rule.Named(toolgenRuleTreeResult).Nullable())),
+	)
 }
 
 func toolgenEncodeTree(e *codec.Encoder, v *Tree) {
@@ -356,6 +398,13 @@ func toolgenEncodeShape(e *codec.Encoder, v *Shape) {
 	}
 }
 
+func toolgenRuleCircle() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "circle")),
+		rule.Required("r", rule.Number().With("exclusiveMinimum", 0)),
+	)
+}
+
 func toolgenDecodeCircle(d *codec.Decoder, v *Circle) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -380,4 +429,48 @@ func toolgenEncodeLabelAsShape(e *codec.Encoder, v *Label) {
 		}
 		e.EndObject()
 	}
+}
+
+func toolgenRuleAll() rule.Rule {
+	return rule.Object(
+		rule.Optional("int", rule.Integer()),
+		rule.Optional("uint", rule.Integer().With("minimum", 0).With("maximum", 65535)),
+		rule.Optional("quoted", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Optional("float", rule.Number()),
+		rule.Optional("number", rule.Number()),
+		rule.Optional("big", rule.Integer()),
+		rule.Optional("bool", rule.Boolean()),
+		rule.Optional("color", rule.String().With("enum", []any{"red", "green"})),
+		rule.Optional("time", rule.String().With("format", "date-time")),
+		rule.Optional("host", rule.String()),
+		rule.Optional("bytes", rule.String().With("contentEncoding", "base64")),
+		rule.Optional("pair", rule.Array(rule.Number()).With("minItems", 2).With("maxItems", 2)),
+		rule.Optional("by_id", rule.Object().Extra(rule.String()).Keys(rule.Any().With("pattern", "^(0|-?[1-9][0-9]*)$"))),
+		rule.Optional("tree", rule.Named(toolgenRuleTree)),
+		rule.Optional("any", rule.Any()),
+		rule.Optional("raw", rule.Any()),
+		rule.Optional("own", rule.Any()),
+		rule.Optional("text", rule.Named(toolgenRuleText)),
+		rule.Optional("set", rule.Named(toolgenRuleSet)),
+		rule.Optional("wait", rule.Named(toolgenRuleDuration)),
+		rule.Optional("shapes", rule.Array(rule.Named(toolgenRuleShape))),
+	)
+}
+
+func toolgenRuleText() rule.Rule {
+	return rule.String().With("minLength", 2).With("maxLength", 40).With("pattern", "^[^!]*$")
+}
+
+func toolgenRuleSet() rule.Rule {
+	return rule.Array(rule.Number().With("multipleOf", 0.25)).With("maxItems", 8).With("uniqueItems", true)
+}
+
+func toolgenRuleDuration() rule.Rule {
+	return rule.String().With("pattern", `^[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`)
+}
+
+func toolgenRuleLabel() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "label")),
+	).Extra(rule.Any())
 }

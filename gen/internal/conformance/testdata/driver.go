@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -20,9 +21,13 @@ func main() {
 	for name, tools := range sets {
 		registries := map[string]*runtime.Registry{">": runtime.NewRegistry(quiet), "exact>": runtime.NewRegistry(quiet, runtime.Exact())}
 		for _, reg := range registries {
-			if err := reg.Register(tools...); err != nil {
+			if err := reg.Register(withoutSchemaText(tools)...); err != nil {
 				panic(err)
 			}
+		}
+		source, _ := os.ReadFile(name + "/tools_gen.go")
+		for _, difference := range compareRules(tools, strings.Contains(string(source), "codec.WriteJSON")) {
+			transcripts["rules"] += name + ": " + difference + "\n"
 		}
 		calls, _ := os.ReadFile(name + "/calls") // a case need not have any
 		for line := range strings.Lines(string(calls)) {
@@ -36,6 +41,25 @@ func main() {
 		}
 	}
 	json.NewEncoder(os.Stdout).Encode(transcripts)
+}
+
+// withoutSchemaText gives each tool that has no hooks schemas that cannot be parsed. Its calls
+// come out right only if they go by the generated rules alone.
+func withoutSchemaText(tools []runtime.Tool) (changed []runtime.Tool) {
+	for _, t := range tools {
+		binding := *t.Generated
+		hasRules := binding.Input != nil && (binding.Output != nil || t.OutputSchema == nil)
+		if hasRules && t.Overrides == nil && t.Prepares == nil {
+			t.InputSchema = []byte("not JSON")
+			if t.OutputSchema != nil {
+				t.OutputSchema = t.InputSchema
+			}
+			binding.SchemaSum = schema.Checksum(string(t.InputSchema), string(t.OutputSchema))
+			t.Generated = &binding
+		}
+		changed = append(changed, t)
+	}
+	return changed
 }
 
 func call(reg *runtime.Registry, line string) (outcome string) {

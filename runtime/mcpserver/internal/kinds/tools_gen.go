@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -67,6 +68,9 @@ func toolgenToolEchoScalars() runtime.Tool {
 			KeepsDigits:  true,
 			KeepsOrder:   true,
 			OpaqueOutput: true,
+			SchemaSum:    0x8b517b3d,
+			Input:        toolgenRuleScalars,
+			Output:       toolgenRuleScalarsResult,
 			Function: codec.Bind(func(d *codec.Decoder) (in Scalars) {
 				toolgenDecodeScalars(d, &in)
 				return in
@@ -114,6 +118,9 @@ func toolgenToolEchoLibrary() runtime.Tool {
 		Generated: &codec.Binding{
 			KeepsDigits: true,
 			KeepsOrder:  true,
+			SchemaSum:   0xfe8252d5,
+			Input:       toolgenRuleLibrary,
+			Output:      toolgenRuleLibraryResult,
 			Function: codec.Bind(func(d *codec.Decoder) (in Library) {
 				toolgenDecodeLibrary(d, &in)
 				return in
@@ -149,6 +156,9 @@ func toolgenToolEchoContainers() runtime.Tool {
 			`"constructor":{"type":"string","description":"A name that JavaScript's objects inherit."}}` +
 			`,"required":["pair","gaps","by_number","by_level","shapes","tree"],"additionalProperties":{"type":"integer","description":"Other keys."},"$defs":{"Tree":{"type":"object","properties":{"children":{"type":"array","description":"The trees below.","items":{"$ref":"#/$defs/Tree","description":"A Tree is recursive."}}},"required":["children"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x26da6dce,
+			Input:     toolgenRuleContainers,
+			Output:    toolgenRuleContainersResult,
 			Function: codec.Bind(func(d *codec.Decoder) (in Containers) {
 				toolgenDecodeContainers(d, &in)
 				return in
@@ -192,6 +202,9 @@ func toolgenToolEchoKeywords() runtime.Tool {
 			`"counts":{"type":"object","description":"Sized.","minProperties":1,"maxProperties":2,"additionalProperties":{"type":"integer","minimum":0}}}` +
 			`,"required":["range","price","serial","word","fixed","other","path","note","coded","ids","counts"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x5b393a88,
+			Input:     toolgenRuleKeywords,
+			Output:    toolgenRuleKeywordsResult,
 			Function: codec.Bind(func(d *codec.Decoder) (in Keywords) {
 				toolgenDecodeKeywords(d, &in)
 				return in
@@ -233,6 +246,9 @@ func toolgenToolEchoFormats() runtime.Tool {
 			`"uuid":{"type":"string","description":"uuid","format":"uuid"}}` +
 			`,"required":["date_time","date","time","duration","email","hostname","ipv4","ipv6","uri","uuid"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x3cce3dd2,
+			Input:     toolgenRuleFormats,
+			Output:    toolgenRuleFormats,
 			Function: codec.Bind(func(d *codec.Decoder) (in Formats) {
 				toolgenDecodeFormats(d, &in)
 				return in
@@ -270,6 +286,9 @@ func toolgenToolEchoPatterns() runtime.Tool {
 			`"bounded":{"type":"string","description":"Words.","pattern":"\\bb"}}` +
 			`,"required":["folded","named","upper","posix","literal","solid","lines","bounded"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xdae8cf0d,
+			Input:     toolgenRulePatterns,
+			Output:    toolgenRulePatterns,
 			Function: codec.Bind(func(d *codec.Decoder) (in Patterns) {
 				toolgenDecodePatterns(d, &in)
 				return in
@@ -297,6 +316,9 @@ func toolgenToolEchoFiles() runtime.Tool {
 			`"many":{"type":"array","description":"Several files.","uniqueItems":true,"items":{"type":"object","description":"A File has a name, a media type and content.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}}` +
 			`,"required":["one","chart","many"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0xa7092f66,
+			Input:     toolgenRuleFiles,
+			Output:    toolgenRuleFilesResult,
 			Function: codec.Bind(func(d *codec.Decoder) (in Files) {
 				toolgenDecodeFiles(d, &in)
 				return in
@@ -316,6 +338,9 @@ func toolgenToolWords() runtime.Tool {
 		InputSchema:  []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"array","items":{"type":"string"}}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x5dbe01ed,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -344,6 +369,9 @@ func toolgenToolNobody() runtime.Tool {
 			`"children":{"type":"array","description":"The trees below.","items":{"$ref":"#/$defs/Tree","description":"A Tree is recursive."}}}` +
 			`,"required":["children"],"additionalProperties":false,"$defs":{"Tree":{"type":"object","properties":{"children":{"type":"array","description":"The trees below.","items":{"$ref":"#/$defs/Tree","description":"A Tree is recursive."}}},"required":["children"],"additionalProperties":false}}}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x44b4ef1e,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -371,6 +399,9 @@ func toolgenToolDivide() runtime.Tool {
 			`"remainder":{"type":"integer"}}` +
 			`,"required":["quotient","remainder"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x18b136fe,
+			Input:     func() rule.Rule { return rule.Object() },
+			Output:    rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -396,6 +427,8 @@ func toolgenToolUnchecked() runtime.Tool {
 		Description: "Unchecked returns a result that has no schema.",
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x7619815c,
+			Input:     func() rule.Rule { return rule.Object() },
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -421,6 +454,8 @@ func toolgenToolSilent() runtime.Tool {
 		Description: "Silent returns nothing.",
 		InputSchema: []byte(`{"type":"object","properties":{},"additionalProperties":false}`),
 		Generated: &codec.Binding{
+			SchemaSum: 0x7619815c,
+			Input:     func() rule.Rule { return rule.Object() },
 			Function: codec.Bind(func(d *codec.Decoder) (p struct{}) {
 				for d.Object(); d.Member(); {
 				}
@@ -465,6 +500,22 @@ func toolgenDecodeScalars(d *codec.Decoder, v *Scalars) {
 			codec.JSON(d, &v.Ordinal)
 		}
 	}
+}
+
+func toolgenRuleScalarsResult() rule.Rule {
+	return rule.Object(
+		rule.Required("text", rule.String()),
+		rule.Required("flag", rule.Boolean()),
+		rule.Required("small", rule.Integer().With("minimum", -128).With("maximum", 127)),
+		rule.Required("large", rule.Integer().With("minimum", 0)),
+		rule.Required("quoted", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Required("ratio", rule.Number()),
+		rule.Required("bytes", rule.String().With("contentEncoding", "base64")),
+		rule.Required("maybe", rule.String().OrNull()),
+		rule.Required("level", rule.String().With("enum", []any{"low", "high"})),
+		rule.Required("color", rule.String()),
+		rule.Required("ordinal", rule.Any().Type("string", "integer")),
+	)
 }
 
 func toolgenEncodeScalars(e *codec.Encoder, v *Scalars) {
@@ -534,6 +585,15 @@ func toolgenDecodeLibrary(d *codec.Decoder, v *Library) {
 			toolgenDecodeNullTime(d, &v.Seen)
 		}
 	}
+}
+
+func toolgenRuleLibraryResult() rule.Rule {
+	return rule.Object(
+		rule.Required("when", rule.String().With("format", "date-time")),
+		rule.Required("wait", rule.Named(toolgenRuleDuration)),
+		rule.Unchecked("link", "address", "number", "huge", "exact", "raw", "any", "name", "count"),
+		rule.Required("seen", rule.String().With("format", "date-time").OrNull()),
+	)
 }
 
 func toolgenEncodeLibrary(e *codec.Encoder, v *Library) {
@@ -616,6 +676,17 @@ func toolgenDecodeContainers(d *codec.Decoder, v *Containers) {
 			codec.Put(d, &v.Rest, value3)
 		}
 	}
+}
+
+func toolgenRuleContainersResult() rule.Rule {
+	return rule.Object(
+		rule.Required("pair", rule.Array(rule.Any()).With("minItems", 2).With("maxItems", 2)),
+		rule.Unchecked("gaps"),
+		rule.Required("by_number", rule.Object().Extra(rule.Any()).Keys(rule.Any().With("pattern", "^(0|-?[1-9][0-9]*)$"))),
+		rule.Required("by_level", rule.Object().Extra(rule.Any()).Keys(rule.Any().With("enum", []any{"low", "high"}))),
+		rule.Required("shapes", rule.Array(rule.Any().Branches("anyOf", rule.Named(toolgenRuleSquareResult), rule.Named(toolgenRuleLabel)).Nullable())),
+		rule.Unchecked("tree", "constructor"),
+	).Extra(rule.Any())
 }
 
 func toolgenEncodeContainers(e *codec.Encoder, v *Containers) {
@@ -711,6 +782,22 @@ func toolgenDecodeKeywords(d *codec.Decoder, v *Keywords) {
 			}
 		}
 	}
+}
+
+func toolgenRuleKeywordsResult() rule.Rule {
+	return rule.Object(
+		rule.Required("range", rule.Integer().With("minimum", 1).With("maximum", 9).With("multipleOf", 3)),
+		rule.Required("price", rule.Named(toolgenRulePrice)),
+		rule.Required("serial", rule.Named(toolgenRuleSerial)),
+		rule.Required("word", rule.String().With("minLength", 2).With("maxLength", 2)),
+		rule.Required("fixed", rule.String().With("const", "one")),
+		rule.Required("other", rule.Integer().With("not", rule.Members{"enum", []any{0, 1}})),
+		rule.Required("path", rule.String().With("not", rule.Members{"pattern", "^[.][.]$"})),
+		rule.Unchecked("note"),
+		rule.Required("coded", rule.String().With("contentEncoding", "base64")),
+		rule.Required("ids", rule.Array(rule.Any()).With("minItems", 1).With("maxItems", 3).With("uniqueItems", true)),
+		rule.Required("counts", rule.Named(toolgenRuleCounts)),
+	)
 }
 
 func toolgenEncodeKeywords(e *codec.Encoder, v *Keywords) {
@@ -870,6 +957,14 @@ func toolgenDecodeFiles(d *codec.Decoder, v *Files) {
 	}
 }
 
+func toolgenRuleFilesResult() rule.Rule {
+	return rule.Object(
+		rule.Required("one", rule.Named(toolgenRuleFileResult)),
+		rule.Required("chart", rule.Named(toolgenRuleChartResult)),
+		rule.Required("many", rule.Array(rule.Named(toolgenRuleFileResult)).With("uniqueItems", true)),
+	)
+}
+
 func toolgenEncodeFiles(e *codec.Encoder, v *Files) {
 	if e.Object() {
 		e.Key(`"one":`)
@@ -960,6 +1055,12 @@ func toolgenDecodeShape(d *codec.Decoder, v *Shape) {
 	}
 }
 
+func toolgenRuleTree() rule.Rule {
+	return rule.Object(
+		rule.Required("children", rule.Array(rule.Named(toolgenRuleTree))),
+	)
+}
+
 func toolgenDecodeTree(d *codec.Decoder, v *Tree) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -997,6 +1098,14 @@ func toolgenEncodeShape(e *codec.Encoder, v *Shape) {
 	}
 }
 
+func toolgenRuleFile() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("media_type", rule.String()),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
 func toolgenDecodeFile(d *codec.Decoder, v *runtime.File) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1008,6 +1117,15 @@ func toolgenDecodeFile(d *codec.Decoder, v *runtime.File) {
 			codec.Bytes(d, &v.Data)
 		}
 	}
+}
+
+func toolgenRuleChart() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("media_type", rule.String()),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+		rule.Required("caption", rule.String()),
+	)
 }
 
 func toolgenDecodeChart(d *codec.Decoder, v *Chart) {
@@ -1025,6 +1143,13 @@ func toolgenDecodeChart(d *codec.Decoder, v *Chart) {
 	}
 }
 
+func toolgenRuleFileResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("name", "media_type"),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
 func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 	if e.Object() {
 		e.Key(`"name":`)
@@ -1036,6 +1161,14 @@ func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 		codec.WriteBytes(e, v.Data)
 		e.EndObject()
 	}
+}
+
+func toolgenRuleChartResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("name", "media_type"),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+		rule.Unchecked("caption"),
+	)
 }
 
 func toolgenEncodeChart(e *codec.Encoder, v *Chart) {
@@ -1053,6 +1186,13 @@ func toolgenEncodeChart(e *codec.Encoder, v *Chart) {
 	}
 }
 
+func toolgenRuleSquare() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "square")),
+		rule.Required("side", rule.Number()),
+	)
+}
+
 func toolgenDecodeSquare(d *codec.Decoder, v *Square) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1062,6 +1202,13 @@ func toolgenDecodeSquare(d *codec.Decoder, v *Square) {
 	}
 }
 
+func toolgenRuleLabel() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "label")),
+		rule.Required("text", rule.String().With("pattern", "(?i)^[a-z]+$")),
+	)
+}
+
 func toolgenDecodeLabel(d *codec.Decoder, v *Label) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -1069,6 +1216,13 @@ func toolgenDecodeLabel(d *codec.Decoder, v *Label) {
 			codec.String(d, &v.Text)
 		}
 	}
+}
+
+func toolgenRuleSquareResult() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "square")),
+		rule.Unchecked("side"),
+	)
 }
 
 func toolgenEncodeSquareAsShape(e *codec.Encoder, v *Square) {
@@ -1085,4 +1239,117 @@ func toolgenEncodeLabelAsShape(e *codec.Encoder, v *Label) {
 		codec.WriteString(e, v.Text)
 		e.EndObject()
 	}
+}
+
+func toolgenRuleScalars() rule.Rule {
+	return rule.Object(
+		rule.Required("text", rule.String()),
+		rule.Required("flag", rule.Boolean()),
+		rule.Required("small", rule.Integer().With("minimum", -128).With("maximum", 127)),
+		rule.Required("large", rule.Integer().With("minimum", 0)),
+		rule.Required("quoted", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$")),
+		rule.Required("ratio", rule.Number()),
+		rule.Required("bytes", rule.String().With("contentEncoding", "base64")),
+		rule.Optional("maybe", rule.String()),
+		rule.Required("level", rule.String().With("enum", []any{"low", "high"})),
+		rule.Required("color", rule.String()),
+		rule.Required("ordinal", rule.Any().Type("string", "integer")),
+	)
+}
+
+func toolgenRuleLibrary() rule.Rule {
+	return rule.Object(
+		rule.Required("when", rule.String().With("format", "date-time")),
+		rule.Required("wait", rule.Named(toolgenRuleDuration)),
+		rule.Required("link", rule.String().With("format", "uri")),
+		rule.Required("address", rule.String()),
+		rule.Required("number", rule.Number()),
+		rule.Optional("huge", rule.Integer()),
+		rule.Optional("exact", rule.String()),
+		rule.Required("raw", rule.Any()),
+		rule.Required("any", rule.Any()),
+		rule.Optional("name", rule.String().OrNull()).Default(nil),
+		rule.Optional("count", rule.Integer().OrNull()).Default(nil),
+		rule.Optional("seen", rule.String().With("format", "date-time").OrNull()).Default(nil),
+	)
+}
+
+func toolgenRuleDuration() rule.Rule {
+	return rule.String().With("pattern", `^[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`)
+}
+
+func toolgenRuleContainers() rule.Rule {
+	return rule.Object(
+		rule.Required("pair", rule.Array(rule.Integer()).With("minItems", 2).With("maxItems", 2)),
+		rule.Required("gaps", rule.Array(rule.Integer().OrNull())),
+		rule.Required("by_number", rule.Object().Extra(rule.String()).Keys(rule.Any().With("pattern", "^(0|-?[1-9][0-9]*)$"))),
+		rule.Required("by_level", rule.Object().Extra(rule.Boolean()).Keys(rule.Any().With("enum", []any{"low", "high"}))),
+		rule.Required("shapes", rule.Array(rule.Any().Branches("anyOf", rule.Named(toolgenRuleSquare), rule.Named(toolgenRuleLabel)))),
+		rule.Required("tree", rule.Named(toolgenRuleTree)),
+		rule.Optional("constructor", rule.String()),
+	).Extra(rule.Integer())
+}
+
+func toolgenRuleKeywords() rule.Rule {
+	return rule.Object(
+		rule.Optional("range", rule.Integer().With("minimum", 1).With("maximum", 9).With("multipleOf", 3)).Default(3),
+		rule.Required("price", rule.Named(toolgenRulePrice)),
+		rule.Required("serial", rule.Named(toolgenRuleSerial)),
+		rule.Required("word", rule.String().With("minLength", 2).With("maxLength", 2)),
+		rule.Required("fixed", rule.String().With("const", "one")),
+		rule.Required("other", rule.Integer().With("not", rule.Members{"enum", []any{0, 1}})),
+		rule.Required("path", rule.String().With("not", rule.Members{"pattern", "^[.][.]$"})),
+		rule.Optional("note", rule.String().OrNull()),
+		rule.Required("coded", rule.String().With("contentEncoding", "base64")),
+		rule.Required("ids", rule.Array(rule.Integer()).With("minItems", 1).With("maxItems", 3).With("uniqueItems", true)),
+		rule.Required("counts", rule.Named(toolgenRuleCounts)),
+	)
+}
+
+func toolgenRulePrice() rule.Rule {
+	return rule.Number().With("exclusiveMinimum", 0).With("exclusiveMaximum", 1).With("multipleOf", 0.1)
+}
+
+func toolgenRuleSerial() rule.Rule {
+	return rule.Integer().With("exclusiveMinimum", rule.Digits("9007199254740992")).With("multipleOf", 3)
+}
+
+func toolgenRuleCounts() rule.Rule {
+	return rule.Object().Extra(rule.Integer().With("minimum", 0)).With("minProperties", 1).With("maxProperties", 2)
+}
+
+func toolgenRuleFormats() rule.Rule {
+	return rule.Object(
+		rule.Required("date_time", rule.String().With("format", "date-time")),
+		rule.Required("date", rule.String().With("format", "date")),
+		rule.Required("time", rule.String().With("format", "time")),
+		rule.Required("duration", rule.String().With("format", "duration")),
+		rule.Required("email", rule.String().With("format", "email")),
+		rule.Required("hostname", rule.String().With("format", "hostname")),
+		rule.Required("ipv4", rule.String().With("format", "ipv4")),
+		rule.Required("ipv6", rule.String().With("format", "ipv6")),
+		rule.Required("uri", rule.String().With("format", "uri")),
+		rule.Required("uuid", rule.String().With("format", "uuid")),
+	)
+}
+
+func toolgenRulePatterns() rule.Rule {
+	return rule.Object(
+		rule.Required("folded", rule.String().With("pattern", "(?i)^[a-z]+$")),
+		rule.Required("named", rule.String().With("pattern", `^(?P<year>\d{4})$`)),
+		rule.Required("upper", rule.String().With("pattern", `^\p{Lu}\pL*$`)),
+		rule.Required("posix", rule.String().With("pattern", `\A[[:alpha:]]+\z`)),
+		rule.Required("literal", rule.String().With("pattern", `^\Q1+1\E\-\_{$`)),
+		rule.Required("solid", rule.String().With("pattern", `^\S+.$`)),
+		rule.Required("lines", rule.String().With("pattern", "(?m)^b$")),
+		rule.Required("bounded", rule.String().With("pattern", `\bb`)),
+	)
+}
+
+func toolgenRuleFiles() rule.Rule {
+	return rule.Object(
+		rule.Required("one", rule.Named(toolgenRuleFile)),
+		rule.Required("chart", rule.Named(toolgenRuleChart)),
+		rule.Required("many", rule.Array(rule.Named(toolgenRuleFile)).With("uniqueItems", true)),
+	)
 }
