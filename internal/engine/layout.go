@@ -62,28 +62,21 @@ type structField struct {
 	tagged, omitEmpty, omitZero, quoted bool
 }
 
-// fieldsOf returns a struct's fields by encoding/json's rules: of those with one
-// name, the shallowest wins, then the one named by a tag, and a tie hides all.
+// fieldsOf returns the fields of a struct that encoding/json writes, in its order.
 func fieldsOf(t reflect.Type) []structField {
-	all := candidateFields(t)
-	slices.SortStableFunc(all, func(a, b structField) int { return cmp.Or(strings.Compare(a.name, b.name), a.rank()-b.rank()) })
+	byName := map[string][]structField{}
+	for _, f := range candidateFields(t) {
+		byName[f.name] = append(byName[f.name], f)
+	}
 	var fields []structField
-	for i, f := range all {
-		beaten := i > 0 && all[i-1].name == f.name
-		tied := i+1 < len(all) && all[i+1].name == f.name && all[i+1].rank() == f.rank()
-		if !beaten && !tied {
-			fields = append(fields, f)
+	for _, rivals := range byName {
+		at := jsontext.Dominant(rivals, func(f structField) (int, bool) { return len(f.index), f.tagged })
+		if at >= 0 {
+			fields = append(fields, rivals[at])
 		}
 	}
 	slices.SortFunc(fields, func(a, b structField) int { return slices.Compare(a.index, b.index) })
 	return fields
-}
-
-func (f *structField) rank() int {
-	if f.tagged {
-		return 2 * len(f.index)
-	}
-	return 2*len(f.index) + 1
 }
 
 // candidateFields lists the fields of t and of the structs embedded in it, level by level.

@@ -8,25 +8,25 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// A filled object is one in a schema file, with what it fills in Go.
-type filled struct {
-	node   *jsontree.Value
-	facets []*jsontree.Value // node, and each schema that may apply to the same value
-	names  []string          // of the fields or parameters
-	open   bool              // a map takes the other keys
+// A fileObject is an object in a schema file, and the Go fields that take its keys.
+type fileObject struct {
+	node       *jsontree.Value
+	applicable []*jsontree.Value // node, and each schema that may apply to the same value
+	names      []string          // of the fields or parameters
+	open       bool              // a map takes the other keys
 }
 
-// closeObjects makes each object of an input schema that is silent on other keys
-// refuse them, where Go has no place for them. They would be dropped unseen.
-func (m *matcher) closeObjects() {
-	if !m.input {
+// closeObjects sets "additionalProperties": false on each object of an input schema that says
+// nothing of other keys, if Go has no place for them. Otherwise they would be dropped unseen.
+func (c *fileChecker) closeObjects() {
+	if !c.input {
 		return
 	}
 	// All are chosen first, so that each is judged by what its author wrote.
-	var silent []filled
-	for _, object := range m.objects {
-		if object.node.Is(jsontree.Object) && !object.open && !slices.ContainsFunc(object.facets, speaksOfOtherKeys) {
-			object.node = m.home(object)
+	var silent []fileObject
+	for _, object := range c.objects {
+		if object.node.Is(jsontree.Object) && !object.open && !slices.ContainsFunc(object.applicable, hasRuleForOtherKeys) {
+			object.node = c.schemaToClose(object)
 			silent = append(silent, object)
 		}
 	}
@@ -35,20 +35,20 @@ func (m *matcher) closeObjects() {
 	}
 }
 
-func speaksOfOtherKeys(node *jsontree.Value) bool {
+func hasRuleForOtherKeys(node *jsontree.Value) bool {
 	return cmp.Or(node.Get("additionalProperties"), node.Get("patternProperties"), node.Get("unevaluatedProperties")) != nil
 }
 
-// home returns the schema to close for an object: the one that its references lead
+// schemaToClose returns the schema to close for an object: the one that its references lead
 // to, unless that also serves for an object with other fields.
-func (m *matcher) home(object filled) *jsontree.Value {
+func (c *fileChecker) schemaToClose(object fileObject) *jsontree.Value {
 	inner := schema.NonNull(object.node)
-	target := schema.Target(m.root, inner)
+	target := schema.Target(c.root, inner)
 	if target == nil {
 		return inner
 	}
-	for _, other := range m.objects {
-		if slices.Contains(other.facets, target) && (other.open || !slices.Equal(other.names, object.names)) {
+	for _, other := range c.objects {
+		if slices.Contains(other.applicable, target) && (other.open || !slices.Equal(other.names, object.names)) {
 			return inner
 		}
 	}

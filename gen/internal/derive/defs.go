@@ -16,7 +16,10 @@ const minSavedBytes = 512
 // definitions returns the named types under root that go in $defs: those that
 // hold themselves, and those whose repeated schema is much longer than references to it.
 func definitions(root *model.Type) map[*model.Type]bool {
-	p := planner{defined: map[*model.Type]bool{}, uses: map[*model.Type]int{}, visiting: map[*model.Type]bool{}, sizes: map[*model.Type]int{}}
+	p := planner{
+		defined: map[*model.Type]bool{}, visiting: map[*model.Type]bool{},
+		uses: map[*model.Type]int{}, sizes: map[*model.Type]int{},
+	}
 	p.visit(root)
 	for _, t := range p.innerFirst {
 		p.sizes[t] = p.inlinedSize(t)

@@ -8,17 +8,19 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-func (b *builder) object(node *jsontree.Value, t *model.Type) {
+// objectSchema gives node the properties of the struct t.
+func (b *builder) objectSchema(node *jsontree.Value, t *model.Type) {
 	properties, required := jsontree.NewObject(), jsontree.NewArray()
 	node.Set("properties", properties).Set("required", required).Set("additionalProperties", jsontree.NewBool(false))
 	for _, f := range t.Fields {
 		if f.Open {
-			b.open(node, f)
+			b.setOpenMap(node, f)
 			continue
 		}
-		property := b.value(&f.Value, placing{nullable: !b.input && !omitsNil(f)})
+		property := b.valueSchema(&f.Value, usage{nullable: !b.input && !omitsNil(f)})
 		properties.Members = append(properties.Members, jsontree.Member{Key: f.Name, Value: property})
-		if b.input && b.mustBeSent(f, property, t) || !b.input && alwaysWritten(f) {
+		isAlwaysWritten := len(f.Written) == 0 && !f.IsBehindPointer()
+		if b.input && b.mustBeSent(f, property, t) || !b.input && isAlwaysWritten {
 			required.Items = append(required.Items, jsontree.NewString(f.Name))
 		}
 	}
@@ -26,7 +28,7 @@ func (b *builder) object(node *jsontree.Value, t *model.Type) {
 		node.Delete("required")
 	}
 	if b.input {
-		b.exclusive(node, t.Fields)
+		b.setOneOfs(node, t.Fields)
 	} else if t.Extensible && !t.Trimmed {
 		node.Delete("additionalProperties")
 	}
@@ -34,11 +36,11 @@ func (b *builder) object(node *jsontree.Value, t *model.Type) {
 
 // mustBeSent reports whether a caller must send a field of t, and completes its schema accordingly.
 func (b *builder) mustBeSent(f *model.Field, property *jsontree.Value, t *model.Type) bool {
-	if b.required(f, property) && !slices.Contains(requiredOf(f.OneOf, t.Fields), f.Name) {
+	if b.isRequired(f, property) && !slices.Contains(requiredOf(f.OneOf, t.Fields), f.Name) {
 		b.refuseNull(property, &f.Value)
 		return true
 	}
-	if property.Get("default") == nil && f.Type.ZeroIsNull() && b.takesNull(&f.Value, placing{}) {
+	if property.Get("default") == nil && f.Type.ZeroIsNull() && b.takesNull(&f.Value, usage{}) {
 		// This tells a model, and a strict mode that has no optional keys, that absent and null are one.
 		property.Set("default", jsontree.NewNull())
 	}
@@ -68,8 +70,8 @@ func requiredOf(oneof string, fields []*model.Field) (keys []string) {
 	return keys
 }
 
-// exclusive says in node that at most one field of each oneof is sent.
-func (b *builder) exclusive(node *jsontree.Value, fields []*model.Field) {
+// setOneOfs says in node that at most one field of each oneof is sent.
+func (b *builder) setOneOfs(node *jsontree.Value, fields []*model.Field) {
 	var order []string
 	groups := map[string][]string{}
 	for _, f := range fields {
@@ -77,7 +79,8 @@ func (b *builder) exclusive(node *jsontree.Value, fields []*model.Field) {
 			continue
 		}
 		if at := slices.IndexFunc(f.Keywords, func(k model.Keyword) bool { return k.Name == "default" }); at >= 0 {
-			b.errorf(f.Keywords[at].Pos, f.Label, "it is one of the oneof %s, so a default would clash with the others; remove default=", f.OneOf)
+			b.errorf(f.Keywords[at].Pos, f.Label, "it is one of the oneof %s, so a default would clash with the others; remove default=",
+				f.OneOf)
 		}
 		if groups[f.OneOf] == nil {
 			order = append(order, f.OneOf)
@@ -99,13 +102,9 @@ func (b *builder) exclusive(node *jsontree.Value, fields []*model.Field) {
 	}
 }
 
-func alwaysWritten(f *model.Field) bool {
-	return len(f.Written) == 0 && !f.IsBehindPointer()
-}
-
-// open says in node that its extra keys go into the map f.
-func (b *builder) open(node *jsontree.Value, f *model.Field) {
-	whole := b.value(&f.Value, placing{inline: true})
+// setOpenMap says in node that its extra keys go into the map f.
+func (b *builder) setOpenMap(node *jsontree.Value, f *model.Field) {
+	whole := b.valueSchema(&f.Value, usage{inline: true})
 	values := whole.Get("additionalProperties")
 	if description := whole.Get("description"); description != nil {
 		values.Set("description", description)
@@ -113,7 +112,8 @@ func (b *builder) open(node *jsontree.Value, f *model.Field) {
 	node.Set("additionalProperties", values)
 	for _, m := range whole.Members {
 		if k := schema.Lookup(m.Key); m.Key == "propertyNames" || m.Key == "default" || k != nil && k.Constrains() {
-			b.errorf(f.Pos, f.Label, "an open map shares its object with other keys, so it takes plain string keys and only values. keywords, not %s", m.Key)
+			const format = "an open map shares its object with other keys, so it takes plain string keys and only values. keywords, not %s"
+			b.errorf(f.Pos, f.Label, format, m.Key)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -43,10 +44,15 @@ func withinRange(rules *schema.Compiler, node *jsontree.Value, t *model.Type) *s
 
 // outOfRange names a part of v that its Go type cannot hold, or is "". Such a
 // default would otherwise fail each call that leaves it out.
-func outOfRange(v *jsontree.Value, t *model.Type) string {
-	switch t = t.Shape(); {
+func outOfRange(v *jsontree.Value, t *model.Type) (why string) {
+	if t == nil {
+		return ""
+	}
+	t = t.Shape()
+	switch {
 	case v.Is(jsontree.Number) && (t.Kind == model.Int || t.Kind == model.Float):
-		if least, greatest := rangeOf(t); v.Decimal().Cmp(least.Decimal()) < 0 || v.Decimal().Cmp(greatest.Decimal()) > 0 {
+		least, greatest := rangeOf(t)
+		if v.Decimal().Cmp(least.Decimal()) < 0 || v.Decimal().Cmp(greatest.Decimal()) > 0 {
 			return v.Text + " is outside the range from " + least.Text + " to " + greatest.Text
 		}
 	case v.Is(jsontree.String) && t.Kind == model.Duration:
@@ -56,34 +62,27 @@ func outOfRange(v *jsontree.Value, t *model.Type) string {
 	case v.Is(jsontree.String) && t.Kind == model.Quoted:
 		inner, _ := jsontree.Parse(v.Text) // the schema has refused any other text
 		return outOfRange(inner, t.Elem)
-	case t.Kind == model.Union:
-		if at := slices.IndexFunc(t.Variants, func(variant model.Variant) bool { return variant.Tag == v.Get(t.Discriminator).Str() }); at >= 0 {
-			return outOfRange(v, t.Variants[at].Type)
-		}
-	default:
-		for _, m := range slices.Concat(v.Entries(), asMembers(v.Elements())) {
-			if part := typeAt(t, m.Key); part != nil {
-				if why := outOfRange(m.Value, part); why != "" {
-					return why
-				}
-			}
+	}
+	for _, variant := range t.Variants {
+		if variant.Tag == v.Get(t.Discriminator).Str() {
+			return outOfRange(v, variant.Type)
 		}
 	}
-	return ""
-}
-
-func asMembers(items []*jsontree.Value) (members []jsontree.Member) {
-	for _, item := range items {
-		members = append(members, jsontree.Member{Value: item})
+	for _, m := range v.Entries() {
+		why = cmp.Or(why, outOfRange(m.Value, typeAt(t, m.Key)))
 	}
-	return members
+	for _, item := range v.Elements() {
+		why = cmp.Or(why, outOfRange(item, t.Elem))
+	}
+	return why
 }
 
-// typeAt returns the type of t's elements, or of its property called key, or nil.
+// typeAt returns the type of the value under a key of the struct or map t, or nil.
 func typeAt(t *model.Type, key string) *model.Type {
 	if at := slices.IndexFunc(t.Fields, func(f *model.Field) bool { return f.Name == key && !f.Open }); at >= 0 {
 		return t.Fields[at].Type
-	} else if open := t.OpenField(); open != nil {
+	}
+	if open := t.OpenField(); open != nil {
 		return open.Type.Elem
 	}
 	return t.Elem

@@ -13,38 +13,38 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// placing says how a value is used.
-type placing struct {
+// usage says how a value is used.
+type usage struct {
 	inline   bool // it must not be a reference
 	nullable bool // a nil pointer or union is null
 }
 
-// value returns the schema of one use of a type.
-func (b *builder) value(v *model.Value, p placing) *jsontree.Value {
+// valueSchema returns the schema of one use of a type.
+func (b *builder) valueSchema(v *model.Value, p usage) *jsontree.Value {
 	t := v.Type.Deref()
-	own, inner := b.split(t, v.Label, v.Keywords)
+	own, inner := b.splitKeywords(t, v.Label, v.Keywords)
 	build := func(keywords []model.Keyword) *jsontree.Value {
-		node := b.shape(t, v, inner)
-		b.keywords(node, t, v.Label, keywords)
+		node := b.typeSchema(t, v, inner)
+		b.applyKeywords(node, t, v.Label, keywords)
 		return node
 	}
 	var node *jsontree.Value
 	if b.defined[t] && !p.inline {
 		// A use with rules of its own gets a definition of its own, which may then hold itself.
-		rules := slices.DeleteFunc(slices.Clone(own), annotates)
+		rules := slices.DeleteFunc(slices.Clone(own), isAnnotation)
 		key := definition{t: t, byMethod: b.byMethod}
 		if len(rules)+len(inner) > 0 {
 			key.use = v.Keywords[0].Pos
 		}
 		node = b.reference(key, func() *jsontree.Value { return build(rules) })
-		own = slices.DeleteFunc(own, func(k model.Keyword) bool { return !annotates(k) })
+		own = slices.DeleteFunc(own, func(k model.Keyword) bool { return !isAnnotation(k) })
 	} else {
 		node = build(nil)
 	}
 	if doc := description(v); doc != "" {
 		node.Set("description", jsontree.NewString(doc))
 	}
-	b.keywords(node, t, v.Label, own)
+	b.applyKeywords(node, t, v.Label, own)
 	isRoot := p.inline && b.input
 	if !isRoot && b.takesNull(v, p) {
 		return orNull(node)
@@ -52,13 +52,14 @@ func (b *builder) value(v *model.Value, p placing) *jsontree.Value {
 	return node
 }
 
+// description returns the comment at the use, or else that of the type, and then those of an enum's constants.
 func description(v *model.Value) string {
 	t, shape := v.Type.Deref(), v.Type.Shape()
 	return strings.TrimSpace(cmp.Or(v.Doc, t.Doc, shape.Doc) + "\n\n" + listConstants(shape))
 }
 
 // takesNull reports whether null is a value here. The keyword nullable has the last word.
-func (b *builder) takesNull(v *model.Value, p placing) bool {
+func (b *builder) takesNull(v *model.Value, p usage) bool {
 	for _, k := range slices.Backward(v.Keywords) {
 		if k.Name == "nullable" && len(k.Within) == 0 {
 			return k.IsOn()
@@ -76,30 +77,32 @@ func (b *builder) takesNull(v *model.Value, p placing) bool {
 // known. By convention that method ignores null, which would leave a zero that nobody sent.
 func (b *builder) refuseNull(node *jsontree.Value, v *model.Value) {
 	isOpen := schema.TypesOf(node) == schema.Any && cmp.Or(node.Get("enum"), node.Get("const"), node.Get("anyOf")) == nil
-	if v.Type.Shape().Kind == model.JSON && isOpen && !b.takesNull(v, placing{}) {
+	if v.Type.Shape().Kind == model.JSON && isOpen && !b.takesNull(v, usage{}) {
 		null := jsontree.NewObject().Set("const", jsontree.NewNull())
-		_ = schema.Narrow(node, schema.Lookup("not"), null) // not fits every type
+		_ = schema.Narrow(node, schema.Lookup("not"), null) // "not" fits every type, so this cannot fail
 	}
 }
 
-// split tells the keywords of t itself from those of its elements.
-func (b *builder) split(t *model.Type, label string, keywords []model.Keyword) (own, inner []model.Keyword) {
+// splitKeywords tells the keywords of t itself from those of its elements.
+func (b *builder) splitKeywords(t *model.Type, label string, keywords []model.Keyword) (own, inner []model.Keyword) {
+	isList := t.Types() == schema.Array && t.Shape().Elem != nil
 	for _, k := range keywords {
 		switch {
 		case len(k.Within) == 0:
 			own = append(own, k)
-		case k.Within[0] == "items" && t.Types() == schema.Array && t.Shape().Elem != nil || k.Within[0] == "values" && t.Shape().Kind == model.Map:
+		case k.Within[0] == "items" && isList, k.Within[0] == "values" && t.Shape().Kind == model.Map:
 			k.Within = k.Within[1:]
 			inner = append(inner, k)
 		case t.Kind != model.Invalid:
-			b.errorf(k.Pos, label, "%s.%s is for %s, and this is %s", k.Within[0], k.Name, map[string]string{"items": "an array", "values": "a map"}[k.Within[0]], t.Types())
+			container := map[string]string{"items": "an array", "values": "a map"}[k.Within[0]]
+			b.errorf(k.Pos, label, "%s.%s is for %s, and this is %s", k.Within[0], k.Name, container, t.Types())
 		}
 	}
 	return own, inner
 }
 
-// annotates reports whether k leaves the schema of its type as it is, so that a reference to that serves.
-func annotates(k model.Keyword) bool {
+// isAnnotation reports whether k leaves the schema of its type as it is, so that a reference to that serves.
+func isAnnotation(k model.Keyword) bool {
 	return k.Name == "nullable" || k.Name != "type" && !schema.Lookup(k.Name).Constrains()
 }
 
@@ -128,6 +131,7 @@ type definition struct {
 	byMethod bool
 }
 
+// reference returns a "$ref" to a definition, which it builds at the first use.
 func (b *builder) reference(key definition, build func() *jsontree.Value) *jsontree.Value {
 	if b.names[key] == "" {
 		name := key.t.Name
@@ -135,7 +139,7 @@ func (b *builder) reference(key definition, build func() *jsontree.Value) *jsont
 			name = key.t.Name + strconv.Itoa(n)
 		}
 		b.names[key] = name
-		b.defs.Set(name, jsontree.NewObject()) // holds the name meanwhile
+		b.defs.Set(name, jsontree.NewObject()) // so that a type within it cannot take the name
 		b.defs.Set(name, build())
 	}
 	return jsontree.NewObject().Set("$ref", jsontree.NewString("#/$defs/"+url.PathEscape(b.names[key])))
@@ -144,7 +148,8 @@ func (b *builder) reference(key definition, build func() *jsontree.Value) *jsont
 // orNull widens node to take null too.
 func orNull(node *jsontree.Value) *jsontree.Value {
 	types := schema.TypesOf(node)
-	if node.Get("$ref") == nil && node.Get("anyOf") == nil && node.Get("const") == nil && node.Get("not") == nil && node.Get("allOf") == nil {
+	// Without these keywords, only "type" and "enum" can refuse null.
+	if cmp.Or(node.Get("$ref"), node.Get("anyOf"), node.Get("const"), node.Get("not"), node.Get("allOf")) == nil {
 		if types != schema.Any {
 			node.Set("type", (types | schema.Null).Value())
 		}
@@ -162,44 +167,44 @@ func orNull(node *jsontree.Value) *jsontree.Value {
 	return either
 }
 
-// shape returns the schema of t itself, which is no pointer. inner are keywords for its elements.
-func (b *builder) shape(t *model.Type, use *model.Value, inner []model.Keyword) *jsontree.Value {
-	own, typeInner := b.split(t, t.Written, t.Keywords)
+// typeSchema returns the schema of t itself, which is no pointer. inner are keywords for its elements.
+func (b *builder) typeSchema(t *model.Type, use *model.Value, inner []model.Keyword) *jsontree.Value {
+	own, typeInner := b.splitKeywords(t, t.DisplayName, t.Keywords)
 	inner = slices.Concat(typeInner, inner)
 	var node *jsontree.Value
 	if t.As != nil {
 		outer := b.byMethod
 		b.byMethod = outer || !b.input && t.Kind == model.JSON
-		node = b.shape(t.As.Deref(), use, inner)
+		node = b.typeSchema(t.As.Deref(), use, inner)
 		b.byMethod = outer
 	} else {
-		node = b.structure(t, use, inner)
+		node = b.kindSchema(t, use, inner)
 	}
-	b.keywords(node, t, t.Written, own)
+	b.applyKeywords(node, t, t.DisplayName, own)
 	return node
 }
 
-// element returns the schema of the items of a list, or of the values of a map.
-func (b *builder) element(t *model.Type, use *model.Value, keywords []model.Keyword) *jsontree.Value {
+// elementSchema returns the schema of the items of a list, or of the values of a map.
+func (b *builder) elementSchema(t *model.Type, use *model.Value, keywords []model.Keyword) *jsontree.Value {
 	v := &model.Value{Type: t.Elem, Label: use.Label, Pos: use.Pos, Keywords: keywords}
 	// An element cannot be left out, so null is the only way to send a nil pointer, as a merge patch does.
 	isScalar := t.Elem.Types()&(schema.Array|schema.Object) == 0
-	node := b.value(v, placing{nullable: !b.input || isScalar})
+	node := b.valueSchema(v, usage{nullable: !b.input || isScalar})
 	if b.input && t.Elem.Kind != model.Pointer {
 		b.refuseNull(node, v)
 	}
 	return node
 }
 
-// structure returns the schema that t has by its kind.
-func (b *builder) structure(t *model.Type, use *model.Value, inner []model.Keyword) *jsontree.Value {
+// kindSchema returns the schema that t has by its kind.
+func (b *builder) kindSchema(t *model.Type, use *model.Value, inner []model.Keyword) *jsontree.Value {
 	node := jsontree.NewObject()
 	if t.Kind == model.Stated {
 		node = t.Schema.Clone()
 	} else if t.Types() != schema.Any && t.Kind != model.Union {
 		node.Set("type", t.Types().Value())
 	}
-	element := func() *jsontree.Value { return b.element(t, use, inner) }
+	element := func() *jsontree.Value { return b.elementSchema(t, use, inner) }
 	switch t.Kind {
 	case model.Array:
 		length := jsontree.NewNumber(strconv.FormatInt(t.Len, 10))
@@ -207,26 +212,27 @@ func (b *builder) structure(t *model.Type, use *model.Value, inner []model.Keywo
 	case model.Slice:
 		node.Set("items", element())
 	case model.Map:
-		b.mapOf(node, t, element())
+		b.setMap(node, t, element())
 		if t.Key.Kind == model.Int && len(t.Key.Keywords) > 0 {
 			b.errorf(use.Pos, use.Label, "the keywords of %s cannot be stated for a map's keys, which are strings in JSON", t.Key.Name)
 		}
 	case model.Struct:
-		b.object(node, t)
+		b.objectSchema(node, t)
 	case model.Union:
-		b.union(node, t)
+		b.setVariants(node, t)
 	case model.Quoted:
-		spelled(node, t.Elem)
+		setQuotedForm(node, t.Elem)
 		if len(t.Elem.Keywords) > 0 {
 			b.errorf(use.Pos, use.Label, `the keywords of %s cannot be stated for a value inside a string; remove ",string"`, t.Elem.Name)
 		}
 	default:
-		leaf(node, t)
+		setLeaf(node, t)
 	}
 	return node
 }
 
-func leaf(node *jsontree.Value, t *model.Type) {
+// setLeaf gives node the keywords of a type with no other inside.
+func setLeaf(node *jsontree.Value, t *model.Type) {
 	if l := model.Leaves[t.Kind]; l.Keyword != "" {
 		node.Set(l.Keyword, jsontree.NewString(l.Operand))
 	}
@@ -236,7 +242,7 @@ func leaf(node *jsontree.Value, t *model.Type) {
 	if t.Enum != nil {
 		setConstants(node, t, (*jsontree.Value).Clone)
 	}
-	if t.Kind == model.Int && !isClosed(t) {
+	if t.Kind == model.Int && !t.IsClosedEnum() {
 		// 64-bit limits would only mislead those who read numbers as floats.
 		least, greatest := rangeOf(t)
 		if t.Bits < 64 || t.Unsigned {
@@ -247,8 +253,6 @@ func leaf(node *jsontree.Value, t *model.Type) {
 		}
 	}
 }
-
-func isClosed(t *model.Type) bool { return t.Enum != nil && !t.OpenEnum }
 
 // setConstants lists t's constants in node: as its only values, or as examples of them.
 func setConstants(node *jsontree.Value, t *model.Type, as func(*jsontree.Value) *jsontree.Value) {
@@ -266,14 +270,14 @@ func setConstants(node *jsontree.Value, t *model.Type, as func(*jsontree.Value) 
 // stringPattern matches a JSON string, less lone surrogates.
 const stringPattern = `^"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$`
 
-// spelled says in node, a string's schema, that it holds the JSON of a t.
-func spelled(node *jsontree.Value, t *model.Type) {
+// setQuotedForm says in node, a string's schema, that it holds the JSON of a t.
+func setQuotedForm(node *jsontree.Value, t *model.Type) {
 	if t.Enum != nil {
 		setConstants(node, t, func(v *jsontree.Value) *jsontree.Value { return jsontree.NewString(v.String()) })
 	}
 	pattern := schema.NumberPattern
 	switch {
-	case isClosed(t):
+	case t.IsClosedEnum():
 		return
 	case t.Kind == model.Bool:
 		node.Set("enum", jsontree.NewStrings("true", "false"))
@@ -288,13 +292,13 @@ func spelled(node *jsontree.Value, t *model.Type) {
 	node.Set("pattern", jsontree.NewString(pattern))
 }
 
-// mapOf says in node that its extra keys and their values are those of the map t.
-func (b *builder) mapOf(node *jsontree.Value, t *model.Type, values *jsontree.Value) {
+// setMap says in node that its extra keys and their values are those of the map t.
+func (b *builder) setMap(node *jsontree.Value, t *model.Type, values *jsontree.Value) {
 	names := jsontree.NewObject()
 	if t.Key.Kind == model.Int {
-		spelled(names, t.Key)
+		setQuotedForm(names, t.Key)
 	} else {
-		names = b.shape(t.Key, &model.Value{}, nil)
+		names = b.typeSchema(t.Key, &model.Value{}, nil)
 		names.Delete("type")
 	}
 	if len(names.Members) > 0 {
@@ -303,13 +307,14 @@ func (b *builder) mapOf(node *jsontree.Value, t *model.Type, values *jsontree.Va
 	node.Set("additionalProperties", values)
 }
 
-func (b *builder) union(node *jsontree.Value, t *model.Type) {
+// setVariants gives node an alternative for each variant of t, with the tag as its first property.
+func (b *builder) setVariants(node *jsontree.Value, t *model.Type) {
 	if t.OpenUnion {
 		return // it may be any value
 	}
 	branches := jsontree.NewArray()
 	for _, v := range t.Variants {
-		branch := b.shape(v.Type, &model.Value{Label: v.Type.Name}, nil)
+		branch := b.typeSchema(v.Type, &model.Value{Label: v.Type.Name}, nil)
 		if v.Type.Doc != "" {
 			branch.Set("description", jsontree.NewString(v.Type.Doc))
 		}

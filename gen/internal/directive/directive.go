@@ -4,7 +4,6 @@ package directive
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -52,6 +51,18 @@ type Part struct {
 
 // Bare returns the value of a bare word, which may hold any character.
 func Bare(text string) *Value { return &Value{Raw: text, Parts: []Part{{Text: text}}} }
+
+// List returns the value of the bare words between the separators in text, each less the characters in trim.
+func List(text, separator, trim string) *Value {
+	v := &Value{Raw: text}
+	for part := range strings.SplitSeq(text, separator) {
+		v.Parts = append(v.Parts, Part{Text: strings.Trim(part, trim)})
+	}
+	return v
+}
+
+// JSON returns the value that is tree.
+func JSON(tree *jsontree.Value) *Value { return &Value{Raw: tree.String(), JSON: tree} }
 
 // Text returns v as one string: a literal's content, or anything else as written.
 func (v *Value) Text() string {
@@ -145,14 +156,16 @@ func (s *scanner) atQuote() bool { return strings.IndexAny(s.rest(), "\"`") == 0
 func (s *scanner) word() (w Word, err *Error) {
 	w.Offset = s.pos
 	if !s.atQuote() {
-		if w.Key = s.until("="); w.Key == "" {
+		w.Key = s.until("=")
+		if w.Key == "" {
 			return w, &Error{s.pos, "write key=value with no space around the equals sign"}
 		}
 		if s.atEndOfWord() {
 			return w, nil
 		}
-		if s.pos++; s.atEndOfWord() {
-			return w, &Error{w.Offset, fmt.Sprintf(`%s= has no value; write it with no space after the equals sign, or "" for an empty string`, w.Key)}
+		s.pos += len("=")
+		if s.atEndOfWord() {
+			return w, &Error{w.Offset, w.Key + `= has no value; write it with no space after the equals sign, or "" for an empty string`}
 		}
 	}
 	w.Value, err = s.value()
@@ -163,7 +176,8 @@ func (s *scanner) value() (*Value, *Error) {
 	v := &Value{Offset: s.pos}
 	if strings.IndexAny(s.rest(), "[{") == 0 {
 		tree, end, err := jsontree.ParsePrefix(s.rest())
-		if s.pos += end; err == nil && s.atEndOfWord() {
+		s.pos += end
+		if err == nil && s.atEndOfWord() {
 			v.Raw, v.JSON = s.line[v.Offset:s.pos], tree
 			return v, nil
 		}

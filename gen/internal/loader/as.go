@@ -1,14 +1,13 @@
 package loader
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	pathpkg "path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,51 +17,50 @@ import (
 )
 
 // fillAs models a type that has the schema of the one which its as= names.
-func (l *loader) fillAs(out *model.Type, named *types.Named, dir direction, use token.Pos, m typeMarks) {
-	pos := m.flags["as"]
-	scope := &typeScope{loader: l, subject: named, file: m.file, pkg: m.pkg}
-	target, err := scope.parse(m.as)
+func (l *loader) fillAs(out *model.Type, named *types.Named, dir direction, use token.Pos, given typeSettings) {
+	pos := given.flags["as"]
+	scope := &typeScope{subject: named, file: given.file, pkg: given.pkg}
+	target, err := scope.parse(given.as)
 	if err != nil {
-		l.diags.Errorf(pos, "as=%s: %v", m.as, err)
+		l.diags.Errorf(pos, "as=%s: %v", given.as, err)
 		out.Kind = model.Any
 		return
 	}
 	isItself := types.Identical(target, named)
-	out.Kind = ownKind(named, dir)
+	out.Kind = leafKind(named, dir)
 	switch {
 	case isMessage(named):
-		l.diags.Errorf(pos, "as= cannot be said of %s, which protojson converts; choose its fields with only= or omit=", out.Written)
+		l.diags.Errorf(pos, "as= cannot be said of %s, which protojson converts; choose its fields with only= or omit=", out.DisplayName)
 		out.Kind = model.Any
-	case types.IsInterface(named) && dir == outward && types.IsInterface(target):
+	case types.IsInterface(named) && dir == inResults && types.IsInterface(target):
 		out.Kind = model.Any
 	case out.Kind == model.JSON || out.Kind == model.Text:
 		out.Origin = model.Declared
 		if scope.usedParameter {
-			out.Doc = ""
+			out.Doc = "" // the comment of a wrapper such as Optional[T] says nothing of the value
 		}
 		if scope.usedParameter || isItself {
-			out.Origin = model.HandedOver
-			l.modelling(true, func() { l.convert(out, target, isItself, dir, use) })
-		} else {
-			l.convert(out, target, isItself, dir, use)
+			out.Origin = model.ViaEncodingJSON
 		}
+		l.withEncodingJSON(l.viaEncodingJSON || out.Origin == model.ViaEncodingJSON, func() { l.setAs(out, target, isItself, dir, use) })
 		if out.Kind == model.Text && out.As.Types() != model.Leaves[model.Text].Types {
-			l.diags.Errorf(pos, "%s has text methods, so it is a string, and %s is none", out.Written, m.as)
+			l.diags.Errorf(pos, "%s has text methods, so it is a string, and %s is none", out.DisplayName, given.as)
 		}
 	default:
 		// A type such as a lenient integer needs no method to be written as one.
 		l.fill(out, named, dir, use)
-		isAlike := types.Identical(target.Underlying(), named.Underlying()) && ownKind(target, dir) == model.Invalid
+		isAlike := types.Identical(target.Underlying(), named.Underlying()) && leafKind(target, dir) == model.Invalid
 		if !isAlike && !types.IsInterface(named) {
-			l.diags.Errorf(pos, "%s has no %s method to convert it to %s; give it one, or remove as=", out.Written, codecMethod(dir, "JSON"), m.as)
-			out.Kind, out.Fields, out.Why = model.Any, nil, ""
+			l.diags.Errorf(pos, "%s has no %s method to convert it to %s; give it one, or remove as=",
+				out.DisplayName, codecMethod(dir, "JSON"), given.as)
+			out.Kind, out.Fields, out.Problem = model.Any, nil, ""
 		}
 	}
 }
 
-// convert gives out the schema of target, or if that is the type itself, of its fields.
-func (l *loader) convert(out *model.Type, target types.Type, isItself bool, dir direction, use token.Pos) {
-	as := &model.Type{Foreign: out.Foreign, Written: out.Written}
+// setAs gives out the schema of target, or if that is the type itself, of its fields.
+func (l *loader) setAs(out *model.Type, target types.Type, isItself bool, dir direction, use token.Pos) {
+	as := &model.Type{Foreign: out.Foreign, DisplayName: out.DisplayName}
 	if isItself {
 		l.fillByStructure(as, target, dir, use)
 	} else {
@@ -70,88 +68,61 @@ func (l *loader) convert(out *model.Type, target types.Type, isItself bool, dir 
 	}
 	for link := as; link != nil; link = link.Deref().As {
 		if link.Deref() == out {
-			as = &model.Type{Why: "has an as= that leads back to itself"}
+			as = &model.Type{Problem: "has an as= that leads back to itself"}
 			break
 		}
 	}
 	out.As = as
 }
 
-// A typeScope finds the type that the text of an as= means. Export data has no
-// scopes of files, so the type checker cannot be asked.
+// A typeScope evaluates the text of an as=. It looks up each name itself, since the text may
+// name a type parameter of the subject, or a package that no file imports.
 type typeScope struct {
-	*loader
-	subject       *types.Named
-	file          *ast.File
-	pkg           *types.Package
+	subject *types.Named // the type that has the as=
+	file    *ast.File    // where the as= stands
+	pkg     *types.Package
+	// usedParameter is set once a type parameter has been looked up.
 	usedParameter bool
 }
 
-var errNoType = errors.New("write a type, such as string, []int, time.Time or a type parameter")
+// typeNames matches Name and pkg.Name in the text of a type.
+var typeNames = regexp.MustCompile(`[\pL\pN_]+(\.[\pL\pN_]+)?`)
 
+// parse has go/types evaluate text, in a package that holds just the names in it.
 func (s *typeScope) parse(text string) (types.Type, error) {
-	expr, err := parser.ParseExpr(text)
-	if err != nil {
-		return nil, errNoType
-	}
-	t, err := s.resolve(expr)
-	if err == nil && t == s.subject.Origin() {
-		return s.subject, nil
-	}
-	if named, ok := t.(*types.Named); ok && named.TypeParams().Len() > named.TypeArgs().Len() {
-		return nil, fmt.Errorf("%s needs type arguments", named.Obj().Name())
-	}
-	return t, err
-}
-
-func (s *typeScope) resolve(expr ast.Expr) (types.Type, error) {
-	switch expr := ast.Unparen(expr).(type) {
-	case *ast.Ident:
-		return s.identifier(expr.Name)
-	case *ast.SelectorExpr:
-		return s.qualified(types.ExprString(expr.X), expr.Sel.Name)
-	case *ast.StarExpr:
-		elem, err := s.resolve(expr.X)
-		return types.NewPointer(elem), err
-	case *ast.ArrayType:
-		elem, err := s.resolve(expr.Elt)
-		if expr.Len == nil {
-			return types.NewSlice(elem), err
+	scratch := types.NewPackage("scratch", "scratch")
+	for _, name := range typeNames.FindAllString(text, -1) {
+		identifier := strings.ReplaceAll(name, ".", "_")
+		if !token.IsIdentifier(identifier) {
+			continue // map, or the length of an array
 		}
-		length, notNumber := strconv.ParseInt(types.ExprString(expr.Len), 0, 64)
-		if notNumber != nil {
-			return nil, errors.New("write an array's length as a number")
-		}
-		return types.NewArray(elem, length), err
-	case *ast.MapType:
-		key, keyErr := s.resolve(expr.Key)
-		value, valueErr := s.resolve(expr.Value)
-		return types.NewMap(key, value), cmp.Or(keyErr, valueErr)
-	case *ast.IndexExpr:
-		return s.instance(expr.X, expr.Index)
-	case *ast.IndexListExpr:
-		return s.instance(expr.X, expr.Indices...)
-	}
-	return nil, errNoType
-}
-
-func (s *typeScope) instance(generic ast.Expr, arguments ...ast.Expr) (types.Type, error) {
-	resolved := make([]types.Type, 1+len(arguments))
-	for i, expr := range slices.Concat([]ast.Expr{generic}, arguments) {
-		t, err := s.resolve(expr)
+		t, err := s.lookup(name)
 		if err != nil {
 			return nil, err
 		}
-		resolved[i] = t
+		scratch.Scope().Insert(types.NewTypeName(token.NoPos, nil, identifier, t))
 	}
-	if named, ok := resolved[0].(*types.Named); !ok || named.TypeParams().Len() != len(arguments) {
-		return nil, fmt.Errorf("%s does not take %d type arguments", types.ExprString(generic), len(arguments))
+	result, err := types.Eval(token.NewFileSet(), scratch, token.NoPos, strings.ReplaceAll(text, ".", "_"))
+	if wrong, ok := errors.AsType[types.Error](err); ok {
+		return nil, errors.New(wrong.Msg)
 	}
-	return types.Instantiate(nil, resolved[0], resolved[1:], true)
+	if err != nil || !result.IsType() {
+		return nil, errors.New("write a type, such as string, []int, time.Time or a type parameter")
+	}
+	if result.Type == s.subject.Origin() {
+		return s.subject, nil
+	}
+	if named, ok := result.Type.(*types.Named); ok && named.TypeParams().Len() > named.TypeArgs().Len() {
+		return nil, fmt.Errorf("%s needs type arguments", named.Obj().Name())
+	}
+	return result.Type, nil
 }
 
-func (s *typeScope) identifier(name string) (types.Type, error) {
-	choices := slices.Concat(s.pkg.Scope().Names(), types.Universe.Names())
+// lookup finds the type that Name or pkg.Name means.
+func (s *typeScope) lookup(name string) (types.Type, error) {
+	if qualifier, name, ok := strings.Cut(name, "."); ok {
+		return s.qualified(qualifier, name)
+	}
 	for i, parameter := range slices.Collect(s.subject.TypeParams().TypeParams()) {
 		if parameter.Obj().Name() == name {
 			s.usedParameter = true
@@ -163,20 +134,22 @@ func (s *typeScope) identifier(name string) (types.Type, error) {
 			return obj.Type(), nil
 		}
 	}
+	choices := slices.Concat(s.pkg.Scope().Names(), types.Universe.Names())
 	return nil, fmt.Errorf("there is no type %s%s", name, suggest.Hint(name, choices))
 }
 
 func (s *typeScope) qualified(qualifier, name string) (types.Type, error) {
-	packages := append([]*types.Package{importedAs(qualifier, s.file, s.pkg)}, s.below(qualifier)...)
-	for _, pkg := range packages {
-		if pkg == nil {
+	imported := importedAs(qualifier, s.file, s.pkg)
+	// After the file's own import come the subject's package, and those that other files import.
+	for _, pkg := range slices.Concat([]*types.Package{imported, s.subject.Obj().Pkg()}, s.pkg.Imports()) {
+		if pkg == nil || pkg != imported && pkg.Name() != qualifier {
 			continue
 		}
 		if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok {
 			return obj.Type(), nil
 		}
 	}
-	// An import that only a comment uses does not compile, so these need none.
+	// Go refuses an import that only a comment uses, so types such as time.Time need none.
 	for _, leaf := range model.Leaves {
 		for _, known := range leaf.GoTypes {
 			if path, ok := strings.CutSuffix(known, "."+name); ok && pathpkg.Base(path) == qualifier {
@@ -186,13 +159,6 @@ func (s *typeScope) qualified(qualifier, name string) (types.Type, error) {
 		}
 	}
 	return nil, fmt.Errorf("there is no type %s.%s in the packages that this file imports", qualifier, name)
-}
-
-// below returns the packages of a name among the subject's own, and those that other files import.
-func (s *typeScope) below(name string) []*types.Package {
-	own := s.subject.Obj().Pkg()
-	all := slices.Concat([]*types.Package{own}, s.pkg.Imports())
-	return slices.DeleteFunc(all, func(pkg *types.Package) bool { return pkg.Name() != name })
 }
 
 // importedAs returns the package that has a name in a file of pkg, or nil.

@@ -22,7 +22,7 @@ func (d decl) description(dir direction) string {
 	switch {
 	case !d.foreign:
 		return text
-	case dir == inward:
+	case dir == inArguments:
 		return summary.Argument(text)
 	}
 	return summary.Result(text)
@@ -30,7 +30,7 @@ func (d decl) description(dir direction) string {
 
 // constantDescription returns what a model is told of an enum's value.
 func (d decl) constantDescription() string {
-	text := d.description(outward)
+	text := d.description(inResults)
 	if !d.foreign {
 		return text
 	}
@@ -69,8 +69,8 @@ func (d decl) hasLine(text string) bool {
 	return slices.ContainsFunc(lines, func(line string) bool { return strings.TrimSpace(line) == text })
 }
 
-// A listed is one name of a parameter or result list, and the comments that go with it.
-type listed struct {
+// A signatureName is the name of a parameter or a result in a signature, with its comments.
+type signatureName struct {
 	decl
 	name string
 	// end is that of its type, if it is the last name before it.
@@ -78,16 +78,16 @@ type listed struct {
 	field *ast.Field
 }
 
-// listComments returns the names of a signature's list, each with the comments
+// signatureNames returns the names of a signature's list, each with the comments
 // above it and beside it. go/parser attaches none there.
-func (l *loader) listComments(list *ast.FieldList) []*listed {
+func (l *loader) signatureNames(list *ast.FieldList) []*signatureName {
 	if list == nil || !list.Opening.IsValid() {
 		return nil
 	}
-	var names []*listed
+	var names []*signatureName
 	for _, field := range list.List {
 		for i, name := range field.Names {
-			n := &listed{decl: decl{pos: name.Pos()}, name: name.Name, end: name.End(), field: field}
+			n := &signatureName{decl: decl{pos: name.Pos()}, name: name.Name, end: name.End(), field: field}
 			if i == len(field.Names)-1 {
 				n.end = field.End()
 			}
@@ -95,15 +95,15 @@ func (l *loader) listComments(list *ast.FieldList) []*listed {
 		}
 	}
 	for _, group := range l.commentsWithin(list) {
-		l.attach(group, names)
+		l.attachComment(group, names)
 	}
 	return names
 }
 
-// attach gives a comment to the name before it on its line, or else to the one that follows it closely.
-func (l *loader) attach(group *ast.CommentGroup, names []*listed) {
+// attachComment gives a comment to the name before it on its line, or else to the one that follows it closely.
+func (l *loader) attachComment(group *ast.CommentGroup, names []*signatureName) {
 	row := func(pos token.Pos) int { return l.Fset.PositionFor(pos, false).Line }
-	var before, after *listed
+	var before, after *signatureName
 	for _, n := range names {
 		if n.pos < group.Pos() {
 			before = n
@@ -111,29 +111,30 @@ func (l *loader) attach(group *ast.CommentGroup, names []*listed) {
 			after = n
 		}
 	}
-	trails := before != nil && row(before.end) == row(group.Pos())
+	isTrailing := before != nil && row(before.end) == row(group.Pos())
 	// In "a int, /* text */ b int" a comma and a space come between.
-	if trails && after != nil && row(after.pos) == row(group.End()) {
-		trails = group.Pos() <= before.end+1
+	if isTrailing && after != nil && row(after.pos) == row(group.End()) {
+		isTrailing = group.Pos() <= before.end+1
 	}
-	insideType := before != nil && row(before.pos) != row(before.end) && group.Pos() < before.end
+	if before != nil && row(before.pos) != row(before.end) && group.Pos() < before.end {
+		return // it is inside a type of several lines, such as a struct
+	}
 	for _, n := range names {
 		switch {
-		case insideType:
-		case trails && n.isWith(before, row) && n.pos <= before.pos && n.comment == nil:
+		case isTrailing && n.isDeclaredWith(before, row) && n.pos <= before.pos && n.comment == nil:
 			n.comment = group
-		case !trails && after != nil && n.isWith(after, row) && n.pos >= after.pos && row(after.pos)-row(group.End()) <= 1:
+		case !isTrailing && after != nil && n.isDeclaredWith(after, row) && n.pos >= after.pos && row(after.pos)-row(group.End()) <= 1:
 			n.doc = group
 		}
 	}
 }
 
-// isWith reports whether n and other share a type and a line, as in "x, y int".
-func (n *listed) isWith(other *listed, row func(token.Pos) int) bool {
+// isDeclaredWith reports whether n and other share a type and a line, as in "x, y int".
+func (n *signatureName) isDeclaredWith(other *signatureName, row func(token.Pos) int) bool {
 	return n.field == other.field && row(n.pos) == row(other.pos)
 }
 
-// commentsWithin returns the comments between a list's parentheses, less one beside the first, which is about no name.
+// commentsWithin returns the comments between a list's parentheses, less a // comment right after the opening one.
 func (l *loader) commentsWithin(list *ast.FieldList) (groups []*ast.CommentGroup) {
 	opening := l.position(list.Opening)
 	for _, src := range l.sources {

@@ -20,7 +20,7 @@ func editStructs(t *model.Type, change func(st *model.Type)) *model.Type {
 		case depth == maxNesting: // a list of itself
 			return t
 		case t.Kind == model.Struct:
-			edited.Fields, edited.LeftOut = copies(t.Fields), copies(t.LeftOut)
+			edited.Fields, edited.LeftOut = copyFields(t.Fields), copyFields(t.LeftOut)
 			change(&edited)
 			return &edited
 		case t.Kind == model.Union:
@@ -45,7 +45,7 @@ func editStructs(t *model.Type, change func(st *model.Type)) *model.Type {
 	return edit(t, 0)
 }
 
-func copies(fields []*model.Field) []*model.Field {
+func copyFields(fields []*model.Field) []*model.Field {
 	out := make([]*model.Field, len(fields))
 	for i, f := range fields {
 		copied := *f
@@ -57,59 +57,62 @@ func copies(fields []*model.Field) []*model.Field {
 // editAt returns a copy of t in which change has edited the fields at a path.
 func (l *loader) editAt(t *model.Type, p path, change func(owner *model.Type, f *model.Field)) *model.Type {
 	edited := editStructs(t, func(st *model.Type) {
-		fields, rest := lookup(st, p.steps)
+		fields, rest := matchFields(st, p.steps)
 		if len(fields) == 0 {
-			l.missIn(st, p)
+			l.recordNoField(st, p)
 		}
 		for _, f := range fields {
 			if len(rest) > 0 {
 				f.Type = l.editAt(f.Type, path{p.text, p.pos, rest}, change)
 			} else {
-				l.lookups.found[p.pos] = true
+				l.pathLog.found[p.pos] = true
 				change(st, f)
 			}
 		}
 	})
 	if edited == t {
-		l.miss(p, noFields(t, p), nil)
+		l.recordMiss(p, noFieldsMessage(t, p), nil)
 	}
 	return edited
 }
 
-func noFields(t *model.Type, p path) string {
+// noFieldsMessage returns the message for a path that goes on into t, which has no fields.
+func noFieldsMessage(t *model.Type, p path) string {
 	message := fmt.Sprintf("there is no field %q, as the value before it has none", p.steps[0])
 	for t.Elem != nil && t.Elem != t && t.Name == "" {
 		t = t.Elem
 	}
 	if t.Kind == model.JSON && t.As == nil {
-		message += fmt.Sprintf("; if the JSON methods of %s write its fields, say so with //toolgen:type %[1]s as=%[1]s", t.Written)
+		message += fmt.Sprintf("; if the JSON methods of %s write its fields, say so with //toolgen:type %[1]s as=%[1]s", t.DisplayName)
 	}
 	return message
 }
 
-// markAt returns a copy of t in which the directives of a path apply to its field, but for only= and omit=.
-func (l *loader) markAt(t *model.Type, p path, m marks) *model.Type {
+// applySettingsAt returns a copy of t in which the directives of a path apply to its field, but for only= and omit=.
+func (l *loader) applySettingsAt(t *model.Type, p path, given settings) *model.Type {
 	return l.editAt(t, p, func(owner *model.Type, f *model.Field) {
-		if len(m.keywords) > 0 {
+		if len(given.keywords) > 0 {
 			f.Label, f.Marked = p.text, p.pos
 		}
-		l.mark(f, m)
-		switch at := slices.Index(owner.LeftOut, f); {
-		case at < 0:
-		case f.Hidden && m.has("name"):
-			f.Hidden, f.Absence, f.Renamed = false, "", true
-			owner.Fields, owner.LeftOut = append(owner.Fields, f), slices.Delete(owner.LeftOut, at, at+1)
+		l.applySettings(f, given)
+		at := slices.Index(owner.LeftOut, f)
+		switch {
+		case at < 0: // it is in the JSON
+		case f.Hidden && given.has("name"):
+			f.Hidden, f.WhyLeftOut, f.Renamed = false, "", true
+			owner.Fields = append(owner.Fields, f)
+			owner.LeftOut = slices.Delete(owner.LeftOut, at, at+1)
 			for _, rival := range owner.LeftOut {
 				if rival.Hidden && rival.GoName == f.GoName {
-					rival.Absence = "" // the author has chosen
+					rival.WhyLeftOut = "" // the author has chosen
 				}
 			}
 		case f.Hidden:
 			l.diags.Errorf(p.pos, "%s is hidden by another field of its name; bring it back with name=KEY", goPath(f))
 		default:
-			l.diags.Errorf(p.pos, "%s is left out, as it %s", f.GoName, f.Absence)
+			l.diags.Errorf(p.pos, "%s is left out, as it %s", f.GoName, f.WhyLeftOut)
 		}
-		if m.has("name") || m.has("open") {
+		if given.has("name") || given.has("open") {
 			l.checkRenamed(owner, f, p.pos)
 		}
 	})
@@ -123,31 +126,32 @@ func (l *loader) checkRenamed(owner *model.Type, f *model.Field, pos token.Posit
 	l.checkFields(append(others, &at))
 }
 
-// trimmed returns a copy of t with the fields that only= lists, less those that omit= lists.
-func (l *loader) trimmed(t *model.Type, m marks) *model.Type {
-	if m.only != nil {
-		t = l.trim(t, m.only, true)
+// applyOnlyAndOmit returns a copy of t with the fields that only= lists, less those that omit= lists.
+func (l *loader) applyOnlyAndOmit(t *model.Type, given settings) *model.Type {
+	if given.only != nil {
+		t = l.trim(t, given.only, true)
 	}
-	if m.omit != nil {
-		t = l.trim(t, m.omit, false)
+	if given.omit != nil {
+		t = l.trim(t, given.omit, false)
 	}
 	return t
 }
 
-// trim keeps, or takes away, just the fields at the paths.
+// trim returns a copy of t with just the fields at the paths if keep is set, and otherwise without them.
 func (l *loader) trim(t *model.Type, paths []path, keep bool) *model.Type {
 	edited := editStructs(t, func(st *model.Type) {
-		whole, inner := map[*model.Field]bool{}, map[*model.Field][]path{}
+		whole := map[*model.Field]bool{}   // the fields at which a path ends
+		inner := map[*model.Field][]path{} // the rest of the paths that go on into a field
 		for _, p := range paths {
-			fields, rest := lookup(st, p.steps)
+			fields, rest := matchFields(st, p.steps)
 			if len(fields) == 0 {
-				l.missIn(st, p)
+				l.recordNoField(st, p)
 			}
 			for _, f := range fields {
 				if len(rest) > 0 {
 					inner[f] = append(inner[f], path{p.text, p.pos, rest})
 				} else {
-					whole[f], l.lookups.found[p.pos] = true, true
+					whole[f], l.pathLog.found[p.pos] = true, true
 				}
 			}
 		}
@@ -155,62 +159,67 @@ func (l *loader) trim(t *model.Type, paths []path, keep bool) *model.Type {
 			if inner[f] == nil {
 				continue
 			}
-			if part := l.trim(f.Type, inner[f], keep); !whole[f] {
+			part := l.trim(f.Type, inner[f], keep) // even for a whole field, to report a wrong path
+			if !whole[f] {
 				f.Type = part
 			}
 		}
-		goes := func(f *model.Field) bool {
+		isRemoved := func(f *model.Field) bool {
 			if keep {
 				return !whole[f] && inner[f] == nil
 			}
 			return whole[f]
 		}
 		for _, f := range st.Fields {
-			if goes(f) && f.Marked.IsValid() {
+			if isRemoved(f) && f.Marked.IsValid() {
 				l.diags.Warnf(f.Marked, "this line has no effect, as only= or omit= takes %s away", f.GoName)
 			}
 		}
-		st.Fields, st.Trimmed = slices.DeleteFunc(st.Fields, goes), true
+		st.Fields = slices.DeleteFunc(st.Fields, isRemoved)
+		st.Trimmed = true
 		for _, f := range st.LeftOut {
-			if keep && f.HoldsHTTP && inner[f] != nil && !whole[f] {
-				st.Fields = append(st.Fields, f) // the author has chosen what to send of it
-			} else if !goes(f) {
-				continue
+			partsAreChosen := keep && f.HoldsHTTP && inner[f] != nil && !whole[f]
+			if partsAreChosen {
+				st.Fields = append(st.Fields, f)
 			}
-			f.Absence = ""
+			if partsAreChosen || isRemoved(f) {
+				f.WhyLeftOut = "" // no warning, as the author has decided
+			}
 		}
 	})
 	if edited != t {
 		return edited
 	}
 	for _, p := range paths {
-		// Such a value would go out whole, so no other method can make up for it.
+		// A value that can be anything would go out untrimmed. That is a mistake even if the path fits another exposed method.
 		if t.Reaches(func(t *model.Type) bool { return t.Types() == schema.Any }) {
-			l.diags.Errorf(p.pos, "%s", noFields(t, p))
+			l.diags.Errorf(p.pos, "%s", noFieldsMessage(t, p))
 		} else {
-			l.miss(p, noFields(t, p), nil)
+			l.recordMiss(p, noFieldsMessage(t, p), nil)
 		}
 	}
 	return t
 }
 
-// pathMarks is what directives say of the field at a path.
-type pathMarks struct {
+// pathSettings is what directives say of the field at a path.
+type pathSettings struct {
 	path
-	marks
+	settings
 }
 
-// applyPaths edits the parameters or results that root says each path starts in. Names
-// are given before anything is trimmed, so that only= and omit= can use them.
-func (l *loader) applyPaths(all []pathMarks, root func(path) (*model.Field, path)) {
+// applyPaths applies the directives that start with a path. root finds the parameter or result in which
+// a path starts, and the rest of it. Names are given first, so that only= and omit= can use them.
+func (l *loader) applyPaths(all []pathSettings, root func(path) (*model.Field, path)) {
 	for _, at := range all {
 		if f, rest := root(at.path); f != nil {
-			f.Type = l.markAt(f.Type, rest, at.marks)
+			f.Type = l.applySettingsAt(f.Type, rest, at.settings)
 		}
 	}
 	for _, at := range all {
 		if f, rest := root(at.path); f != nil && (at.only != nil || at.omit != nil) {
-			f.Type = l.editAt(f.Type, rest, func(_ *model.Type, field *model.Field) { field.Type = l.trimmed(field.Type, at.marks) })
+			f.Type = l.editAt(f.Type, rest, func(_ *model.Type, field *model.Field) {
+				field.Type = l.applyOnlyAndOmit(field.Type, at.settings)
+			})
 		}
 	}
 }

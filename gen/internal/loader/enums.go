@@ -7,25 +7,27 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// enum gives a named type its constants as values: where a directive says so, and for a string.
-func (l *loader) enum(out *model.Type, named *types.Named, dir direction, m marks, marked bool) {
+// fillEnum gives a named type its constants as values, if a directive says so or it is a string.
+// hasEnumMarker is set if its comment has +enum.
+func (l *loader) fillEnum(out *model.Type, named *types.Named, dir direction, given settings, hasEnumMarker bool) {
 	if _, isBasic := named.Underlying().(*types.Basic); isBasic {
 		l.constantsOf[out.ID] = named
 	}
 	d := l.declOf(named.Obj())
 	var stated []model.Keyword
-	for _, ln := range l.lines("enum", d.doc, d.comment) {
+	for _, ln := range l.directives("enum", d) {
 		if len(ln.Words) > 0 {
 			l.diags.Errorf(ln.at(ln.Words[0].Offset), "//toolgen:enum takes nothing: the type's constants are its values")
 		}
 		stated = append(stated, model.Keyword{Name: "enum", Pos: ln.start})
 	}
-	stated = append(stated, m.enums...)
+	stated = append(stated, given.enums...)
 	if len(stated) > 0 {
 		last := stated[len(stated)-1]
 		if why := l.setEnum(out, last); why != "" {
@@ -34,33 +36,34 @@ func (l *loader) enum(out *model.Type, named *types.Named, dir direction, m mark
 		return
 	}
 	// A string with a method to read it is most often an enum that checks itself.
-	hasReader := dir == inward && out.As == nil && (out.Kind == model.JSON || out.Kind == model.Text) && named.Underlying() == types.Typ[types.String]
+	hasMethods := out.Kind == model.JSON || out.Kind == model.Text
+	hasReader := dir == inArguments && out.As == nil && hasMethods && named.Underlying() == types.Typ[types.String]
 	if out.Kind != model.String && !hasReader {
 		return
 	}
 	constants := l.constants(named)
 	// One constant is more likely a default than the only value.
-	if len(constants) < 2 && (len(constants) == 0 || !marked && !out.Foreign) {
+	if len(constants) < 2 && (len(constants) == 0 || !hasEnumMarker && !out.Foreign) {
 		return
 	}
 	out.Enum = constants
 	// A marker may list values that have no constant.
 	listsOthers := slices.ContainsFunc(out.Keywords, func(k model.Keyword) bool {
-		return k.Name == "enum" && !slices.ContainsFunc(m.keywords, func(stated model.Keyword) bool { return stated.Pos == k.Pos })
+		return k.Name == "enum" && !slices.ContainsFunc(given.keywords, func(stated model.Keyword) bool { return stated.Pos == k.Pos })
 	})
-	out.OpenEnum = dir == outward || out.Foreign && !marked || listsOthers || hasReader
+	out.OpenEnum = dir == inResults || out.Foreign && !hasEnumMarker || listsOthers || hasReader
 }
 
 // setEnum makes t's constants its only values, or by openEnum its known ones. It says why it cannot.
 func (l *loader) setEnum(t *model.Type, k model.Keyword) (why string) {
 	named := l.constantsOf[t.ID]
-	name := cmp.Or(t.Written, "its type")
+	name := cmp.Or(t.DisplayName, "its type")
 	switch {
 	case k.Within != nil:
 		return "say " + k.Name + " of the elements' own type"
 	case t.Kind == model.NamedEnum:
 		return name + " takes the names that protojson does, and no others; list some of them with enum=A,B"
-	case named != nil && (t.Kind == model.Text || t.Kind == model.JSON) && !writtenAsItIs(named):
+	case named != nil && (t.Kind == model.Text || t.Kind == model.JSON) && !isPlainString(named):
 		return name + " is spelled by its own methods, so its constants are not its values; list them with //toolgen:type enum=a,b"
 	case named == nil || len(l.constants(named)) == 0:
 		return name + " has no constants to be its values; in another package, only exported ones count"
@@ -70,14 +73,15 @@ func (l *loader) setEnum(t *model.Type, k model.Keyword) (why string) {
 	return ""
 }
 
-// markEnum applies a bare enum, or openEnum, to one use of a type.
-func (l *loader) markEnum(f *model.Field, k model.Keyword) {
-	levels, why := len(k.Within), k.Name+" is for a type with constants, and that of "+cmp.Or(f.GoName, "the result")+" has none"
+// applyEnum applies a bare enum, or openEnum, to one use of a type.
+func (l *loader) applyEnum(f *model.Field, k model.Keyword) {
+	levels := len(k.Within)
+	why := k.Name + " is for a type with constants, and that of " + cmp.Or(f.GoName, "the result") + " has none"
 	if elem := f.Type.Shape().Elem; levels == 0 && elem != nil && elem.Shape().Enum != nil {
 		why += "; for its elements, write items." + k.Name + " or values." + k.Name
 	}
 	k.Within = nil
-	f.Type = retype(f.Type, levels, func(t *model.Type) bool {
+	f.Type = editElement(f.Type, levels, func(t *model.Type) bool {
 		if l.constantsOf[t.ID] == nil {
 			return false
 		}
@@ -89,14 +93,14 @@ func (l *loader) markEnum(f *model.Field, k model.Keyword) {
 	}
 }
 
-// yieldToTags lets a tag that lists values prevail over an enum that was only inferred.
-func yieldToTags(f *model.Field) {
+// openEnumUnderTags lets a tag that lists values prevail over an enum that was only inferred.
+func openEnumUnderTags(f *model.Field) {
 	for _, k := range f.Keywords {
 		if k.Name != "enum" {
 			continue
 		}
-		f.Type = retype(f.Type, len(k.Within), func(t *model.Type) bool {
-			if t.Kind != model.String || t.Enum == nil || t.OpenEnum || t.StatedEnum {
+		f.Type = editElement(f.Type, len(k.Within), func(t *model.Type) bool {
+			if t.Kind != model.String || !t.IsClosedEnum() || t.StatedEnum {
 				return false
 			}
 			t.OpenEnum = true
@@ -105,9 +109,9 @@ func yieldToTags(f *model.Field) {
 	}
 }
 
-// writtenAsItIs reports whether t is a string that has at most a method to read it.
-func writtenAsItIs(t types.Type) bool {
-	return t.Underlying() == types.Typ[types.String] && ownKind(t, outward) == model.Invalid
+// isPlainString reports whether t is a string that has at most a method to read it.
+func isPlainString(t types.Type) bool {
+	return t.Underlying() == types.Typ[types.String] && leafKind(t, inResults) == model.Invalid
 }
 
 // constantsOfType returns the constants of just this type, and not of another instance of its generic.
@@ -122,6 +126,7 @@ func (l *loader) constantsOfType(named *types.Named) []types.Object {
 	return slices.DeleteFunc(slices.Clone(all), func(c types.Object) bool { return !types.Identical(c.Type(), named) })
 }
 
+// constants returns the values of an enum, in the order of the source.
 func (l *loader) constants(named *types.Named) (constants []model.Constant) {
 	typed := l.constantsOfType(named)
 	seen := map[string]bool{}
@@ -141,7 +146,8 @@ func (l *loader) constants(named *types.Named) (constants []model.Constant) {
 }
 
 func valueOf(c *types.Const, of *types.Basic) *jsontree.Value {
-	switch v := c.Val(); v.Kind() {
+	v := c.Val()
+	switch v.Kind() {
 	case constant.String:
 		return jsontree.NewString(constant.StringVal(v))
 	case constant.Bool:
@@ -174,7 +180,8 @@ func (l *loader) untypedAmong(typed []types.Object, named *types.Named) (untyped
 			}
 			untyped = append(untyped, obj)
 			if d.editable {
-				const format = "%s has no type, but is taken as a value of %s, in whose block it stands; write %[1]s %[2]s = …, or move it out of the block"
+				const format = "%s has no type, but is taken as a value of %s, in whose block it stands; " +
+					"write %[1]s %[2]s = …, or move it out of the block"
 				l.diags.Warnf(l.position(l.declOf(obj).pos), format, obj.Name(), named.Obj().Name())
 			}
 		}
@@ -201,16 +208,12 @@ func sameKind(obj, typed types.Object) bool {
 
 // namedAlike reports whether obj is exported as the others are, and has the first or last word that they all share.
 func namedAlike(obj types.Object, others []types.Object) bool {
-	words := func(obj types.Object) (first, last string) {
-		all := append(model.Words(obj.Name()), "")
-		return all[0], all[max(len(all)-2, 0)]
+	words := strings.Split(model.SnakeCase(others[0].Name()), "_")
+	lacksFirst := func(o types.Object) bool { return !strings.HasPrefix(model.SnakeCase(o.Name())+"_", words[0]+"_") }
+	lacksLast := func(o types.Object) bool {
+		return !strings.HasSuffix("_"+model.SnakeCase(o.Name()), "_"+words[len(words)-1])
 	}
-	first, last := words(others[0])
-	sharedFirst, sharedLast := true, true
-	for _, other := range others {
-		f, l := words(other)
-		sharedFirst, sharedLast = sharedFirst && f == first, sharedLast && l == last
-	}
-	f, l := words(obj)
-	return obj.Exported() == others[0].Exported() && (!sharedFirst || f == first) && (!sharedLast || l == last)
+	differsInFirst := lacksFirst(obj) && !slices.ContainsFunc(others, lacksFirst)
+	differsInLast := lacksLast(obj) && !slices.ContainsFunc(others, lacksLast)
+	return obj.Exported() == others[0].Exported() && !differsInFirst && !differsInLast
 }

@@ -41,8 +41,8 @@ type client struct {
 // exposeFields makes tools of the methods that //toolgen:expose names in a declaration.
 func (l *loader) exposeFields(top *ast.GenDecl) {
 	eachDecl(&ast.File{Decls: []ast.Decl{top}}, func(name *ast.Ident, d decl) {
-		lines := l.lines("expose", d.doc, d.comment)
-		if _, isField := d.node.(*ast.Field); !isField || lines == nil {
+		lines := l.directives("expose", d)
+		if _, isField := d.node.(*ast.Field); !isField || len(lines) == 0 {
 			return
 		}
 		c, why := l.clientOf(top, name)
@@ -50,7 +50,7 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 			l.diags.Errorf(lines[0].start, "the methods of %s cannot be exposed: %s", name.Name, why)
 			return
 		}
-		exposures := l.exposures(d)
+		exposures := l.readExposures(d)
 		for _, e := range exposures {
 			for _, m := range slices.Concat(e.methods, e.except) {
 				c.named[m.name] = true
@@ -72,8 +72,7 @@ func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why stri
 		}
 	}
 	if c.owner != nil {
-		obj, index, _ := types.LookupFieldOrMethod(c.owner, true, l.Types, name.Name)
-		if v, ok := obj.(*types.Var); ok && len(index) == 1 && v.Pos() == name.Pos() {
+		if v, ok := directMember(c.owner, l.Types, name.Name).(*types.Var); ok && v.Pos() == name.Pos() {
 			c.field = v
 		}
 	}
@@ -83,9 +82,9 @@ func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why stri
 	case c.owner.TypeParams().Len() > 0:
 		return c, "its struct is generic"
 	case pointee(c.field.Type()).Underlying() == types.Typ[types.Invalid]:
-		return c, "it " + l.broken(name.Pos())
+		return c, "it " + l.compileError(name.Pos())
 	}
-	l.uses(c.owner.Obj())
+	l.recordUse(c.owner.Obj())
 	c.named = map[string]bool{}
 	for _, selection := range typeutil.IntuitiveMethodSet(c.field.Type(), nil) {
 		if method := selection.Obj().(*types.Func); l.canSee(method) {
@@ -93,22 +92,18 @@ func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why stri
 		}
 	}
 	if c.methods == nil {
-		return c, l.describe(c.field.Type()) + " has none"
+		return c, l.typeString(c.field.Type()) + " has none"
 	}
 	return c, ""
 }
 
-// exposures reads the lines above a field, in which each param, result and example
+// readExposures reads the lines above a field, in which each param, result and example
 // line belongs to the //toolgen:expose before it.
-func (l *loader) exposures(d decl) (all []*exposure) {
+func (l *loader) readExposures(d decl) (all []*exposure) {
 	current := &exposure{} // takes the lines that stand above the first one
-	for _, c := range comments(d.doc, d.comment) {
-		if !strings.HasPrefix(c.Text, directive.Prefix) {
-			continue
-		}
-		ln := l.line(c)
+	for _, ln := range l.allDirectives(d.doc, d.comment) {
 		if ln.Verb == "expose" {
-			current = l.exposure(ln)
+			current = l.readExposure(ln)
 			all = append(all, current)
 			continue
 		}
@@ -128,26 +123,31 @@ func (e *exposure) hasSeveralMethods() bool {
 	return len(e.methods) > 1 || len(e.methods) == 1 && e.methods[0].name == "*"
 }
 
-func (l *loader) exposure(ln line) *exposure {
+// readExposure reads one //toolgen:expose line.
+func (l *loader) readExposure(ln line) *exposure {
 	e := &exposure{options: ln}
 	// The list goes on after a comma, even across a space.
-	for goesOn := true; goesOn && len(e.options.Words) > 0 && e.options.Words[0].Value == nil; {
-		w := e.options.Words[0]
-		e.options.Words, goesOn = e.options.Words[1:], strings.HasSuffix(w.Key, ",")
+	for i, w := range ln.Words {
+		if w.Value != nil || i > 0 && !strings.HasSuffix(ln.Words[i-1].Key, ",") {
+			break
+		}
 		e.methods = append(e.methods, mentionsIn(ln, w.Key, w.Offset)...)
+		e.options.Words = ln.Words[i+1:]
 	}
 	if e.methods == nil {
 		l.diags.Errorf(ln.start, "//toolgen:expose must start with the names of methods, as in Get,List, or with *")
 	}
 	all := slices.ContainsFunc(e.methods, func(m mention) bool { return m.name == "*" })
 	for _, w := range e.options.Words {
-		switch pos := ln.at(w.Offset); {
+		pos := ln.at(w.Offset)
+		switch {
 		case w.Key == "except" && !all:
 			l.diags.Errorf(pos, "except is for *")
-		case w.Key == "except" && l.text(w, pos) != "":
+		case w.Key == "except" && l.textValue(w, pos) != "":
 			e.except = mentionsIn(ln, w.Value.Raw, w.Value.Offset)
 		case all && (w.Key == "readOnly" || w.Key == "idempotent"):
-			l.diags.Errorf(pos, "* takes methods that change things too, now or after an upgrade; name the ones that are %s on a line of their own", w.Key)
+			l.diags.Errorf(pos, "* takes methods that change things too, now or after an upgrade; "+
+				"name the ones that are %s on a line of their own", w.Key)
 		case e.hasSeveralMethods() && (w.Key == "name" || w.Key == ""):
 			l.diags.Errorf(pos, "several tools cannot have one name; use prefix=, or give the method a line of its own")
 			e.methods = nil
@@ -168,23 +168,26 @@ func mentionsIn(ln line, list string, offset int) (mentions []mention) {
 	return mentions
 }
 
+// expose makes the tools of one //toolgen:expose line.
 func (l *loader) expose(c client, e *exposure) {
 	var names []string
 	for _, method := range c.methods {
 		names = append(names, method.Name())
 	}
 	for _, m := range slices.Concat(e.methods, e.except) {
-		switch at := slices.Index(names, m.name); {
+		at := slices.Index(names, m.name)
+		switch {
 		case m.name == "*":
 			l.exposeAll(c, e, m.pos)
 		case at < 0:
-			l.diags.Misspelt(m.pos, fmt.Sprintf("%s has no method %s", l.describe(c.field.Type()), m.name), m.name, names)
+			l.diags.Misspelt(m.pos, fmt.Sprintf("%s has no method %s", l.typeString(c.field.Type()), m.name), m.name, names)
 		case !slices.Contains(e.except, m):
 			fn := l.exposedFunction(c, e, c.methods[at], m.pos)
 			if supplyDescription(c, fn) {
-				l.diags.Warnf(fn.Pos, "%s has no comment, so a model is told only its name; give it a line of its own with description=\"…\"", fn.Func)
+				l.diags.Warnf(fn.Pos, "%s has no comment, so a model is told only its name; "+
+					"give it a line of its own with description=\"…\"", fn.Func)
 			}
-			l.accept(fn)
+			l.addTool(fn)
 		}
 	}
 	l.reportMisses()
@@ -192,7 +195,8 @@ func (l *loader) expose(c client, e *exposure) {
 
 // exposeAll takes each exported method that can be a tool, and warns of the others.
 func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
-	var undescribed, skipped, reasons []string
+	var undescribed, skipped []string
+	var firstReason string
 	for _, method := range c.methods {
 		if !method.Exported() || c.named[method.Name()] || c.hasParsingTwin(method.Name()) || c.isCopiedBy(method) {
 			continue
@@ -200,12 +204,13 @@ func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 		before := len(l.diags)
 		fn := l.exposedFunction(c, e, method, pos)
 		if fn.Whole != nil && fn.Output.Type.Deref().Opaque {
-			l.diags.Errorf(pos, "its result would always be {}, as %s has no exported field", fn.Output.Type.Deref().Written)
+			l.diags.Errorf(pos, "its result would always be {}, as %s has no exported field", fn.Output.Type.Deref().DisplayName)
 		}
-		// What is wrong with the method itself stands at the *. Mistakes in the lines stand elsewhere, and stay.
+		// An error at the * is about the method itself, which is then skipped. Errors in the lines under it stay.
 		found := l.diags[before:]
 		if at := slices.IndexFunc(found, func(d model.Diagnostic) bool { return !d.Warning && d.Pos == pos }); at >= 0 {
-			skipped, reasons = append(skipped, method.Name()), append(reasons, found[at].Message)
+			skipped = append(skipped, method.Name())
+			firstReason = cmp.Or(firstReason, found[at].Message)
 			kept := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Pos == pos })
 			l.diags = l.diags[:before+len(kept)]
 			continue
@@ -213,15 +218,15 @@ func (l *loader) exposeAll(c client, e *exposure, pos token.Position) {
 		if supplyDescription(c, fn) {
 			undescribed = append(undescribed, fn.Func)
 		}
-		l.accept(fn)
+		l.addTool(fn)
 	}
 	if skipped != nil {
-		l.diags.Warnf(pos, "* cannot make tools of %s; list them in except=, or name one on a line of its own to be told what it needs. For %s: %s",
-			strings.Join(skipped, ","), skipped[0], reasons[0])
+		l.diags.Warnf(pos, "* cannot make tools of %s; list them in except=, "+
+			"or name one on a line of its own to be told what it needs. For %s: %s", strings.Join(skipped, ","), skipped[0], firstReason)
 	}
 	if undescribed != nil {
-		l.diags.Warnf(pos, "a model is told only the names of %s, which have no comments; give each a line of its own with description=\"…\"",
-			strings.Join(undescribed, ", "))
+		l.diags.Warnf(pos, "a model is told only the names of %s, which have no comments; "+
+			"give each a line of its own with description=\"…\"", strings.Join(undescribed, ", "))
 	}
 }
 
@@ -240,8 +245,9 @@ func supplyDescription(c client, fn *function) bool {
 	return true
 }
 
+// exposedFunction builds the tool of one method, which the line names at pos.
 func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos token.Position) *function {
-	l.uses(method)
+	l.recordUse(method)
 	d := l.declOf(method.Origin())
 	fn := &function{
 		Tool:    &model.Tool{Func: method.Name(), Field: c.field.Name(), Pos: pos, Borrowed: !d.editable},
@@ -256,7 +262,7 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 	case *ast.FuncType:
 		fn.syntax = node
 	}
-	l.build(fn, []line{e.options})
+	l.buildTool(fn, []line{e.options})
 	return fn
 }
 

@@ -15,23 +15,23 @@ var (
 	errorType = types.Universe.Lookup("error").Type()
 	bytesType = types.NewSlice(types.Typ[types.Byte])
 
-	marshaler   = signature(nil, []types.Type{bytesType, errorType})
-	unmarshaler = signature([]types.Type{bytesType}, []types.Type{errorType})
-	predicate   = signature(nil, []types.Type{types.Typ[types.Bool]})
+	marshalSignature   = signature("func() ([]byte, error)")
+	unmarshalSignature = signature("func([]byte) error")
+	isZeroSignature    = signature("func() bool")
+	closeSignature     = signature("func() error")
+	errorSignature     = signature("func() string")
 )
 
-func signature(params, results []types.Type) *types.Signature {
-	tuple := func(list []types.Type) *types.Tuple {
-		vars := make([]*types.Var, len(list))
-		for i, t := range list {
-			vars[i] = types.NewParam(token.NoPos, nil, "", t)
-		}
-		return types.NewTuple(vars...)
+// signature returns the type that text spells, which may use only predeclared names.
+func signature(text string) types.Type {
+	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, text)
+	if err != nil {
+		panic(err)
 	}
-	return types.NewSignatureType(nil, nil, nil, tuple(params), tuple(results), false)
+	return result.Type
 }
 
-func hasMethod(t types.Type, name string, sig *types.Signature) bool {
+func hasMethod(t types.Type, name string, sig types.Type) bool {
 	obj, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
 	method, ok := obj.(*types.Func)
 	return ok && types.Identical(method.Signature(), sig)
@@ -40,14 +40,14 @@ func hasMethod(t types.Type, name string, sig *types.Signature) bool {
 // hasCodec reports whether a variable of type t has the method for the form,
 // "JSON" or "Text", in one direction.
 func hasCodec(t types.Type, dir direction, form string) bool {
-	if dir == inward {
-		return hasMethod(types.NewPointer(t), codecMethod(dir, form), unmarshaler)
+	if dir == inArguments {
+		return hasMethod(types.NewPointer(t), codecMethod(dir, form), unmarshalSignature)
 	}
-	return hasMethod(types.NewPointer(t), codecMethod(dir, form), marshaler)
+	return hasMethod(types.NewPointer(t), codecMethod(dir, form), marshalSignature)
 }
 
 func codecMethod(dir direction, form string) string {
-	if dir == inward {
+	if dir == inArguments {
 		return "Unmarshal" + form
 	}
 	return "Marshal" + form
@@ -70,12 +70,12 @@ func isRuntimePointer(t types.Type, name string) bool {
 
 // isFailure reports whether a last result of type t says that the function failed.
 func isFailure(t types.Type) bool {
-	// An invalid type counts as implementing everything.
-	return (isPointer(t) || types.IsInterface(t)) && hasMethod(t, "Error", signature(nil, []types.Type{types.Typ[types.String]}))
+	// Not types.Implements, by which a type that does not compile implements everything.
+	return (isPointer(t) || types.IsInterface(t)) && hasMethod(t, "Error", errorSignature)
 }
 
-// describe returns t as the package's own source would name it.
-func (l *loader) describe(t types.Type) string {
+// typeString returns t as the package's own source would name it.
+func (l *loader) typeString(t types.Type) string {
 	return types.TypeString(t, func(p *types.Package) string {
 		if p == l.Types {
 			return ""
@@ -84,8 +84,8 @@ func (l *loader) describe(t types.Type) string {
 	})
 }
 
-// written returns the name by which a //toolgen:type line means a type.
-func (l *loader) written(obj *types.TypeName) string {
+// displayName returns the name by which a //toolgen:type line means a type.
+func (l *loader) displayName(obj *types.TypeName) string {
 	if obj.Pkg() == nil || obj.Pkg() == l.Types {
 		return obj.Name()
 	}
@@ -142,8 +142,8 @@ func identifier(t *types.Named) string {
 	return cmp.Or(name.String(), "Type")
 }
 
-// A qualified name is marked in a type's text as NUL path NUL name NUL . identifier.
-var marked = regexp.MustCompile(`\x00([^\x00]*)\x00([^\x00]*)\x00\.([\pL\pN_]+)`)
+// markedName matches the name of another package's type as spell has it printed: NUL path NUL package NUL . name.
+var markedName = regexp.MustCompile(`\x00([^\x00]*)\x00([^\x00]*)\x00\.([\pL\pN_]+)`)
 
 // spell returns t as the generated file can write it, or nil if it cannot.
 func (l *loader) spell(t types.Type) (spelling model.Spelling) {
@@ -156,12 +156,12 @@ func (l *loader) spell(t types.Type) (spelling model.Spelling) {
 		}
 		return "\x00" + p.Path() + "\x00" + p.Name() + "\x00"
 	})
-	end := 0
-	for _, m := range marked.FindAllStringSubmatchIndex(text, -1) {
-		spelling = append(spelling, model.Piece{Text: text[end:m[0]]}, model.Piece{Path: text[m[2]:m[3]], PackageName: text[m[4]:m[5]], Text: text[m[6]:m[7]]})
-		end = m[1]
+	for _, match := range markedName.FindAllStringSubmatch(text, -1) {
+		before, after, _ := strings.Cut(text, match[0])
+		spelling = append(spelling, model.Piece{Text: before}, model.Piece{Path: match[1], PackageName: match[2], Text: match[3]})
+		text = after
 	}
-	return append(spelling, model.Piece{Text: text[end:]})
+	return append(spelling, model.Piece{Text: text})
 }
 
 // spellObject returns the name of a package's variable.
@@ -172,6 +172,7 @@ func (l *loader) spellObject(obj types.Object) model.Spelling {
 	return model.Spelling{{Text: obj.Name(), Path: obj.Pkg().Path(), PackageName: obj.Pkg().Name()}}
 }
 
+// canName reports whether the generated file can write t. It records the use of each name in it.
 func (l *loader) canName(t types.Type) bool {
 	switch t := t.(type) {
 	case *types.Basic:
@@ -185,7 +186,7 @@ func (l *loader) canName(t types.Type) bool {
 				return false
 			}
 		}
-		l.uses(t.Obj())
+		l.recordUse(t.Obj())
 		return l.canSee(t.Obj()) && l.canImport(t.Obj().Pkg())
 	case *types.Map:
 		return l.canName(t.Key()) && l.canName(t.Elem())
@@ -205,11 +206,27 @@ func (l *loader) canSee(obj types.Object) bool {
 	return obj.Exported() || obj.Pkg() == nil || obj.Pkg() == l.Types
 }
 
+// canImport applies Go's rule for internal packages.
 func (l *loader) canImport(p *types.Package) bool {
-	if p == nil {
+	if p == nil || p == l.Types {
 		return true
 	}
 	path := "/" + p.Path() + "/"
 	at := strings.LastIndex(path, "/internal/")
-	return at < 0 || at > 0 && strings.HasPrefix("/"+strings.TrimSuffix(l.Types.Path(), "_test")+"/", path[:at+1]) || p == l.Types
+	importer := "/" + strings.TrimSuffix(l.Types.Path(), "_test") + "/"
+	return at < 0 || at > 0 && strings.HasPrefix(importer, path[:at+1])
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.Pointer)
+	return ok
+}
+
+// directMember returns the field or method of t that has a name and is not promoted, or nil.
+func directMember(t types.Type, from *types.Package, name string) types.Object {
+	obj, index, _ := types.LookupFieldOrMethod(t, true, from, name)
+	if len(index) != 1 {
+		return nil
+	}
+	return obj
 }

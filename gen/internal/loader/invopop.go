@@ -11,17 +11,17 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// jsonschema reads a jsonschema tag. google/jsonschema-go takes all of it as a
+// readJSONSchema reads a jsonschema tag. google/jsonschema-go takes all of it as a
 // description, invopop/jsonschema has a list, and mcp-go has a description with rules after it.
-func (r *tagReader) jsonschema(text string) {
+func (r *tagReader) readJSONSchema(text string) {
 	text = strings.TrimLeft(text, " ")
 	switch {
 	case isRuleList(text):
-		r.invopop(text)
+		r.readInvopop(text)
 	case rulesFollow.MatchString(text):
-		r.invopop("description=" + text)
+		r.readInvopop("description=" + text)
 	case text != "-":
-		describe(r.field, text)
+		setDoc(r.field, text)
 	}
 }
 
@@ -34,11 +34,12 @@ var (
 	invopopRule = regexp.MustCompile(`(?:\\,|[^,])+`)
 )
 
+// isRuleList reports whether a jsonschema tag is invopop's list of rules, and no description.
 func isRuleList(text string) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(text, ","), ",")
 	rest := strings.TrimPrefix(text, first)
-	return assignment.MatchString(first) || slices.Contains(invopopFlags, first) && !strings.HasPrefix(rest, ", ") ||
-		slices.Contains(invopopFlags, first) && strings.Contains(rest, "=")
+	isSentence := strings.HasPrefix(rest, ", ") && !strings.Contains(rest, "=") // such as "required, unless it is new"
+	return assignment.MatchString(first) || slices.Contains(invopopFlags, first) && !isSentence
 }
 
 // invopopRules splits a tag. Text after a comma that is no rule belongs to the
@@ -69,11 +70,12 @@ var uncheckedFormats = []string{
 	"idn-email", "idn-hostname", "iri", "iri-reference", "uri-template", "json-pointer", "relative-json-pointer", "regex", "byte", "url",
 }
 
-func (r *tagReader) invopop(text string) {
-	lists := map[string]*directive.Value{}
+// readInvopop reads a list of rules, such as minimum=1,enum=a,enum=b.
+func (r *tagReader) readInvopop(text string) {
+	lists := map[string]*directive.Value{} // of the keywords that are repeated for each value
 	for _, rule := range invopopRules(text) {
 		key, operand, assigns := strings.Cut(rule, "=")
-		if r.invopopOwn(key, operand, !assigns || operand == "true") {
+		if r.readInvopopExtra(key, operand, !assigns || operand == "true") {
 			continue
 		}
 		if key == "example" {
@@ -103,8 +105,8 @@ func (r *tagReader) invopop(text string) {
 	}
 }
 
-// invopopOwn reads a rule that is no keyword of the table, and reports whether it was one.
-func (r *tagReader) invopopOwn(key, operand string, on bool) bool {
+// readInvopopExtra reads a rule that is no keyword of the table, and reports whether it was one.
+func (r *tagReader) readInvopopExtra(key, operand string, on bool) bool {
 	f, types := r.field, r.field.Type.Types()
 	switch {
 	case key == "required":
@@ -115,13 +117,9 @@ func (r *tagReader) invopopOwn(key, operand string, on bool) bool {
 	case key == "omitempty", key == "readOnly": // the application sets a read-only field
 		f.Optional = f.Optional || on
 	case key == "description":
-		describe(f, operand)
+		setDoc(f, operand)
 	case (key == "type" || key == "oneof_type" || key == "anyof_type") && types == schema.Any:
-		names := &directive.Value{Raw: operand}
-		for name := range strings.SplitSeq(operand, ";") {
-			names.Parts = append(names.Parts, directive.Part{Text: name})
-		}
-		r.add(nil, "type", names)
+		r.add(nil, "type", directive.List(operand, ";", ""))
 	case key == "type":
 		return types&^schema.TypeNamed(operand) == 0 // it says what the Go type does
 	case key == "format" && slices.Contains(uncheckedFormats, operand):

@@ -1,5 +1,3 @@
-// Package loader builds the model of a type-checked package. It is the only
-// part of the generator that sees go/types.
 package loader
 
 import (
@@ -30,6 +28,7 @@ type Input struct {
 	Func string
 }
 
+// A loader holds the state of one call of Load.
 type loader struct {
 	Input
 	pkg   *model.Package
@@ -37,22 +36,23 @@ type loader struct {
 
 	sources map[string]*source // by package path and file name
 	parsed  map[*ast.Comment]line
-	indexes map[*types.Package]*index
+	indexes map[*types.Package]*packageIndex
 	foreign map[*types.Package]bool
 
-	named map[reading]*typeutil.Map
-	// handedOver is set while modelling a value that a type's own method hands to encoding/json.
-	handedOver bool
-	depth      int
+	// named has the model of each named type, for each direction.
+	named map[cacheKey]*typeutil.Map
+	// viaEncodingJSON is set while modelling a value that a type's own method hands to encoding/json.
+	viaEncodingJSON bool
+	depth           int // of the calls of typeOf
 	// constantsOf has the types that may have constants, by model.Type.ID.
 	constantsOf map[string]*types.Named
 	// overrules has the //toolgen:type lines that name their type.
 	overrules []*overrule
 
-	// sound has the types in which nothing is wrong, and advised all that was warned of.
-	sound   map[*model.Type]bool
-	advised advised
-	lookups lookups
+	// supported has the types in which checkSupported found nothing wrong.
+	supported map[*model.Type]bool
+	warned    warned
+	pathLog   pathLog
 }
 
 // Load returns the package's tools and all that is wrong with them. The model
@@ -62,13 +62,13 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 		Input:       in,
 		sources:     map[string]*source{},
 		parsed:      map[*ast.Comment]line{},
-		indexes:     map[*types.Package]*index{},
+		indexes:     map[*types.Package]*packageIndex{},
 		foreign:     map[*types.Package]bool{},
 		constantsOf: map[string]*types.Named{},
-		named:       map[reading]*typeutil.Map{},
-		sound:       map[*model.Type]bool{},
-		advised:     advised{map[*model.Type]bool{}, map[string]bool{}},
-		lookups:     lookups{found: map[token.Position]bool{}},
+		named:       map[cacheKey]*typeutil.Map{},
+		supported:   map[*model.Type]bool{},
+		warned:      warned{map[*model.Type]bool{}, map[string]bool{}},
+		pathLog:     pathLog{found: map[token.Position]bool{}},
 	}
 	l.pkg = &model.Package{
 		Name: in.Types.Name(), Path: in.Types.Path(),
@@ -89,7 +89,7 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				l.function(decl)
+				l.loadFunction(decl)
 			case *ast.GenDecl:
 				l.exposeFields(decl)
 			}
@@ -102,26 +102,28 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 
 func (l *loader) position(pos token.Pos) token.Position { return l.Fset.Position(pos) }
 
-// uses notes that the generated code depends on where obj is declared.
-func (l *loader) uses(obj types.Object) {
+// recordUse records that the generated code depends on obj, so that it gets the build constraints of obj's file.
+func (l *loader) recordUse(obj types.Object) {
 	if obj.Pkg() != nil {
 		l.pkg.Uses[model.Use{Path: obj.Pkg().Path(), Name: obj.Name()}] = true
 	}
 }
 
-// add puts a tool in its receiver's set.
-func (l *loader) add(t *model.Tool, recv *model.Receiver) {
+// addToSet puts a tool in its receiver's set.
+func (l *loader) addToSet(t *model.Tool, recv *model.Receiver) {
 	at := slices.IndexFunc(l.pkg.Sets, func(s *model.Set) bool {
 		return s.Receiver == recv || s.Receiver != nil && recv != nil && s.Receiver.Type == recv.Type
 	})
 	if at < 0 {
-		if at = len(l.pkg.Sets); recv == nil {
-			at = 0
+		at = len(l.pkg.Sets)
+		if recv == nil {
+			at = 0 // the functions come first
 		}
 		l.pkg.Sets = slices.Insert(l.pkg.Sets, at, &model.Set{Receiver: recv})
 	}
 	set := l.pkg.Sets[at]
-	if set.Tools = append(set.Tools, t); recv != nil && recv.Pointer {
+	set.Tools = append(set.Tools, t)
+	if recv != nil && recv.Pointer {
 		set.Receiver.Pointer = true
 	}
 }
@@ -133,25 +135,25 @@ func (l *loader) checkNames() {
 		first := map[string]*model.Tool{}
 		for _, t := range set.Tools {
 			if other := first[t.Name]; other != nil {
-				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with %s", t.Selector(), t.Name, other.Selector(), renaming(t))
+				l.diags.Errorf(t.Pos, "%s has the tool name %q, which %s already has; give one another with %s",
+					t.Selector(), t.Name, other.Selector(), renameOptions(t))
 			} else {
 				first[t.Name] = t
 			}
 		}
 		taken := l.Types.Scope().Lookup(l.Func)
 		if set.Receiver != nil {
-			obj, path, _ := types.LookupFieldOrMethod(l.Types.Scope().Lookup(set.Receiver.Type).Type(), true, l.Types, l.Func)
-			if taken = nil; len(path) == 1 {
-				taken = obj
-			}
+			taken = directMember(l.Types.Scope().Lookup(set.Receiver.Type).Type(), l.Types, l.Func)
 		}
 		if taken != nil {
-			l.diags.Errorf(l.position(taken.Pos()), "%s is also the name of what toolgen generates; rename it, or choose another name with -func", l.Func)
+			l.diags.Errorf(l.position(taken.Pos()), "%s is also the name of what toolgen generates; "+
+				"rename it, or choose another name with -func", l.Func)
 		}
 	}
 }
 
-func renaming(t *model.Tool) string {
+// renameOptions returns the options by which a tool can get another name.
+func renameOptions(t *model.Tool) string {
 	if t.Field == "" {
 		return "name="
 	}

@@ -26,7 +26,7 @@ const validationPrefix = "kubebuilder:validation:"
 // markerStage matches what says that the marker after it is in alpha or beta.
 var markerStage = regexp.MustCompile(`^k8s:(alpha|beta)(\([^)]*\))?=\+`)
 
-func (l *loader) markers(d decl) (markers []marker) {
+func (l *loader) readMarkers(d decl) (markers []marker) {
 	for _, group := range []*ast.CommentGroup{d.doc, d.comment} {
 		lines, starts := docparse.Lines(group)
 		for _, m := range docparse.Markers(lines) {
@@ -45,16 +45,16 @@ func hasMarker(markers []marker, names ...string) bool {
 // typeMarkers returns the keywords that a named type's markers give it, and
 // whether they say that its constants are its only values.
 func (l *loader) typeMarkers(d decl, t *model.Type, dir direction) (keywords []model.Keyword, isEnum bool) {
-	markers := l.markers(d)
-	if dir == inward && t.Kind != model.Pointer {
+	markers := l.readMarkers(d)
+	if dir == inArguments && t.Kind != model.Pointer {
 		keywords = markerKeywords(markers, t)
 	}
 	return keywords, hasMarker(markers, "enum", "k8s:enum")
 }
 
-// fieldMarkers gives an argument what the markers in its comment say.
-func (l *loader) fieldMarkers(f *model.Field, d decl) {
-	markers := l.markers(d)
+// applyMarkers gives an argument what the markers in its comment say.
+func (l *loader) applyMarkers(f *model.Field, d decl) {
+	markers := l.readMarkers(d)
 	switch {
 	case hasMarker(markers, "optional", validationPrefix+"Optional"):
 		f.Optional = true
@@ -72,9 +72,11 @@ func markerKeywords(markers []marker, t *model.Type) (keywords []model.Keyword) 
 		if !ok || name == "" {
 			continue
 		}
-		on, within, prefix := t.Shape(), []string(nil), validationPrefix
+		on, prefix := t.Shape(), validationPrefix
+		var within []string
 		if rest, ok := strings.CutPrefix(name, "items:"); ok && rest != "" && on.Types() == schema.Array && on.Elem != nil {
-			name, on, within, prefix = rest, on.Elem.Shape(), []string{"items"}, prefix+"items:"
+			name, prefix = rest, prefix+"items:"
+			on, within = on.Elem.Shape(), []string{"items"}
 		}
 		keyword := schema.Lookup(strings.ToLower(name[:1]) + name[1:])
 		if hasMarker(markers, prefix+"Exclusive"+name) {
@@ -89,6 +91,7 @@ func markerKeywords(markers []marker, t *model.Type) (keywords []model.Keyword) 
 	return keywords
 }
 
+// markerFits reports whether the marker can be enforced on a t as the keyword k.
 func markerFits(k *schema.Keyword, m marker, t *model.Type) bool {
 	switch {
 	case !k.Constrains() || t.Types()&k.On == 0 || t.Kind == model.Union:

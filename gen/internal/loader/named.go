@@ -12,40 +12,41 @@ import (
 
 // fillNamed models a named type: by what directives say of it, or else by what can be inferred.
 func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, use token.Pos) {
-	l.uses(named.Obj())
+	l.recordUse(named.Obj())
 	d := l.declOf(named.Obj())
-	m := l.typeMarks(named, d)
+	given := l.readTypeSettings(named, d)
 	out.Doc = d.description(dir)
 	switch {
 	case qualifiedName(named) == model.RuntimePath+".Run":
-		out.Why = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
+		out.Problem = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
 	case isMCPMessage(named):
-		out.Why = "is the request or the result of another MCP library's handler; take the arguments and return the data themselves"
+		out.Problem = "is the request or the result of another MCP library's handler; take the arguments and return the data themselves"
 	case isHTTP(named):
-		out.Why = fmt.Sprintf("is an %s, which may carry a token and so is never part of the JSON", out.Written)
-	case m.as != "":
-		l.fillAs(out, named, dir, use, m)
+		out.Problem = fmt.Sprintf("is an %s, which may carry a token and so is never part of the JSON", out.DisplayName)
+	case given.as != "":
+		l.fillAs(out, named, dir, use, given)
 	default:
-		l.infer(out, named, dir, use, m.marks)
+		l.fillInferred(out, named, dir, use, given.settings)
 	}
-	if out.Promoter = l.promoter(out, named, dir); out.Promoter != nil && dir == outward {
-		out.Nullable = true
+	out.Promoter = l.promotionPath(out, named, dir)
+	if out.Promoter != nil && dir == inResults {
+		out.Nullable = true // a nil embedded pointer is written as null
 	}
-	if unions := l.lines("union", d.doc, d.comment); unions != nil {
-		l.union(out, named, dir, unions[0])
+	if unions := l.directives("union", d); len(unions) > 0 {
+		l.fillUnion(out, named, dir, unions[0])
 	}
-	if m.has("optionalFields") {
-		l.makeFieldsOptional(out, m.flags["optionalFields"])
+	if given.has("optionalFields") {
+		l.makeFieldsOptional(out, given.flags["optionalFields"])
 	}
 	before := len(l.diags)
 	markers, markedEnum := l.typeMarkers(d, out, dir)
 	if !d.editable {
-		out.Advice = append(out.Advice, l.demote(before, markers)...)
+		out.Advice = append(out.Advice, l.demoteToAdvice(before, markers)...)
 	}
-	out.Keywords = replaced(markers, m.keywords)
+	out.Keywords = overrideKeywords(markers, given.keywords)
 	l.takeOwnKeywords(out)
-	l.enum(out, named, dir, m.marks, markedEnum)
-	if len(m.keywords) == 0 && m.as == "" {
+	l.fillEnum(out, named, dir, given.settings, markedEnum)
+	if len(given.keywords) == 0 && given.as == "" {
 		adviseOfSchemaMethod(out, named)
 	}
 }
@@ -56,47 +57,44 @@ var mcpMessages = regexp.MustCompile(`^github\.com/(modelcontextprotocol/go-sdk/
 
 func isMCPMessage(t types.Type) bool { return mcpMessages.MatchString(qualifiedName(t)) }
 
-// infer models a type that has no as=.
-func (l *loader) infer(out *model.Type, named *types.Named, dir direction, use token.Pos, m marks) {
-	says := func(names ...string) bool {
-		return slices.ContainsFunc(m.keywords, func(k model.Keyword) bool { return k.Within == nil && slices.Contains(names, k.Name) })
-	}
+// fillInferred models a type that has no as=. A case with no body is a function that fills out, and reports whether it did.
+func (l *loader) fillInferred(out *model.Type, named *types.Named, dir direction, use token.Pos, given settings) {
 	switch {
-	case l.handedOver && ownKind(named, dir) != model.Number:
+	case l.viaEncodingJSON && leafKind(named, dir) != model.Number:
 		l.fillByStructure(out, named, dir, use)
-		if ownKind(named, dir) == model.Duration {
+		if leafKind(named, dir) == model.Duration {
 			out.Doc = "In nanoseconds."
 		}
 	case isMessage(named):
-		l.message(out, named, dir, use)
-	case l.namedEnum(out, named, dir):
-	case !says("type") && l.wellKnown(out, named, dir, use):
-	case ownKind(named, inward) == model.Invalid && ownKind(named, outward) == model.Invalid && isNullStruct(named):
-		l.nullStruct(out, named, dir, use)
-	case out.Foreign && l.sealed(out, named, dir):
+		l.fillMessage(out, named, dir, use)
+	case l.fillProtoEnum(out, named, dir):
+	case !given.keywords.HasOwn("type") && l.fillWellKnown(out, named, dir, use):
+	case leafKind(named, inArguments) == model.Invalid && leafKind(named, inResults) == model.Invalid && isNullStruct(named):
+		l.fillNullStruct(out, named, dir, use)
+	case out.Foreign && l.fillSealed(out, named, dir):
 	default:
 		l.fill(out, named, dir, use)
-		if !says("type", "enum", "const", "format", "pattern") {
-			l.inherit(out, named, dir, use)
-			out.Example = l.example(out, named, dir)
+		if !given.keywords.HasOwn("type", "enum", "const", "format", "pattern") {
+			l.inheritFromEmbedded(out, named, dir, use)
+			out.Example = l.exampleHint(out, named, dir)
 		}
 	}
 }
 
-// makeFieldsOptional leaves only the fields that are marked required so.
+// makeFieldsOptional applies optionalFields: only the fields that are marked required stay required.
 func (l *loader) makeFieldsOptional(t *model.Type, pos token.Position) {
 	if t.As != nil && t.As.Name == "" {
 		t = t.As
 	}
 	if t.Kind != model.Struct {
-		l.diags.Errorf(pos, "optionalFields is for a struct, and %s is none", t.Written)
+		l.diags.Errorf(pos, "optionalFields is for a struct, and %s is none", t.DisplayName)
 	}
 	for _, f := range t.Fields {
 		f.Optional = true
 	}
 }
 
-// takeOwnKeywords moves the keywords that are about the type itself, and not its schema, into it.
+// takeOwnKeywords moves description= and nullable from out.Keywords to out.Doc and out.Nullable.
 func (l *loader) takeOwnKeywords(out *model.Type) {
 	out.Keywords = slices.DeleteFunc(out.Keywords, func(k model.Keyword) bool {
 		switch {
@@ -120,8 +118,62 @@ func (l *loader) takeOwnKeywords(out *model.Type) {
 func adviseOfSchemaMethod(out *model.Type, named *types.Named) {
 	for _, name := range []string{"JSONSchema", "JSONSchemaExtend", "JSONSchemaAlias", "JSONSchemaProperty"} {
 		if through, ok := methodPath(named, name); ok && len(through) == 0 {
-			const format = "the method %s of %s is never called, as schemas are made when generating; state what it says with //toolgen:type %[2]s KEYWORDS"
-			out.Advice = append(out.Advice, fmt.Sprintf(format, name, out.Written))
+			const format = "the method %s of %s is never called, as schemas are made when generating; " +
+				"state what it says with //toolgen:type %[2]s KEYWORDS"
+			out.Advice = append(out.Advice, fmt.Sprintf(format, name, out.DisplayName))
 		}
+	}
+}
+
+// methodForms has the word that follows Marshal and Unmarshal, for the kinds with their own methods.
+var methodForms = map[model.Kind]string{model.JSON: "JSON", model.Text: "Text"}
+
+// promotionPath returns the embedded fields that t's method is promoted through, up to the last
+// pointer among them. The method would panic where that is nil.
+func (l *loader) promotionPath(t *model.Type, named *types.Named, dir direction) (steps []model.Embedded) {
+	if methodForms[t.Kind] == "" {
+		return nil
+	}
+	through, _ := methodPath(named, codecMethod(dir, methodForms[t.Kind]))
+	owner, needed := types.Type(named), 0
+	for _, i := range through {
+		f := owner.Underlying().(*types.Struct).Field(i)
+		if !l.canSee(f) {
+			break
+		}
+		steps = append(steps, model.Embedded{Name: f.Name(), Pointer: isPointer(f.Type())})
+		if isPointer(f.Type()) {
+			needed = len(steps)
+		}
+		owner = pointee(f.Type())
+	}
+	if needed == 0 {
+		return nil
+	}
+	return steps[:needed]
+}
+
+// inheritFromEmbedded gives a struct the schema of the embedded type that its JSON or text methods come from.
+// A reader of its own is taken to accept what the promoted writer writes. A writer of its own may
+// write anything, and a guess must not fail a result.
+func (l *loader) inheritFromEmbedded(out *model.Type, named *types.Named, dir direction, use token.Pos) {
+	form := methodForms[out.Kind]
+	st, isStruct := named.Underlying().(*types.Struct)
+	if form == "" || !isStruct {
+		return
+	}
+	through, _ := methodPath(named, codecMethod(dir, form))
+	if len(through) == 0 {
+		through, _ = methodPath(named, codecMethod(inResults, form))
+	}
+	if len(through) == 0 {
+		return
+	}
+	embedded := pointee(st.Field(through[0]).Type())
+	if types.IsInterface(embedded) {
+		return
+	}
+	if as := l.typeOf(embedded, dir, use); as.Kind != model.Struct && (as.As != nil || as.Kind != model.JSON || as.Keywords != nil) {
+		out.As = as
 	}
 }

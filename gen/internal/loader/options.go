@@ -24,64 +24,67 @@ var toolOptions = []string{
 	"override", "prepare", "inputSchema", "outputSchema",
 }
 
-func (l *loader) options(fn *function, lines []line) {
+// readOptions reads the words of a tool's //toolgen:tool lines, or of its //toolgen:expose line.
+func (l *loader) readOptions(fn *function, lines []line) {
 	given, prefix := map[string]token.Position{}, ""
 	for _, ln := range lines {
 		for _, w := range ln.Words {
 			pos := ln.at(w.Offset)
-			w.Key = cmp.Or(w.Key, "name")
+			w.Key = cmp.Or(w.Key, "name") // a string alone is the name
 			if _, twice := given[w.Key]; twice {
 				l.diags.Errorf(pos, "%s is given twice", w.Key)
 			}
 			given[w.Key] = pos
 			if w.Key == "prefix" && fn.exposed {
-				prefix = l.text(w, pos)
+				prefix = l.textValue(w, pos)
 			} else {
-				l.option(fn, ln, w)
+				l.readOption(fn, ln, w)
 			}
 		}
 	}
 	fn.Name = prefix + fn.Name
 	if fn.Name != "" && !schema.ValidToolName(fn.Name) {
-		l.diags.Errorf(cmp.Or(given["name"], fn.Pos), "the tool name %q must match %s; give another with name=", fn.Name, schema.ToolNamePattern)
+		l.diags.Errorf(cmp.Or(given["name"], fn.Pos), "the tool name %q must match %s; give another with name=",
+			fn.Name, schema.ToolNamePattern)
 	}
 	if fn.TTL != 0 && !fn.Idempotent {
 		l.diags.Errorf(given["ttl"], "ttl has no effect without idempotent")
 	}
 }
 
-func (l *loader) option(fn *function, ln line, w directive.Word) {
-	switch pos := ln.at(w.Offset); w.Key {
+func (l *loader) readOption(fn *function, ln line, w directive.Word) {
+	pos := ln.at(w.Offset)
+	switch w.Key {
 	case "name":
-		fn.Name = l.text(w, pos)
+		fn.Name = l.textValue(w, pos)
 	case "title":
-		fn.Title = l.text(w, pos)
+		fn.Title = l.textValue(w, pos)
 	case "description":
-		fn.Description = l.text(w, pos)
+		fn.Description = l.textValue(w, pos)
 	case "tags":
 		fn.Tags = l.toolTags(ln, w)
 	case "idempotent":
-		l.idempotent(fn, ln, w)
+		l.readIdempotent(fn, ln, w)
 	case "ttl":
-		fn.TTL = l.duration(w, pos)
+		fn.TTL = l.durationValue(w, pos)
 	case "timeout":
-		fn.Timeout = l.duration(w, pos)
+		fn.Timeout = l.durationValue(w, pos)
 	case "readOnly":
-		fn.ReadOnly = l.flag(w, pos)
+		fn.ReadOnly = l.flagValue(w, pos)
 	case "confirm":
-		fn.Confirm = l.flag(w, pos)
+		fn.Confirm = l.flagValue(w, pos)
 	case "revealsCredentials":
-		fn.RevealsCredentials = l.flag(w, pos)
+		fn.RevealsCredentials = l.flagValue(w, pos)
 	case "override":
-		fn.Override = l.hook(fn, ln, w)
+		fn.Override = l.findHook(fn, ln, w)
 	case "prepare":
-		fn.Prepare = l.hook(fn, ln, w)
+		fn.Prepare = l.findHook(fn, ln, w)
 	case "inputSchema":
-		fn.InputFile = l.schemaFile(w, pos)
+		fn.InputFile = l.readSchemaFile(w, pos)
 	case "outputSchema":
 		fn.NoOutputSchema = w.Value != nil && w.Value.Raw == "none"
 		if !fn.NoOutputSchema {
-			fn.OutputFile = l.schemaFile(w, pos)
+			fn.OutputFile = l.readSchemaFile(w, pos)
 		}
 	default:
 		choices, bare := toolOptions, "a tool's name goes in quotes"
@@ -98,7 +101,7 @@ func (l *loader) option(fn *function, ln line, w directive.Word) {
 
 // toolTags reads the list of tags=.
 func (l *loader) toolTags(ln line, w directive.Word) (tags []string) {
-	if l.text(w, ln.at(w.Offset)) == "" {
+	if l.textValue(w, ln.at(w.Offset)) == "" {
 		return nil
 	}
 	pos := ln.at(w.Value.Offset)
@@ -116,21 +119,21 @@ func (l *loader) toolTags(ln line, w directive.Word) (tags []string) {
 	return tags
 }
 
-// idempotent reads a flag that also takes the value shared.
-func (l *loader) idempotent(fn *function, ln line, w directive.Word) {
+// readIdempotent reads a flag that also takes the value shared.
+func (l *loader) readIdempotent(fn *function, ln line, w directive.Word) {
 	fn.Shared = w.Value != nil && w.Value.Text() == "shared"
 	switch {
 	case fn.Shared:
 		fn.Idempotent = true
 	case w.Value == nil || w.Value.Raw == "true" || w.Value.Raw == "false":
-		fn.Idempotent = l.flag(w, ln.at(w.Offset))
+		fn.Idempotent = l.flagValue(w, ln.at(w.Offset))
 	default:
 		l.diags.Misspelt(ln.at(w.Value.Offset), "idempotent takes no value, or shared, got "+w.Value.Raw, w.Value.Raw, []string{"shared"})
 	}
 }
 
-func (l *loader) duration(w directive.Word, pos token.Position) time.Duration {
-	text := l.text(w, pos)
+func (l *loader) durationValue(w directive.Word, pos token.Position) time.Duration {
+	text := l.textValue(w, pos)
 	d, err := time.ParseDuration(text)
 	if text != "" && (err != nil || d <= 0) {
 		l.diags.Errorf(pos, "%s takes a positive duration such as 30s or 5m, got %s", w.Key, text)
@@ -138,8 +141,8 @@ func (l *loader) duration(w directive.Word, pos token.Position) time.Duration {
 	return d
 }
 
-func (l *loader) schemaFile(w directive.Word, pos token.Position) *model.SchemaFile {
-	name := l.text(w, pos)
+func (l *loader) readSchemaFile(w directive.Word, pos token.Position) *model.SchemaFile {
+	name := l.textValue(w, pos)
 	if name == "" {
 		return nil
 	}
@@ -155,18 +158,19 @@ func (l *loader) schemaFile(w directive.Word, pos token.Position) *model.SchemaF
 	return file
 }
 
-// hook finds a hook among the receiver's methods, then among the package's functions.
-func (l *loader) hook(fn *function, ln line, w directive.Word) *model.Hook {
-	name := l.text(w, ln.at(w.Offset))
+// findHook finds a hook among the receiver's methods, then among the package's functions.
+func (l *loader) findHook(fn *function, ln line, w directive.Word) *model.Hook {
+	name := l.textValue(w, ln.at(w.Offset))
 	if name == "" {
 		return nil
 	}
-	hook, obj, pos := &model.Hook{Func: name}, l.Types.Scope().Lookup(name), ln.at(w.Value.Offset)
-	choices := l.Types.Scope().Names()
+	hook, pos := &model.Hook{Func: name}, ln.at(w.Value.Offset)
+	obj, choices := l.Types.Scope().Lookup(name), l.Types.Scope().Names()
 	if fn.owner != nil {
 		if member, _, _ := types.LookupFieldOrMethod(fn.owner, true, l.Types, name); member != nil {
 			byValue, _, _ := types.LookupFieldOrMethod(fn.owner, false, l.Types, name)
-			obj, hook.Method, fn.recv.Pointer = member, true, fn.recv.Pointer || byValue == nil
+			obj, hook.Method = member, true
+			fn.recv.Pointer = fn.recv.Pointer || byValue == nil // only the pointer has the hook
 		}
 		for method := range fn.owner.Methods() {
 			choices = append(choices, method.Name())
@@ -176,13 +180,21 @@ func (l *loader) hook(fn *function, ln line, w directive.Word) *model.Hook {
 		l.diags.Misspelt(pos, fmt.Sprintf("%s=%s names no function of this package, or method of the receiver", w.Key, name), name, choices)
 		return nil
 	}
-	sig, ok := obj.Type().Underlying().(*types.Signature)
-	if strings.Contains(l.describe(obj.Type()), "invalid type") {
-		l.diags.Errorf(pos, "the hook %s %s", name, l.broken(obj.Pos()))
-	} else if !ok || sig.TypeParams().Len() > 0 || sig.Params().Len() != 2 || sig.Results().Len() != 1 || !isContext(sig.Params().At(0).Type()) ||
-		!isRuntimePointer(sig.Params().At(1).Type(), "Spec") || !types.Identical(sig.Results().At(0).Type(), errorType) {
-		l.diags.Errorf(pos, "the hook %s must be a func(context.Context, *runtime.Spec) error, and is %s", name, l.describe(obj.Type()))
+	if strings.Contains(l.typeString(obj.Type()), "invalid type") {
+		l.diags.Errorf(pos, "the hook %s %s", name, l.compileError(obj.Pos()))
+	} else if !isHook(obj.Type()) {
+		l.diags.Errorf(pos, "the hook %s must be a func(context.Context, *runtime.Spec) error, and is %s", name, l.typeString(obj.Type()))
 	}
-	l.uses(obj)
+	l.recordUse(obj)
 	return hook
+}
+
+// isHook reports whether t is func(context.Context, *runtime.Spec) error.
+func isHook(t types.Type) bool {
+	sig, ok := t.Underlying().(*types.Signature)
+	if !ok || sig.TypeParams().Len() > 0 || sig.Params().Len() != 2 || sig.Results().Len() != 1 {
+		return false
+	}
+	first, second, result := sig.Params().At(0).Type(), sig.Params().At(1).Type(), sig.Results().At(0).Type()
+	return isContext(first) && isRuntimePointer(second, "Spec") && types.Identical(result, errorType)
 }

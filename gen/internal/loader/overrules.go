@@ -39,14 +39,13 @@ func (l *loader) namesItsType(ln line) bool {
 }
 
 func (l *loader) findOverrules(file *ast.File) {
-	for _, c := range comments(file.Comments...) {
-		if !strings.HasPrefix(c.Text, directive.Prefix+"type") || !l.namesItsType(l.line(c)) {
+	for _, ln := range l.allDirectives(file.Comments...) {
+		if !l.namesItsType(ln) {
 			continue
 		}
-		ln := l.line(c)
 		o := &overrule{line: ln, file: file, subject: ln.Words[0].Key, pos: ln.at(ln.Words[0].Offset)}
 		o.Words = ln.Words[1:]
-		l.marks([]line{o.line}, typeFlags)
+		l.readSettings([]line{o.line}, typeFlags) // for its mistakes, even if no tool uses the type
 		if l.resolveOverrule(o) {
 			l.overrules = append(l.overrules, o)
 		}
@@ -74,13 +73,13 @@ func (l *loader) resolveOverrule(o *overrule) bool {
 	}
 	obj, ok := pkg.Scope().Lookup(o.name).(*types.TypeName)
 	if !ok {
-		at := o.at(o.pos.Offset - o.start.Offset + dot + 1)
+		at := model.Advance(o.pos, dot+1)
 		l.diags.Misspelt(at, fmt.Sprintf("package %s has no type %s", pkg.Name(), o.name), o.name, pkg.Scope().Names())
 		return false
 	}
 	named, ok := types.Unalias(obj.Type()).(*types.Named)
 	if !ok {
-		l.diags.Errorf(o.pos, "%s is an alias of %s, which is no type of its own", o.subject, l.describe(types.Unalias(obj.Type())))
+		l.diags.Errorf(o.pos, "%s is an alias of %s, which is no type of its own", o.subject, l.typeString(types.Unalias(obj.Type())))
 		return false
 	}
 	o.target = named.Obj()
@@ -93,8 +92,8 @@ func isQualifier(text string, pkg *types.Package) bool {
 	if pkg == nil {
 		return false
 	}
-	usual := pathpkg.Base(pathpkg.Dir(pkg.Path())) + pkg.Name()
-	return text == pkg.Name() || text == usual || strings.HasSuffix("/"+pkg.Path(), "/"+text)
+	alias := pathpkg.Base(pathpkg.Dir(pkg.Path())) + pkg.Name()
+	return text == pkg.Name() || text == alias || strings.HasSuffix("/"+pkg.Path(), "/"+text)
 }
 
 // imported returns the package that o's qualifier means in its own file, or else in another of the package.
@@ -106,7 +105,7 @@ func (l *loader) imported(o *overrule) *types.Package {
 	return pkg
 }
 
-// covers reports whether o is about a type.
+// covers reports whether o is about a type. It sets o.target at the first type that fits.
 func (l *loader) covers(o *overrule, obj *types.TypeName) bool {
 	if o.target == obj {
 		return true
@@ -123,38 +122,40 @@ func (l *loader) covers(o *overrule, obj *types.TypeName) bool {
 	return true
 }
 
-// typeMarks is what directives say of a type, and the file and package in which to look up its as=.
-type typeMarks struct {
-	marks
+// typeSettings is what directives say of a type, and the file and package in which to look up its as=.
+type typeSettings struct {
+	settings
 	file *ast.File
 	pkg  *types.Package
 }
 
-// typeMarks reads a type's own lines, and over them those that name it.
-func (l *loader) typeMarks(named *types.Named, d decl) typeMarks {
-	m := typeMarks{l.marks(l.lines("type", d.doc, d.comment), typeFlags), d.file, named.Obj().Pkg()}
+// readTypeSettings reads a type's own lines, and over them those that name it.
+func (l *loader) readTypeSettings(named *types.Named, d decl) typeSettings {
+	given := typeSettings{l.readSettings(l.directives("type", d), typeFlags), d.file, named.Obj().Pkg()}
 	var lines []line
 	for _, o := range l.overrules {
 		if !l.covers(o, named.Obj()) {
 			continue
 		}
-		o.used, lines = true, append(lines, o.line)
+		o.used = true
+		lines = append(lines, o.line)
 		if slices.ContainsFunc(o.Words, func(w directive.Word) bool { return w.Key == "as" }) {
-			m.file, m.pkg = o.file, l.Types
+			given.file, given.pkg = o.file, l.Types
 		}
 	}
-	later := l.marks(lines, typeFlags)
-	m.keywords, m.enums = replaced(m.keywords, later.keywords), append(m.enums, later.enums...)
-	m.as = cmp.Or(later.as, m.as)
-	maps.Copy(m.flags, later.flags)
-	return m
+	later := l.readSettings(lines, typeFlags)
+	given.keywords = overrideKeywords(given.keywords, later.keywords)
+	given.enums = append(given.enums, later.enums...)
+	given.as = cmp.Or(later.as, given.as)
+	maps.Copy(given.flags, later.flags)
+	return given
 }
 
-// checkOverrules reports the lines that came to nothing.
+// checkOverrules reports the lines whose type no tool uses.
 func (l *loader) checkOverrules() {
 	var known []string
 	for _, cache := range l.named {
-		cache.Iterate(func(_ types.Type, t any) { known = append(known, t.(*model.Type).Written) })
+		cache.Iterate(func(_ types.Type, t any) { known = append(known, t.(*model.Type).DisplayName) })
 	}
 	slices.Sort(known)
 	for _, o := range l.overrules {

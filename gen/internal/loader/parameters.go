@@ -3,62 +3,69 @@ package loader
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"go/types"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/summary"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// parameters gives a tool its parameters and its arguments object.
-func (l *loader) parameters(fn *function) {
+// loadParameters gives a tool its parameters and its arguments object, and applies the //toolgen:param lines.
+func (l *loader) loadParameters(fn *function) {
 	vars := l.parameterVars(fn)
 	lines := groupParamLines(fn.paramLines, vars)
 	for _, ln := range lines.take("") {
 		l.diags.Errorf(ln.start, "//toolgen:param must start with a parameter's name")
 	}
+	// Each parameter that a model sends becomes a field of object. sent and own have the same order.
 	object := &model.Type{Kind: model.Struct}
-	fn.Input = &model.Value{Type: object, Label: fn.Func, Pos: fn.Pos}
 	var sent []*model.Param
-	var own []marks
+	var own []settings
 	for i, v := range vars {
-		l.lookups.found[lines.first[v.Name()]] = true
-		m := l.marks(lines.take(v.Name()), paramFlags)
-		p := l.parameter(fn, v, m)
+		l.pathLog.found[lines.first[v.Name()]] = true
+		given := l.readSettings(lines.take(v.Name()), paramFlags)
+		p := l.loadParameter(fn, v, given)
 		fn.Params = append(fn.Params, p)
 		if p.Source != model.FromModel {
 			continue
 		}
-		f := &model.Field{Value: model.Value{Type: p.Type, Label: v.Name(), Pos: l.place(fn, v)}, Name: model.SnakeCase(v.Name()), GoName: v.Name()}
+		f := &model.Field{Name: model.SnakeCase(v.Name()), GoName: v.Name()}
+		f.Value = model.Value{Type: p.Type, Label: v.Name(), Pos: l.reportPos(fn, v)}
 		f.Optional = p.Type.Kind == model.Pointer || p.Type.ZeroIsNull() || fn.Variadic && i == len(vars)-1
-		object.Fields, sent, own = append(object.Fields, f), append(sent, p), append(own, m)
+		object.Fields = append(object.Fields, f)
+		sent, own = append(sent, p), append(own, given)
 	}
+	fn.Input = &model.Value{Type: object, Label: fn.Func, Pos: fn.Pos}
 
 	flattens := len(sent) == 1 && isObject(sent[0].Type) && !own[0].has("nested")
-	var nested []pathMarks
+	var nested []pathSettings
 	if flattens {
-		own[0], nested = l.shareWithNamesake(object.Fields[0], own[0])
+		own[0], nested = l.divideLoneStructSettings(object.Fields[0], own[0])
 	}
 	for i, f := range object.Fields {
-		l.mark(f, own[i])
+		l.applySettings(f, own[i])
 	}
-	for _, subject := range lines.names {
-		if about := lines.take(subject); about != nil {
-			p, flags := newPath(subject, lines.first[subject]), pathFlags
-			if root, _ := l.pathRoot(fn, p, flattens); root == nil {
-				flags = paramFlags // it may be a parameter of another exposed method
-			}
-			nested = append(nested, pathMarks{p, l.marks(about, flags)})
+	// The lines that are left start with a path to a field.
+	root := func(p path) (*model.Field, path) { return l.pathRoot(fn, p, flattens) }
+	for p, about := range lines.rest() {
+		flags := pathFlags
+		if f, _ := root(p); f == nil {
+			flags = paramFlags // it may be a parameter of another exposed method
 		}
+		nested = append(nested, pathSettings{p, l.readSettings(about, flags)})
 	}
-	l.applyPaths(nested, func(p path) (*model.Field, path) { return l.pathRoot(fn, p, flattens) })
+	l.applyPaths(nested, root)
 	for i, f := range object.Fields {
-		f.Type = l.trimmed(f.Type, own[i])
+		f.Type = l.applyOnlyAndOmit(f.Type, own[i])
 		sent[i].Type = f.Type
-		fn.checks = append(fn.checks, check{newTrail("param", f.GoName, &f.Value), &f.Value})
-		l.guard(fn, f, own[i])
+		fn.jsonValues = append(fn.jsonValues, newValuePath("param", f.GoName, &f.Value))
+		l.refuseDotDot(fn, f, own[i])
 	}
 	if flattens {
 		flatten(fn, sent[0])
@@ -87,11 +94,12 @@ func (l *loader) isOptions(variadic *types.Var) bool {
 	if !ok {
 		return false
 	}
-	switch elem := pointee(slice.Elem()); u := elem.Underlying().(type) {
+	elem := pointee(slice.Elem())
+	switch u := elem.Underlying().(type) {
 	case *types.Signature:
 		return true
 	case *types.Interface:
-		return hasWord(typeWord(elem), optionWords) || !u.Empty() && l.typeOf(elem, inward, variadic.Pos()).Kind != model.Union
+		return hasWord(typeWord(elem), optionWords) || !u.Empty() && l.typeOf(elem, inArguments, variadic.Pos()).Kind != model.Union
 	default:
 		return hasWord(typeWord(elem), optionWords)
 	}
@@ -101,7 +109,7 @@ var optionWords = []string{"option", "options", "opt", "opts"}
 
 // groupParamLines groups the //toolgen:param lines by Go name, or by the name as
 // written where that is no parameter's.
-func groupParamLines(lines []line, vars []*types.Var) subjects {
+func groupParamLines(lines []line, vars []*types.Var) lineGroups {
 	goName := map[string]string{}
 	for _, v := range vars {
 		goName[model.SnakeCase(v.Name())] = v.Name()
@@ -109,39 +117,42 @@ func groupParamLines(lines []line, vars []*types.Var) subjects {
 	for _, v := range vars {
 		goName[v.Name()] = v.Name()
 	}
+	// A parameter may also be called by the name that name= gives it.
 	for _, ln := range lines {
 		for _, w := range ln.Words {
-			if subject := goName[ln.Words[0].Key]; w.Key == "name" && w.Value != nil && subject != "" && goName[w.Value.Text()] == "" {
+			subject := goName[ln.Words[0].Key]
+			if w.Key == "name" && w.Value != nil && subject != "" && goName[w.Value.Text()] == "" {
 				goName[w.Value.Text()] = subject
 			}
 		}
 	}
-	return subjectsOf(lines, func(word string) (string, bool) { return cmp.Or(goName[word], word), true })
+	return groupBySubject(lines, func(word string) (string, bool) { return cmp.Or(goName[word], word), true })
 }
 
-func (l *loader) parameter(fn *function, v *types.Var, m marks) *model.Param {
+// loadParameter models one parameter, and says where its value comes from.
+func (l *loader) loadParameter(fn *function, v *types.Var, given settings) *model.Param {
 	p := &model.Param{Name: v.Name(), GoType: l.spell(v.Type())}
 	switch {
 	case isContext(v.Type()):
 		p.Source = model.FromContext
 	case isRuntimePointer(v.Type(), "Run"):
 		p.Source = model.FromRun
-	case m.has("inject"):
+	case given.has("inject"):
 		p.Source = model.FromInjection
 	default:
-		p.Type = l.typeOf(v.Type(), inward, v.Pos())
+		p.Type = l.typeOf(v.Type(), inArguments, v.Pos())
 	}
 	switch {
 	case p.GoType == nil && fn.exposed:
-		l.diags.Errorf(l.place(fn, v), "parameter %s has the type %s, which this package cannot name", v.Name(), l.describe(v.Type()))
+		l.diags.Errorf(l.reportPos(fn, v), "parameter %s has the type %s, which this package cannot name", v.Name(), l.typeString(v.Type()))
 	case p.GoType == nil && p.Source == model.FromInjection:
-		l.diags.Errorf(l.place(fn, v), "parameter %s %s", v.Name(), l.broken(v.Pos()))
+		l.diags.Errorf(l.reportPos(fn, v), "parameter %s %s", v.Name(), l.compileError(v.Pos()))
 	case p.Source != model.FromModel:
-		if len(m.keywords) > 0 || len(m.flags) > 1 || len(m.flags) == 1 && !m.has("inject") {
-			l.diags.Errorf(l.place(fn, v), "%s does not come from the model, so keywords have no effect on it", v.Name())
+		if len(given.keywords) > 0 || len(given.flags) > 1 || len(given.flags) == 1 && !given.has("inject") {
+			l.diags.Errorf(l.reportPos(fn, v), "%s does not come from the model, so keywords have no effect on it", v.Name())
 		}
-	case m.has("nested") && p.Type.Shape().Kind != model.Struct && p.Type.Shape().Kind != model.Invalid:
-		l.diags.Errorf(m.flags["nested"], "nested is for a struct, and %s is none", v.Name())
+	case given.has("nested") && p.Type.Shape().Kind != model.Struct && p.Type.Shape().Kind != model.Invalid:
+		l.diags.Errorf(given.flags["nested"], "nested is for a struct, and %s is none", v.Name())
 	}
 	return p
 }
@@ -155,23 +166,22 @@ func (l *loader) checkParameters(fn *function, fields []*model.Field) {
 	l.checkFields(fields)
 }
 
-// guard keeps an exposed method's string from climbing out of the URL that an SDK pastes it into.
-func (l *loader) guard(fn *function, f *model.Field, m marks) {
+// refuseDotDot makes an exposed method's string parameter refuse a .. path segment, since SDKs paste strings into URLs.
+func (l *loader) refuseDotDot(fn *function, f *model.Field, given settings) {
 	t, within := f.Type.Deref(), []string(nil)
 	if t.Kind == model.Slice || t.Kind == model.Array {
 		t, within = t.Elem.Deref(), []string{"items"}
 	}
-	if !fn.exposed && m.has("allowDotDot") {
-		l.diags.Errorf(m.flags["allowDotDot"], "allowDotDot has no effect, as only exposed methods refuse ..")
+	if !fn.exposed && given.has("allowDotDot") {
+		l.diags.Errorf(given.flags["allowDotDot"], "allowDotDot has no effect, as only exposed methods refuse ..")
 	}
-	isListed := t.Enum != nil && !t.OpenEnum || slices.ContainsFunc(f.Keywords, func(k model.Keyword) bool { return k.Name == "enum" || k.Name == "const" })
+	isListed := t.IsClosedEnum() || f.Keywords.Has("enum", "const")
 	isText := t.Kind == model.String || t.Kind == model.Text && t.As == nil
-	if !fn.exposed || !isText || isListed || m.has("allowDotDot") || fn.InputFile != nil {
+	if !fn.exposed || !isText || isListed || given.has("allowDotDot") || fn.InputFile != nil {
 		return
 	}
 	operand := jsontree.NewObject().Set("pattern", jsontree.NewString(schema.DotDotPattern))
-	value := &directive.Value{Raw: operand.String(), JSON: operand}
-	f.Keywords = append(f.Keywords, model.Keyword{Within: within, Name: "not", Value: value, Pos: f.Pos})
+	f.Keywords = append(f.Keywords, model.Keyword{Within: within, Name: "not", Value: directive.JSON(operand), Pos: f.Pos})
 }
 
 // pathRoot returns the parameter that a path starts in, and the rest of the path. It is nil if there is none.
@@ -186,7 +196,7 @@ func (l *loader) pathRoot(fn *function, p path, flattens bool) (*model.Field, pa
 	if flattens && hasField(fields[0].Type, p.steps) {
 		return fields[0], p
 	}
-	choices := fn.subjects()
+	choices := fn.parameterNames()
 	if flattens {
 		for _, f := range fields[0].Type.AllFields() {
 			choices = append(choices, f.Name, f.GoName)
@@ -196,12 +206,12 @@ func (l *loader) pathRoot(fn *function, p path, flattens bool) (*model.Field, pa
 	if at := slices.IndexFunc(fields, func(f *model.Field) bool { return hasFieldWithin(f.Type, p.steps[0]) }); at >= 0 && !flattens {
 		message, choices = message+"; for the field, write "+fields[at].GoName+"."+p.text, nil
 	}
-	l.miss(p, message, choices)
+	l.recordMiss(p, message, choices)
 	return nil, p
 }
 
-// subjects returns the names by which directives and docs can mean a parameter.
-func (fn *function) subjects() []string {
+// parameterNames returns the names by which directives and docs can mean a parameter.
+func (fn *function) parameterNames() []string {
 	var names []string
 	for _, p := range fn.Params {
 		names = append(names, p.Name)
@@ -210,4 +220,48 @@ func (fn *function) subjects() []string {
 		names = append(names, f.Name, f.GoName)
 	}
 	return names
+}
+
+// isObject reports whether t is a struct whose fields can be the arguments.
+func isObject(t *model.Type) bool { return t.Shape().Kind == model.Struct && !t.TakesNull() }
+
+// divideLoneStructSettings divides the settings of a lone struct parameter between it and its field of the
+// same name, as in query.Query. If there is such a field it gets them all, except only= and omit=.
+func (l *loader) divideLoneStructSettings(param *model.Field, given settings) (own settings, field []pathSettings) {
+	own = settings{only: given.only, omit: given.omit}
+	given.only, given.omit = nil, nil
+	given.flags = maps.Clone(given.flags)
+	maps.DeleteFunc(given.flags, func(flag string, _ token.Position) bool { return slices.Contains(resultFlags, flag) })
+	if findField(param.Type.Shape().Fields, param.GoName) != nil {
+		if len(given.keywords)+len(given.enums)+len(given.flags) == 0 {
+			return own, nil
+		}
+		return own, []pathSettings{{newPath(param.GoName, param.Pos), given}}
+	}
+	for flag, pos := range given.flags {
+		if flag != "required" {
+			l.diags.Errorf(pos, "%s has no effect, since the fields of %s become the arguments; add nested to keep it one argument",
+				flag, param.GoName)
+		}
+	}
+	own.keywords, own.enums = given.keywords, given.enums
+	return own, nil
+}
+
+// flatten makes the lone struct parameter the arguments object.
+func flatten(fn *function, p *model.Param) {
+	// The doc comment speaks of this tool alone, so it edits a copy.
+	declared, object := p.Type.Deref(), *p.Type.Shape()
+	object.Fields = copyFields(object.Fields)
+	if declared.As != nil {
+		object.Doc, object.Keywords = cmp.Or(declared.Doc, object.Doc), slices.Concat(object.Keywords, declared.Keywords)
+		object.GoType = declared.GoType
+	}
+	if !declared.StatedDoc {
+		goName := declared.DisplayName[strings.LastIndex(declared.DisplayName, ".")+1:]
+		object.Doc = summary.AtRoot(object.Doc, goName)
+	}
+	whole := fn.Input.Type.Fields[0].Value
+	whole.Type = &object
+	fn.Input, fn.Flattened = &whole, p
 }

@@ -24,9 +24,9 @@ type path struct {
 
 func newPath(text string, pos token.Position) path { return path{text, pos, strings.Split(text, ".")} }
 
-// paths reads the list of an only= or an omit=.
-func (l *loader) paths(ln line, w directive.Word) (paths []path) {
-	if l.text(w, ln.at(w.Offset)) == "" {
+// pathList reads the list of an only= or an omit=.
+func (l *loader) pathList(ln line, w directive.Word) (paths []path) {
+	if l.textValue(w, ln.at(w.Offset)) == "" {
 		return nil
 	}
 	offset := 0
@@ -43,25 +43,26 @@ func (l *loader) paths(ln line, w directive.Word) (paths []path) {
 	return paths
 }
 
-// lookups keeps the paths that led nowhere. The lines under one //toolgen:expose are
+// pathLog keeps the paths that led nowhere. The lines under one //toolgen:expose are
 // about several methods, so a path is a mistake only if it leads nowhere in all of them.
-type lookups struct {
-	found  map[token.Position]bool
-	missed []miss
+type pathLog struct {
+	found  map[token.Position]bool // by the path's position
+	missed []pathMiss
 }
 
-type miss struct {
+// A pathMiss is a path whose next step is no field, and the names that it may have meant.
+type pathMiss struct {
 	path
 	message string
 	choices []string
 }
 
-func (l *loader) miss(p path, message string, choices []string) {
-	l.lookups.missed = append(l.lookups.missed, miss{p, message, choices})
+func (l *loader) recordMiss(p path, message string, choices []string) {
+	l.pathLog.missed = append(l.pathLog.missed, pathMiss{p, message, choices})
 }
 
-// missIn notes that p's next step is no field of a struct.
-func (l *loader) missIn(st *model.Type, p path) {
+// recordNoField notes that p's next step is no field of a struct.
+func (l *loader) recordNoField(st *model.Type, p path) {
 	var choices, names []string
 	for _, f := range st.Fields {
 		names = append(names, f.Name)
@@ -69,38 +70,39 @@ func (l *loader) missIn(st *model.Type, p path) {
 	for _, f := range slices.Concat(st.Fields, st.LeftOut) {
 		choices = append(choices, f.Name, f.GoName)
 	}
-	message := fmt.Sprintf("%s has no field %q", cmp.Or(st.Written, "the struct"), p.steps[0])
+	message := fmt.Sprintf("%s has no field %q", cmp.Or(st.DisplayName, "the struct"), p.steps[0])
 	if _, isNear := suggest.Nearest(p.steps[0], choices); !isNear && len(names) > 0 {
 		message += "; it has " + schema.List(jsontree.NewStrings(names...).Items)
 	}
-	l.miss(p, message, choices)
+	l.recordMiss(p, message, choices)
 }
 
-// reportMisses reports each path that led nowhere, where it came furthest.
+// reportMisses reports each path that led nowhere. Of its misses it takes the one with
+// the fewest steps left, and among those one that looks like a typo.
 func (l *loader) reportMisses() {
-	distance := func(m miss) int {
+	distance := func(m pathMiss) int {
 		if _, isNear := suggest.Nearest(m.steps[0], m.choices); isNear {
 			return 2*len(m.steps) - 1
 		}
 		return 2 * len(m.steps)
 	}
-	slices.SortStableFunc(l.lookups.missed, func(a, b miss) int { return distance(a) - distance(b) })
-	for _, m := range l.lookups.missed {
-		if l.lookups.found[m.pos] {
+	slices.SortStableFunc(l.pathLog.missed, func(a, b pathMiss) int { return distance(a) - distance(b) })
+	for _, m := range l.pathLog.missed {
+		if l.pathLog.found[m.pos] {
 			continue
 		}
-		l.lookups.found[m.pos] = true
-		at, followed := m.pos, len(m.text)-len(strings.Join(m.steps, "."))
-		at.Offset, at.Column = at.Offset+followed, at.Column+followed
-		l.diags.Misspelt(at, m.message, m.steps[0], m.choices)
+		l.pathLog.found[m.pos] = true
+		followed := len(m.text) - len(strings.Join(m.steps, "."))
+		l.diags.Misspelt(model.Advance(m.pos, followed), m.message, m.steps[0], m.choices)
 	}
-	l.lookups.missed = nil
+	l.pathLog.missed = nil
 }
 
-// lookup returns the fields of a struct that steps start with, and the steps that are left.
+// matchFields returns the fields of a struct that steps start with, and the steps that are left.
 // There are several for the name of an embedded struct or of a oneof.
-func lookup(st *model.Type, steps []string) (fields []*model.Field, rest []string) {
+func matchFields(st *model.Type, steps []string) (fields []*model.Field, rest []string) {
 	all := slices.Concat(st.Fields, st.LeftOut)
+	// The first way of spelling a field that matches wins.
 	spellings := []struct {
 		among []*model.Field
 		spell func(*model.Field) string
@@ -135,4 +137,28 @@ func goPath(f *model.Field) string {
 		text.WriteByte('.')
 	}
 	return text.String() + f.GoName
+}
+
+// findField finds a field by its Go name, or else by its wire name.
+func findField(fields []*model.Field, name string) *model.Field {
+	at := slices.IndexFunc(fields, func(f *model.Field) bool { return f.GoName == name })
+	if at < 0 {
+		at = slices.IndexFunc(fields, func(f *model.Field) bool { return f.Name == name })
+	}
+	if at < 0 {
+		return nil
+	}
+	return fields[at]
+}
+
+// hasFieldWithin reports whether the struct at the end of t's pointers, lists and maps has a field of a name.
+func hasFieldWithin(t *model.Type, name string) (found bool) {
+	editStructs(t, func(st *model.Type) { found = found || hasField(st, []string{name}) })
+	return found
+}
+
+// hasField reports whether steps start with a field of the struct that t has the shape of.
+func hasField(t *model.Type, steps []string) bool {
+	fields, _ := matchFields(t.Shape(), steps)
+	return len(fields) > 0
 }

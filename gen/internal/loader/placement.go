@@ -19,8 +19,8 @@ const (
 	onType     = "a type"
 )
 
-// belongs has the places where each directive has an effect, the usual one first.
-var belongs = map[string][]string{
+// allowedPlaces has the places where each directive has an effect, the usual one first.
+var allowedPlaces = map[string][]string{
 	"tool":    {onFunction},
 	"param":   {onFunction, onExposed},
 	"result":  {onFunction, onExposed},
@@ -35,10 +35,10 @@ var belongs = map[string][]string{
 // checkPlacement reports each comment of a file that is nearly a directive, or
 // is one where it has no effect.
 func (l *loader) checkPlacement(file *ast.File) {
-	var suspects []*ast.Comment
+	var directives []*ast.Comment
 	for _, c := range comments(file.Comments...) {
 		if strings.HasPrefix(c.Text, directive.Prefix) {
-			suspects = append(suspects, c)
+			directives = append(directives, c)
 		} else if wrong, right, ok := directive.NearMiss(c.Text); ok {
 			d := model.Diagnostic{Pos: l.position(c.Pos()), Message: fmt.Sprintf("%q is not a directive; write %s", wrong, right)}
 			if !strings.HasPrefix(wrong, "/*") {
@@ -47,13 +47,13 @@ func (l *loader) checkPlacement(file *ast.File) {
 			l.diags = append(l.diags, d)
 		}
 	}
-	if suspects == nil {
+	if directives == nil {
 		return
 	}
 	on := l.placesIn(file)
-	for _, c := range suspects {
-		ln := l.line(c)
-		places := belongs[ln.Verb]
+	for _, c := range directives {
+		ln := l.parseLine(c)
+		places := allowedPlaces[ln.Verb]
 		switch {
 		case places == nil:
 			written := strings.TrimSpace(c.Text[:len(directive.Prefix)+len(ln.Verb)])
@@ -63,13 +63,14 @@ func (l *loader) checkPlacement(file *ast.File) {
 			l.diags.Errorf(ln.start, "%s%s is attached to %s; put it directly above %s, with no blank line between%s",
 				directive.Prefix, ln.Verb, cmp.Or(on[c], "nothing"), places[0], otherPlace[ln.Verb])
 		case ln.Verb == "field":
-			l.marks([]line{ln}, fieldFlags) // a type that only other packages use is checked this far
+			l.readSettings([]line{ln}, fieldFlags) // for its mistakes, even if no tool of this package uses the type
 		case ln.Verb == "type":
-			l.marks([]line{ln}, typeFlags)
+			l.readSettings([]line{ln}, typeFlags)
 		}
 	}
 }
 
+// otherPlace ends the message about a misplaced directive.
 var otherPlace = map[string]string{"type": ", or name the type: //toolgen:type pkg.Name KEYWORDS"}
 
 // placesIn says what each comment documents.
@@ -83,11 +84,13 @@ func (l *loader) placesIn(file *ast.File) map[*ast.Comment]string {
 		case *ast.FuncType:
 			place = "a method of an interface, which //toolgen:expose on a field of that type makes a tool"
 		case *ast.TypeSpec:
-			if place = onType; node.Assign.IsValid() {
+			place = onType
+			if node.Assign.IsValid() {
 				place = "an alias, which is no type of its own"
 			}
 		case *ast.Field:
-			if place = onField; l.lines("expose", d.doc, d.comment) != nil {
+			place = onField
+			if len(l.directives("expose", d)) > 0 {
 				place = onExposed
 			}
 		}

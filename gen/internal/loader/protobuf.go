@@ -27,15 +27,15 @@ func isMessage(t types.Type) bool {
 	return ok && len(through) == 0
 }
 
-// message models a message as protojson has it.
-func (l *loader) message(out *model.Type, named *types.Named, dir direction, use token.Pos) {
+// fillMessage models a message as protojson has it.
+func (l *loader) fillMessage(out *model.Type, named *types.Named, dir direction, use token.Pos) {
 	out.Kind = model.Message
-	if row := knownAs(named); row != nil {
-		row.state(out, dir)
+	if row := findKnown(named); row != nil {
+		row.applyTo(out, dir)
 		return
 	}
 	st := named.Underlying().(*types.Struct)
-	object := &model.Type{Kind: model.Struct, Written: out.Written}
+	object := &model.Type{Kind: model.Struct, DisplayName: out.DisplayName}
 	out.As = object
 	for i := range st.NumFields() {
 		v, tag := st.Field(i), reflect.StructTag(st.Tag(i))
@@ -45,7 +45,7 @@ func (l *loader) message(out *model.Type, named *types.Named, dir direction, use
 		case tag.Get("protobuf") != "":
 			object.Fields = append(object.Fields, l.protoField(v.Name(), v.Type(), tag, l.fieldDecl(named, v), dir, use))
 		case tag.Get("protobuf_oneof") != "":
-			object.Fields = append(object.Fields, l.oneof(named, v, tag.Get("protobuf_oneof"), dir, use)...)
+			object.Fields = append(object.Fields, l.oneofFields(named, v, tag.Get("protobuf_oneof"), dir, use)...)
 		}
 	}
 	if named.Obj().Pkg().Path() == protoTypes+"wrapperspb" {
@@ -75,7 +75,8 @@ func (l *loader) protoField(goName string, t types.Type, tag reflect.StructTag, 
 	// A default comes last, and may hold commas.
 	options, _, _ := strings.Cut(tag.Get("protobuf"), ",def=")
 	for option := range strings.SplitSeq(options, ",") {
-		switch key, value, _ := strings.Cut(option, "="); key {
+		key, value, _ := strings.Cut(option, "=")
+		switch key {
 		case "req":
 			f.Optional = false
 		case "name", "json":
@@ -85,9 +86,9 @@ func (l *loader) protoField(goName string, t types.Type, tag reflect.StructTag, 
 	return f
 }
 
-// oneof returns the fields of a oneof. Their wrappers are found in the source, since
+// oneofFields returns the fields of a oneof. Their wrappers are found in the source, since
 // those of the opaque API are not exported, and their types from the message's getters.
-func (l *loader) oneof(message *types.Named, v *types.Var, name string, dir direction, use token.Pos) (fields []*model.Field) {
+func (l *loader) oneofFields(message *types.Named, v *types.Var, name string, dir direction, use token.Pos) (fields []*model.Field) {
 	iface, ok := types.Unalias(v.Type()).(*types.Named)
 	if !ok {
 		return nil
@@ -112,24 +113,20 @@ func (l *loader) oneof(message *types.Named, v *types.Var, name string, dir dire
 // wrappersIn returns the one field of each struct in a file that has the method which seals a oneof.
 func wrappersIn(file *ast.File, seal string) (fields []*ast.Field) {
 	structs := map[string]*ast.StructType{}
-	for _, top := range file.Decls {
-		switch top := top.(type) {
-		case *ast.GenDecl:
-			for _, spec := range top.Specs {
-				if spec, ok := spec.(*ast.TypeSpec); ok {
-					structs[spec.Name.Name], _ = spec.Type.(*ast.StructType)
-				}
-			}
+	eachDecl(file, func(name *ast.Ident, d decl) {
+		switch node := d.node.(type) {
+		case *ast.TypeSpec:
+			structs[name.Name], _ = node.Type.(*ast.StructType)
 		case *ast.FuncDecl:
-			if top.Name.Name != seal || top.Recv.NumFields() != 1 || typeName(top.Recv.List[0].Type) == nil {
-				continue
+			if name.Name != seal {
+				return
 			}
-			st := structs[typeName(top.Recv.List[0].Type).Name]
+			st := structs[receiverName(node)]
 			if st != nil && st.Fields.NumFields() == 1 && st.Fields.List[0].Tag != nil && st.Fields.List[0].Names != nil {
 				fields = append(fields, st.Fields.List[0])
 			}
 		}
-	}
+	})
 	return fields
 }
 
@@ -144,8 +141,8 @@ func (l *loader) protoValue(t types.Type, dir direction, use token.Pos) *model.T
 		}
 	case *types.Map:
 		key := l.keyOf(t.Key(), dir, use)
-		if key == nil {
-			key = &model.Type{Kind: model.String, Enum: []model.Constant{{Value: jsontree.NewString("true")}, {Value: jsontree.NewString("false")}}}
+		if key == nil { // the only other keys of protobuf are booleans
+			key = statedType(`{"type":"string","enum":["true","false"]}`)
 		}
 		return &model.Type{Kind: model.Map, Key: key, Elem: l.protoValue(t.Elem(), dir, use)}
 	case *types.Basic:
@@ -158,21 +155,22 @@ func (l *loader) protoValue(t types.Type, dir direction, use token.Pos) *model.T
 
 // protoScalar returns the schema of a scalar that protojson spells otherwise than encoding/json, or "".
 func protoScalar(t *types.Basic, dir direction) string {
-	switch kind := t.Kind(); {
-	case kind == types.Int64 && dir == inward:
-		return matching(`["string","integer"]`, schema.IntegerPattern, "")
-	case kind == types.Uint64 && dir == inward:
-		return matching(`["string","integer"]`, schema.UnsignedPattern, `,"minimum":0`)
+	kind := t.Kind()
+	switch {
+	case kind == types.Int64 && dir == inArguments:
+		return patternSchema(`["string","integer"]`, schema.IntegerPattern, "")
+	case kind == types.Uint64 && dir == inArguments:
+		return patternSchema(`["string","integer"]`, schema.UnsignedPattern, `,"minimum":0`)
 	case kind == types.Int64 || kind == types.Uint64:
 		return aString
-	case t.Info()&types.IsFloat != 0 && dir == outward:
+	case t.Info()&types.IsFloat != 0 && dir == inResults:
 		return `{"type":["string","number"]}` // NaN and the infinities are strings
 	}
 	return ""
 }
 
-// namedEnum models a protobuf enum, and reports whether named is one.
-func (l *loader) namedEnum(out *model.Type, named *types.Named, dir direction) bool {
+// fillProtoEnum models a protobuf enum, and reports whether named is one.
+func (l *loader) fillProtoEnum(out *model.Type, named *types.Named, dir direction) bool {
 	if named.Underlying() != types.Typ[types.Int32] || !hasMethodNamed(named, "Descriptor") || !hasMethodNamed(named, "Number") {
 		return false
 	}
@@ -185,12 +183,12 @@ func (l *loader) namedEnum(out *model.Type, named *types.Named, dir direction) b
 	if l.canImport(pkg) {
 		out.Values, out.Names = l.spellObject(values), l.spellObject(names)
 	}
-	if row := knownAs(named); row != nil {
-		row.state(out, dir)
+	if row := findKnown(named); row != nil {
+		row.applyTo(out, dir)
 		return true
 	}
 	out.As = &model.Type{Kind: model.String}
-	if dir == outward {
+	if dir == inResults {
 		// A value that this build has no name for is written as its number.
 		out.As = statedType(`{"type":["string","integer"]}`)
 		out.As.OpenEnum = true
@@ -213,7 +211,8 @@ func (l *loader) protoConstants(named *types.Named, values decl) (constants []mo
 	for node := range ast.Preorder(spec) {
 		if entry, ok := node.(*ast.KeyValueExpr); ok {
 			name, _ := strconv.Unquote(types.ExprString(entry.Key))
-			constants = append(constants, model.Constant{Name: name, Value: jsontree.NewString(name), Doc: docs[types.ExprString(entry.Value)]})
+			number := types.ExprString(entry.Value)
+			constants = append(constants, model.Constant{Name: name, Value: jsontree.NewString(name), Doc: docs[number]})
 		}
 	}
 	return constants

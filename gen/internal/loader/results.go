@@ -11,32 +11,32 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// An output is a result of a function while its tool is being built.
-type output struct {
+// A resultVar is a result of a function while its tool is being built.
+type resultVar struct {
 	*model.Result
 	v     *types.Var
 	field *model.Field
 }
 
-// results gives a tool its results and the value that is sent of them.
-func (l *loader) results(fn *function) {
+// loadResults gives a tool its results and the value that is sent of them.
+func (l *loader) loadResults(fn *function) {
 	vars := slices.Collect(fn.sig.Results().Variables())
 	if n := len(vars); n > 0 && isFailure(vars[n-1].Type()) {
 		vars, fn.ReturnsError = vars[:n-1], true
 	}
-	data, responses := l.outputs(fn, vars)
+	data, responses := l.divideResults(fn, vars)
 	for _, out := range responses {
 		if isRawResponse(out.v.Type()) {
 			// Nothing may have read it, and then its body holds a connection.
 			out.Name = out.v.Name()
-			out.Readers = []*model.Field{reader(out.Name, true, &model.Field{GoName: "Body"})}
+			out.Readers = []*model.Field{readerField(out.Name, true, &model.Field{GoName: "Body"})}
 		}
 	}
 	if len(data) == 0 {
-		l.noData(fn, responses)
+		l.loadNoData(fn, responses)
 		return
 	}
-	whole := l.markResults(fn, data)
+	whole := l.applyResultLines(fn, data)
 	for _, out := range data {
 		out.Readers = readersIn(out)
 	}
@@ -46,42 +46,43 @@ func (l *loader) results(fn *function) {
 	fn.Output = &l.withPaging(fn, whole, data, responses).Value
 }
 
-// outputs divides the results into those that are sent, and those that may carry a token.
-func (l *loader) outputs(fn *function, vars []*types.Var) (data, responses []output) {
-	isData := func(v *types.Var) bool { return !l.carriesToken(v.Type()) }
-	isChosen := len(vars) > 0 && !slices.ContainsFunc(vars, isData) && l.choosesFrom(fn, vars[0])
+// divideResults divides the results into those that are sent, and those that may carry a token.
+func (l *loader) divideResults(fn *function, vars []*types.Var) (data, responses []resultVar) {
+	isData := func(v *types.Var) bool { return !l.mayHoldToken(v.Type()) }
+	firstIsChosen := len(vars) > 0 && !slices.ContainsFunc(vars, isData) && l.onlyNamesFieldOf(fn, vars[0])
 	for i, v := range withNames(vars, "result") {
-		out := output{Result: &model.Result{}, v: v}
+		out := resultVar{Result: &model.Result{}, v: v}
 		fn.Results = append(fn.Results, out.Result)
-		if !isData(v) && (i > 0 || !isChosen) {
+		if !isData(v) && (i > 0 || !firstIsChosen) {
 			responses = append(responses, out)
 			continue
 		}
 		out.Name = v.Name()
 		out.field = &model.Field{Name: model.SnakeCase(v.Name()), GoName: v.Name()}
-		out.field.Value = model.Value{Type: l.typeOf(v.Type(), outward, v.Pos()), Label: "of " + fn.Func, Pos: l.place(fn, v)}
+		out.field.Value = model.Value{Type: l.typeOf(v.Type(), inResults, v.Pos()), Label: "of " + fn.Func, Pos: l.reportPos(fn, v)}
 		if hasName(vars[i]) {
 			out.field.Label = v.Name()
 		}
 		data = append(data, out)
 	}
 	isUnnamed := func(v *types.Var) bool { return isData(v) && !hasName(v) }
-	isHandler := slices.ContainsFunc(vars, func(v *types.Var) bool { return isMCPMessage(pointee(v.Type())) }) // which has its own message
+	// The handler of another MCP library gets an error of its own.
+	isHandler := slices.ContainsFunc(vars, func(v *types.Var) bool { return isMCPMessage(pointee(v.Type())) })
 	if len(data) > 1 && !fn.exposed && !isHandler && slices.ContainsFunc(vars, isUnnamed) {
 		l.diags.Errorf(l.resultsPos(fn), "%s has several results, so each needs a name to be its key; or return a struct", fn.Func)
 	}
-	if len(data) == 1 && !slices.Contains(vars, data[0].v) {
+	if len(data) == 1 && !slices.Contains(vars, data[0].v) { // its name was made up
 		data[0].Name = "result"
 	}
 	return data, responses
 }
 
-// choosesFrom reports whether an only= names a field of a result, and so says what to send of one that holds a response.
-func (l *loader) choosesFrom(fn *function, v *types.Var) bool {
+// onlyNamesFieldOf reports whether an only= names a field of a result, and so says what to send of one that holds a response.
+func (l *loader) onlyNamesFieldOf(fn *function, v *types.Var) bool {
 	for _, ln := range fn.resultLines {
 		for _, w := range ln.Words {
-			isField := func(p path) bool { return hasFieldWithin(l.typeOf(v.Type(), outward, v.Pos()), p.steps[0]) }
-			if w.Key == "only" && slices.ContainsFunc(l.paths(ln, w), isField) {
+			isField := func(p path) bool { return hasFieldWithin(l.typeOf(v.Type(), inResults, v.Pos()), p.steps[0]) }
+			if w.Key == "only" && slices.ContainsFunc(l.pathList(ln, w), isField) {
 				return true
 			}
 		}
@@ -96,24 +97,25 @@ func (l *loader) resultsPos(fn *function) token.Position {
 	return l.position(fn.syntax.Results.Pos())
 }
 
-// noData deals with a function that returns nothing to send.
-func (l *loader) noData(fn *function, responses []output) {
+// loadNoData deals with a function that returns nothing to send.
+func (l *loader) loadNoData(fn *function, responses []resultVar) {
 	const message = "%s returns no value for //toolgen:result or outputSchema to describe"
 	if fn.OutputFile != nil {
 		l.diags.Errorf(fn.Pos, message, fn.Func)
 	}
 	for _, ln := range fn.resultLines {
-		l.miss(newPath("", ln.start), fmt.Sprintf(message, fn.Func), nil)
+		l.recordMiss(newPath("", ln.start), fmt.Sprintf(message, fn.Func), nil)
 	}
 	for _, out := range responses {
-		switch t := out.v.Type(); {
+		t := out.v.Type()
+		switch {
 		case isRawResponse(t):
 			out.Status = true // which may be the only sign of a failure
-		case embedsHTTP(t):
-		case fn.exposed || l.typeOf(innermost(t), outward, out.v.Pos()).Foreign:
-			l.diags.Warnf(l.resultsPos(fn), neverSent, fn.Func, l.describe(t))
+		case embedsHTTP(t): // it has no data to lose
+		case fn.exposed || l.typeOf(innermost(t), inResults, out.v.Pos()).Foreign:
+			l.diags.Warnf(l.resultsPos(fn), neverSent, fn.Func, l.typeString(t))
 		default:
-			l.diags.Errorf(l.resultsPos(fn), neverSent, fn.Func, l.describe(t))
+			l.diags.Errorf(l.resultsPos(fn), neverSent, fn.Func, l.typeString(t))
 		}
 	}
 }
@@ -122,26 +124,27 @@ const neverSent = "the result of %s is never sent, as a %s holds an http.Request
 	"choose the fields to send with //toolgen:result only=a,b"
 
 // readersIn returns the fields of a result that are left out, and that hold a connection until they are closed.
-func readersIn(out output) (readers []*model.Field) {
+func readersIn(out resultVar) (readers []*model.Field) {
 	t := out.field.Type
 	if t.Kind == model.Pointer {
 		t = t.Elem
 	}
 	for _, f := range t.LeftOut {
 		if f.Closer {
-			readers = append(readers, reader(out.Name, out.field.Type.Kind == model.Pointer, f))
+			readers = append(readers, readerField(out.Name, out.field.Type.Kind == model.Pointer, f))
 		}
 	}
 	return readers
 }
 
-func reader(result string, isPointer bool, f *model.Field) *model.Field {
+// readerField returns the field f of a result, as generated code reaches it to close it.
+func readerField(result string, isPointer bool, f *model.Field) *model.Field {
 	through := slices.Concat([]model.Embedded{{Name: result, Pointer: isPointer}}, f.Through)
 	return &model.Field{GoName: f.GoName, Through: through, Written: []model.Test{{Kind: model.NotNil}}}
 }
 
-// markResults applies the //toolgen:result lines, and returns the lone result or an object of them all.
-func (l *loader) markResults(fn *function, data []output) *model.Field {
+// applyResultLines applies the //toolgen:result lines, and returns the lone result or an object of them all.
+func (l *loader) applyResultLines(fn *function, data []resultVar) *model.Field {
 	whole := &model.Field{Value: model.Value{Type: data[0].field.Type, Label: "the result of " + fn.Func, Pos: l.resultsPos(fn)}}
 	var fields []*model.Field
 	for _, out := range data {
@@ -151,7 +154,8 @@ func (l *loader) markResults(fn *function, data []output) *model.Field {
 	if !lone {
 		whole.Type = &model.Type{Kind: model.Struct, Fields: fields}
 	}
-	lines := subjectsOf(fn.resultLines, func(word string) (string, bool) {
+	// A line's first word is a result's name, a path, or else already a keyword.
+	lines := groupBySubject(fn.resultLines, func(word string) (string, bool) {
 		if f := findField(fields, word); f != nil && lone && !hasFieldWithin(f.Type, word) {
 			return "", true
 		}
@@ -159,17 +163,15 @@ func (l *loader) markResults(fn *function, data []output) *model.Field {
 		return word, findField(fields, word) != nil || isPath && !isKeyword(word)
 	})
 	for _, ln := range fn.resultLines {
-		l.lookups.found[ln.start] = true
+		l.pathLog.found[ln.start] = true
 		if fn.NoOutputSchema && slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return isKeyword(w.Key) }) {
 			l.diags.Errorf(ln.start, "keywords have no effect with outputSchema=none")
 		}
 	}
-	own := l.marks(lines.take(""), resultFlags)
-	var nested []pathMarks
-	for _, subject := range lines.names {
-		if about := lines.take(subject); about != nil {
-			nested = append(nested, pathMarks{newPath(subject, lines.first[subject]), l.marks(about, []string{"name", "open", "only", "omit"})})
-		}
+	own := l.readSettings(lines.take(""), resultFlags)
+	var nested []pathSettings
+	for p, about := range lines.rest() {
+		nested = append(nested, pathSettings{p, l.readSettings(about, []string{"name", "open", "only", "omit"})})
 	}
 	l.applyPaths(nested, func(p path) (*model.Field, path) {
 		if lone && len(p.steps) > 1 && findField(fields, p.steps[0]) != nil && !hasFieldWithin(whole.Type, p.steps[0]) {
@@ -180,27 +182,21 @@ func (l *loader) markResults(fn *function, data []output) *model.Field {
 	if lone {
 		own.only, own.omit = withinPage(whole.Type, own.only), withinPage(whole.Type, own.omit)
 	}
-	l.mark(whole, own)
-	whole.Type = l.trimmed(whole.Type, own)
+	l.applySettings(whole, own)
+	whole.Type = l.applyOnlyAndOmit(whole.Type, own)
 
 	if lone {
 		data[0].field.Type = whole.Type
-		fn.checks = append(fn.checks, check{newTrail("result", "", &data[0].field.Value), &whole.Value})
+		fn.jsonValues = append(fn.jsonValues, newValuePath("result", "", &data[0].field.Value))
 		return whole
 	}
 	l.checkFields(whole.Type.Fields)
 	for _, out := range data {
 		if f := findField(whole.Type.Fields, out.Name); f != nil {
-			fn.checks = append(fn.checks, check{newTrail("result", f.GoName, &f.Value), &f.Value})
+			fn.jsonValues = append(fn.jsonValues, newValuePath("result", f.GoName, &f.Value))
 		} else if readersIn(out) == nil {
 			out.Name = "" // it was trimmed away
 		}
 	}
 	return whole
-}
-
-// hasFieldWithin reports whether the struct at the end of t's pointers, lists and maps has a field of a name.
-func hasFieldWithin(t *model.Type, name string) (found bool) {
-	editStructs(t, func(st *model.Type) { found = found || hasField(st, []string{name}) })
-	return found
 }

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 )
 
 // A source is a parsed file, and its declarations once they are asked for.
@@ -27,7 +28,7 @@ type declKey struct {
 type decl struct {
 	name         string
 	pos          token.Pos
-	doc, comment *ast.CommentGroup
+	doc, comment *ast.CommentGroup // above it, and beside it
 	tag          *ast.BasicLit
 	node         ast.Node
 	group        *ast.GenDecl // that it stands in, unless it is a function
@@ -57,6 +58,7 @@ func (l *loader) declOf(obj types.Object) decl {
 	return d
 }
 
+// sourceOf returns the file that declares obj, with its declarations indexed.
 func (l *loader) sourceOf(obj types.Object) *source {
 	key := sourceKey(obj.Pkg(), l.position(obj.Pos()).Filename)
 	src := l.sources[key]
@@ -157,4 +159,52 @@ func typeName(expr ast.Expr) *ast.Ident {
 		return typeName(expr.X)
 	}
 	return nil
+}
+
+// receiverName returns the name of the type that a method belongs to, or "".
+func receiverName(fn *ast.FuncDecl) string {
+	if fn.Recv.NumFields() != 1 || typeName(fn.Recv.List[0].Type) == nil {
+		return ""
+	}
+	return typeName(fn.Recv.List[0].Type).Name
+}
+
+// A packageIndex has the package-level objects that enums and unions are made of.
+// Those of another package count only if exported, as export data has no others.
+type packageIndex struct {
+	constants map[*types.TypeName][]types.Object
+	concrete  []types.Object // types that can be a variant
+}
+
+func (l *loader) indexOf(pkg *types.Package) *packageIndex {
+	if l.indexes[pkg] != nil {
+		return l.indexes[pkg]
+	}
+	x := &packageIndex{constants: map[*types.TypeName][]types.Object{}}
+	for _, name := range pkg.Scope().Names() {
+		obj := pkg.Scope().Lookup(name)
+		named, ok := types.Unalias(obj.Type()).(*types.Named)
+		if !ok || !l.canSee(obj) {
+			continue
+		}
+		isConcrete := named.TypeParams().Len() == 0 && !types.IsInterface(named) && named.Underlying() != types.Typ[types.Invalid]
+		if _, ok := obj.(*types.Const); ok {
+			x.constants[named.Obj()] = append(x.constants[named.Obj()], obj)
+		} else if obj == named.Obj() && isConcrete {
+			x.concrete = append(x.concrete, obj)
+		}
+	}
+	l.indexes[pkg] = x
+	return x
+}
+
+// inSourceOrder sorts objects by where they are declared, and records the use of each.
+func (l *loader) inSourceOrder(objects []types.Object) []types.Object {
+	for _, obj := range objects {
+		l.recordUse(obj)
+	}
+	return slices.SortedStableFunc(slices.Values(objects), func(a, b types.Object) int {
+		p, q := l.position(l.declOf(a).pos), l.position(l.declOf(b).pos)
+		return cmp.Or(cmp.Compare(filepath.Base(p.Filename), filepath.Base(q.Filename)), p.Line-q.Line, p.Column-q.Column)
+	})
 }

@@ -3,6 +3,7 @@ package loader
 import (
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,17 +28,17 @@ type tagReader struct {
 	needsValue bool
 }
 
-// readField gives f what its comment and its tags say.
-func (l *loader) readField(f *model.Field, c candidate, d decl, dir direction) {
+// readCommentAndTags gives f what its comment and its tags say.
+func (l *loader) readCommentAndTags(f *model.Field, c structField, d decl, dir direction) {
 	r := &tagReader{field: f, goType: c.v.Type(), pos: f.Pos, dir: dir}
 	if d.tag != nil {
 		r.pos = l.position(d.tag.Pos())
 	}
-	describe(f, d.description(dir))
-	r.jsonschema(c.tag.Get("jsonschema"))
-	r.invopop(c.tag.Get("jsonschema_extras"))
-	describe(f, c.tag.Get("jsonschema_description"))
-	if dir == outward && l.isForeign(c.v.Pkg()) {
+	setDoc(f, d.description(dir))
+	r.readJSONSchema(c.tag.Get("jsonschema"))
+	r.readInvopop(c.tag.Get("jsonschema_extras"))
+	setDoc(f, c.tag.Get("jsonschema_description"))
+	if dir == inResults && l.isForeign(c.v.Pkg()) {
 		// Its rules were written for requests, and a service answers as it likes.
 		f.Keywords = slices.DeleteFunc(f.Keywords, isRule)
 		return
@@ -46,15 +47,15 @@ func (l *loader) readField(f *model.Field, c candidate, d decl, dir direction) {
 	if isPointer(c.v.Type().Underlying()) || !l.inOwnModule(c.v.Pkg()) {
 		f.StatedDefault = ""
 	}
-	l.validatorTag(r, c, "validate")
-	if dir == inward {
-		l.validatorTag(r, c, "binding") // gin's name for it, and gin checks only requests
+	l.readValidatorTag(r, c, "validate")
+	if dir == inArguments {
+		l.readValidatorTag(r, c, "binding") // gin's name for it, and gin checks only requests
 		f.Optional = f.Optional && !r.needsValue
 		f.MarkedRequired = f.MarkedRequired || taggedRequired(c)
-		l.fieldMarkers(f, d)
-		r.defaultTag(c.tag.Get("default"))
+		l.applyMarkers(f, d)
+		r.readDefault(c.tag.Get("default"))
 	}
-	if l.lines("field", d.doc, d.comment) == nil {
+	if len(l.directives("field", d)) == 0 { // such a line takes the place of a rule that cannot be enforced
 		l.reportTags(r)
 	}
 }
@@ -65,59 +66,41 @@ func isRule(k model.Keyword) bool {
 	return k.Name == "type" || keyword != nil && keyword.Constrains()
 }
 
-// validatorTag reads the tag called key as go-playground/validator does.
-func (l *loader) validatorTag(r *tagReader, c candidate, key string) {
-	f := r.field
-	if l.inSkipped(c, key) {
-		c.tag = skipping(c.tag, key)
-	}
-	r.validate(c.tag.Get(key))
-	if hasRule(c.tag, key, skippers...) {
-		f.Type = l.unvalidated(f.Type, r.goType, key, r.dir)
-	}
-	if r.dir == inward && f.Optional && !r.needsValue {
-		r.needsValue = l.failsInside(f, c, key, map[*model.Type]bool{})
-	}
-}
-
 // taggedRequired reads the tag of the AWS SDK and envconfig, and the two of SDKs that Stainless makes.
-func taggedRequired(c candidate) bool {
+func taggedRequired(c structField) bool {
 	return c.tag.Get("required") == "true" || hasRule(c.tag, "api", "required") || slices.Contains(c.options, "required")
 }
 
-// defaultTag reads a default tag, as creasty/defaults and its like write it.
-func (r *tagReader) defaultTag(text string) {
+// readDefault reads a default tag, as creasty/defaults and its like write it.
+func (r *tagReader) readDefault(text string) {
 	f := r.field
-	if text == "" || text == "-" || slices.ContainsFunc(f.Keywords, isDefault) {
+	if text == "" || text == "-" || f.Keywords.HasOwn("default") {
 		return
 	}
 	value := directive.Bare(text)
-	switch tree, err := jsontree.Parse(text); {
+	tree, err := jsontree.Parse(text)
+	switch {
 	case f.Type.Types() == schema.String:
 		value.Parts[0].Quoted = true
 	case err == nil && (tree.Is(jsontree.Array) || tree.Is(jsontree.Object)):
-		value = &directive.Value{Raw: text, JSON: tree}
+		value = directive.JSON(tree)
 	case f.Type.Types() == schema.Array:
-		value.Parts = nil
-		for part := range strings.SplitSeq(strings.Trim(text, "[]"), ",") {
-			value.Parts = append(value.Parts, directive.Part{Text: strings.TrimSpace(part)})
-		}
+		value.Parts = directive.List(strings.Trim(text, "[]"), ",", " \t").Parts
 	}
 	r.add(nil, "default", value)
 	// Those libraries fill it in before any rule is checked, so required is met.
 	f.MarkedRequired = false
 }
 
-func isDefault(k model.Keyword) bool { return k.Name == "default" && k.Within == nil }
-
 func hasDefault(f *model.Field) bool {
-	return f.StatedDefault != "" || slices.ContainsFunc(f.Keywords, isDefault) || slices.ContainsFunc(f.Type.Keywords, isDefault)
+	return f.StatedDefault != "" || f.Keywords.HasOwn("default") || f.Type.Keywords.HasOwn("default")
 }
 
 func (r *tagReader) add(within []string, name string, value *directive.Value) {
 	r.field.Keywords = append(r.field.Keywords, model.Keyword{Within: within, Name: name, Value: value, Pos: r.pos})
 }
 
+// reportTags reports the rules in a field's tags that toolgen cannot enforce.
 func (l *loader) reportTags(r *tagReader) {
 	const mend = "remove it, or put a //toolgen:field line in its place"
 	for _, rule := range r.refused {
@@ -133,12 +116,40 @@ func (l *loader) reportTags(r *tagReader) {
 	}
 }
 
-// describe gives a field its description, if there is one, and the default that it states.
-func describe(f *model.Field, text string) {
+// setDoc gives a field its description, if there is one, and the default that it states.
+func setDoc(f *model.Field, text string) {
 	if text != "" {
 		f.Doc = text
 		if literal, ok := docparse.StatedDefault(text); ok {
 			f.StatedDefault = literal
 		}
+	}
+}
+
+var (
+	tagValues   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	tagKeys     = regexp.MustCompile(`\b(json|jsonschema|jsonschema_description|validate|binding|default)\s*:`)
+	jsonOptions = []string{"omitempty", "omitzero", "string"}
+)
+
+// checkTag reports what a field's tag seems to say, but Go does not read in it.
+// Another package's tags are not this one's to mend.
+func (l *loader) checkTag(c structField) {
+	if c.tag == "" || c.v.Pkg() != l.Types {
+		return
+	}
+	pos := l.position(c.v.Pos())
+	for _, m := range tagKeys.FindAllStringSubmatch(tagValues.ReplaceAllString(string(c.tag), `""`), -1) {
+		if _, ok := c.tag.Lookup(m[1]); !ok {
+			l.diags.Errorf(pos, `%s: Go cannot read the %s tag; write key:"value" pairs with only spaces between them`, c.v.Name(), m[1])
+		}
+	}
+	for _, option := range c.options {
+		if hint := suggest.Hint(option, jsonOptions); hint != "" && !slices.Contains(jsonOptions, option) {
+			l.diags.Warnf(pos, "%s: the json option %q has no effect%s", c.v.Name(), option, hint)
+		}
+	}
+	if name := c.tag.Get("json"); name != "" && name != "-" && !c.v.Exported() && !c.v.Embedded() {
+		l.diags.Warnf(pos, "%s has a json tag, but is not exported and so is not in the JSON", c.v.Name())
 	}
 }

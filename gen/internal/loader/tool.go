@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -27,8 +29,8 @@ type function struct {
 	owner *types.Named
 
 	details
-	// checks has each parameter and result that is part of the JSON.
-	checks []check
+	// jsonValues has one for each parameter and result that is part of the JSON.
+	jsonValues []valuePath
 }
 
 // details are the directives that go with a //toolgen:tool or //toolgen:expose line.
@@ -49,74 +51,68 @@ func (d *details) add(ln line) bool {
 	return true
 }
 
-// A check is a value to look through, once directives have had their say.
-type check struct {
-	trail
-	value *model.Value
-}
-
-func (l *loader) function(decl *ast.FuncDecl) {
-	fn := &function{Tool: &model.Tool{Func: decl.Name.Name, Pos: l.position(decl.Name.Pos())}, doc: decl.Doc, syntax: decl.Type}
+// loadFunction makes a tool of a function or method, if it has a //toolgen:tool line.
+func (l *loader) loadFunction(node *ast.FuncDecl) {
+	d := decl{doc: node.Doc}
+	fn := &function{Tool: &model.Tool{Func: node.Name.Name, Pos: l.position(node.Name.Pos())}, doc: node.Doc, syntax: node.Type}
 	fn.Name = model.SnakeCase(fn.Func)
-	fn.details = details{l.lines("param", decl.Doc), l.lines("result", decl.Doc), l.lines("example", decl.Doc)}
-	toolLines := l.lines("tool", decl.Doc)
-	if toolLines == nil {
+	fn.details = details{l.directives("param", d), l.directives("result", d), l.directives("example", d)}
+	toolLines := l.directives("tool", d)
+	if len(toolLines) == 0 {
 		for _, ln := range slices.Concat(fn.paramLines, fn.resultLines, fn.exampleLines) {
 			l.diags.Errorf(ln.start, "%s%s has no effect, since %s has no //toolgen:tool line", directive.Prefix, ln.Verb, fn.Func)
 		}
 		return
 	}
-	if why := l.resolve(fn, decl); why != "" {
+	if why := l.resolveSignature(fn, node); why != "" {
 		l.diags.Errorf(fn.Pos, "%s cannot be a tool: %s", fn.Func, why)
 		return
 	}
-	l.build(fn, toolLines)
-	l.accept(fn)
+	l.buildTool(fn, toolLines)
+	l.addTool(fn)
 	l.reportMisses()
 }
 
-// build makes the tool of a function, with the options in lines.
-func (l *loader) build(fn *function, lines []line) {
+// buildTool makes the tool of a function, with the options in lines.
+func (l *loader) buildTool(fn *function, lines []line) {
 	before := len(l.diags)
-	l.options(fn, lines)
-	l.parameters(fn)
-	l.results(fn)
-	l.document(fn)
+	l.readOptions(fn, lines)
+	l.loadParameters(fn)
+	l.loadResults(fn)
+	l.readComments(fn)
 	for _, ln := range fn.exampleLines {
 		if ln.Arguments != nil {
 			fn.Examples = append(fn.Examples, model.Example{Arguments: ln.Arguments.JSON, Pos: ln.at(ln.Arguments.Offset)})
 		}
 	}
-	for _, c := range fn.checks {
-		l.checkCarried(c.trail, c.value)
+	for _, start := range fn.jsonValues {
+		l.checkSupported(start)
 	}
-	l.pkg.Relocate(l.diags[before:], fn.Pos)
+	l.pkg.MoveToEditable(l.diags[before:], fn.Pos)
 }
 
-// accept adds a tool that has been built to the package.
-func (l *loader) accept(fn *function) {
-	for _, c := range fn.checks {
-		l.advise(c.trail, c.value)
+// addTool adds a tool that has been built to the package.
+func (l *loader) addTool(fn *function) {
+	for _, start := range fn.jsonValues {
+		l.warnOfGaps(start)
 	}
-	l.add(fn.Tool, fn.recv)
+	l.addToSet(fn.Tool, fn.recv)
 }
 
-// place returns where the user can do something about a parameter or a result.
-func (l *loader) place(fn *function, v *types.Var) token.Position {
+// reportPos returns where to report a mistake in a parameter or a result: for an exposed method, at the user's own line.
+func (l *loader) reportPos(fn *function, v *types.Var) token.Position {
 	if fn.exposed {
 		return fn.Pos
 	}
 	return l.position(v.Pos())
 }
 
-// resolve finds a function's types, or says why it cannot be a tool.
-func (l *loader) resolve(fn *function, decl *ast.FuncDecl) (why string) {
+// resolveSignature finds a function's types, or says why it cannot be a tool.
+func (l *loader) resolveSignature(fn *function, decl *ast.FuncDecl) (why string) {
 	obj := l.Types.Scope().Lookup(fn.Func)
-	if recv := decl.Recv; recv != nil {
-		if len(recv.List) == 1 && typeName(recv.List[0].Type) != nil {
-			if name := l.Types.Scope().Lookup(typeName(recv.List[0].Type).Name); name != nil {
-				fn.owner, _ = types.Unalias(name.Type()).(*types.Named)
-			}
+	if decl.Recv != nil {
+		if owner := l.Types.Scope().Lookup(receiverName(decl)); owner != nil {
+			fn.owner, _ = types.Unalias(owner.Type()).(*types.Named)
 		}
 		if fn.owner == nil || fn.owner.Obj().Pkg() != l.Types {
 			return "its receiver is not a type of this package"
@@ -125,23 +121,60 @@ func (l *loader) resolve(fn *function, decl *ast.FuncDecl) (why string) {
 			return "its receiver is generic; annotate a function that calls it on one instance"
 		}
 		obj, _, _ = types.LookupFieldOrMethod(fn.owner, true, l.Types, fn.Func)
-		l.uses(fn.owner.Obj())
+		l.recordUse(fn.owner.Obj())
 	}
 	f, ok := obj.(*types.Func)
 	if !ok || f.Pos() != decl.Name.Pos() {
 		return "it cannot be called by its name"
 	}
-	if fn.sig = f.Signature(); fn.sig.TypeParams().Len() > 0 {
+	fn.sig = f.Signature()
+	if fn.sig.TypeParams().Len() > 0 {
 		return "it is generic; annotate a function that calls one instance of it"
 	}
 	if recv := fn.sig.Recv(); recv != nil {
 		fn.recv = &model.Receiver{Type: fn.owner.Obj().Name(), Name: recv.Name(), Pointer: isPointer(recv.Type())}
 	}
-	l.uses(f)
+	l.recordUse(f)
 	return ""
 }
 
-func isPointer(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.Pointer)
-	return ok
+// withNames gives each variable that has no name one after its type, or else after its place.
+func withNames(vars []*types.Var, otherwise string) []*types.Var {
+	taken := map[string]bool{"": true}
+	for _, v := range vars {
+		taken[model.SnakeCase(v.Name())] = true
+	}
+	named := slices.Clone(vars)
+	for i, v := range vars {
+		if hasName(v) {
+			continue
+		}
+		name := model.SnakeCase(typeWord(v.Type()))
+		for n := i + 1; taken[name]; n++ {
+			name = otherwise + strconv.Itoa(n)
+		}
+		taken[name] = true
+		named[i] = types.NewParam(v.Pos(), v.Pkg(), name, v.Type())
+	}
+	return named
+}
+
+// hasName is false for _, and for the names such as #rv1 that the compiler makes up and export data keeps.
+func hasName(v *types.Var) bool {
+	return token.IsIdentifier(v.Name()) && strings.Trim(v.Name(), "_") != ""
+}
+
+// typeWord returns the name of t's type, in the plural for a list, or "" if it has none.
+func typeWord(t types.Type) string {
+	switch t := pointee(t).(type) {
+	case *types.Slice:
+		if word := typeWord(t.Elem()); word != "" {
+			return strings.TrimSuffix(word, "s") + "s"
+		}
+	case interface{ Obj() *types.TypeName }:
+		if t.Obj().Pkg() != nil {
+			return t.Obj().Name()
+		}
+	}
+	return ""
 }

@@ -13,42 +13,43 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// A direction is the way that a value travels.
+// A direction says whether a value is read from arguments or written to a result.
 type direction uint8
 
 const (
-	inward direction = iota
-	outward
+	inArguments direction = iota
+	inResults
 )
 
-// A reading is one of the ways in which a type is modelled.
-type reading struct {
-	dir        direction
-	handedOver bool
+// A cacheKey tells apart the models that one Go type can have.
+type cacheKey struct {
+	dir             direction
+	viaEncodingJSON bool
 }
 
 // cache returns the named types that have been modelled for the current reading.
 func (l *loader) cache(dir direction) *typeutil.Map {
-	key := reading{dir, l.handedOver}
+	key := cacheKey{dir, l.viaEncodingJSON}
 	if l.named[key] == nil {
 		l.named[key] = &typeutil.Map{}
 	}
 	return l.named[key]
 }
 
-// modelling runs fill for values that go through encoding/json, and so have none of toolgen's own forms, or for those that do not.
-func (l *loader) modelling(handedOver bool, fill func()) {
-	outer := l.handedOver
-	l.handedOver = handedOver
+// withEncodingJSON runs fill with l.viaEncodingJSON set as given. A value that encoding/json converts has
+// none of toolgen's own forms: a time.Duration is a number there, not "1m".
+func (l *loader) withEncodingJSON(handedOver bool, fill func()) {
+	outer := l.viaEncodingJSON
+	l.viaEncodingJSON = handedOver
 	fill()
-	l.handedOver = outer
+	l.viaEncodingJSON = outer
 }
 
 // maxNesting stops a generic type that grows with each instance.
 const maxNesting = 500
 
-// interfaceFault starts the Why of an interface that is no union.
-const interfaceFault = "has the interface type"
+// interfaceProblem starts the Problem of an interface that is no union.
+const interfaceProblem = "has the interface type"
 
 // typeOf returns the model of t. use is where it is written.
 func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type {
@@ -59,24 +60,25 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 		}
 	}
 	out := &model.Type{}
-	if l.depth++; l.depth > maxNesting {
-		out.Why = "is nested without end"
+	l.depth++
+	if l.depth > maxNesting {
+		out.Problem = "is nested without end"
 	} else if isNamed {
 		out.Name, out.GoType = identifier(named), l.spell(named)
-		out.ID, out.Written = named.String(), l.written(named.Obj())
+		out.ID, out.DisplayName = named.String(), l.displayName(named.Obj())
 		out.Foreign = l.isForeign(named.Obj().Pkg())
 		if out.GoType == nil {
 			out.GoType = l.spell(t) // an alias can name what is not exported
 		}
-		l.cache(dir).Set(named, out)
+		l.cache(dir).Set(named, out) // before it is filled, as it may hold itself
 		// encoding/json leaves a type with methods to them.
 		hasMethod := hasCodec(named, dir, "JSON") || hasCodec(named, dir, "Text")
-		l.modelling(l.handedOver && !hasMethod, func() { l.fillNamed(out, named, dir, use) })
+		l.withEncodingJSON(l.viaEncodingJSON && !hasMethod, func() { l.fillNamed(out, named, dir, use) })
 	} else {
 		l.fill(out, types.Unalias(t), dir, use)
 	}
 	if alias, ok := t.(*types.Alias); ok {
-		l.uses(alias.Obj())
+		l.recordUse(alias.Obj())
 		if !isNamed {
 			out.Doc = cmp.Or(l.declOf(alias.Obj()).description(dir), out.Doc)
 		}
@@ -85,8 +87,10 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 	return out
 }
 
+// fill models t by its JSON or text methods, or else by its structure.
 func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Pos) {
-	if out.Kind = ownKind(t, dir); out.Kind == model.Invalid {
+	out.Kind = leafKind(t, dir)
+	if out.Kind == model.Invalid {
 		l.fillByStructure(out, t, dir, use)
 	}
 }
@@ -95,11 +99,11 @@ func (l *loader) fill(out *model.Type, t types.Type, dir direction, use token.Po
 func (l *loader) fillByStructure(out *model.Type, t types.Type, dir direction, use token.Pos) {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
-		l.basic(out, u, use)
+		l.fillBasic(out, u, use)
 	case *types.Pointer:
 		out.Elem = l.typeOf(u.Elem(), dir, use)
 		if end := out.Elem.Deref(); end == out {
-			out.Elem, out.Why = nil, "points only at itself"
+			out.Elem, out.Problem = nil, "points only at itself"
 			return
 		}
 		if _, isLeaf := model.Leaves[out.Elem.Kind]; out.Elem.Name == "" && !isLeaf {
@@ -107,23 +111,26 @@ func (l *loader) fillByStructure(out *model.Type, t types.Type, dir direction, u
 		}
 		out.Kind = model.Pointer
 	case *types.Slice:
-		if out.Kind = model.Bytes; !isByte(u.Elem()) {
-			out.Kind = model.Slice
-			out.Elem = l.typeOf(u.Elem(), dir, use)
+		if isByte(u.Elem()) {
+			out.Kind = model.Bytes
+			return
 		}
+		out.Kind = model.Slice
+		out.Elem = l.typeOf(u.Elem(), dir, use)
 	case *types.Array:
 		out.Kind, out.Len = model.Array, u.Len()
 		out.Elem = l.typeOf(u.Elem(), dir, use)
 	case *types.Map:
-		if out.Key = l.keyOf(u.Key(), dir, use); out.Key == nil {
-			out.Why = fmt.Sprintf("has keys of type %s; a key must be a string, an integer or have text methods", l.describe(u.Key()))
+		out.Key = l.keyOf(u.Key(), dir, use)
+		if out.Key == nil {
+			out.Problem = fmt.Sprintf("has keys of type %s; a key must be a string, an integer or have text methods", l.typeString(u.Key()))
 			return
 		}
 		out.Kind = model.Map
 		out.Elem = l.typeOf(u.Elem(), dir, use)
 	case *types.Struct:
 		out.Kind = model.Struct
-		l.fields(out, t, dir)
+		l.fillFields(out, t, dir)
 	case *types.Interface:
 		if u.Empty() {
 			out.Kind = model.Any
@@ -132,21 +139,21 @@ func (l *loader) fillByStructure(out *model.Type, t types.Type, dir direction, u
 		mend := "mark the interface //toolgen:union, or a parameter inject"
 		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil && !l.inOwnModule(named.Obj().Pkg()) {
 			mend = "mark a parameter inject, or leave a field out with omit="
-			if dir == outward && isStream(t) {
+			if dir == inResults && isStream(t) {
 				mend = "leave a field out with omit=, or make a tool of a function that reads it"
-			} else if dir == outward {
-				mend = "to send whatever it holds, write //toolgen:type " + out.Written + " as=any"
+			} else if dir == inResults {
+				mend = "to send whatever it holds, write //toolgen:type " + out.DisplayName + " as=any"
 			}
 		}
-		out.Why = fmt.Sprintf(interfaceFault+" %s, which JSON cannot carry; %s", l.describe(t), mend)
+		out.Problem = fmt.Sprintf(interfaceProblem+" %s, which JSON cannot carry; %s", l.typeString(t), mend)
 	}
-	if out.Kind == model.Invalid && out.Why == "" {
-		out.Why = fmt.Sprintf("has the type %s, which JSON cannot carry", l.describe(t))
+	if out.Kind == model.Invalid && out.Problem == "" {
+		out.Problem = fmt.Sprintf("has the type %s, which JSON cannot carry", l.typeString(t))
 	}
 }
 
-// ownKind returns the kind of a type that is not taken by its structure.
-func ownKind(t types.Type, dir direction) model.Kind {
+// leafKind returns the kind of a type that is in model.Leaves or has JSON or text methods, and Invalid for any other.
+func leafKind(t types.Type, dir direction) model.Kind {
 	if name := qualifiedName(t); name != "" {
 		for kind, leaf := range model.Leaves {
 			if slices.Contains(leaf.GoTypes, name) {
@@ -163,10 +170,11 @@ func ownKind(t types.Type, dir direction) model.Kind {
 	return model.Invalid
 }
 
-func (l *loader) basic(out *model.Type, b *types.Basic, use token.Pos) {
-	switch info := b.Info(); {
+func (l *loader) fillBasic(out *model.Type, b *types.Basic, use token.Pos) {
+	info := b.Info()
+	switch {
 	case b.Kind() == types.Invalid:
-		out.Why = l.broken(use)
+		out.Problem = l.compileError(use)
 	case info&types.IsString != 0:
 		out.Kind = model.String
 	case info&types.IsBoolean != 0:
@@ -181,8 +189,8 @@ func (l *loader) basic(out *model.Type, b *types.Basic, use token.Pos) {
 // bitsOf takes int as 64 bits, so that output is the same from any machine.
 func bitsOf(b *types.Basic) int { return 8 * int(types.SizesFor("gc", "amd64").Sizeof(b)) }
 
-// broken words the compile error that spoiled the type written at use.
-func (l *loader) broken(use token.Pos) string {
+// compileError returns the message for a type at use that does not compile, with the compiler's error.
+func (l *loader) compileError(use token.Pos) string {
 	at, why := l.position(use), ""
 	for _, err := range l.Errors {
 		pos := l.position(err.Pos)
@@ -197,11 +205,11 @@ func (l *loader) broken(use token.Pos) string {
 func (l *loader) keyOf(t types.Type, dir direction, use token.Pos) *model.Type {
 	key := &model.Type{}
 	if b, ok := t.Underlying().(*types.Basic); ok {
-		l.basic(key, b, use)
+		l.fillBasic(key, b, use)
 	}
-	hasText := hasCodec(t, dir, "Text") && (dir == inward || hasMethod(t, "MarshalText", marshaler))
+	hasText := hasCodec(t, dir, "Text") && (dir == inArguments || hasMethod(t, "MarshalText", marshalSignature))
 	switch {
-	case hasText && (dir == inward || key.Kind != model.String):
+	case hasText && (dir == inArguments || key.Kind != model.String):
 		if full := l.typeOf(t, dir, use); full.Kind == model.Text && full.As != nil && full.Origin == model.Inferred {
 			return &model.Type{Kind: model.Text, As: full.As}
 		}
@@ -218,5 +226,5 @@ func (l *loader) keyOf(t types.Type, dir direction, use token.Pos) *model.Type {
 // isByte reports whether a slice of t travels as base64.
 func isByte(t types.Type) bool {
 	b, ok := t.Underlying().(*types.Basic)
-	return ok && b.Kind() == types.Uint8 && ownKind(t, inward) == model.Invalid && ownKind(t, outward) == model.Invalid
+	return ok && b.Kind() == types.Uint8 && leafKind(t, inArguments) == model.Invalid && leafKind(t, inResults) == model.Invalid
 }

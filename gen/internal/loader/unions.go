@@ -9,19 +9,20 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// union models an interface that is marked //toolgen:union.
-func (l *loader) union(out *model.Type, named *types.Named, dir direction, ln line) {
+// fillUnion models an interface that is marked //toolgen:union.
+func (l *loader) fillUnion(out *model.Type, named *types.Named, dir direction, ln line) {
 	iface, ok := named.Underlying().(*types.Interface)
 	if !ok || iface.Empty() {
 		l.diags.Errorf(ln.start, "//toolgen:union is for an interface with a method that its variants have, and %s is none", out.Name)
 		return
 	}
-	out.Kind, out.Why = model.Union, ""
+	out.Kind, out.Problem = model.Union, ""
 	for _, w := range ln.Words {
 		if w.Key == "discriminator" {
-			out.Discriminator = l.text(w, ln.at(w.Offset))
+			out.Discriminator = l.textValue(w, ln.at(w.Offset))
 		} else {
-			l.diags.Misspelt(ln.at(w.Offset), "unknown option "+strconv.Quote(w.Key)+" of //toolgen:union", w.Key, []string{"discriminator"})
+			l.diags.Misspelt(ln.at(w.Offset), "unknown option "+strconv.Quote(w.Key)+" of //toolgen:union",
+				w.Key, []string{"discriminator"})
 		}
 	}
 	if len(ln.Words) == 0 {
@@ -30,9 +31,11 @@ func (l *loader) union(out *model.Type, named *types.Named, dir direction, ln li
 	implementers := l.implementers(named)
 	for _, obj := range implementers {
 		v := l.variant(obj, iface, dir)
-		switch pos := l.position(obj.Pos()); {
+		pos := l.position(obj.Pos())
+		switch {
 		case v.Type.Kind != model.Struct || v.Type.GoType == nil:
-			l.diags.Errorf(pos, "%s implements the union %s, so it must be a struct that this package can name, with no JSON or text methods", obj.Name(), out.Name)
+			l.diags.Errorf(pos, "%s implements the union %s, so it must be a struct that this package can name, "+
+				"with no JSON or text methods", obj.Name(), out.Name)
 		case hasTag(out, v.Tag):
 			l.diags.Errorf(pos, "two variants of %s have the tag %q", out.Name, v.Tag)
 		default:
@@ -60,15 +63,15 @@ func (l *loader) variant(obj types.Object, iface *types.Interface, dir direction
 func (l *loader) implementers(named *types.Named) []types.Object {
 	iface := named.Underlying().(*types.Interface)
 	for method := range iface.Methods() {
-		l.uses(method)
+		l.recordUse(method)
 	}
 	return l.inSourceOrder(slices.DeleteFunc(slices.Clone(l.indexOf(named.Obj().Pkg()).concrete), func(obj types.Object) bool {
 		return !types.Implements(types.NewPointer(obj.Type()), iface)
 	}))
 }
 
-// sealed models a foreign interface with an unexported method as a union, and reports whether it is one.
-func (l *loader) sealed(out *model.Type, named *types.Named, dir direction) bool {
+// fillSealed models a foreign interface with an unexported method as a union, and reports whether it is one.
+func (l *loader) fillSealed(out *model.Type, named *types.Named, dir direction) bool {
 	iface, ok := named.Underlying().(*types.Interface)
 	if !ok || !isSealed(iface) || isStream(named) {
 		return false
@@ -76,14 +79,15 @@ func (l *loader) sealed(out *model.Type, named *types.Named, dir direction) bool
 	var structs []types.Object
 	for _, obj := range l.implementers(named) {
 		// An SDK's stand-in for the members of a later API is only ever received.
-		if dir == inward && strings.HasPrefix(obj.Name(), "UnknownUnion") {
+		if dir == inArguments && strings.HasPrefix(obj.Name(), "UnknownUnion") {
 			continue
 		}
 		_, isStruct := obj.Type().Underlying().(*types.Struct)
-		if isStruct && ownKind(obj.Type(), dir) == model.Invalid && !isMessage(obj.Type()) && l.canName(obj.Type()) && !holdsHTTP(obj.Type()) {
+		isPlain := isStruct && leafKind(obj.Type(), dir) == model.Invalid && !isMessage(obj.Type())
+		if isPlain && l.canName(obj.Type()) && !holdsHTTP(obj.Type()) {
 			structs = append(structs, obj)
 		} else {
-			out.Advice = append(out.Advice, obj.Name()+" is no plain struct, so it is not among the variants of "+out.Written)
+			out.Advice = append(out.Advice, obj.Name()+" is no plain struct, so it is not among the variants of "+out.DisplayName)
 		}
 	}
 	if structs == nil {
@@ -91,7 +95,7 @@ func (l *loader) sealed(out *model.Type, named *types.Named, dir direction) bool
 		return false
 	}
 	// A type that is not exported, or that embeds a variant, may implement it too.
-	out.Kind, out.OpenUnion = model.Union, dir == outward
+	out.Kind, out.OpenUnion = model.Union, dir == inResults
 	out.Discriminator = l.freeKey(structs)
 	for _, obj := range structs {
 		v := l.variant(obj, iface, dir)
@@ -105,7 +109,7 @@ func (l *loader) sealed(out *model.Type, named *types.Named, dir direction) bool
 			out.Variants = append(out.Variants, v)
 		}
 	}
-	if dir == outward {
+	if dir == inResults {
 		out.Advice = nil // the others are sent as encoding/json has them
 	}
 	return true
@@ -128,7 +132,7 @@ func shortTag(tag, union string) string {
 func (l *loader) freeKey(structs []types.Object) string {
 	taken := map[string]bool{}
 	for _, obj := range structs {
-		for _, c := range l.candidates(obj.Type()) {
+		for _, c := range l.structFields(obj.Type()) {
 			taken[c.name] = true
 		}
 	}

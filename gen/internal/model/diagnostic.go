@@ -62,13 +62,14 @@ func (ds Diagnostics) Failed() bool {
 // Sorted returns ds by position, each once: a type's mistake is found at each use.
 func (ds Diagnostics) Sorted() Diagnostics {
 	order := func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Pos.Filename, b.Pos.Filename), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column, cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.Pos.Filename, b.Pos.Filename), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column,
+			cmp.Compare(a.Message, b.Message))
 	}
 	return slices.CompactFunc(slices.SortedFunc(slices.Values(ds), order), func(a, b Diagnostic) bool { return order(a, b) == 0 })
 }
 
-// Relocate moves the diagnostics that stand in a file which the user cannot edit to pos.
-func (p *Package) Relocate(ds Diagnostics, pos token.Position) {
+// MoveToEditable moves the diagnostics that stand in a file which the user cannot edit to pos.
+func (p *Package) MoveToEditable(ds Diagnostics, pos token.Position) {
 	for i, d := range ds {
 		if p.ReadOnly[d.Pos.Filename] && d.Pos.Filename != pos.Filename {
 			const mend = "; leave that field out with omit=, or overrule it with a //toolgen:param or //toolgen:type line"

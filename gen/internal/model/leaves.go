@@ -22,20 +22,23 @@ type Leaf struct {
 // Leaves describes each leaf kind. To add a type, add its row here and its two
 // functions to package codec.
 var Leaves = map[Kind]Leaf{
-	String:    {Types: schema.String, Codec: "String", Writer: "String"},
-	Bool:      {Types: schema.Boolean, Codec: "Bool", Writer: "Bool"},
-	Int:       {Types: schema.Integer, Codec: "Int", Writer: "Int"},
-	Float:     {Types: schema.Number, Codec: "Float", Writer: "Float"},
-	Number:    {Types: schema.Number, Codec: "Number", Writer: "Number", KeepsDigits: true, GoTypes: []string{"encoding/json.Number"}},
-	BigInt:    {Types: schema.Integer, Codec: "BigInt", Writer: "BigInt", ByAddress: true, GoTypes: []string{"math/big.Int"}},
-	Bytes:     {Types: schema.String, Keyword: "contentEncoding", Operand: "base64", Codec: "Bytes", Writer: "Bytes"},
-	Time:      {Types: schema.String, Keyword: "format", Operand: "date-time", Codec: "Time", Writer: "Time", GoTypes: []string{"time.Time"}},
-	Date:      {Types: schema.String, Keyword: "format", Operand: "date", Codec: "Date", Writer: "Date"},
-	Duration:  {Types: schema.String, Keyword: "pattern", Operand: schema.DurationPattern, Codec: "Duration", Writer: "Duration", GoTypes: []string{"time.Duration"}},
-	URL:       {Types: schema.String, Codec: "URL", Writer: "URL", ByAddress: true, GoTypes: []string{"net/url.URL"}},
-	Text:      {Types: schema.String, Codec: "Text", Writer: "Text", ByAddress: true},
-	JSON:      {Types: schema.Any, Codec: "JSON", Writer: "JSON", ByAddress: true, KeepsDigits: true, KeepsOrder: true},
-	Raw:       {Types: schema.Any, Codec: "Raw", Writer: "JSON", KeepsDigits: true, KeepsOrder: true, GoTypes: []string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}},
+	String: {Types: schema.String, Codec: "String", Writer: "String"},
+	Bool:   {Types: schema.Boolean, Codec: "Bool", Writer: "Bool"},
+	Int:    {Types: schema.Integer, Codec: "Int", Writer: "Int"},
+	Float:  {Types: schema.Number, Codec: "Float", Writer: "Float"},
+	Number: {Types: schema.Number, Codec: "Number", Writer: "Number", KeepsDigits: true, GoTypes: []string{"encoding/json.Number"}},
+	BigInt: {Types: schema.Integer, Codec: "BigInt", Writer: "BigInt", ByAddress: true, GoTypes: []string{"math/big.Int"}},
+	Bytes:  {Types: schema.String, Keyword: "contentEncoding", Operand: "base64", Codec: "Bytes", Writer: "Bytes"},
+	Time: {Types: schema.String, Keyword: "format", Operand: "date-time", Codec: "Time", Writer: "Time",
+		GoTypes: []string{"time.Time"}},
+	Date: {Types: schema.String, Keyword: "format", Operand: "date", Codec: "Date", Writer: "Date"},
+	Duration: {Types: schema.String, Keyword: "pattern", Operand: schema.DurationPattern, Codec: "Duration", Writer: "Duration",
+		GoTypes: []string{"time.Duration"}},
+	URL:  {Types: schema.String, Codec: "URL", Writer: "URL", ByAddress: true, GoTypes: []string{"net/url.URL"}},
+	Text: {Types: schema.String, Codec: "Text", Writer: "Text", ByAddress: true},
+	JSON: {Types: schema.Any, Codec: "JSON", Writer: "JSON", ByAddress: true, KeepsDigits: true, KeepsOrder: true},
+	Raw: {Types: schema.Any, Codec: "Raw", Writer: "JSON", KeepsDigits: true, KeepsOrder: true,
+		GoTypes: []string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}},
 	Any:       {Types: schema.Any, Codec: "Any", Writer: "Any", KeepsDigits: true},
 	BytesText: {Types: schema.String, Writer: "BytesText"},
 	RowCounts: {Types: schema.Object, Writer: "RowCounts"},
@@ -46,7 +49,8 @@ var Leaves = map[Kind]Leaf{
 
 // Types returns the JSON types of t's values, less the null of a nil pointer.
 func (t *Type) Types() schema.Types {
-	switch t = t.Shape(); t.Kind {
+	t = t.Shape()
+	switch t.Kind {
 	case Invalid:
 		return schema.Any
 	case Stated:

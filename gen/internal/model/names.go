@@ -24,6 +24,7 @@ func Words(name string) []string {
 	return words
 }
 
+// startsWord reports whether runes[i] starts a new word, after the one that began at start.
 func startsWord(runes []rune, i, start int) bool {
 	at := func(i int) rune {
 		if i < len(runes) {

@@ -5,6 +5,7 @@ package model
 
 import (
 	"go/token"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,7 +75,7 @@ type Tool struct {
 
 	// Output is the result, or a struct of the results. It is nil where there is none.
 	Output *Value
-	// Whole is the result that Output is, unless it is a struct of them.
+	// Whole is the one result that Output stands for. It is nil if Output is a struct of several.
 	Whole        *Result
 	Results      []*Result // less a final error
 	ReturnsError bool
@@ -83,7 +84,7 @@ type Tool struct {
 
 	InputFile, OutputFile *SchemaFile
 
-	// What derive makes of all the above.
+	// Package derive sets these from all the above.
 	InputSchema, OutputSchema *jsontree.Value
 }
 
@@ -103,7 +104,7 @@ type Result struct {
 	Name string
 	// Readers are left out of the JSON, and so must be closed.
 	Readers []*Field
-	// Status is set on an *http.Response that alone tells whether the call failed.
+	// Status is set on an *http.Response whose status code is the only sign that the call failed.
 	Status bool
 }
 
@@ -137,13 +138,13 @@ type Param struct {
 	Type   *Type // nil unless it is FromModel
 }
 
-// A Value is a type as it is used in one place, with what was said of it there.
+// A Value is one use of a type, with the description and the keywords that it has there.
 type Value struct {
 	Type     *Type
 	Label    string // how messages name the place
 	Pos      token.Position
 	Doc      string
-	Keywords []Keyword
+	Keywords Keywords
 }
 
 // A Keyword is a schema keyword from a directive or a struct tag.
@@ -160,3 +161,21 @@ type Keyword struct {
 
 // IsOn reports whether a keyword that is a flag is not set to false.
 func (k Keyword) IsOn() bool { return k.Value == nil || k.Value.Raw != "false" }
+
+// IsDateFormat reports whether k is format=date, which makes a time.Time a date.
+func (k Keyword) IsDateFormat() bool {
+	return k.Name == "format" && k.Value != nil && k.Value.Text() == "date"
+}
+
+// Keywords are those of one value and of its elements.
+type Keywords []Keyword
+
+// Has reports whether the value or its elements have one of the named keywords.
+func (ks Keywords) Has(names ...string) bool {
+	return slices.ContainsFunc(ks, func(k Keyword) bool { return slices.Contains(names, k.Name) })
+}
+
+// HasOwn reports whether the value itself has one of the named keywords.
+func (ks Keywords) HasOwn(names ...string) bool {
+	return slices.ContainsFunc(ks, func(k Keyword) bool { return len(k.Within) == 0 && slices.Contains(names, k.Name) })
+}

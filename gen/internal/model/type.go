@@ -56,17 +56,18 @@ type Type struct {
 	Name string
 	// ID tells a named type, and its copies, from every other.
 	ID string
-	// Written is its name in a //toolgen:type line, such as pkg.Page.
-	Written string
+	// DisplayName is its name in a //toolgen:type line, such as pkg.Page.
+	DisplayName string
 	// GoType is nil where the generated file cannot name the type.
 	GoType Spelling
 	Doc    string
 	// StatedDoc is set if Doc is from description=, and not from the type's comment.
 	StatedDoc bool
-	Keywords  []Keyword
-	Why       string // an Invalid type cannot be used
-	Foreign   bool
-	// Advice is said, as warnings, at the first tool that uses the type.
+	Keywords  Keywords
+	Problem   string // why it cannot be used, as "REASON" or "REASON; HOW TO MEND IT"
+	// Foreign is set if another module declares it, in a package with no directive.
+	Foreign bool
+	// Advice is printed as warnings, at the first tool that uses the type.
 	Advice []string
 
 	// As is the type whose schema this one has, where its own methods, protojson
@@ -119,9 +120,9 @@ type Origin uint8
 
 // The origins.
 const (
-	Inferred   Origin = iota
-	Declared          // by as=TYPE
-	HandedOver        // by as=T or its own name, so the methods hand the value to encoding/json
+	Inferred        Origin = iota // from the table of well-known types, or from its declaration
+	Declared                      // by as=TYPE
+	ViaEncodingJSON               // by as=T or its own name, so the methods hand the value to encoding/json
 )
 
 // A Constant is one value of an enum.
@@ -146,10 +147,10 @@ type Field struct {
 	Through []Embedded
 
 	Open bool // a map that takes the keys which no other field has
-	// Optional is set by the type, a json tag or the doc. The next two are set by a keyword or a rule.
+	// Optional is inferred from the type or a tag. MarkedOptional and MarkedRequired are stated outright, and overrule it.
 	Optional                       bool
 	MarkedOptional, MarkedRequired bool
-	DocOptional                    bool
+	DocOptional                    bool // by "(optional)" in the function's comment
 	// StatedDefault is the X of a closing "Defaults to X." in the doc.
 	StatedDefault string
 	DocPos        token.Position
@@ -167,15 +168,15 @@ type Field struct {
 	Renamed bool
 	// OneOf names a group of fields of which at most one is set.
 	OneOf string
-	// Absence says why it is left out, where that is worth a warning.
-	Absence string
+	// WhyLeftOut says why it is left out, where that is worth a warning.
+	WhyLeftOut string
 	// HoldsHTTP is set on a field that is left out because it may carry a token.
 	HoldsHTTP bool
 	// Closer is set on a field that is left out, and holds something to be closed.
 	Closer bool
 	// Hidden is set on a field that is left out because another has its name.
 	Hidden bool
-	// Advice is said, as warnings, at the first tool that has the field.
+	// Advice is printed as warnings, at the first tool that has the field.
 	Advice []string
 }
 
@@ -234,7 +235,7 @@ func (t *Type) Deref() *Type {
 	return t
 }
 
-// Shape returns the type whose schema t has.
+// Shape returns the type whose schema t has: the one at the end of its pointers and of As.
 func (t *Type) Shape() *Type {
 	for t = t.Deref(); t.As != nil; {
 		t = t.As.Deref()
@@ -255,6 +256,9 @@ func (t *Type) TakesNull() bool {
 func (t *Type) ZeroIsNull() bool {
 	return t.Kind == NullStruct || t.As != nil && t.Origin == Inferred && t.TakesNull()
 }
+
+// IsClosedEnum reports whether t's constants are its only values.
+func (t *Type) IsClosedEnum() bool { return t.Enum != nil && !t.OpenEnum }
 
 // CanBeNil reports whether t is a pointer, a slice or a map.
 func (t *Type) CanBeNil() bool {
@@ -295,14 +299,17 @@ func (t *Type) Parts() []*Type {
 func (t *Type) Reaches(test func(*Type) bool) bool {
 	seen := map[*Type]bool{}
 	for queue := []*Type{t}; len(queue) > 0; queue = queue[1:] {
-		if next := queue[0]; !seen[next] {
-			if seen[next] = true; test(next) {
-				return true
-			}
-			queue = append(queue, next.Parts()...)
-			if next.As != nil {
-				queue = append(queue, next.As)
-			}
+		next := queue[0]
+		if seen[next] {
+			continue
+		}
+		seen[next] = true
+		if test(next) {
+			return true
+		}
+		queue = append(queue, next.Parts()...)
+		if next.As != nil {
+			queue = append(queue, next.As)
 		}
 	}
 	return false

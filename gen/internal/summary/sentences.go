@@ -99,7 +99,8 @@ func statements(comment string) (all []statement) {
 	var items []string
 	isFenced := false
 	for line := range strings.SplitSeq(comment, "\n") {
-		switch mark := listMark.FindString(line); {
+		mark := listMark.FindString(line)
+		switch {
 		case strings.TrimSpace(line) == "":
 		case strings.HasPrefix(line, "```"):
 			isFenced = !isFenced

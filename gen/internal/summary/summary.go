@@ -27,7 +27,8 @@ func anyOf(phrases, terms string) *regexp.Regexp {
 var (
 	allowedValues = anyOf(
 		`(possible|valid|allowed|accepted|acceptable|supported|available|permitted|legal|known) `+
-			`(\w+ )?(values?|options|choices|types|range)|(be|is|are|^) ?(one of|either)|values (are|include)|^can be|can be \S+(, | or )\S+`,
+			`(\w+ )?(values?|options|choices|types|range)|`+
+			`(be|is|are|^) ?(one of|either)|values (are|include)|^can be|can be \S+(, | or )\S+`,
 		`可选值|取值|可选项|有效值|枚举|有効な値|いずれか`)
 	unitOrFormat = anyOf(
 		`(in|of) (\w*seconds|minutes|hours|days|\w*bytes|[kmgt]i?b|ms|cents|pixels|percent|utc)|units?|epoch|`+
@@ -51,7 +52,8 @@ var (
 	reference = regexp.MustCompile(`(?i)\b(for )?more (info|information|details)\b(:|,? see\b).*|^(see|refer to|learn more)\b.*https?:.*|` +
 		`^for (more )?(information|details) (about|on)\b.*\bsee\b.*|^(\w+ ){0,3}(docs?|documentation|reference|ref): *https?://\S+$`)
 	// notice matches a sentence that may stand before the one which says what the thing is.
-	notice = regexp.MustCompile(`(?i)^((note|notice|important|warning|caution|end of support)\b[\w ]{0,10}[:.]|this \w+ is not supported\b)`)
+	notice = regexp.MustCompile(`(?i)^((note|notice|important|warning|caution|end of support)\b[\w ]{0,10}[:.]|` +
+		`this \w+ is not supported\b)`)
 	// protocDeprecation matches what protoc-gen-go adds, which names a file that a model cannot see.
 	protocDeprecation = regexp.MustCompile(`Deprecated: Marked as deprecated in \S+`)
 	// condition matches a sentence that opens with a circumstance, and action one that says what a method does.

@@ -14,8 +14,8 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// A rule is one rule of go-playground/validator, such as min=1.
-type rule struct{ name, operand string }
+// A validatorRule is one rule of go-playground/validator, such as min=1.
+type validatorRule struct{ name, operand string }
 
 var (
 	unescape   = strings.NewReplacer("0x2C", ",", "0x7C", "|")
@@ -23,13 +23,13 @@ var (
 )
 
 // parseRule keeps an operand's spaces, which count in startswith=Bearer and the like.
-func parseRule(text string) rule {
+func parseRule(text string) validatorRule {
 	name, operand, _ := strings.Cut(text, "=")
-	return rule{strings.TrimSpace(name), unescape.Replace(operand)}
+	return validatorRule{strings.TrimSpace(name), unescape.Replace(operand)}
 }
 
-// words splits the operand of oneof and its kin.
-func (r rule) words() []string {
+// words splits the operand of oneof, oneofci or noneof.
+func (r validatorRule) words() []string {
 	words := oneOfWords.FindAllString(r.operand, -1)
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, "'", "")
@@ -55,14 +55,15 @@ func otherThan(value *jsontree.Value) constraint {
 	return constraint{"not", jsontree.NewObject().Set("const", value)}
 }
 
-// allow reports whether value meets all of constraints.
-func allow(constraints []constraint, value *jsontree.Value) bool {
+// satisfiedBy reports whether value meets all of constraints.
+func satisfiedBy(constraints []constraint, value *jsontree.Value) bool {
 	return !slices.ContainsFunc(constraints, func(c constraint) bool {
 		return engine.Misfit(value, schema.Compile(jsontree.NewObject().Set(c.keyword, c.operand))) != ""
 	})
 }
 
 var (
+	// boundNames has the keyword of each comparison, and sizeNames what follows "min" and "max" for each kind with a size.
 	boundNames = map[string]string{
 		"min": "minimum", "gte": "minimum", "gt": "exclusiveMinimum",
 		"max": "maximum", "lte": "maximum", "lt": "exclusiveMaximum",
@@ -72,8 +73,8 @@ var (
 	numberRanges = map[string][2]int{"latitude": {-90, 90}, "longitude": {-180, 180}, "port": {1, 65535}}
 )
 
-// constraints states a rule, and reports whether it can be stated.
-func (t target) constraints(r rule) ([]constraint, bool) {
+// constraints translates a rule to schema keywords, and reports whether it could.
+func (t validatorTarget) constraints(r validatorRule) ([]constraint, bool) {
 	if t.isURL && (r.name == "url" || r.name == "uri") {
 		return t.textConstraints(textRule{format: "uri"}), true
 	}
@@ -81,7 +82,7 @@ func (t target) constraints(r rule) ([]constraint, bool) {
 		return t.textConstraints(spec), true
 	}
 	if values, ok := t.values(r); ok {
-		return []constraint{listing(r.name, values)}, true
+		return []constraint{listConstraint(r.name, values)}, true
 	}
 	switch {
 	case t.isNumber():
@@ -90,21 +91,21 @@ func (t target) constraints(r rule) ([]constraint, bool) {
 		return quotedConstraints(r)
 	case r.name == "boolean":
 		return nil, t.shape.Kind == model.Bool
-	case r == rule{name: "unique"} && sizeNames[t.shape.Kind] == "Items":
+	case r == validatorRule{name: "unique"} && sizeNames[t.shape.Kind] == "Items":
 		elem, ok := t.element()
 		return []constraint{{"uniqueItems", jsontree.NewBool(true)}}, ok && (elem.isUUID() || hasOneSpelling(elem.shape))
 	}
 	return sizeConstraints(sizeNames[t.shape.Kind], r)
 }
 
-func (t target) textConstraints(spec textRule) (constraints []constraint) {
+func (t validatorTarget) textConstraints(spec textRule) (constraints []constraint) {
 	if spec.format != "" {
 		constraints = append(constraints, constraint{"format", jsontree.NewString(spec.format)})
 	}
 	if spec.encoding != "" {
 		constraints = append(constraints, constraint{"contentEncoding", jsontree.NewString(spec.encoding)})
 	}
-	if t.dir == outward && constraints != nil {
+	if t.dir == inResults && constraints != nil {
 		return constraints // the rest is for what reaches the validator
 	}
 	if spec.pattern != "" {
@@ -120,7 +121,7 @@ func (t target) textConstraints(spec textRule) (constraints []constraint) {
 }
 
 // values returns what eq, ne, oneof or noneof lists.
-func (t target) values(r rule) (values []*jsontree.Value, ok bool) {
+func (t validatorTarget) values(r validatorRule) (values []*jsontree.Value, ok bool) {
 	if t.shape.Kind == model.Quoted {
 		values, ok = t.unquoted().values(r)
 		for i, value := range values {
@@ -147,7 +148,7 @@ func (t target) values(r rule) (values []*jsontree.Value, ok bool) {
 }
 
 // value reads an operand as the validator does, or returns nil.
-func (t target) value(word string) *jsontree.Value {
+func (t validatorTarget) value(word string) *jsontree.Value {
 	trimmed := strings.TrimSpace(word)
 	switch t.shape.Kind {
 	case model.String:
@@ -170,7 +171,8 @@ func (t target) value(word string) *jsontree.Value {
 	return nil
 }
 
-func listing(name string, values []*jsontree.Value) constraint {
+// listConstraint translates eq, ne, oneof or noneof.
+func listConstraint(name string, values []*jsontree.Value) constraint {
 	switch name {
 	case "eq":
 		return constraint{"const", values[0]}
@@ -182,7 +184,7 @@ func listing(name string, values []*jsontree.Value) constraint {
 	return constraint{"enum", jsontree.NewArray(values...)}
 }
 
-func (t target) numberConstraints(r rule) ([]constraint, bool) {
+func (t validatorTarget) numberConstraints(r validatorRule) ([]constraint, bool) {
 	if limits, ok := numberRanges[r.name]; ok {
 		return []constraint{{"minimum", jsontree.NewInt(limits[0])}, {"maximum", jsontree.NewInt(limits[1])}}, true
 	}
@@ -192,19 +194,19 @@ func (t target) numberConstraints(r rule) ([]constraint, bool) {
 	return nil, r.name == "number" || r.name == "numeric"
 }
 
-// quotedConstraints states the sign of an integer inside a string.
-func quotedConstraints(r rule) ([]constraint, bool) {
+// quotedConstraints translates the rules on the sign of an integer inside a string.
+func quotedConstraints(r validatorRule) ([]constraint, bool) {
 	switch r {
-	case rule{"gt", "0"}, rule{"min", "1"}, rule{"gte", "1"}:
+	case validatorRule{"gt", "0"}, validatorRule{"min", "1"}, validatorRule{"gte", "1"}:
 		return []constraint{withPattern(`^[1-9]`)}, true
-	case rule{"min", "0"}, rule{"gte", "0"}:
+	case validatorRule{"min", "0"}, validatorRule{"gte", "0"}:
 		return []constraint{withPattern(`^[0-9]`)}, true
 	}
 	return nil, r.name == "number" || r.name == "numeric"
 }
 
-// sizeConstraints states a rule that compares a length or a count.
-func sizeConstraints(of string, r rule) (constraints []constraint, ok bool) {
+// sizeConstraints translates a rule that compares a length or a count. of is one of sizeNames.
+func sizeConstraints(of string, r validatorRule) (constraints []constraint, ok bool) {
 	n, err := strconv.ParseInt(strings.TrimSpace(r.operand), 0, 32)
 	bound := boundNames[r.name]
 	if err != nil || of == "" || bound == "" {

@@ -12,15 +12,15 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// A candidate is a field that may be a property, unless another hides it.
-type candidate struct {
+// A structField is a field that may be a property, unless another hides it.
+type structField struct {
 	v       *types.Var
 	tag     reflect.StructTag
-	name    string
-	tagged  bool
-	options []string
-	through []*types.Var
-	index   []int // of each field of through, and of v
+	name    string       // in the JSON
+	tagged  bool         // a tag gives the name
+	options []string     // of the json tag
+	through []*types.Var // the embedded fields that promote it
+	index   []int        // of each field of through, and of v
 	foreign bool
 	// untagged is set if it is foreign, and has no json tag.
 	untagged bool
@@ -37,10 +37,10 @@ type embedding struct {
 // path as long as its level, so the work grows with their square.
 const maxEmbedding = 128
 
-// candidates lists the fields of a struct and of those embedded in it, in the order in
+// structFields lists the fields of a struct and of those embedded in it, in the order in
 // which encoding/json writes them. As that does, it goes level by level and enters each
 // struct once, so that structs which embed each other along many paths cost no more.
-func (l *loader) candidates(t types.Type) (found []candidate) {
+func (l *loader) structFields(t types.Type) (found []structField) {
 	var entered typeutil.Map
 	for level := []embedding{{t: t}}; len(level) > 0; {
 		var next []embedding
@@ -50,7 +50,7 @@ func (l *loader) candidates(t types.Type) (found []candidate) {
 				continue
 			}
 			entered.Set(e.t, len(e.through))
-			fields, inner := l.ownCandidates(e)
+			fields, inner := l.directFields(e)
 			// The fields of a struct that one level has twice hide each other.
 			found = append(found, fields...)
 			if !seen {
@@ -59,34 +59,36 @@ func (l *loader) candidates(t types.Type) (found []candidate) {
 		}
 		level = next
 	}
-	slices.SortFunc(found, func(a, b candidate) int { return slices.Compare(a.index, b.index) })
+	slices.SortFunc(found, func(a, b structField) int { return slices.Compare(a.index, b.index) })
 	return found
 }
 
-// ownCandidates returns the fields of one struct, and the structs that it embeds.
-func (l *loader) ownCandidates(e embedding) (found []candidate, embedded []embedding) {
+// directFields returns the fields of one struct, and the structs that it embeds.
+func (l *loader) directFields(e embedding) (found []structField, embedded []embedding) {
 	st := e.t.Underlying().(*types.Struct)
 	for i := range st.NumFields() {
-		c := l.candidate(st, i)
+		c := l.readStructField(st, i)
 		c.through, c.index = e.through, append(slices.Clip(e.index), i)
 		l.checkTag(c)
 		inner := pointee(c.v.Type())
 		_, isStruct := inner.Underlying().(*types.Struct)
 		isStruct = isStruct && c.v.Embedded()
-		switch skipped := isSkipped(c.tag); {
-		case skipped && c.v.Exported() && l.isOpen(c.v):
+		skipped := isSkipped(c.tag)
+		switch {
+		case skipped && c.v.Exported() && l.fieldSettings(l.declOf(c.v)).has("open"):
 			c.name = c.v.Name() // the tag keeps it from encoding/json, which has no open maps
 			found = append(found, c)
 		case skipped || !c.v.Exported() && !isStruct:
-			l.noDirective(c.v, "is not in the JSON")
+			l.checkNoDirective(c.v, "is not in the JSON")
 		case isStruct && c.name == "" && !isHTTP(inner):
-			l.noDirective(c.v, "is embedded, so its own fields are the properties")
+			l.checkNoDirective(c.v, "is embedded, so its own fields are the properties")
 			if named, ok := types.Unalias(inner).(*types.Named); ok {
-				l.uses(named.Obj())
+				l.recordUse(named.Obj())
 			}
 			embedded = append(embedded, embedding{inner, append(slices.Clip(e.through), c.v), c.index})
 		default:
-			c.name, c.tagged = cmp.Or(c.name, c.v.Name()), c.name != ""
+			c.tagged = c.name != ""
+			c.name = cmp.Or(c.name, c.v.Name())
 			found = append(found, c)
 		}
 	}
@@ -97,15 +99,15 @@ func isSkipped(tag reflect.StructTag) bool {
 	return tag.Get("json") == "-" || tag.Get("jsonschema") == "-"
 }
 
-// candidate reads the name and the options of a struct's field.
-func (l *loader) candidate(st *types.Struct, i int) candidate {
-	c := candidate{v: st.Field(i), tag: reflect.StructTag(st.Tag(i))}
+// readStructField reads the name and the options of a struct's field.
+func (l *loader) readStructField(st *types.Struct, i int) structField {
+	c := structField{v: st.Field(i), tag: reflect.StructTag(st.Tag(i))}
 	text, hasJSON := c.tag.Lookup("json")
-	c.options = strings.Split(text, ",")
-	c.name, c.options = c.options[0], c.options[1:]
+	parts := strings.Split(text, ",")
+	c.name, c.options = parts[0], parts[1:]
 	c.foreign = l.isForeign(c.v.Pkg())
 	c.untagged = c.foreign && !hasJSON
-	if c.untagged && !c.v.Embedded() && !l.handedOver {
+	if c.untagged && !c.v.Embedded() && !l.viaEncodingJSON {
 		// An SDK's options go in a URL, under the names that its API's docs have.
 		c.name, _, _ = strings.Cut(cmp.Or(c.tag.Get("url"), c.tag.Get("form"), c.tag.Get("query")), ",")
 	}
@@ -115,38 +117,18 @@ func (l *loader) candidate(st *types.Struct, i int) candidate {
 	return c
 }
 
-func (l *loader) isOpen(v *types.Var) bool {
-	d := l.declOf(v)
-	return l.marks(l.lines("field", d.doc, d.comment), fieldFlags).has("open")
-}
-
-func (l *loader) noDirective(v *types.Var, why string) {
+// checkNoDirective reports the //toolgen:field lines of a field that is no property.
+func (l *loader) checkNoDirective(v *types.Var, why string) {
 	if l.isForeign(v.Pkg()) {
 		return
 	}
-	d := l.declOf(v)
-	for _, ln := range l.lines("field", d.doc, d.comment) {
+	for _, ln := range l.directives("field", l.declOf(v)) {
 		l.diags.Errorf(ln.start, "//toolgen:field has no effect, since %s %s", v.Name(), why)
 	}
 }
 
-// prevails reports whether c is the one among rivals, all of its name, that
-// encoding/json uses: the shallowest, or of those the only tagged one.
-func (c candidate) prevails(rivals []candidate) bool {
-	return !slices.ContainsFunc(rivals, func(r candidate) bool {
-		switch {
-		case slices.Equal(r.index, c.index):
-			return false
-		case len(r.through) != len(c.through):
-			return len(r.through) < len(c.through)
-		}
-		// Two of one's own struct's fields with one tag are a slip, which checkFields reports.
-		return !c.tagged || r.tagged && (len(c.through) > 0 || c.foreign)
-	})
-}
-
 // goPath spells the way to the field, as in ListOptions.Page.
-func (c candidate) goPath() string {
+func (c structField) goPath() string {
 	var names []string
 	for _, v := range c.through {
 		names = append(names, v.Name())

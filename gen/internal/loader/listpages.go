@@ -10,7 +10,8 @@ import (
 
 var (
 	pagingWords = []string{
-		"page", "pages", "pagination", "paging", "cursor", "offset", "before", "after", "next", "total", "start", "results", "more", "marker",
+		"page", "pages", "pagination", "paging", "cursor", "offset", "before", "after", "next", "total",
+		"start", "results", "more", "marker",
 	}
 	// A link may repeat the request's query, and a token in it.
 	linkWords = []string{"link", "links", "url", "uri"}
@@ -31,7 +32,9 @@ func pagingFields(response *model.Type, result string) (fields []*model.Field) {
 	isUnsafe := func(t *model.Type) bool {
 		return t.Kind == model.Invalid || slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return hasWord(f.GoName, linkWords) })
 	}
-	setTests := map[model.Kind]model.TestKind{model.Int: model.NotZeroNumber, model.String: model.NotEmptyString, model.Pointer: model.NotNil}
+	setTests := map[model.Kind]model.TestKind{
+		model.Int: model.NotZeroNumber, model.String: model.NotEmptyString, model.Pointer: model.NotNil,
+	}
 	for _, shared := range response.Deref().Fields {
 		if !isPaging(shared) || hasWord(shared.GoName, linkWords) || shared.Type.Reaches(isUnsafe) {
 			continue
@@ -49,7 +52,7 @@ func pagingFields(response *model.Type, result string) (fields []*model.Field) {
 
 // withPaging adds to a result the paging fields of the responses that came with it, if it is a
 // page of a list. A lone result then goes into an object beside them.
-func (l *loader) withPaging(fn *function, whole *model.Field, data, responses []output) *model.Field {
+func (l *loader) withPaging(fn *function, whole *model.Field, data, responses []resultVar) *model.Field {
 	isList := func(f *model.Field) bool { return f.Type.Types() == schema.Array }
 	// A map, or a struct around a list, is a page too if the caller can ask for another.
 	holdsList := whole.Type.Shape().Kind == model.Map || slices.ContainsFunc(whole.Type.AllFields(), isList)
@@ -70,9 +73,10 @@ func (l *loader) withPaging(fn *function, whole *model.Field, data, responses []
 	before := len(object.Fields)
 	for _, out := range responses {
 		name := out.v.Name()
-		for _, f := range pagingFields(l.typeOf(out.v.Type(), outward, out.v.Pos()), name) {
+		for _, f := range pagingFields(l.typeOf(out.v.Type(), inResults, out.v.Pos()), name) {
 			if findField(object.Fields, f.Name) == nil {
-				out.Name, object.Fields = name, append(slices.Clip(object.Fields), f)
+				out.Name = name
+				object.Fields = append(slices.Clip(object.Fields), f)
 			}
 		}
 	}

@@ -7,13 +7,14 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// A fault is something said of a value that does not fit it.
+// A fault is a keyword, a default or a "required" that does not fit its value.
 type fault struct {
 	pos     token.Position
 	keyword string // "" where no one keyword is to blame
 	message string
 }
 
+// blames reports whether k is inferred, and a cause of the fault.
 func (f fault) blames(k model.Keyword) bool {
 	return k.Inferred && k.Pos == f.pos && (f.keyword == "" || f.keyword == k.Name)
 }
@@ -30,6 +31,7 @@ func dropInferred(diags *model.Diagnostics, v *model.Value, faults []fault) (dro
 	return dropped
 }
 
+// drop removes the fault's cause from the types under root, and reports whether it could.
 func (f fault) drop(root *model.Type) (dropped bool) {
 	without := func(keywords []model.Keyword) []model.Keyword {
 		if !slices.ContainsFunc(keywords, f.blames) {
@@ -45,7 +47,7 @@ func (f fault) drop(root *model.Type) (dropped bool) {
 			if !field.Borrowed || field.Pos != f.pos {
 				continue
 			}
-			// The fault is with the default or the "required" that its comment or tag states.
+			// The cause is the default or the "required" that its comment or tag states. The default goes first.
 			dropped = dropped || field.StatedDefault != "" || field.MarkedRequired
 			if field.StatedDefault == "" {
 				field.MarkedRequired = false

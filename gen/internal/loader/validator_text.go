@@ -6,11 +6,12 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/format"
 )
 
-// A textRule states a rule of go-playground/validator for strings.
+// A textRule has the schema keywords that stand for a rule of go-playground/validator on strings.
 type textRule struct {
 	format, encoding string
 	// pattern must match and excluded must not. Beside a format, they rule out what only the validator refuses.
@@ -108,9 +109,10 @@ func paddedBase64(digit string) string {
 	return strings.ReplaceAll(`^(D{4})*D{2}(==|D=|D{2})$`, "D", digit)
 }
 
-// textRuleOf returns what states a rule for strings, if anything does.
-func textRuleOf(r rule) (spec textRule, ok bool) {
+// textRuleOf translates a rule for strings, and reports whether it could.
+func textRuleOf(r validatorRule) (spec textRule, ok bool) {
 	literal := regexp.QuoteMeta(r.operand)
+	first, _ := utf8.DecodeRuneInString(r.operand)
 	switch r.name {
 	case "startswith":
 		spec.pattern = "^" + literal
@@ -121,7 +123,7 @@ func textRuleOf(r rule) (spec textRule, ok bool) {
 	case "containsany":
 		spec.pattern = "[" + classOf(r.operand) + "]"
 	case "containsrune":
-		spec.pattern = regexp.QuoteMeta(firstRune(r.operand))
+		spec.pattern = regexp.QuoteMeta(string(first))
 	case "startsnotwith":
 		spec.excluded = "^" + literal
 	case "endsnotwith":
@@ -131,7 +133,7 @@ func textRuleOf(r rule) (spec textRule, ok bool) {
 	case "excludesall":
 		spec.pattern = "^[^" + classOf(r.operand) + "]*$"
 	case "excludesrune":
-		spec.pattern = "^[^" + classOf(firstRune(r.operand)) + "]*$"
+		spec.pattern = "^[^" + classOf(string(first)) + "]*$"
 	case "eq_ignore_case":
 		spec.pattern = inAnyCase(r.operand)
 	case "ne_ignore_case":
@@ -145,13 +147,6 @@ func textRuleOf(r rule) (spec textRule, ok bool) {
 		return spec, ok && r.operand == ""
 	}
 	return spec, r.operand != ""
-}
-
-func firstRune(s string) string {
-	for _, r := range s {
-		return string(r)
-	}
-	return ""
 }
 
 // classOf escapes characters to stand between brackets.
@@ -198,7 +193,7 @@ var layoutParts = []layoutPart{
 	{"-", "-"}, {"/", "/"}, {":", ":"}, {" ", " "}, {"T", "T"},
 }
 
-// layoutRule states datetime=layout.
+// layoutRule translates datetime=layout.
 func layoutRule(layout string) (spec textRule, ok bool) {
 	if layout == time.RFC3339Nano {
 		layout = time.RFC3339 // both take any fraction, or none

@@ -12,35 +12,35 @@ import (
 )
 
 // The validator goes into a nested struct unless its field's tag says otherwise.
-// This file has the ways in which that bears on the field.
+// So rules inside can make the field required, and a tag on the field can turn them off.
 
-// skippers are the rules that keep the validator out of a field's struct.
-var skippers = []string{"-", "structonly", "nostructlevel"}
+// skipRules are the rules that keep the validator out of a field's struct.
+var skipRules = []string{"-", "structonly", "nostructlevel"}
 
 func hasRule(tag reflect.StructTag, key string, names ...string) bool {
 	own, _, _ := strings.Cut(tag.Get(key), "dive")
 	return slices.ContainsFunc(strings.Split(own, ","), func(word string) bool { return slices.Contains(names, word) })
 }
 
-// skipping returns tag with "-" for key. Of two values for a key, the first counts.
-func skipping(tag reflect.StructTag, key string) reflect.StructTag {
+// withSkipRule returns tag with "-" for key. Of two values for a key, the first counts.
+func withSkipRule(tag reflect.StructTag, key string) reflect.StructTag {
 	return reflect.StructTag(key+`:"-" `) + tag
 }
 
 // inSkipped reports whether c is promoted from an embedded struct that the validator is kept out of.
-func (l *loader) inSkipped(c candidate, key string) bool {
+func (l *loader) inSkipped(c structField, key string) bool {
 	return slices.ContainsFunc(c.through, func(embedded *types.Var) bool {
 		literal := l.declOf(embedded).tag
-		return literal != nil && hasRule(reflect.StructTag(unquote(literal.Value)), key, skippers...)
+		return literal != nil && hasRule(reflect.StructTag(unquote(literal.Value)), key, skipRules...)
 	})
 }
 
-// properties calls visit with the index of each field of shape, and its declaration in the struct t.
-func (l *loader) properties(shape *model.Type, t types.Type, visit func(i int, c candidate)) {
+// eachField calls visit with the index of each field of shape, and its declaration in the struct t.
+func (l *loader) eachField(shape *model.Type, t types.Type, visit func(i int, c structField)) {
 	if shape.Kind != model.Struct {
 		return
 	}
-	for _, c := range l.candidates(t) {
+	for _, c := range l.structFields(t) {
 		pos := l.position(l.declOf(c.v).pos)
 		i := slices.IndexFunc(shape.Fields, func(f *model.Field) bool { return f.Pos == pos && f.GoName == c.v.Name() })
 		if i >= 0 {
@@ -49,28 +49,28 @@ func (l *loader) properties(shape *model.Type, t types.Type, visit func(i int, c
 	}
 }
 
-// failsInside reports whether the validator, reading the tags called key,
+// innerRuleNeedsValue reports whether the validator, reading the tags called key,
 // refuses a struct field that is left out, for a rule on a field within it.
-func (l *loader) failsInside(f *model.Field, c candidate, key string, seen map[*model.Type]bool) (fails bool) {
-	if seen[f.Type] || hasRule(c.tag, key, skippers...) || hasRule(c.tag, key, "omitempty", "omitzero") {
+func (l *loader) innerRuleNeedsValue(f *model.Field, c structField, key string, seen map[*model.Type]bool) (fails bool) {
+	if seen[f.Type] || hasRule(c.tag, key, skipRules...) || hasRule(c.tag, key, "omitempty", "omitzero") {
 		return false
 	}
 	seen[f.Type] = true
-	l.properties(f.Type, c.v.Type(), func(i int, c candidate) {
+	l.eachField(f.Type, c.v.Type(), func(i int, c structField) {
 		inner := f.Type.Fields[i]
 		if fails || inner.MarkedOptional || hasDefault(inner) || inner.IsBehindPointer() || l.inSkipped(c, key) {
 			return
 		}
-		r := tagReader{field: &model.Field{Value: model.Value{Type: inner.Type}}, goType: c.v.Type(), dir: inward}
-		r.validate(c.tag.Get(key))
-		fails = r.needsValue || l.failsInside(inner, c, key, seen)
+		r := tagReader{field: &model.Field{Value: model.Value{Type: inner.Type}}, goType: c.v.Type(), dir: inArguments}
+		r.readValidator(c.tag.Get(key))
+		fails = r.needsValue || l.innerRuleNeedsValue(inner, c, key, seen)
 	})
 	return fails
 }
 
-// unvalidated returns shape as it would be if no field within it had the tag
+// withoutValidatorRules returns shape as it would be if no field within it had the tag
 // called key. A recursive type keeps its rules, since its model is not yet whole.
-func (l *loader) unvalidated(shape *model.Type, t types.Type, key string, dir direction) *model.Type {
+func (l *loader) withoutValidatorRules(shape *model.Type, t types.Type, key string, dir direction) *model.Type {
 	tagged, recursive := searchParts(t, key)
 	if !tagged || recursive || shape.As != nil {
 		return shape
@@ -78,11 +78,11 @@ func (l *loader) unvalidated(shape *model.Type, t types.Type, key string, dir di
 	bare := *shape
 	bare.Name, bare.Fields = "", slices.Clone(shape.Fields)
 	if container, ok := t.Underlying().(interface{ Elem() types.Type }); ok && shape.Elem != nil {
-		bare.Elem = l.unvalidated(shape.Elem, container.Elem(), key, dir)
+		bare.Elem = l.withoutValidatorRules(shape.Elem, container.Elem(), key, dir)
 	}
-	l.properties(shape, t, func(i int, c candidate) {
-		c.tag = skipping(c.tag, key)
-		bare.Fields[i] = l.field(c, t, dir)
+	l.eachField(shape, t, func(i int, c structField) {
+		c.tag = withSkipRule(c.tag, key)
+		bare.Fields[i] = l.loadField(c, t, dir)
 	})
 	return &bare
 }

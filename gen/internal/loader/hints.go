@@ -14,10 +14,10 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// example returns a hint at the form of an argument that only its own method knows, or nil.
+// exampleHint returns a hint at the form of an argument that only its own method knows, or nil.
 // It is shown under "examples", so a wrong guess refuses nothing.
-func (l *loader) example(t *model.Type, named *types.Named, dir direction) *jsontree.Value {
-	if dir == outward || t.As != nil || t.Kind != model.JSON && t.Kind != model.Text {
+func (l *loader) exampleHint(t *model.Type, named *types.Named, dir direction) *jsontree.Value {
+	if dir == inResults || t.As != nil || t.Kind != model.JSON && t.Kind != model.Text {
 		return nil
 	}
 	if layout := l.timeLayout(t, named); layout != "" {
@@ -27,7 +27,7 @@ func (l *loader) example(t *model.Type, named *types.Named, dir direction) *json
 		return nil
 	}
 	// With no method to write it, its reader takes at least what encoding/json writes.
-	isWrittenAsItIs := ownKind(named, outward) == model.Invalid
+	isWrittenAsItIs := leafKind(named, inResults) == model.Invalid
 	switch u := named.Underlying().(type) {
 	case *types.Basic:
 		if isWrittenAsItIs && u.Info()&types.IsBoolean != 0 {
@@ -83,7 +83,8 @@ func layoutIn(root ast.Node, file *ast.File) string {
 				layout = standardLayouts[node.Sel.Name]
 			}
 		case *ast.BasicLit:
-			if text, _ := strconv.Unquote(node.Value); node.Kind == token.STRING && strings.Contains(text, "2006") && !strings.Contains(text, "%") {
+			text, _ := strconv.Unquote(node.Value)
+			if node.Kind == token.STRING && strings.Contains(text, "2006") && !strings.Contains(text, "%") {
 				layout = strings.Trim(text, `"`)
 			}
 		case *ast.Ident:

@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"bytes"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -49,6 +48,6 @@ func hasDirective(dir string) bool {
 			return false
 		}
 		data, _ := os.ReadFile(filepath.Join(dir, name))
-		return bytes.Contains(data, []byte(directive.Prefix)) && directive.AnyIn(data)
+		return directive.AnyIn(data)
 	})
 }

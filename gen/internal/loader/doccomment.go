@@ -25,10 +25,10 @@ type docComment struct {
 	starts []token.Pos
 }
 
-// document gives a tool, its parameters and its results what its comments say.
+// readComments gives a tool, its parameters and its results what its comments say.
 // The doc comment's own entries come last, and so prevail.
-func (l *loader) document(fn *function) {
-	subjects := fn.subjects()
+func (l *loader) readComments(fn *function) {
+	subjects := fn.parameterNames()
 	doc := docComment{group: fn.doc}
 	doc.lines, doc.starts = docparse.Lines(fn.doc)
 	doc.Doc = docparse.ParseFor(doc.lines, func(name string) bool { return slices.Contains(subjects, name) })
@@ -37,11 +37,11 @@ func (l *loader) document(fn *function) {
 	if fn.source.foreign {
 		description = summary.Method(description)
 	}
-	fn.Description = cmp.Or(fn.Description, asKnown(description, fn))
-	l.documentSignature(fn)
-	l.documentSwag(fn, doc)
-	l.documentParams(fn, doc, subjects)
-	l.documentResults(fn, doc)
+	fn.Description = cmp.Or(fn.Description, withToolName(description, fn))
+	l.readSignatureComments(fn)
+	l.readSwagParams(fn, doc)
+	l.readParamEntries(fn, doc, subjects)
+	l.readResultEntries(fn, doc)
 	if fn.exposed {
 		return
 	}
@@ -57,24 +57,27 @@ func (l *loader) document(fn *function) {
 func (l *loader) wordAt(doc docComment, line int, word string) token.Position {
 	pos := l.position(doc.starts[line])
 	// A line of a block comment has no exact start.
-	isLineComment := slices.ContainsFunc(doc.group.List, func(c *ast.Comment) bool { return c.Slash == doc.starts[line] && c.Text[1] == '/' })
-	if found := wordIndex(doc.lines[line], word); found >= 0 && isLineComment {
-		pos.Offset, pos.Column = pos.Offset+len("//")+found, pos.Column+len("//")+found
+	startsLine := func(c *ast.Comment) bool { return c.Slash == doc.starts[line] && strings.HasPrefix(c.Text, "//") }
+	if found := wordIndex(doc.lines[line], word); found >= 0 && slices.ContainsFunc(doc.group.List, startsLine) {
+		return model.Advance(pos, len("//")+found)
 	}
 	return pos
 }
 
-func (l *loader) documentParams(fn *function, doc docComment, subjects []string) {
+// readParamEntries reads the entries of the doc comment's parameter section.
+func (l *loader) readParamEntries(fn *function, doc docComment, subjects []string) {
 	documented := map[*model.Field]bool{}
 	for _, entry := range doc.Params {
 		pos := l.wordAt(doc, entry.Line, entry.Name)
-		switch f := findField(fn.Input.Type.Fields, entry.Name); {
-		case fn.Flattened != nil && entry.Name == fn.Flattened.Name && (f == nil || documentsOthers(doc.Doc, f, entry)):
+		f := findField(fn.Input.Type.Fields, entry.Name)
+		switch {
+		case fn.Flattened != nil && entry.Name == fn.Flattened.Name && (f == nil || hasOtherEntry(doc.Doc, f, entry)):
 			fn.Input.Doc = entry.Description
 		case f != nil && !documented[f]:
-			documented[f], f.DocOptional = true, entry.Optional && !fn.exposed
+			documented[f] = true
+			f.DocOptional = entry.Optional && !fn.exposed
 			fn.describeParam(f, entry.Description, entry.Default, pos)
-		case fn.exposed:
+		case fn.exposed: // its comment was not written for toolgen, so it has no mistakes
 		case f != nil:
 			l.diags.Errorf(pos, "%s is documented twice", f.GoName)
 		case !slices.Contains(subjects, entry.Name):
@@ -97,12 +100,12 @@ func (fn *function) describeParam(f *model.Field, text, given string, pos token.
 	f.StatedDefault, f.DocPos = cmp.Or(given, stated, f.StatedDefault), pos
 }
 
-// documentSignature reads the comments above and beside the parameters.
-func (l *loader) documentSignature(fn *function) {
+// readSignatureComments reads the comments above and beside the parameters.
+func (l *loader) readSignatureComments(fn *function) {
 	if fn.syntax == nil {
 		return
 	}
-	for _, param := range l.listComments(fn.syntax.Params) {
+	for _, param := range l.signatureNames(fn.syntax.Params) {
 		f := findField(fn.Input.Type.Fields, param.name)
 		switch {
 		case param.doc == nil && param.comment == nil:
@@ -111,7 +114,7 @@ func (l *loader) documentSignature(fn *function) {
 		case fn.Flattened == nil && f != nil && f.GoName == param.name:
 			fn.describeParam(f, param.text(), "", l.position(param.pos))
 			if !fn.exposed {
-				l.fieldMarkers(f, param.decl)
+				l.applyMarkers(f, param.decl)
 			}
 		}
 	}
@@ -122,9 +125,9 @@ var swagRules = []struct{ attribute, keyword string }{
 	{"enums", "enum"}, {"minimum", "minimum"}, {"maximum", "maximum"}, {"minlength", "minLength"}, {"maxlength", "maxLength"},
 }
 
-// documentSwag reads swag's @Param lines. They describe an HTTP request, so
+// readSwagParams reads swag's @Param lines. They describe an HTTP request, so
 // one that names no parameter, such as a header, is no mistake.
-func (l *loader) documentSwag(fn *function, doc docComment) {
+func (l *loader) readSwagParams(fn *function, doc docComment) {
 	for _, entry := range doc.SwagParams {
 		f := cmp.Or(findField(fn.Input.Type.Fields, entry.Name), findField(fn.Input.Type.Fields, model.SnakeCase(entry.Name)))
 		if fn.Flattened != nil && (entry.In == "body" || f == nil && entry.Name == fn.Flattened.Name) {
@@ -158,18 +161,15 @@ func addSwagRules(f *model.Field, attributes map[string]string, pos token.Positi
 	}
 	for _, rule := range swagRules {
 		text, ok := attributes[rule.attribute]
-		if !ok || slices.ContainsFunc(f.Keywords, func(k model.Keyword) bool { return k.Name == rule.keyword }) {
-			continue
+		if ok && !f.Keywords.Has(rule.keyword) {
+			k := model.Keyword{Within: within, Name: rule.keyword, Value: directive.List(text, ",", ` "`), Pos: pos}
+			f.Keywords = append(slices.Clip(f.Keywords), k)
 		}
-		value := &directive.Value{Raw: text}
-		for part := range strings.SplitSeq(text, ",") {
-			value.Parts = append(value.Parts, directive.Part{Text: strings.Trim(part, ` "`)})
-		}
-		f.Keywords = append(slices.Clip(f.Keywords), model.Keyword{Within: within, Name: rule.keyword, Value: value, Pos: pos})
 	}
 }
 
-func (l *loader) documentResults(fn *function, doc docComment) {
+// readResultEntries reads the "Returns:" section, and the comments beside named results.
+func (l *loader) readResultEntries(fn *function, doc docComment) {
 	if fn.Output == nil {
 		return
 	}
@@ -185,7 +185,7 @@ func (l *loader) documentResults(fn *function, doc docComment) {
 	}
 	var entries []docparse.Param
 	if fn.syntax != nil {
-		for _, result := range l.listComments(fn.syntax.Results) {
+		for _, result := range l.signatureNames(fn.syntax.Results) {
 			entries = append(entries, docparse.Param{Name: result.name, Description: result.text()})
 		}
 	}
@@ -199,8 +199,9 @@ func (l *loader) documentResults(fn *function, doc docComment) {
 // wordIndex returns where word stands in text, other than as a part of a longer one, or -1.
 func wordIndex(text, word string) int {
 	offset := 0
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if offset += strings.Index(text[offset:], field); field == word {
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNamePart(r) }) {
+		offset += strings.Index(text[offset:], field)
+		if field == word {
 			return offset
 		}
 		offset += len(field)
@@ -208,29 +209,20 @@ func wordIndex(text, word string) int {
 	return -1
 }
 
-// documentsOthers reports whether f has an entry besides this one, which then
-// means the struct that shares f's name.
-func documentsOthers(doc *docparse.Doc, f *model.Field, entry docparse.Param) bool {
-	return slices.ContainsFunc(doc.Params, func(p docparse.Param) bool { return p.Name != entry.Name && (p.Name == f.GoName || p.Name == f.Name) })
+// hasOtherEntry reports whether f has an entry under its other name. Then this
+// entry means the struct parameter that shares f's name.
+func hasOtherEntry(doc *docparse.Doc, f *model.Field, entry docparse.Param) bool {
+	return slices.ContainsFunc(doc.Params, func(p docparse.Param) bool {
+		return p.Name != entry.Name && (p.Name == f.GoName || p.Name == f.Name)
+	})
 }
 
-// findField finds a field by its Go name, or else by its wire name.
-func findField(fields []*model.Field, name string) *model.Field {
-	for _, matches := range []func(*model.Field) bool{
-		func(f *model.Field) bool { return f.GoName == name },
-		func(f *model.Field) bool { return f.Name == name },
-	} {
-		if i := slices.IndexFunc(fields, matches); i >= 0 {
-			return fields[i]
-		}
-	}
-	return nil
-}
+func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// asKnown puts the tool's name in place of a leading Go name of several words.
-func asKnown(description string, fn *function) string {
+// withToolName turns "GetWeather reports…" into "get_weather reports…", as a model knows the tool. A name of one word stays.
+func withToolName(description string, fn *function) string {
 	rest, ok := strings.CutPrefix(description, fn.Func)
-	goesOn := strings.IndexFunc(rest, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) == 0
+	goesOn := strings.IndexFunc(rest, isNamePart) == 0
 	if !ok || goesOn || len(model.Words(fn.Func)) < 2 {
 		return description
 	}

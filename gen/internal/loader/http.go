@@ -7,7 +7,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
-// An SDK's request holds its token, and a response holds its request.
+// An http.Request holds the SDK's token, and an http.Response holds its request, so no tool may send either.
 
 func isHTTP(t types.Type) bool {
 	name := qualifiedName(t)
@@ -43,11 +43,12 @@ func holdsHTTP(t types.Type) bool {
 	return false
 }
 
-// carriesToken reports whether a value of type t must never be sent. An author's
+// mayHoldToken reports whether a value of type t must never be sent. An author's
 // own MarshalJSON has the last word on what is written.
-func (l *loader) carriesToken(t types.Type) bool {
+func (l *loader) mayHoldToken(t types.Type) bool {
 	inner := innermost(t)
-	if named, ok := types.Unalias(inner).(*types.Named); ok && l.inOwnModule(named.Obj().Pkg()) && ownKind(named, outward) != model.Invalid {
+	named, isNamed := types.Unalias(inner).(*types.Named)
+	if isNamed && l.inOwnModule(named.Obj().Pkg()) && leafKind(named, inResults) != model.Invalid {
 		return false
 	}
 	return holdsHTTP(t) && !isEnvelope(inner)

@@ -14,11 +14,13 @@ import (
 // maxRepeat is the greatest count that RE2 takes in {n,m}.
 const maxRepeat = 1000
 
-// anyOf states that one of rules holds, as a|b does: as one list of values, or else as one pattern.
-func (t target) anyOf(rules []rule) ([]constraint, bool) {
-	v4, v6 := rule{name: "ipv4"}, rule{name: "ipv6"}
+// anyOf translates a|b, where one of rules must hold, to one list of values or else to one pattern.
+// It reports whether it could.
+func (t validatorTarget) anyOf(rules []validatorRule) ([]constraint, bool) {
+	v4, v6 := validatorRule{name: "ipv4"}, validatorRule{name: "ipv6"}
 	if slices.Contains(rules, v4) && slices.Contains(rules, v6) {
-		rules = append(slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return r == v4 || r == v6 }), rule{name: "ip"})
+		rules = slices.DeleteFunc(slices.Clone(rules), func(r validatorRule) bool { return r == v4 || r == v6 })
+		rules = append(rules, validatorRule{name: "ip"})
 	}
 	if len(rules) == 1 {
 		return t.constraints(rules[0])
@@ -38,7 +40,7 @@ func (t target) anyOf(rules []rule) ([]constraint, bool) {
 }
 
 // allowedValues returns all the values that rules allow, if each of them is a list.
-func (t target) allowedValues(rules []rule) (all []*jsontree.Value, ok bool) {
+func (t validatorTarget) allowedValues(rules []validatorRule) (all []*jsontree.Value, ok bool) {
 	for _, r := range rules {
 		values, ok := t.values(r)
 		if !ok || r.name != "eq" && r.name != "oneof" {
@@ -53,8 +55,8 @@ func (t target) allowedValues(rules []rule) (all []*jsontree.Value, ok bool) {
 	return all, true
 }
 
-// asPattern states a rule for strings as one pattern.
-func (t target) asPattern(r rule) (pattern string, ok bool) {
+// asPattern translates a rule for strings to one pattern.
+func (t validatorTarget) asPattern(r validatorRule) (pattern string, ok bool) {
 	if !t.isText() {
 		return "", false
 	}
@@ -62,7 +64,7 @@ func (t target) asPattern(r rule) (pattern string, ok bool) {
 		pattern = cmp.Or(spec.alone, spec.pattern)
 		return pattern, pattern != ""
 	}
-	if values, ok := t.allowedValues([]rule{r}); ok {
+	if values, ok := t.allowedValues([]validatorRule{r}); ok {
 		var words []string
 		for _, value := range values {
 			words = append(words, regexp.QuoteMeta(value.Text))
@@ -81,15 +83,16 @@ func (t target) asPattern(r rule) (pattern string, ok bool) {
 	return fmt.Sprintf(`^[\s\S]{%s,%s}$`, counts["minLength"], counts["maxLength"]), ok
 }
 
-// orZero widens what states rules so that the zero value passes too, where a
-// schema can say so. Elsewhere it stays as it is.
-func (t target) orZero(rules []rule, strict []constraint) []constraint {
+// orZero widens strict, the constraints of rules, so that the zero value passes too.
+// Where no schema can say that, it returns strict.
+func (t validatorTarget) orZero(rules []validatorRule, strict []constraint) []constraint {
 	zero := t.zero()
-	if zero == nil || allow(strict, zero) || !t.enumTakes(zero) || t.shape.Kind != model.String && !t.isNumber() {
+	if zero == nil || satisfiedBy(strict, zero) || !t.enumTakes(zero) || t.shape.Kind != model.String && !t.isNumber() {
 		return strict
 	}
 	if len(strict) == 1 {
-		switch c := strict[0]; {
+		c := strict[0]
+		switch {
 		case c.keyword == "minLength" && c.operand.Text == "1", c.keyword == "not" && c.operand.Equal(otherThan(zero).operand):
 			return nil
 		case c.keyword == "exclusiveMinimum" && c.operand.Equal(zero),
@@ -97,7 +100,7 @@ func (t target) orZero(rules []rule, strict []constraint) []constraint {
 			return []constraint{{"minimum", zero}}
 		}
 	}
-	if widened, ok := t.anyOf(append(slices.Clip(rules), rule{"eq", zero.Text})); ok {
+	if widened, ok := t.anyOf(append(slices.Clip(rules), validatorRule{"eq", zero.Text})); ok {
 		return widened
 	}
 	return strict

@@ -10,8 +10,8 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// A target is the type that a rule of go-playground/validator is about: a field's, or after dive its elements'.
-type target struct {
+// A validatorTarget is the type that a rule of go-playground/validator is about: a field's, or after dive its elements'.
+type validatorTarget struct {
 	// shape is the type whose schema it has, and goType what the validator sees.
 	shape  *model.Type
 	goType types.Type
@@ -23,8 +23,8 @@ type target struct {
 	dir       direction
 }
 
-func newTarget(t *model.Type, goType types.Type, dir direction) target {
-	return target{
+func newValidatorTarget(t *model.Type, goType types.Type, dir direction) validatorTarget {
+	return validatorTarget{
 		shape:     t.Shape(),
 		goType:    behindPointers(goType),
 		pointer:   t.Kind == model.Pointer || types.IsInterface(goType) || t.TakesNull(),
@@ -47,29 +47,31 @@ func behindPointers(t types.Type) types.Type {
 }
 
 // element returns what dive leads to.
-func (t target) element() (elem target, ok bool) {
+func (t validatorTarget) element() (elem validatorTarget, ok bool) {
 	container, ok := t.goType.Underlying().(interface{ Elem() types.Type })
 	if !ok || sizeNames[t.shape.Kind] == "" || t.shape.Elem == nil {
-		return target{}, false
+		return validatorTarget{}, false
 	}
-	return newTarget(t.shape.Elem, container.Elem(), t.dir), true
+	return newValidatorTarget(t.shape.Elem, container.Elem(), t.dir), true
 }
 
-func (t target) isNumber() bool { return t.shape.Kind == model.Int || t.shape.Kind == model.Float }
+func (t validatorTarget) isNumber() bool {
+	return t.shape.Kind == model.Int || t.shape.Kind == model.Float
+}
 
 // isText reports whether it is a string, or a type that is spelled as one by its own methods.
-func (t target) isText() bool {
+func (t validatorTarget) isText() bool {
 	kind := t.shape.Kind
 	return kind == model.String || kind == model.Text || kind == model.Stated && t.shape.Types() == schema.String
 }
 
-func (t target) isUUID() bool {
+func (t validatorTarget) isUUID() bool {
 	array, ok := t.goType.Underlying().(*types.Array)
 	return ok && array.Len() == 16 && t.isText()
 }
 
 // zero returns the JSON of the zero value, less any pointer, or nil if that is not known.
-func (t target) zero() *jsontree.Value {
+func (t validatorTarget) zero() *jsontree.Value {
 	if t.isUUID() {
 		return jsontree.NewString("00000000-0000-0000-0000-000000000000")
 	}
@@ -98,23 +100,24 @@ func (t target) zero() *jsontree.Value {
 }
 
 // unquoted returns the value inside the string of a ",string" field.
-func (t target) unquoted() target {
+func (t validatorTarget) unquoted() validatorTarget {
 	t.shape = t.shape.Elem
 	return t
 }
 
 // required rules out the zero value. A result is held to it only as a plain string, number or boolean.
-func (t target) required() []constraint {
+func (t validatorTarget) required() []constraint {
 	notEmpty := constraint{"minLength", jsontree.NewInt(1)}
-	switch kind := t.shape.Kind; {
-	case t.pointer:
-	case kind == model.String && (t.shape.Enum == nil || t.dir == inward && t.enumTakes(t.zero())):
+	kind := t.shape.Kind
+	switch {
+	case t.pointer: // only nil is empty, and refuseNil rules that out
+	case kind == model.String && (t.shape.Enum == nil || t.dir == inArguments && t.enumTakes(t.zero())):
 		return []constraint{notEmpty}
 	case kind == model.Bool:
 		return []constraint{{"const", jsontree.NewBool(true)}}
 	case t.isNumber():
 		return []constraint{otherThan(t.zero())}
-	case t.dir == outward:
+	case t.dir == inResults: // the rest is for arguments only
 	case t.isUUID():
 		return []constraint{otherThan(t.zero())}
 	case t.isText() && kind != model.String:
@@ -132,7 +135,7 @@ func (t target) required() []constraint {
 }
 
 // enumTakes reports whether the type's constants, if it has any, let value pass.
-func (t target) enumTakes(value *jsontree.Value) bool {
+func (t validatorTarget) enumTakes(value *jsontree.Value) bool {
 	hasValue := func(c model.Constant) bool { return c.Value.Equal(value) }
-	return t.shape.Enum == nil || t.shape.OpenEnum || slices.ContainsFunc(t.shape.Enum, hasValue)
+	return !t.shape.IsClosedEnum() || slices.ContainsFunc(t.shape.Enum, hasValue)
 }

@@ -32,8 +32,8 @@ func (c client) operation(method string) string {
 	return method
 }
 
-var oapiBoilerplate = regexp.MustCompile(`^(defines (model|parameters|body) for |the (parsed )?response |request returning |request with |` +
-	`Takes (a body|any type of body) |Returns a wrapper object |Corresponds with )`)
+var oapiBoilerplate = regexp.MustCompile(`^(defines (model|parameters|body) for |the (parsed )?response |` +
+	`request returning |request with |Takes (a body|any type of body) |Returns a wrapper object |Corresponds with )`)
 
 // withoutBoilerplate returns what the OpenAPI file said of a declaration. oapi-codegen puts the Go name
 // before that, and its own notes after it.
@@ -59,21 +59,20 @@ const (
 
 // isEnvelope reports whether t is such a response, which has the call's data beside the http.Response.
 func isEnvelope(t types.Type) bool {
-	field := func(name string) types.Type {
-		if v, index, _ := types.LookupFieldOrMethod(t, true, nil, name); v != nil && len(index) == 1 {
-			return v.Type()
-		}
-		return types.Typ[types.Invalid]
+	response, body := directMember(t, nil, envelopeResponse), directMember(t, nil, envelopeBody)
+	if response == nil || body == nil {
+		return false
 	}
-	return qualifiedName(pointee(field(envelopeResponse))) == "net/http.Response" && types.Identical(field(envelopeBody), bytesType) &&
-		hasMethodNamed(t, "StatusCode") && ownKind(t, outward) == model.Invalid
+	return qualifiedName(pointee(response.Type())) == "net/http.Response" && types.Identical(body.Type(), bytesType) &&
+		hasMethodNamed(t, "StatusCode") && leafKind(t, inResults) == model.Invalid
 }
 
 // unwrapEnvelope makes the result its status code and the body that was parsed, or else the raw body, as text if it is.
 func unwrapEnvelope(t *model.Type) {
 	status := &model.Field{Name: "status_code", GoName: "StatusCode", Through: []model.Embedded{{Name: envelopeResponse, Pointer: true}}}
 	status.Value = model.Value{Type: &model.Type{Kind: model.Int, Bits: 64}, Label: status.GoName}
-	fields, unparsed := []*model.Field{status}, []model.Test{{Kind: model.HasLength}}
+	fields := []*model.Field{status}
+	unparsed := []model.Test{{Kind: model.HasLength}} // there is a body, and no field has it parsed
 	var body *model.Field
 	for _, f := range t.Fields {
 		switch {
