@@ -319,3 +319,31 @@ func TestStdioSurvivesAToolThatPrints(t *testing.T) {
 		equal(t, "standard error", stderr.String(), "a tool that prints\n")
 	}
 }
+
+func TestTagsAndExamplesAreListed(t *testing.T) {
+	everyWay(t, func(t *testing.T, dial dial) {
+		tool := runtime.NewTool("count", "Counts.", json.RawMessage(idSchema), func(context.Context, json.RawMessage) (any, error) { return 1, nil })
+		tool.Tags = []string{"maths", "toys"}
+		tool.Examples = []json.RawMessage{[]byte(`{"id":1}`), []byte(`{"id":9007199254740993}`)}
+		var limited atomic.Bool
+		reg := runtime.NewRegistry()
+		equal(t, "registering", reg.Register(tool.WithPrepare(func(_ context.Context, spec *runtime.Spec) error {
+			if limited.Load() {
+				spec.Param("id").Maximum(5)
+			}
+			return nil
+		})), nil)
+		session := dial(reg, "ann", nil)
+		for _, limit := range []bool{false, true} {
+			limited.Store(limit)
+			list, err := session.ListTools(t.Context(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			listed := list.Tools[0]
+			equal(t, "_meta", jsonOf(t, listed.Meta), `{"tags":["maths","toys"]}`)
+			equal(t, "has the first example", strings.HasPrefix(listed.Description, "Counts.") && strings.Contains(listed.Description, `{"id":1}`), true)
+			equal(t, "has the one that the hook rules out", strings.Contains(listed.Description, `{"id":9007199254740993}`), !limit)
+		}
+	})
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/wording"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -34,7 +35,7 @@ const tagsKey = "tags"
 
 // describe returns a definition in MCP's form.
 func describe(def runtime.Definition) (*mcp.Tool, error) {
-	tool := &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description}
+	tool := &mcp.Tool{Name: def.Name, Title: def.Title, Description: wording.WithExamples(def.Description, def.Examples)}
 	if len(def.Tags) > 0 {
 		tool.Meta = mcp.Meta{tagsKey: def.Tags}
 	}
@@ -110,7 +111,8 @@ func newListing(def runtime.Definition) (*listing, error) {
 
 // describes reports whether l was made from a definition like def. Only what a hook can change is compared.
 func (l *listing) describes(def *runtime.Definition) bool {
-	return l.tool.Description == def.Description && l.input == string(def.InputSchema) && l.output == string(def.OutputSchema)
+	sameSchemas := l.input == string(def.InputSchema) && l.output == string(def.OutputSchema)
+	return sameSchemas && l.tool.Description == wording.WithExamples(def.Description, def.Examples)
 }
 
 // bytes estimates l's memory. The text counts three times, since tool has the same content, in buffers with spare capacity.

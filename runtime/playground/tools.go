@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/toolgen/toolgen/internal/tokens"
+	"github.com/toolgen/toolgen/internal/wording"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -39,7 +40,7 @@ func newPageTool(def runtime.Definition) pageTool {
 		Rules:         rulesOf(def.InputSchema),
 		Examples:      examples,
 		Tags:          append([]string{}, def.Tags...),
-		Tokens:        tokens.Definition(def.Name, def.Description, def.InputSchema),
+		Tokens:        tokens.Definition(def.Name, wording.WithExamples(def.Description, def.Examples), def.InputSchema),
 		ReadOnly:      def.Annotations.ReadOnly,
 		Idempotent:    def.Annotations.Idempotent,
 		Confirm:       def.Confirm,
