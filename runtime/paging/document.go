@@ -1,10 +1,8 @@
 package paging
 
 import (
-	"cmp"
 	"hash/maphash"
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -28,17 +26,16 @@ type index struct {
 	end         int
 	length      int   // in elements
 	checkpoints []int // the offset of every childStride-th child, or charStride-th character
-	// keys lists an object's members by the hashes of their keys. It is built on first use.
-	keys func() []hashedKey
+	// positions finds the members of a wide object by the hashes of their keys. It is built on first use.
+	positions func() map[uint64]int
 }
 
-type hashedKey struct{ hash, position uint32 }
-
 const (
-	indexedBytes = 1024 // a shorter value is scanned each time it is needed
-	childStride  = 16
-	charStride   = 1024
-	indexBytes   = 200 // what an index and its map entry take, apart from the slices
+	indexedBytes  = 1024 // a shorter value is scanned each time it is needed
+	childStride   = 16
+	charStride    = 1024
+	indexBytes    = 200 // what an index and its map entry take, apart from checkpoints and positions
+	positionBytes = 40  // the most that an entry of positions takes
 )
 
 // A child is an item of an array or a member of an object.
@@ -107,9 +104,9 @@ func (d *document) indexCharacters(value, end int) {
 func (d *document) addIndex(value int, x *index) {
 	d.indexes[value] = x
 	d.size += indexBytes + 8*cap(x.checkpoints)
-	if d.isObject(value) {
-		x.keys = sync.OnceValue(func() []hashedKey { return d.hashKeys(value) })
-		d.size += 8 * x.length
+	if d.isObject(value) && x.length > childStride {
+		x.positions = sync.OnceValue(func() map[uint64]int { return d.hashKeys(value) })
+		d.size += positionBytes * x.length
 	}
 }
 
@@ -218,34 +215,30 @@ func (d *document) keyOf(member child) string {
 
 var keySeed = maphash.MakeSeed()
 
-func hashKey(key string) uint32 { return uint32(maphash.String(keySeed, key)) }
-
-func (d *document) hashKeys(object int) []hashedKey {
-	keys := make([]hashedKey, 0, d.length(object))
+// hashKeys returns the position of the first member with each hash.
+func (d *document) hashKeys(object int) map[uint64]int {
+	positions := make(map[uint64]int, d.length(object))
 	for c := range d.children(object, 0) {
-		keys = append(keys, hashedKey{hashKey(d.keyOf(c)), uint32(c.position)})
+		hash := maphash.String(keySeed, d.keyOf(c))
+		if _, seen := positions[hash]; !seen {
+			positions[hash] = c.position
+		}
 	}
-	slices.SortFunc(keys, func(a, b hashedKey) int {
-		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.position, b.position))
-	})
-	return keys
+	return positions
 }
 
 // member returns the first member of an object that has the key.
 func (d *document) member(object int, key string) (child, bool) {
-	x := d.indexes[object]
-	if x == nil {
-		for c := range d.children(object, 0) {
-			if d.keyOf(c) == key {
-				return c, true
-			}
+	from := 0
+	if x := d.indexes[object]; x != nil && x.positions != nil {
+		position, ok := x.positions()[maphash.String(keySeed, key)]
+		if !ok {
+			return child{}, false
 		}
-		return child{}, false
+		from = position
 	}
-	keys, hash := x.keys(), hashKey(key)
-	i, _ := slices.BinarySearchFunc(keys, hash, func(k hashedKey, hash uint32) int { return cmp.Compare(k.hash, hash) })
-	for ; i < len(keys) && keys[i].hash == hash; i++ {
-		if c, _ := d.childAt(object, int(keys[i].position)); d.keyOf(c) == key {
+	for c := range d.children(object, from) {
+		if d.keyOf(c) == key {
 			return c, true
 		}
 	}

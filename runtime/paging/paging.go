@@ -115,8 +115,8 @@ func (p *pager) limitResults(next runtime.Handler) runtime.Handler {
 			return res, err
 		}
 		res.Fitted = true
-		// No byte takes more than two tokens, so most results need no estimate.
-		if len(res.JSON) <= p.budget/2 || req.Name == ReadTool || tokens.Fits(res.JSON, p.budget) {
+		// No estimate is above the length in bytes, so most results need no estimate.
+		if len(res.JSON) <= p.budget || req.Name == ReadTool || tokens.Fits(res.JSON, p.budget) {
 			return res, nil
 		}
 		return p.shorten(ctx, req.Name, res)
