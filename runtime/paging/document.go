@@ -129,8 +129,15 @@ func (d *document) end(value int) int {
 	if !d.isContainer(value) {
 		return scalarEnd(d.text, value)
 	}
-	at := value + 1
+	end, _ := d.scanContainer(value)
+	return end
+}
+
+// scanContainer returns the offset just after a container, and how deep containers nest in it.
+func (d *document) scanContainer(container int) (end, deepest int) {
+	at := container + 1
 	for depth := 1; depth > 0; at++ {
+		deepest = max(deepest, depth)
 		switch d.text[at] {
 		case '"':
 			at = scalarEnd(d.text, at) - 1
@@ -140,7 +147,7 @@ func (d *document) end(value int) int {
 			depth--
 		}
 	}
-	return at
+	return at, deepest
 }
 
 // length returns how many items, members or characters a value has.

@@ -104,6 +104,9 @@ const (
 	shortTokens = 16
 	// maxCutDepth bounds how far below a selection values are cut. A deeper one is left empty.
 	maxCutDepth = 32
+	// maxWholeDepth bounds the nesting of a value that is sent whole, so that a
+	// message, which adds levels around it, stays within the limit on results.
+	maxWholeDepth = 500
 )
 
 // newExcerpt always takes something of a selection that is not empty, or else
@@ -274,7 +277,8 @@ func (e *excerpt) writeChild(parent selection, c child, isFirst bool, limit, dep
 	filtered := parent.fields != nil && d.isArray(parent.value) && d.isObject(c.start)
 	if !filtered {
 		available := max(limit-e.spent, shortTokens)
-		if cost := d.cost(c.start, c.end, available); cost <= available {
+		cost := d.cost(c.start, c.end, available)
+		if cost <= available && !d.isTooDeep(c) {
 			e.copyText(c.start, c.end)
 			e.spent += cost
 			return
@@ -285,6 +289,14 @@ func (e *excerpt) writeChild(parent selection, c child, isFirst bool, limit, dep
 		s.fields = parent.fields
 	}
 	e.writeSelection(s, limit, depth+1)
+}
+
+func (d *document) isTooDeep(c child) bool {
+	if !d.isContainer(c.start) || c.end-c.start <= 2*maxWholeDepth {
+		return false
+	}
+	_, depth := d.scanContainer(c.start)
+	return depth > maxWholeDepth
 }
 
 func (e *excerpt) copyText(start, end int) {

@@ -142,6 +142,17 @@ func TestAwkwardResults(t *testing.T) {
 	}
 }
 
+// A result may nest 1,000 levels deep, and so may what is sent of it.
+func TestDeepestResult(t *testing.T) {
+	whole := `{"deep":` + strings.Repeat("[", 999) + strings.Repeat("]", 999) + `,"text":"` + strings.Repeat("ab ", 20_000) + `!"}`
+	reg := paged(0, constant("tool", `{"type":"object","properties":{"text":{"pattern":"!$"}}}`, json.RawMessage(whole)))
+	sent, rebuilt := readAll(t, reg, "tool", 8000)
+	if err := validator(must(reg.Definition(t.Context(), "tool")).OutputSchema)(sent); err != nil || string(rebuilt) != whole {
+		t.Errorf("the result is not rebuilt, or what is sent does not fit: %v", err)
+	}
+	must(readResult(t.Context(), reg, handleOf(t.Context(), reg, "tool"), ""))
+}
+
 func replying(text []byte) runtime.Option {
 	return runtime.WithMiddleware(func(next runtime.Handler) runtime.Handler {
 		return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
