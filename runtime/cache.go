@@ -100,6 +100,9 @@ func (c *call) decodeAndRun(ctx context.Context, res *Result) error {
 // the store's, which may then still hold results.
 func (r *Registry) Forget(ctx context.Context, name string) error {
 	e := r.find(name)
+	if e == nil && r.inner != nil {
+		return r.inner.Forget(ctx, name) // a layer may reach a tool that it does not list
+	}
 	if e == nil {
 		return unknownTool(name)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,14 +18,7 @@ const maxSuggestions = 3
 // noSuchTool is the error for a tool that is unknown or hidden, which it does not
 // tell apart. It suggests the nearest names among those that this caller may see.
 func (r *Registry) noSuchTool(ctx context.Context, name string) error {
-	index := r.Catalog().names()
-	if r.layer != nil {
-		index = indexNames(r.callable())
-	}
-	near := index.Nearest(name, maxSuggestions, func(candidate string) bool {
-		e := r.find(candidate)
-		return e != nil && candidate != name && ctx.Err() == nil && e.listingFor(ctx) != nil
-	})
+	near := r.nearNames(ctx, name)
 	err := unknownTool(Redact(ctx, name))
 	if len(near) > 0 {
 		for i, candidate := range near {
@@ -33,6 +27,27 @@ func (r *Registry) noSuchTool(ctx context.Context, name string) error {
 		err = fmt.Errorf("%w; did you mean %s?", err, strings.Join(near, " or "))
 	}
 	return redactError(ctx, err)
+}
+
+// nearNames returns the names most like name, among the tools that this caller may see.
+func (r *Registry) nearNames(ctx context.Context, name string) []string {
+	visible := func(candidate string) bool {
+		e := r.find(candidate)
+		return e != nil && candidate != name && ctx.Err() == nil && e.listingFor(ctx) != nil
+	}
+	near := r.Catalog().names().Nearest(name, maxSuggestions, visible)
+	if r.layer == nil {
+		return near
+	}
+	// The layers' own tools are not in the catalog, so they compete with its best.
+	for outer := r; outer.layer != nil; outer = outer.inner {
+		for _, e := range outer.layer.entries {
+			if !slices.Contains(near, e.Name) {
+				near = append(near, e.Name)
+			}
+		}
+	}
+	return suggest.NewIndex(near).Nearest(name, maxSuggestions, visible)
 }
 
 func indexNames(entries []*toolEntry) *suggest.Index {

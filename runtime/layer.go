@@ -150,9 +150,9 @@ func (l *layer) keeps(e *toolEntry) bool {
 
 // applyLayers lets each layer in front of e change its definition, the innermost first.
 func (r *Registry) applyLayers(e *toolEntry, def *Definition) {
-	switch {
-	case r.layer == nil:
-	case r.layer == e.layer:
+	switch r.layer {
+	case nil:
+	case e.layer:
 		// A way out must be ready to ask for approval of the call that is passed on.
 		if r.layer.Routes[e.Name] != nil {
 			def.Confirm = r.Catalog().hasConfirm

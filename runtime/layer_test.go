@@ -103,6 +103,8 @@ func TestRoutedCallIsLikeADirectOne(t *testing.T) {
 	if want := []string{"count", "count", "relay", "more", "nothing"}; !slices.Equal(seen, want) {
 		t.Errorf("middleware saw %q, want %q", seen, want)
 	}
+	must(t, inner.wrapped(relay()).Forget(r.ctx, "count"))
+	r.gives("count", `{}`, `2`)
 	for _, name := range []string{"empty", "secret", "risky", "emty"} {
 		_, direct := inner.call(name, `{"limit":0}`)
 		_, routed := r.call("relay", `{"name":"`+name+`","arguments":{"limit":0}}`)
