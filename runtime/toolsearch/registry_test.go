@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/paging"
 	"github.com/toolgen/toolgen/runtime/toolsearch"
 )
 
@@ -144,5 +145,28 @@ func TestOwnRanker(t *testing.T) {
 	}
 	if _, err := reg.Call(t.Context(), "search_tools", []byte(`{"query":"fail"}`)); !errors.Is(err, errDown) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSearchAndPagingInEitherOrder(t *testing.T) {
+	long := runtime.NewTool("dump", "Dumps the log.", nil, func(context.Context, json.RawMessage) (any, error) {
+		return strings.Repeat("one more line\n", 10_000), nil
+	})
+	all := registryOf(long)
+	for _, reg := range []*runtime.Registry{
+		must(toolsearch.Registry(must(paging.Registry(all, nil)), nil)),
+		must(paging.Registry(must(toolsearch.Registry(all, nil)), nil)),
+	} {
+		listed := slices.Sorted(slices.Values(namesOf(must(reg.Definitions(t.Context())))))
+		if !slices.Equal(listed, []string{"call_tool", "read_result", "search_tools"}) {
+			t.Errorf("%q are listed", listed)
+		}
+		if got := search(t, reg, "log"); !strings.Contains(got, `"name":"dump"`) {
+			t.Errorf("the search gives %s", got)
+		}
+		result := must(reg.Call(t.Context(), "call_tool", []byte(`{"name":"dump"}`))).JSON
+		if len(result) > 100_000 || !strings.Contains(string(result), "read_result") {
+			t.Errorf("the result has %d bytes, and starts %.200s", len(result), result)
+		}
 	}
 }
