@@ -67,7 +67,8 @@ func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, 
 	if copied == 0 {
 		return res, false
 	}
-	res.JSON = append(out, text[copied:]...)
+	out = append(out, text[copied:]...)
+	res.JSON = out
 	res.marks = marksIn(res.JSON, marks)
 	return res, true
 }
