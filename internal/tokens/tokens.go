@@ -33,7 +33,8 @@ func Prefix[T Text](text T, budget int) T {
 
 // Fits reports whether the estimate of text is at most budget. It stops reading once it knows.
 func Fits[T Text](text T, budget int) bool {
-	return len(Prefix(text, budget)) == len(text)
+	// No byte costs more than a token, so a short text need not be read.
+	return len(text) <= budget || len(Prefix(text, budget)) == len(text)
 }
 
 // Definition returns the estimate of what a model is told of a tool: its name,
