@@ -12,7 +12,7 @@ import (
 func (a agent) askGemini(ctx context.Context, client *genai.Client, question string) (string, error) {
 	contents := genai.Text(question)
 	for range maxTurns {
-		tools, err := provider.Gemini.Tools(ctx, a.reg)
+		tools, err := provider.Gemini.Tools(ctx, a.reg, a.options...)
 		if err != nil {
 			return "", err
 		}
@@ -26,7 +26,7 @@ func (a agent) askGemini(ctx context.Context, client *genai.Client, question str
 		if err != nil {
 			return "", err
 		}
-		turn, err := provider.Gemini.Turn(ctx, a.reg, body)
+		turn, err := provider.Gemini.Turn(ctx, a.reg, body, a.options...)
 		if err != nil {
 			return "", err
 		}

@@ -39,9 +39,11 @@ func main() {
 	name := flag.String("provider", "openai", "openai, openai-responses, anthropic, gemini, bedrock or ollama")
 	model := flag.String("model", "", "the provider's name for a model that can call tools")
 	noStrict := flag.Bool("no-strict", false, "for a model or host without strict mode")
+	deferred := flag.Bool("deferred", false, "let the service load tools as the model finds them")
+	cache := flag.Bool("cache", false, "mark the list of tools for prompt caching")
 	flag.Parse()
 	if *model == "" || flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: providers [-provider NAME] [-no-strict] -model MODEL QUESTION")
+		fmt.Fprintln(os.Stderr, "usage: providers [-provider NAME] [-no-strict] [-deferred] [-cache] -model MODEL QUESTION")
 		os.Exit(2)
 	}
 	reg, err := newRegistry()
@@ -51,6 +53,12 @@ func main() {
 	a := agent{reg: reg, model: *model}
 	if *noStrict {
 		a.options = append(a.options, provider.NoStrict())
+	}
+	if *deferred {
+		a.options = append(a.options, provider.Deferred())
+	}
+	if *cache {
+		a.options = append(a.options, provider.PromptCache(0))
 	}
 	answer, err := a.ask(context.Background(), *name, flag.Arg(0))
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 func (a agent) askOllama(ctx context.Context, client *api.Client, question string) (string, error) {
 	history := []api.Message{{Role: "user", Content: question}}
 	for range maxTurns {
-		tools, err := provider.Ollama.Tools(ctx, a.reg)
+		tools, err := provider.Ollama.Tools(ctx, a.reg, a.options...)
 		if err != nil {
 			return "", err
 		}
@@ -28,7 +28,7 @@ func (a agent) askOllama(ctx context.Context, client *api.Client, question strin
 		if err != nil {
 			return "", err
 		}
-		turn, err := provider.Ollama.Turn(ctx, a.reg, body)
+		turn, err := provider.Ollama.Turn(ctx, a.reg, body, a.options...)
 		if err != nil {
 			return "", err
 		}

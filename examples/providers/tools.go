@@ -25,6 +25,7 @@ type Order struct {
 //	events: How many of its latest events to include.
 //
 //toolgen:tool readOnly
+//toolgen:example {"id":7,"events":2}
 //toolgen:param id minimum=1
 //toolgen:param events default=1 minimum=0 maximum=3
 func GetOrder(id int64, events int) Order {

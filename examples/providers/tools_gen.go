@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
@@ -32,6 +33,9 @@ func toolgenToolGetOrder() runtime.Tool {
 	return runtime.Tool{
 		Name:        "get_order",
 		Description: "get_order tells where an order is.",
+		Examples: []json.RawMessage{
+			[]byte(`{"id":7,"events":2}`),
+		},
 		InputSchema: []byte(`{"type":"object","properties":{` +
 			`"id":{"type":"integer","description":"The order's number.","minimum":1},` +
 			`"events":{"type":"integer","description":"How many of its latest events to include.","default":1,"minimum":0,"maximum":3}}` +

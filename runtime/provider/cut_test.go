@@ -39,10 +39,10 @@ func TestLongTextIsCut(t *testing.T) {
 				text, turn := sent(t, p, reg, tool, opts...)
 				n := tokens.Estimate(text)
 				if n > budget || n < budget-100 || !strings.Contains(text, "\n[Cut off: only the first ") || !strings.Contains(text, "數據😀") {
-					t.Errorf("%s, %s: %d tokens under a limit of %d, ending %q", p.Name(), tool, n, budget, text[len(text)-150:])
+					t.Errorf("%s, %s: %d tokens under a limit of %d, ending %q", p.Name(), tool, n, budget, text[max(len(text)-150, 0):])
 				}
 				if strings.ContainsRune(text, utf8.RuneError) || strings.Contains(text, "succeeded") == (tool == "fail") {
-					t.Errorf("%s, %s: ends %q", p.Name(), tool, text[len(text)-200:])
+					t.Errorf("%s, %s: ends %q", p.Name(), tool, text[max(len(text)-200, 0):])
 				}
 				if outcome := turn.Outcomes[0]; len(fmt.Sprint(outcome.Err))+len(outcome.JSON) < len(long) {
 					t.Errorf("%s, %s: the program's own outcome is cut too", p.Name(), tool)
@@ -73,7 +73,7 @@ func TestFilesOutliveTheCut(t *testing.T) {
 	text, turn := sent(t, provider.Anthropic, exact(t, returning("f", files, nil)), "f", provider.MaxResultTokens(2000))
 	images := strings.Count(string(turn.Messages[1]), `"type":"image"`)
 	if images != 100 || tokens.Estimate(text) > 2000 || !strings.Contains(text, "File 101 ") || !strings.HasSuffix(text, "not attached.]") {
-		t.Errorf("%d images, and %d tokens ending %q", images, tokens.Estimate(text), text[len(text)-200:])
+		t.Errorf("%d images, and %d tokens ending %q", images, tokens.Estimate(text), text[max(len(text)-200, 0):])
 	}
 }
 
@@ -83,7 +83,7 @@ func TestAPagedResultIsNotCut(t *testing.T) {
 	text, turn := sent(t, provider.Anthropic, reg, "f", provider.MaxResultTokens(100))
 	whole, _ := sent(t, provider.Anthropic, reg, "f", provider.MaxResultTokens(0))
 	if strings.Contains(text, "[Cut off") || tokens.Estimate(text) < 1000 || tokens.Estimate(whole) > 8000 || !turn.Outcomes[0].Fitted {
-		t.Errorf("%d tokens, ending %q", tokens.Estimate(text), text[len(text)-200:])
+		t.Errorf("%d tokens, ending %q", tokens.Estimate(text), text[max(len(text)-200, 0):])
 	}
 }
 

@@ -148,6 +148,9 @@ func readGeminiCall(in *rawjson.Reader, r *reply) call {
 			in.First(func() { r.setStop(CutOff, "partialArgs") })
 		}
 	})
+	if c.Arguments == nil { // the service and its SDK leave empty arguments out
+		c.Arguments = []byte("{}")
+	}
 	return c
 }
 

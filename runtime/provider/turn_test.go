@@ -249,3 +249,10 @@ func TestRenamedKeysGetTheirNamesBack(t *testing.T) {
 		}
 	}
 }
+
+func TestGeminiLeavesEmptyArgumentsOut(t *testing.T) {
+	body := []byte(`{"role":"model","parts":[{"functionCall":{"name":"f"}}]}`)
+	if got := outcome(t, provider.Gemini, exact(t, echo("f", "")), body); got != "{}" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -4,22 +4,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 )
 
 var anthropic = service{
 	path: "/v1/messages", credential: "Authorization",
-	tools: func(request object) (tools []Tool) {
-		for _, entry := range objects(request["tools"]) {
-			if entry["type"] == nil {
-				only(entry, "name description input_schema strict cache_control")
-				tools = append(tools, Tool{matching(entry["name"], `^[a-zA-Z0-9_-]{1,128}$`), as[object](entry["input_schema"]),
-					as[bool](entry["strict"])})
-			}
+	tools: anthropicTools, results: anthropicResults,
+	search: func(response object, found []string) {
+		var references []object
+		for _, name := range found {
+			references = append(references, object{"type": "tool_reference", "tool_name": name})
 		}
-		return claudeTools(tools)
-	},
-	results: func(request object) []Result {
-		return paired(request, func(block object) bool { return block["type"] == "tool_use" }, anthropicResult)
+		result := object{"type": "tool_search_tool_search_result", "tool_references": references}
+		response["content"] = slices.Insert(response["content"].([]object), 1,
+			object{"type": "server_tool_use", "id": "srvtoolu_1", "name": "tool_search_tool_bm25", "input": object{"query": "orders"}},
+			object{"type": "tool_search_tool_result", "tool_use_id": "srvtoolu_1", "content": result})
 	},
 	calls: func(ids []string, calls []Call) object {
 		content := []object{{"type": "text", "text": "Let me look."}}
@@ -31,6 +30,56 @@ var anthropic = service{
 	finished: "end_turn", outOfTokens: "max_tokens",
 	answer: object{"id": "msg_2", "type": "message", "role": "assistant", "stop_reason": "end_turn",
 		"content": []object{{"type": "text", "text": Answer}}},
+}
+
+func anthropicTools(request object) (tools []Tool) {
+	var hasSearch, hasExamples bool
+	for _, entry := range objects(request["tools"]) {
+		if entry["type"] == "tool_search_tool_bm25_20251119" {
+			require(only(entry, "type name cache_control")["name"] == "tool_search_tool_bm25", "the search tool has a fixed name")
+			hasSearch = true
+		}
+		if entry["type"] == nil {
+			only(entry, "name description input_schema strict cache_control defer_loading input_examples")
+			tools = append(tools, Tool{
+				Name: matching(entry["name"], `^[a-zA-Z0-9_-]{1,128}$`), Description: as[string](entry["description"]),
+				Schema: as[object](entry["input_schema"]), Examples: as[[]any](entry["input_examples"]),
+				Strict: as[bool](entry["strict"]), Deferred: as[bool](entry["defer_loading"]),
+			})
+			hasExamples = hasExamples || entry["input_examples"] != nil
+		}
+		if entry["cache_control"] != nil {
+			require(entry["defer_loading"] != true, "a tool cannot have both defer_loading and cache_control")
+			markCached(tools, entry["cache_control"], "ephemeral")
+		}
+	}
+	require(hasSearch || !slices.ContainsFunc(tools, isDeferred), "deferred tools need a search tool")
+	require(!hasSearch || !hasExamples, "the search tool is not compatible with input_examples")
+	return claudeTools(tools)
+}
+
+func anthropicResults(request object) []Result {
+	loaded := map[any]bool{}
+	for _, tool := range objects(request["tools"]) {
+		loaded[tool["name"]] = tool["defer_loading"] != true
+	}
+	var searchID any
+	isCall := func(block object) bool {
+		switch block["type"] {
+		case "server_tool_use":
+			searchID = block["id"]
+		case "tool_search_tool_result":
+			require(block["tool_use_id"] == searchID, "a search result must follow its server_tool_use")
+			for _, reference := range objects(as[object](block["content"])["tool_references"]) {
+				loaded[reference["tool_name"]] = true
+			}
+		case "tool_use":
+			require(loaded[block["name"]], "no search has loaded %v", block["name"])
+			return true
+		}
+		return false
+	}
+	return paired(request, isCall, anthropicResult)
 }
 
 func anthropicResult(block object) Result {
@@ -55,10 +104,16 @@ var bedrock = service{
 	path: "/converse", credential: "Authorization",
 	tools: func(request object) (tools []Tool) {
 		for _, entry := range objects(as[object](request["toolConfig"])["tools"]) {
+			if entry["cachePoint"] != nil {
+				markCached(tools, only(entry, "cachePoint")["cachePoint"], "default")
+				continue
+			}
 			spec := only(only(entry, "toolSpec")["toolSpec"], "name description inputSchema strict")
 			require(spec["description"] != "", "a description cannot be empty")
-			tools = append(tools, Tool{matching(spec["name"], `^[a-zA-Z0-9_-]{1,64}$`),
-				as[object](only(spec["inputSchema"], "json")["json"]), as[bool](spec["strict"])})
+			tools = append(tools, Tool{
+				Name: matching(spec["name"], `^[a-zA-Z0-9_-]{1,64}$`), Description: as[string](spec["description"]),
+				Schema: as[object](only(spec["inputSchema"], "json")["json"]), Strict: as[bool](spec["strict"]),
+			})
 		}
 		require(tools != nil, "toolConfig needs a tool")
 		return claudeTools(tools)

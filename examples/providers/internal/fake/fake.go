@@ -37,9 +37,11 @@ const Answer = "All done."
 
 // A Tool is a function as the service read it.
 type Tool struct {
-	Name   string
-	Schema map[string]any
-	Strict bool
+	Name, Description string
+	Schema            map[string]any
+	Examples          []any
+	Strict, Deferred  bool
+	Cached            bool // it comes before a cache mark
 }
 
 type object = map[string]any
@@ -51,7 +53,9 @@ type service struct {
 	// results checks the conversation, and returns the results in it.
 	results func(request object) []Result
 	calls   func(ids []string, calls []Call) object
-	answer  object
+	// search puts a search that found the named tools before the calls in a response.
+	search func(response object, found []string)
+	answer object
 	// finished is the stop reason in answer, and outOfTokens the one for an answer that is cut off.
 	finished, outOfTokens string
 }
@@ -117,16 +121,24 @@ func (s *Server) reply(request object) object {
 	s.tools = s.service.tools(request)
 	s.results = s.service.results(request)
 	ids, calls := make([]string, len(s.calls)), slices.Clone(s.calls)
+	var found []string
 	for i, call := range calls {
 		ids[i] = fmt.Sprint("call_", i)
 		for _, tool := range s.tools {
+			if tool.Name == call.Tool && tool.Deferred {
+				found = append(found, tool.Name)
+			}
 			if tool.Name == call.Tool && tool.Strict && s.service.nullsOptionals {
 				calls[i].Arguments = string(encode(withNulls(tool.Schema, tool.Schema, decode([]byte(call.Arguments)))))
 			}
 		}
 	}
 	if s.results == nil {
-		return s.service.calls(ids, calls)
+		response := s.service.calls(ids, calls)
+		if found != nil {
+			s.service.search(response, found)
+		}
+		return response
 	}
 	require(slices.EqualFunc(s.results, ids, func(r Result, id string) bool { return r.id == id }), "each call needs one result, in order")
 	return s.service.answer
@@ -197,6 +209,17 @@ func matching(v any, pattern string) string {
 }
 
 const base64Text = `[A-Za-z0-9+/]+=*$`
+
+// markCached checks a cache mark of the given type, and notes that it covers the tools so far.
+func markCached(tools []Tool, mark any, kind string) {
+	require(only(mark, "type ttl")["type"] == kind, "the type of a cache mark must be %s", kind)
+	matching(as[object](mark)["ttl"], `^(5m|1h)?$`)
+	for i := range tools {
+		tools[i].Cached = !tools[i].Deferred
+	}
+}
+
+func isDeferred(tool Tool) bool { return tool.Deferred }
 
 func distinct(tools []Tool) []Tool {
 	seen := map[string]bool{}

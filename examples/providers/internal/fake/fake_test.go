@@ -57,3 +57,32 @@ func TestConversationsThatAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestDeferredToolsThatAreRefused(t *testing.T) {
+	const (
+		schema   = `{"type":"object","properties":{}}`
+		claude   = `{"name":"f","input_schema":` + schema + `,"defer_loading":true`
+		search   = `{"type":"tool_search_tool_bm25_20251119","name":"tool_search_tool_bm25"}`
+		function = `{"type":"function","name":"f","parameters":` + schema + `,"strict":false,"defer_loading":true}`
+		input    = `{"tools":[` + function + `,{"type":"tool_search"}],"input":[{"type":"reasoning"},`
+	)
+	for _, c := range []struct{ name, body, want string }{
+		{"anthropic", `{"tools":[` + claude + `}]}`, "need a search tool"},
+		{"anthropic", `{"tools":[` + claude + `,"cache_control":{"type":"ephemeral"}},` + search + `]}`, "cannot have both"},
+		{"anthropic", `{"tools":[` + claude + `,"input_examples":[{}]},` + search + `]}`, "not compatible"},
+		{"anthropic", `{"tools":[` + claude + `},` + search + `],"messages":[{"role":"user","content":[{"type":"tool_use","name":"f"}]}]}`, "no search has loaded"},
+		{"bedrock", `{"toolConfig":{"tools":[{"cachePoint":{"type":"default","ttl":"2m"}}]}}`, "2m"},
+		{"openai-responses", `{"tools":[{"type":"tool_search"}]}`, "need one another"},
+		{"openai-responses", input + `{"type":"tool_search_call","created_by":"model"}]}`, "created_by"},
+		{"openai-responses", input + `{"type":"tool_search_output","tools":[{"name":"f"}]},{"type":"function_call","name":"f"}]}`, "missing namespace"},
+	} {
+		err := refusals(func() {
+			request := as[object](decode([]byte(c.body)))
+			services[c.name].tools(request)
+			services[c.name].results(request)
+		})
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s with %s: got %v, want %q", c.name, c.body, err, c.want)
+		}
+	}
+}

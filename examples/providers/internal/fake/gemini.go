@@ -14,7 +14,7 @@ var gemini = service{
 			for _, f := range objects(entry["functionDeclarations"]) {
 				only(f, "name description parametersJsonSchema responseJsonSchema")
 				tools = append(tools, Tool{Name: matching(f["name"], `^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$`),
-					Schema: geminiSchema(as[object](f["parametersJsonSchema"]))})
+					Description: as[string](f["description"]), Schema: geminiSchema(as[object](f["parametersJsonSchema"]))})
 			}
 		}
 		require(len(tools) <= 512, "at most 512 function declarations")

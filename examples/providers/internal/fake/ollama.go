@@ -14,7 +14,7 @@ var ollama = service{
 					only(node, "type description enum anyOf items properties required")
 				})
 			}
-			tools = append(tools, Tool{Name: as[string](f["name"]), Schema: root})
+			tools = append(tools, Tool{Name: as[string](f["name"]), Description: as[string](f["description"]), Schema: root})
 		}
 		return distinct(tools)
 	},

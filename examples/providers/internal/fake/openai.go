@@ -2,6 +2,7 @@ package fake
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -69,15 +70,34 @@ const imageURL = `^data:image/(png|jpeg|gif|webp);base64,` + base64Text
 var responses = service{
 	path: "/responses", credential: "Authorization", nullsOptionals: true,
 	tools: func(request object) (tools []Tool) {
+		hasSearch := false
 		for _, entry := range objects(request["tools"]) {
+			hasSearch = hasSearch || entry["type"] == "tool_search"
 			if entry["type"] == "function" {
 				require(entry["strict"] != nil, "strict is required")
-				tools = append(tools, openAITool(only(entry, "type name description parameters strict output_schema")))
+				tools = append(tools, openAITool(only(entry, "type name description parameters strict output_schema defer_loading")))
 			}
 		}
+		require(hasSearch == slices.ContainsFunc(tools, isDeferred), "tool_search and deferred tools need one another")
 		return distinct(tools)
 	},
 	results: responsesResults,
+	search: func(response object, found []string) {
+		output := response["output"].([]object)
+		var tools []object
+		for _, item := range output {
+			if slices.Contains(found, as[string](item["name"])) {
+				item["namespace"] = item["name"]
+				tools = append(tools, object{"type": "function", "name": item["name"], "defer_loading": true})
+			}
+		}
+		call := object{"type": "tool_search_call", "id": "tsc_1", "arguments": object{"paths": found}}
+		result := object{"type": "tool_search_output", "id": "tso_1", "tools": tools}
+		for _, item := range []object{call, result} {
+			maps.Copy(item, object{"call_id": nil, "execution": "server", "status": "completed", "created_by": "model"})
+		}
+		response["output"] = slices.Insert(output, 1, call, result)
+	},
 	calls: func(ids []string, calls []Call) object {
 		output := []object{{"type": "reasoning", "id": "rs_1", "summary": []any{}}}
 		for i, call := range calls {
@@ -93,12 +113,25 @@ var responses = service{
 
 func responsesResults(request object) (results []Result) {
 	called, reasoned := map[any]bool{}, false
+	unloaded, namespaces := map[any]bool{}, map[any]any{}
+	for _, tool := range objects(request["tools"]) {
+		unloaded[tool["name"]] = tool["defer_loading"] == true
+	}
 	for _, item := range objects(request["input"]) {
 		switch item["type"] {
+		case "tool_search_call":
+			only(item, "type id call_id execution status arguments")
+		case "tool_search_output":
+			for _, tool := range objects(only(item, "type id call_id execution status tools")["tools"]) {
+				unloaded[tool["name"]] = false
+				namespaces[tool["name"]] = tool["name"]
+			}
 		case "reasoning":
 			reasoned = true
 		case "function_call":
 			require(reasoned, "a function call came without its reasoning item")
+			require(!unloaded[item["name"]], "no search has loaded %v", item["name"])
+			require(item["namespace"] == namespaces[item["name"]], "missing namespace for the function call %v", item["name"])
 			called[item["call_id"]] = true
 		case "function_call_output":
 			require(called[item["call_id"]], "no function call has the call_id %v", item["call_id"])
@@ -122,7 +155,10 @@ func responsesResults(request object) (results []Result) {
 }
 
 func openAITool(f object) Tool {
-	tool := Tool{matching(f["name"], `^[a-zA-Z0-9_-]{1,64}$`), as[object](f["parameters"]), as[bool](f["strict"])}
+	tool := Tool{
+		Name: matching(f["name"], `^[a-zA-Z0-9_-]{1,64}$`), Description: as[string](f["description"]),
+		Schema: as[object](f["parameters"]), Strict: as[bool](f["strict"]), Deferred: as[bool](f["defer_loading"]),
+	}
 	noRootCombinators(tool.Schema)
 	var properties, values, characters int
 	eachSchema(tool.Schema, 1, func(node object, depth int) {
