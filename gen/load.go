@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,6 +40,9 @@ type generator struct {
 	// hostImports has all that the packages import, so that it takes one load. Its
 	// key is the host's build under a package's tags.
 	hostImports map[string][]string
+	// likelyNeedsDeps is set if a file with tools imports more than the standard
+	// library. Their types then tend to come from indirect imports too.
+	likelyNeedsDeps bool
 
 	importSets    memo[importSet]
 	importedFiles memo[[]*source.File]        // by directory
@@ -75,6 +79,8 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, erro
 	for _, p := range states {
 		key := p.host.String()
 		g.hostImports[key] = sortedSet(g.hostImports[key], source.Imports(p.filesIn(p.host)))
+		toolImports := source.Imports(filter(p.files, (*source.File).HasDirective))
+		g.likelyNeedsDeps = g.likelyNeedsDeps || slices.ContainsFunc(toolImports, isOutsideGOROOT)
 	}
 	return inParallel(states, func(p *packageState) (*Package, error) { return p.Package, g.generate(ctx, p) })
 }

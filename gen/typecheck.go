@@ -53,14 +53,14 @@ func (g *generator) checkFiles(
 	ctx context.Context, p *packageState, files []*source.File, b builds.Build, paths []string,
 ) (*checkedBuild, error) {
 	var c *checkedBuild
-	// Reading every dependency takes much longer, and most tools do without.
-	for _, withDeps := range []bool{false, true} {
+	// Reading every dependency takes longer, so it is first tried without where that is likely to do.
+	for _, withDeps := range []bool{g.likelyNeedsDeps, true} {
 		imports, err := g.imports(ctx, b, paths, withDeps)
 		if err != nil {
 			return nil, err
 		}
 		c = p.typeCheck(files, imports)
-		if !c.usesPartialPackage() {
+		if withDeps || !c.usesPartialPackage() {
 			break
 		}
 	}
