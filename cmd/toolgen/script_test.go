@@ -3,9 +3,11 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,7 +23,8 @@ const nextGo = "TOOLGEN_TEST_NEXT_GO"
 
 // TestScript runs each testdata/command/*.txtar with the real toolgen on its PATH,
 // and with the caches of the go command that runs the test. $CHECKOUT is the root
-// of this repository. Beside testscript's own commands there are:
+// of this repository, and $VET and $TOOLGEN_VET are flags for go vet. [all] holds under
+// make test-all, for the steps that cross-compile. Beside testscript's own commands there are:
 //
 //	module [DIR [PATH]]       write DIR/go.mod and go.sum for a module PATH, by default
 //	                          . and example.com/m, that depends on this checkout
@@ -30,8 +33,43 @@ const nextGo = "TOOLGEN_TEST_NEXT_GO"
 //	disrupt FILE OLD NEW      kill and race runs of toolgen; FILE must always be OLD or NEW
 func TestScript(t *testing.T) {
 	bin := t.TempDir()
-	goCommand(t, "build", "-o", bin, ".")
-	testscript.Run(t, scripts(t, "command", bin))
+	goCommand(t, "build", "-buildvcs=false", "-ldflags=-s", "-o", bin, ".", "../toolgen-vet")
+	vet := vetFlag(t, strings.TrimSpace(string(goCommand(t, "tool", "-n", "vet"))))
+	toolgenVet := vetFlag(t, filepath.Join(bin, "toolgen-vet"))
+	params := scripts(t, "command", bin)
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("VET", vet)
+		env.Setenv("TOOLGEN_VET", toolgenVet)
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
+
+func testAll() bool { return os.Getenv("TOOLGEN_TEST_ALL") != "" }
+
+// skipDependencies runs a vet tool on the packages that were named. go vet would also have it
+// type-check every dependency, for facts alone; for those, this writes an empty file of facts.
+const skipDependencies = `#!/bin/sh
+for config; do :; done
+if grep -qs '"VetxOnly": true' -- "$config"; then
+	exec touch "${config%%/*}/vet.out"
+fi
+exec '%s' "$@"
+`
+
+// vetFlag returns the flag that makes go vet use a tool.
+func vetFlag(t *testing.T, tool string) string {
+	tool, err := exec.LookPath(tool)
+	if err == nil && !testAll() && runtime.GOOS != "windows" {
+		script := fmt.Appendf(nil, skipDependencies, tool)
+		tool = filepath.Join(t.TempDir(), filepath.Base(tool))
+		err = os.WriteFile(tool, script, 0o700)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return "-vettool=" + tool
 }
 
 // scripts returns how to run those in a directory of testdata, with bin first on their PATH.
@@ -56,15 +94,18 @@ func scripts(t *testing.T, dir, bin string) testscript.Params {
 			}
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("CHECKOUT", checkout)
-			env.Setenv("GOFLAGS", "-buildvcs=false")
+			env.Setenv("GOFLAGS", "-buildvcs=false -ldflags=-s")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"module": writeModule, "status": execWithStatus, "replace": replaceInFile, "disrupt": disrupt},
 		Condition: func(name string) (bool, error) {
-			if name != "nextgo" {
-				return false, errors.New("unknown condition " + name)
+			switch name {
+			case "nextgo":
+				return os.Getenv(nextGo) != "", nil
+			case "all":
+				return testAll(), nil
 			}
-			return os.Getenv(nextGo) != "", nil
+			return false, errors.New("unknown condition " + name)
 		},
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,

@@ -2,12 +2,15 @@ package launch_test
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"io/fs"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -22,21 +25,40 @@ import (
 
 const toolgenModule = "github.com/toolgen/toolgen"
 
-// toolgen is the real command, built once.
-var toolgen string
-
 // checkout is the root of this repository.
 var checkout, _ = filepath.Abs("../../../..")
 
+// shared holds what the tests share: the real command, built once, and the
+// directory of each test's module in turn. At one path, its packages compile once.
+var shared string
+
+// relinkOnce stands in for the go command. It gives go build an earlier program of
+// the same overlay as its output, and go build links again unless that is up to date.
+const relinkOnce = `#!/bin/sh
+for arg; do [ "$last" = -o ] && output=$arg; last=$arg; done
+[ -n "$output" ] || exec '%[1]s' "$@"
+saved='%[2]s'/program-$(cat "${output%%/*}"/*.go | cksum | tr -d ' ')
+[ -f "$saved" ] && cp "$saved" "$output"
+'%[1]s' "$@" || exit
+[ -f "$saved" ] || cp "$output" "$saved"
+`
+
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "launch-test-")
-	if err != nil {
-		log.Fatal(err)
+	must := func(err error) {
+		if err != nil {
+			log.Panic(err)
+		}
 	}
-	defer os.RemoveAll(dir)
-	toolgen = filepath.Join(dir, "toolgen.exe")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", toolgen, toolgenModule+"/cmd/toolgen").CombinedOutput(); err != nil {
-		log.Panicf("%v\n%s", err, out)
+	var err error
+	shared, err = os.MkdirTemp("", "launch-test-")
+	must(err)
+	defer os.RemoveAll(shared)
+	_, err = subprocess.Runner{}.Output(context.Background(), "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", shared, "../..")
+	must(err)
+	if runtime.GOOS != "windows" {
+		realGo, err := exec.LookPath("go")
+		must(err)
+		must(os.WriteFile(filepath.Join(shared, "go"), fmt.Appendf(nil, relinkOnce, realGo, shared), 0o700))
 	}
 	m.Run()
 }
@@ -55,7 +77,8 @@ func (a app) check(err error) {
 }
 
 func newApp(t *testing.T) app {
-	a := app{t, filepath.Join(t.TempDir(), "my app"), t.TempDir()}
+	a := app{t, filepath.Join(shared, "my app"), t.TempDir()}
+	a.check(os.RemoveAll(a.dir))
 	archive, err := txtar.ParseFile("testdata/app.txtar")
 	a.check(err)
 	for _, file := range archive.Files {
@@ -124,9 +147,10 @@ func (a app) leavesNothing() {
 }
 
 func (a app) command(args ...string) (*exec.Cmd, *transcript) {
-	cmd, stderr := exec.Command(toolgen, args...), &transcript{t: a.T}
+	cmd, stderr := exec.Command(filepath.Join(shared, "toolgen"), args...), &transcript{t: a.T}
 	cmd.Dir, cmd.Stderr = a.dir, stderr
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+a.temp, "GOWORK=off", "TOOLGEN_TOKEN=")
+	cmd.Env = append(cmd.Env, "PATH="+shared+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	a.Cleanup(func() {
 		if cmd.Process != nil && cmd.ProcessState == nil {
 			_ = cmd.Process.Kill()
