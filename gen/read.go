@@ -166,7 +166,8 @@ func (g *generator) readGenerateLines(ctx context.Context, p *packageState, file
 			continue
 		}
 		if conflict(merged.Func, options.Func) || conflict(merged.Output, options.Output) {
-			p.diags.Errorf(line.Pos, "go:generate: another line gives %s another -func or -output, and each run would undo the other", p.Path)
+			p.diags.Errorf(line.Pos, "go:generate: another line gives %s another -func or -output, and each run would undo the other",
+				p.Path)
 		}
 		merged = merged.or(options)
 		p.GoGenerate = p.GoGenerate || isOwn && g.host.Meets(line.Constraint)

@@ -77,7 +77,8 @@ func (g *generator) checkFiles(
 // go/packages loads only the imports. Given the package itself, it would compile
 // it on every run, need a C compiler for cgo, and take a load for each build.
 func (p *packageState) typeCheck(files []*source.File, imports importSet) *checkedBuild {
-	in := loader.Input{Fset: p.fset, Types: types.NewPackage(p.Path, p.Name), Module: p.module, Locate: imports.locate, Func: p.Options.Func}
+	pkg := types.NewPackage(p.Path, p.Name)
+	in := loader.Input{Fset: p.fset, Types: pkg, Module: p.module, Locate: imports.locate, Func: p.Options.Func}
 	for _, f := range files {
 		in.Files = append(in.Files, f.Syntax)
 	}
@@ -85,7 +86,7 @@ func (p *packageState) typeCheck(files []*source.File, imports importSet) *check
 	config.Error = func(err error) {
 		in.Errors = append(in.Errors, err.(types.Error)) //nolint:errorlint // the checker passes nothing else
 	}
-	_ = types.NewChecker(config, in.Fset, in.Types, nil).Files(in.Files) // the error is among in.Errors
+	_ = types.NewChecker(config, p.fset, pkg, nil).Files(in.Files) // the error is among in.Errors
 
 	c := &checkedBuild{files: files, imports: imports}
 	c.model, c.diags = loader.Load(in)

@@ -162,7 +162,8 @@ func (f finding) annotation() string {
 		if rel, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), absolute); err == nil && filepath.IsLocal(rel) {
 			file = rel
 		}
-		properties = fmt.Sprintf("file=%s,line=%d,col=%d,", escapeProperty.Replace(filepath.ToSlash(file)), max(f.Line, 1), max(f.Column, 1))
+		file = escapeProperty.Replace(filepath.ToSlash(file))
+		properties = fmt.Sprintf("file=%s,line=%d,col=%d,", file, max(f.Line, 1), max(f.Column, 1))
 	}
 	return fmt.Sprintf("::%s %stitle=toolgen::%s", level, properties, escapeMessage.Replace(f.Message))
 }

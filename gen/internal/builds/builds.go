@@ -27,7 +27,8 @@ const oldestGo = "go1.26"
 
 var (
 	notUnix = []string{"windows", "plan9", "js", "wasip1"}
-	kindOf  = map[string]string{"android": "linux", "ios": "darwin", "illumos": "solaris"}
+	// alsoHas gives the second OS tag that some systems have.
+	alsoHas = map[string]string{"android": "linux", "ios": "darwin", "illumos": "solaris"}
 )
 
 // platforms is what go tool dist list prints, with the commonest first.
@@ -49,23 +50,24 @@ var platforms = func() (all []Build) {
 // Has reports whether the tag is set while toolgen loads this build.
 func (b Build) Has(tag string) bool {
 	switch tag {
-	case b.OS, b.Arch, kindOf[b.OS]:
+	case b.OS, b.Arch, alsoHas[b.OS]:
 		return true
 	case "unix":
 		return !slices.Contains(notUnix, b.OS)
 	}
-	return slices.Contains(b.Tags, tag) || isAlways(tag)
+	return slices.Contains(b.Tags, tag) || isAlwaysSet(tag)
 }
 
-func isAlways(tag string) bool {
+// isAlwaysSet reports whether every build that toolgen loads has the tag.
+func isAlwaysSet(tag string) bool {
 	return tag == "gc" || tag == emit.Tag || version.IsValid(tag) && version.Compare(tag, oldestGo) <= 0
 }
 
 // Meets reports whether a file with the constraint, which may be nil, is part of the build.
 func (b Build) Meets(x constraint.Expr) bool { return x == nil || x.Eval(b.Has) }
 
-// isFree reports whether a tag can be on or off on any platform.
-func isFree(tag string) bool {
+// isOptional reports whether a tag can be on or off on any platform.
+func isOptional(tag string) bool {
 	return tag != "ignore" && tag != "gccgo" && !slices.ContainsFunc(platforms, func(b Build) bool { return b.Has(tag) })
 }
 
@@ -74,15 +76,17 @@ func isFree(tag string) bool {
 func Of(name string, file *ast.File) (constraint.Expr, error) {
 	x, err := buildLine(file)
 	for _, tag := range suffixes(name) {
-		x = and(x, tag)
+		x = withTag(x, tag)
 	}
 	if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` }) {
-		x = and(x, "cgo")
+		x = withTag(x, "cgo")
 	}
 	return x, err
 }
 
-func buildLine(file *ast.File) (old constraint.Expr, err error) {
+// buildLine returns the //go:build line, or else what the older // +build lines say together.
+func buildLine(file *ast.File) (constraint.Expr, error) {
+	var plusBuild constraint.Expr
 	for _, group := range file.Comments {
 		if file.Package.IsValid() && group.Pos() > file.Package {
 			break
@@ -92,14 +96,15 @@ func buildLine(file *ast.File) (old constraint.Expr, err error) {
 				return constraint.Parse(c.Text)
 			}
 			if x, err := constraint.Parse(c.Text); err == nil && group != file.Doc {
-				old = both(old, x)
+				plusBuild = both(plusBuild, x)
 			}
 		}
 	}
-	return old, nil
+	return plusBuild, nil
 }
 
-// suffixes asks go/build, which alone knows the names that count, what a file's name demands.
+// suffixes returns the tags that a file's name demands, as linux and arm for a_linux_arm.go.
+// Only go/build knows which words count, so it tries the name with none, one and two of the last words as tags.
 func suffixes(name string) []string {
 	stem, _, _ := strings.Cut(name, ".")
 	words := strings.Split(strings.TrimSuffix(stem, "_test"), "_")
@@ -135,10 +140,10 @@ func Possible(x constraint.Expr) bool {
 		return true
 	}
 	p, err := Split([]constraint.Expr{x})
-	return err != nil || slices.ContainsFunc(p.Classes, func(c *Class) bool { return c.holds[0] })
+	return err != nil || slices.ContainsFunc(p.Classes, func(c *Class) bool { return c.meets[0] })
 }
 
-// Either returns the constraint that x or y meets.
+// Either returns x || y. x may be nil.
 func Either(x, y constraint.Expr) constraint.Expr {
 	if x == nil {
 		return y
@@ -146,6 +151,7 @@ func Either(x, y constraint.Expr) constraint.Expr {
 	return &constraint.OrExpr{X: x, Y: y}
 }
 
+// both returns x && y. x may be nil.
 func both(x, y constraint.Expr) constraint.Expr {
 	if x == nil {
 		return y
@@ -153,8 +159,8 @@ func both(x, y constraint.Expr) constraint.Expr {
 	return &constraint.AndExpr{X: x, Y: y}
 }
 
-// and adds a tag to x, unless x demands it already.
-func and(x constraint.Expr, tag string) constraint.Expr {
+// withTag adds a tag to x, unless x demands it already.
+func withTag(x constraint.Expr, tag string) constraint.Expr {
 	if x != nil && slices.Contains(strings.Split(x.String(), " && "), tag) && !strings.ContainsAny(x.String(), "|(") {
 		return x
 	}

@@ -19,13 +19,14 @@ type Partition struct {
 	Classes []*Class
 
 	conditions []constraint.Expr
-	tags, free []string
+	tags       []string // all that the conditions name
+	optional   []string // those of them that no platform decides
 }
 
 // A Class is the builds that meet the same conditions.
 type Class struct {
 	builds []Build
-	holds  []bool
+	meets  []bool // for each of the conditions
 }
 
 // Split returns the partition that the conditions make, whatever their order.
@@ -35,24 +36,26 @@ func Split(conditions []constraint.Expr) (*Partition, error) {
 		byText[x.String()] = x
 	}
 	for _, text := range slices.Sorted(maps.Keys(byText)) {
-		p.conditions, p.tags = append(p.conditions, byText[text]), append(p.tags, Tags(byText[text])...)
+		p.conditions = append(p.conditions, byText[text])
+		p.tags = append(p.tags, Tags(byText[text])...)
 	}
 	p.tags = slices.Compact(slices.Sorted(slices.Values(p.tags)))
-	p.free = slices.DeleteFunc(slices.Clone(p.tags), func(tag string) bool { return !isFree(tag) })
-	if len(p.free) > MaxTags {
-		return nil, fmt.Errorf("the tools depend on %d build tags (%s), and the limit is %d; divide them among packages", len(p.free), strings.Join(p.free, ", "), MaxTags)
+	p.optional = slices.DeleteFunc(slices.Clone(p.tags), func(tag string) bool { return !isOptional(tag) })
+	if len(p.optional) > MaxTags {
+		return nil, fmt.Errorf("the tools depend on %d build tags (%s), and the limit is %d; divide them among packages",
+			len(p.optional), strings.Join(p.optional, ", "), MaxTags)
 	}
 	classes := map[string]*Class{}
-	for _, tags := range subsets(p.free) {
+	for _, tags := range subsets(p.optional) {
 		for _, b := range platforms {
 			b.Tags = tags
-			holds := make([]bool, len(p.conditions))
+			meets := make([]bool, len(p.conditions))
 			for i, x := range p.conditions {
-				holds[i] = b.Meets(x)
+				meets[i] = b.Meets(x)
 			}
-			key := fmt.Sprint(holds)
+			key := fmt.Sprint(meets)
 			if classes[key] == nil {
-				classes[key] = &Class{holds: holds}
+				classes[key] = &Class{meets: meets}
 				p.Classes = append(p.Classes, classes[key])
 			}
 			classes[key].builds = append(classes[key].builds, b)
@@ -70,44 +73,48 @@ func subsets(tags []string) [][]string {
 		}
 	}
 	slices.SortStableFunc(sets, func(a, b []string) int { return len(a) - len(b) })
-	return slices.DeleteFunc(sets, func(set []string) bool {
-		return slices.ContainsFunc(tags, func(older string) bool {
-			return version.IsValid(older) && !slices.Contains(set, older) &&
-				slices.ContainsFunc(set, func(tag string) bool { return version.Compare(older, tag) < 0 })
-		})
-	})
+	for _, release := range tags {
+		if version.IsValid(release) {
+			isLater := func(tag string) bool { return version.Compare(release, tag) < 0 }
+			sets = slices.DeleteFunc(sets, func(set []string) bool {
+				return !slices.Contains(set, release) && slices.ContainsFunc(set, isLater)
+			})
+		}
+	}
+	return sets
 }
 
 // Nearest returns the build of a class that is most like the host's. It keeps
 // those of the host's tags that no condition names.
 func (p *Partition) Nearest(c *Class, host Build) Build {
 	distance := func(b Build) (n int) {
-		for _, tag := range p.free {
+		for _, tag := range p.optional {
 			if b.Has(tag) != host.Has(tag) {
 				n++
 			}
 		}
 		if b.OS != host.OS || b.Arch != host.Arch {
-			n += MaxTags + 1
+			n += MaxTags + 1 // another platform is further than any tags
 		}
 		return n
 	}
 	b := slices.MinFunc(c.builds, func(a, b Build) int { return distance(a) - distance(b) })
-	b.Tags = slices.Concat(b.Tags, slices.DeleteFunc(slices.Clone(host.Tags), func(tag string) bool { return slices.Contains(p.free, tag) }))
+	kept := slices.DeleteFunc(slices.Clone(host.Tags), func(tag string) bool { return slices.Contains(p.optional, tag) })
+	b.Tags = slices.Concat(b.Tags, kept)
 	slices.Sort(b.Tags)
 	return b
 }
 
 // Holds reports whether a build is of the class.
 func (p *Partition) Holds(c *Class, b Build) bool {
-	return slices.EqualFunc(p.conditions, c.holds, func(x constraint.Expr, held bool) bool { return b.Meets(x) == held })
+	return slices.EqualFunc(p.conditions, c.meets, func(x constraint.Expr, met bool) bool { return b.Meets(x) == met })
 }
 
 // Allows reports whether the class has a build, on any platform or release and
 // with cgo or without, in which exactly the chosen tags are set.
 func (p *Partition) Allows(c *Class, chosen []string) bool {
 	return slices.ContainsFunc(c.builds, func(b Build) bool {
-		return !slices.ContainsFunc(p.free, func(tag string) bool {
+		return !slices.ContainsFunc(p.optional, func(tag string) bool {
 			return tag != "cgo" && !version.IsValid(tag) && b.Has(tag) != slices.Contains(chosen, tag)
 		})
 	})
@@ -119,7 +126,8 @@ func (p *Partition) Label(classes []*Class) []string {
 	var labels [][]string
 	for _, c := range classes {
 		for _, b := range c.builds {
-			labels = append(labels, slices.DeleteFunc(slices.Clone(p.tags), func(tag string) bool { return !b.Has(tag) || isAlways(tag) }))
+			label := slices.DeleteFunc(slices.Clone(p.tags), func(tag string) bool { return !b.Has(tag) || isAlwaysSet(tag) })
+			labels = append(labels, label)
 		}
 	}
 	return slices.MinFunc(labels, func(a, b []string) int { return len(a) - len(b) })
@@ -135,43 +143,45 @@ func (p *Partition) Constraint(wanted, unwanted []*Class) constraint.Expr {
 	}
 	covers := func(t term, c *Class) bool {
 		for i, needed := range t.needed {
-			if needed && c.holds[i] != t.class.holds[i] {
+			if needed && c.meets[i] != t.class.meets[i] {
 				return false
 			}
 		}
 		return true
 	}
 	var terms []term
-	var whole constraint.Expr
+	var anyTerm constraint.Expr
 	for _, c := range wanted {
 		if slices.ContainsFunc(terms, func(t term) bool { return covers(t, c) }) {
 			continue
 		}
 		t := term{c, slices.Repeat([]bool{true}, len(p.conditions))}
-		for _, held := range []bool{false, true} { // negations go first, as they read worse
+		// Each condition is dropped if no unwanted class gets in without it. Negations are tried first, as they read worse.
+		for _, met := range []bool{false, true} {
 			for i := range t.needed {
-				if c.holds[i] == held {
+				if c.meets[i] == met {
 					t.needed[i] = false
 					t.needed[i] = slices.ContainsFunc(unwanted, func(other *Class) bool { return covers(t, other) })
 				}
 			}
 		}
-		var all constraint.Expr
+		var conjunction constraint.Expr
 		for i, x := range p.conditions {
-			if t.needed[i] && c.holds[i] {
-				all = both(all, x)
+			if t.needed[i] && c.meets[i] {
+				conjunction = both(conjunction, x)
 			} else if t.needed[i] {
-				all = both(all, not(x))
+				conjunction = both(conjunction, not(x))
 			}
 		}
-		if all == nil {
+		if conjunction == nil {
 			return nil
 		}
-		terms, whole = append(terms, t), Either(whole, all)
+		terms = append(terms, t)
+		anyTerm = Either(anyTerm, conjunction)
 	}
 	// An older release in a build line would lower the file's language version.
-	if lowered := constraint.GoVersion(whole); lowered != "" && version.Compare(lowered, oldestGo) < 0 {
-		whole = and(whole, oldestGo)
+	if lowered := constraint.GoVersion(anyTerm); lowered != "" && version.Compare(lowered, oldestGo) < 0 {
+		anyTerm = withTag(anyTerm, oldestGo)
 	}
-	return whole
+	return anyTerm
 }

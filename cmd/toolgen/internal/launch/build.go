@@ -1,10 +1,10 @@
 package launch
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -69,7 +69,7 @@ func (b *builder) build(ctx context.Context) (binary, error) {
 	b.builds++
 	path := filepath.Join(b.dir, "tools"+strconv.Itoa(b.builds)+".exe")
 	if err := b.goBuild(ctx, append(flags, "-overlay="+overlayFile), main, path); err != nil {
-		return binary{}, errors.New(files.restoreNames(err.Error(), b.dir))
+		return binary{}, err
 	}
 	content, err := os.ReadFile(path)
 	return binary{path, sha256.Sum256(content)}, err
@@ -99,12 +99,7 @@ func (b *builder) findTool(pkgs []*gen.Package) error {
 // the disk. A nil content hides a file.
 type overlay map[string][]byte
 
-// standIn is where the content for path is written.
-func standIn(dir, path string) string {
-	return filepath.Join(dir, fmt.Sprintf("%.8x.go", sha256.Sum256([]byte(path))))
-}
-
-// write returns the name of a file for go build's -overlay.
+// write puts the contents in dir, and returns the name of a file for go build's -overlay.
 func (o overlay) write(dir string) (string, error) {
 	replace := map[string]string{}
 	for path, content := range o {
@@ -112,7 +107,9 @@ func (o overlay) write(dir string) (string, error) {
 			replace[path] = ""
 			continue
 		}
-		replace[path] = standIn(dir, path)
+		replace[path] = filepath.Join(dir, fmt.Sprintf("%.8x.go", sha256.Sum256([]byte(path))))
+		// The line directive makes the compiler's messages name the user's file.
+		content = fmt.Appendf(nil, "//line %s:1:1\n%s", path, bytes.TrimPrefix(content, []byte("\uFEFF")))
 		if err := os.WriteFile(replace[path], content, 0o600); err != nil {
 			return "", err
 		}
@@ -123,18 +120,4 @@ func (o overlay) write(dir string) (string, error) {
 	}
 	name := filepath.Join(dir, "overlay.json")
 	return name, os.WriteFile(name, text, 0o600)
-}
-
-// restoreNames makes the compiler's messages name the user's files, not their stand-ins.
-func (o overlay) restoreNames(messages, dir string) string {
-	lines := strings.Split(messages, "\n")
-	for path := range o {
-		for i, line := range lines {
-			if before, after, found := strings.Cut(line, filepath.Base(standIn(dir, path))); found {
-				indent := strings.TrimSuffix(before, strings.TrimLeft(before, "\t "))
-				lines[i] = indent + path + after
-			}
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -20,12 +20,12 @@ func Write(w io.Writer, tools []compat.Tool) error {
 	var page strings.Builder
 	page.WriteString("# Tools\n")
 	for _, t := range tools {
-		fmt.Fprintf(&page, "\n## %s\n\n", text(t.Name))
+		fmt.Fprintf(&page, "\n## %s\n\n", escape(t.Name))
 		if t.Title != "" {
-			fmt.Fprintf(&page, "Title: %s\n\n", text(t.Title))
+			fmt.Fprintf(&page, "Title: %s\n\n", escape(t.Title))
 		}
 		for paragraph := range strings.SplitSeq(t.Description, "\n\n") {
-			fmt.Fprintf(&page, "%s\n\n", text(paragraph))
+			fmt.Fprintf(&page, "%s\n\n", escape(paragraph))
 		}
 		fmt.Fprintf(&page, "From %s.%s\n", code(t.Owner()+"."+t.Func), traits(t))
 		if err := section(&page, "Parameters", t.InputSchema, false); err != nil {
@@ -41,6 +41,7 @@ func Write(w io.Writer, tools []compat.Tool) error {
 	return err
 }
 
+// traits returns a sentence for each of the tool's annotations.
 func traits(t compat.Tool) (words string) {
 	if t.Annotations.ReadOnly {
 		words += " Read-only."
@@ -54,6 +55,7 @@ func traits(t compat.Tool) (words string) {
 	return words
 }
 
+// section writes the table for the input or the output schema.
 func section(page *strings.Builder, heading string, schemaText []byte, output bool) error {
 	root, err := jsontree.Parse(string(schemaText))
 	if err != nil {
@@ -61,10 +63,10 @@ func section(page *strings.Builder, heading string, schemaText []byte, output bo
 	}
 	t := &table{root: root, shown: map[*jsontree.Value]string{}}
 	if output {
-		t.value("result", root, "")
+		t.addRow("result", root, "")
 	} else {
 		t.shown[root] = "the arguments"
-		t.inside("", root)
+		t.addInnerRows("", root)
 	}
 	fmt.Fprintf(page, "\n### %s\n\n", heading)
 	if about := details(root); !output && about != "" {
@@ -85,7 +87,8 @@ type table struct {
 	shown map[*jsontree.Value]string // where each definition is spelled out
 }
 
-func (t *table) value(path string, node *jsontree.Value, required string) {
+// addRow adds the row of a value, and then those of the values inside it.
+func (t *table) addRow(path string, node *jsontree.Value, required string) {
 	inner := schema.NonNull(node)
 	target := schema.Resolve(t.root, inner)
 	types := t.types(target)
@@ -105,31 +108,31 @@ func (t *table) value(path string, node *jsontree.Value, required string) {
 	fmt.Fprintf(&t.rows, "| %s | %s | %s | %s |\n", code(path), types, required, strings.Join(about, "<br>"))
 	if !repeated {
 		t.shown[target] = code(path)
-		t.inside(path, target)
+		t.addInnerRows(path, target)
 	}
 }
 
-func (t *table) inside(path string, node *jsontree.Value) {
+func (t *table) addInnerRows(path string, node *jsontree.Value) {
 	member := func(name string) string { return strings.TrimPrefix(path+".", ".") + name }
 	for _, m := range node.Get("properties").Entries() {
 		required := "no"
 		if schema.IsRequired(node, m.Key) {
 			required = "yes"
 		}
-		t.value(member(m.Key), m.Value, required)
+		t.addRow(member(m.Key), m.Value, required)
 	}
 	for i, item := range node.Get("prefixItems").Elements() {
-		t.value(fmt.Sprintf("%s[%d]", path, i), item, "")
+		t.addRow(fmt.Sprintf("%s[%d]", path, i), item, "")
 	}
-	// An array's own row says all of items that have only a type.
+	// Items that have only a type need no row: the array's own row names it.
 	if items := node.Get("items"); len(items.Entries()) > 1 || len(items.Entries()) == 1 && items.Get("type") == nil {
-		t.value(path+"[*]", items, "")
+		t.addRow(path+"[*]", items, "")
 	}
 	for _, m := range node.Get("patternProperties").Entries() {
-		t.value(member("/"+m.Key+"/"), m.Value, "no")
+		t.addRow(member("/"+m.Key+"/"), m.Value, "no")
 	}
 	if values := node.Get("additionalProperties"); values.Is(jsontree.Object) {
-		t.value(member("*"), values, "no")
+		t.addRow(member("*"), values, "no")
 	}
 	branches := schema.Branches(node)
 	_, tags := schema.Discriminator(t.root, branches)
@@ -138,12 +141,13 @@ func (t *table) inside(path string, node *jsontree.Value) {
 		if tags != nil {
 			label = tags[i]
 		}
-		t.value(path+"("+label+")", branch, "")
+		t.addRow(path+"("+label+")", branch, "")
 	}
-	for _, also := range otherParts(node) {
-		if also = schema.Resolve(t.root, also); t.shown[also] == "" {
-			t.shown[also] = code(path)
-			t.inside(path, also)
+	for _, part := range otherParts(node) {
+		part = schema.Resolve(t.root, part)
+		if t.shown[part] == "" {
+			t.shown[part] = code(path)
+			t.addInnerRows(path, part)
 		}
 	}
 }
@@ -173,24 +177,25 @@ func (t *table) types(node *jsontree.Value) string {
 	return strings.Join(names, " or ")
 }
 
-// details words the keywords of node, each as the table of keywords does.
+// details describes the keywords of node, in the words of the table of keywords.
 func details(node *jsontree.Value) string {
 	var lines []string
 	for _, part := range append([]*jsontree.Value{node}, otherParts(node)...) {
 		for _, k := range schema.Keywords {
-			switch operand := part.Get(k.Name); {
+			operand := part.Get(k.Name)
+			switch {
 			case operand == nil || operand.IsFalse() && k.Takes == schema.TakesFlag:
 			case k.Constrains() && k.Check(operand) == nil:
-				lines = append(lines, text(wording.Must(schema.TypesOf(node), k)+k.Phrase(operand)+"."))
+				lines = append(lines, escape(wording.Must(schema.TypesOf(node), k)+k.Phrase(operand)+"."))
 			case k.Takes == schema.TakesText && !k.Constrains():
-				lines = append(lines, text(operand.Str()))
+				lines = append(lines, escape(operand.Str()))
 			default:
 				lines = append(lines, strings.ToUpper(k.Name[:1])+k.Name[1:]+": "+code(operand.String()))
 			}
 		}
 	}
 	for _, keys := range schema.ExclusiveKeys(node) {
-		lines = append(lines, text(wording.AtMostOne(keys)))
+		lines = append(lines, escape(wording.AtMostOne(keys)))
 	}
 	if names := node.Get("propertyNames"); names != nil && details(names) != "" {
 		lines = append(lines, "Each key: "+details(names))
@@ -206,8 +211,8 @@ var (
 	backquotes = regexp.MustCompile("`+")
 )
 
-// text makes s one line that is shown as it is, in a paragraph or a table's cell.
-func text(s string) string {
+// escape makes s one line that is shown as it is, in a paragraph or a table's cell.
+func escape(s string) string {
 	s = markup.ReplaceAllString(strings.TrimSpace(s), `\$0`)
 	return lineBreak.ReplaceAllString(listNumber.ReplaceAllString(s, `$1\$2`), "<br>")
 }
@@ -220,7 +225,7 @@ func code(s string) string {
 	}
 	// A table takes \| for a bar, so a backslash before one cannot be in a span.
 	if strings.Contains(s, `\|`) {
-		return text(s)
+		return escape(s)
 	}
 	return fence + pad + strings.ReplaceAll(lineBreak.ReplaceAllString(s, " "), "|", `\|`) + pad + fence
 }
