@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,13 +35,16 @@ const nextGo = "TOOLGEN_TEST_NEXT_GO"
 func TestScript(t *testing.T) {
 	bin := t.TempDir()
 	goCommand(t, "build", "-buildvcs=false", "-ldflags=-s", "-o", bin, ".", "../toolgen-vet")
-	vet := vetFlag(t, strings.TrimSpace(string(goCommand(t, "tool", "-n", "vet"))))
-	toolgenVet := vetFlag(t, filepath.Join(bin, "toolgen-vet"))
+	vet := quickVet(t)
+	toolgenVet, err := exec.LookPath(filepath.Join(bin, "toolgen-vet"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	params := scripts(t, "command", bin)
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
-		env.Setenv("VET", vet)
-		env.Setenv("TOOLGEN_VET", toolgenVet)
+		env.Setenv("VET", "-vettool="+vet)
+		env.Setenv("TOOLGEN_VET", "-vettool="+toolgenVet)
 		return setup(env)
 	}
 	testscript.Run(t, params)
@@ -48,7 +52,7 @@ func TestScript(t *testing.T) {
 
 func testAll() bool { return os.Getenv("TOOLGEN_TEST_ALL") != "" }
 
-// skipDependencies runs a vet tool on the packages that were named. go vet would also have it
+// skipDependencies runs vet on the packages that were named. go vet would also have it
 // type-check every dependency, for facts alone; for those, this writes an empty file of facts.
 const skipDependencies = `#!/bin/sh
 for config; do :; done
@@ -58,18 +62,18 @@ fi
 exec '%s' "$@"
 `
 
-// vetFlag returns the flag that makes go vet use a tool.
-func vetFlag(t *testing.T, tool string) string {
-	tool, err := exec.LookPath(tool)
-	if err == nil && !testAll() && runtime.GOOS != "windows" {
-		script := fmt.Appendf(nil, skipDependencies, tool)
-		tool = filepath.Join(t.TempDir(), filepath.Base(tool))
-		err = os.WriteFile(tool, script, 0o700)
+// quickVet returns the path of the standard vet tool, wrapped in skipDependencies
+// where that works. Later releases may take the dependencies' types from those files.
+func quickVet(t *testing.T) string {
+	vet := strings.TrimSpace(string(goCommand(t, "tool", "-n", "vet")))
+	if testAll() || runtime.GOOS == "windows" || version.Lang(runtime.Version()) != "go1.26" {
+		return vet
 	}
-	if err != nil {
+	wrapper := filepath.Join(t.TempDir(), "vet")
+	if err := os.WriteFile(wrapper, fmt.Appendf(nil, skipDependencies, vet), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	return "-vettool=" + tool
+	return wrapper
 }
 
 // scripts returns how to run those in a directory of testdata, with bin first on their PATH.
