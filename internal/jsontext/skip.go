@@ -31,8 +31,11 @@ entries:
 			i = literalEnd(s, i+1)
 			if i+2 <= len(s) && s[i:i+2] == `":` {
 				i += len(`":`)
-			} else if i, expected = keyEnd(s, i); expected != "" {
-				return i, depth, expected
+			} else {
+				i, expected = keyEnd(s, i)
+				if expected != "" {
+					return i, depth, expected
+				}
 			}
 		}
 
@@ -46,8 +49,11 @@ entries:
 			i = literalEnd(s, i+1)
 			if ByteAt(s, i) == '"' {
 				i++
-			} else if i, expected = stringEnd(s, i); expected != "" {
-				return i, depth, expected
+			} else {
+				i, expected = stringEnd(s, i)
+				if expected != "" {
+					return i, depth, expected
+				}
 			}
 		case IsDigit(c) || c == '-':
 			after, ok := NumberEnd(s, i)

@@ -47,7 +47,7 @@ func Elicit(ctx context.Context, a runtime.Approval) (approved bool, err error) 
 
 // elicitNow sends the client a request, and waits for as long as it can answer.
 func (c *call) elicitNow(ctx context.Context, params *mcp.ElicitParams) (approved bool, err error) {
-	if c.session == nil {
+	if c.session == nil || c.session.InitializeParams() == nil || !supportsForms(c.session.InitializeParams().Capabilities) {
 		return false, errCannotElicit
 	}
 	connected := context.Background()

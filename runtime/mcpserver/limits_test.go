@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -313,6 +314,14 @@ func TestAFloodOfSessionsCostsItsOwnerOnly(t *testing.T) {
 	equal(t, "Ann's, Bob's first and his last", fmt.Sprint(alive("ann", anns), alive("bob", first), alive("bob", last)), "true false true")
 	huge := strings.Replace(initialize, `"name":"t"`, `"name":"`+strings.Repeat("t", 1<<20)+`"`, 1)
 	equal(t, "a huge greeting", open("bob", huge).status, http.StatusRequestEntityTooLarge)
+}
+
+func TestASessionThatFindsNoRoomIsClosed(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "own"}, nil)
+	url := listen(t, mcpserver.HandlerFor(server, newRegistry(), &mcpserver.Options{SessionBytes: 1}))
+	res := send(t, "POST", url, initialize)
+	equal(t, "the answer", fmt.Sprint(res.status, " ", outline(t, []string{res.message}), res.session), "503 0 -32603")
+	eventually(t, "the SDK has no session", func() bool { return len(slices.Collect(server.Sessions())) == 0 })
 }
 
 type tenantKey struct{}

@@ -13,7 +13,8 @@ import (
 	"github.com/toolgen/toolgen/internal/rpc"
 )
 
-// listTools answers a tools/list that came through the SDK. It makes its own pages, since the SDK's cursors would name hidden tools.
+// listTools answers a tools/list that came through the SDK. It makes its own pages,
+// since the SDK's cursors would name hidden tools.
 func (svc *service) listTools(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHandler) (mcp.Result, error) {
 	result, err := allPages(ctx, req, next)
 	if err != nil {

@@ -161,28 +161,36 @@ func TestBothPathsGiveTheSameAnswers(t *testing.T) {
 		}
 		return whole, outline(t, messages)
 	}
-	for _, pair := range [][2]route{{directStream, sdkStream}, {directHTTP, sdkHTTP}, {directHTTP, ownServer}} {
-		for _, version := range mcp.SupportedProtocolVersions() {
-			t.Run(pair[1].name+"/"+version, func(t *testing.T) {
-				direct, sdk := pair[0].serve(t, newRegistry()), pair[1].serve(t, newRegistry())
-				for _, odd := range oddities(version) {
-					what := fmt.Sprintf("%.200s", odd.message)
-					got, brief := answer(t, direct(version, "{}"), odd.message)
-					if odd.want != "?" {
-						equal(t, what, brief, odd.want)
-					}
-					want, wantBrief := answer(t, sdk(version, "{}"), odd.message)
-					switch own := pair[1].name == ownServer.name; {
-					case own && strings.Contains(got, "unknown tool"): // there, the words are the SDK's
-						equal(t, what, brief, wantBrief)
-					case own && version == newVersion && strings.Contains(odd.message, `"id":1e999`): // and it reads arguments as floats
-						equal(t, what, wantBrief, "1 -32020")
-					default:
-						equal(t, what, got, want)
-					}
-				}
-			})
+	compare := func(t *testing.T, version string, direct route, others ...route) {
+		openDirect := direct.serve(t, newRegistry())
+		openOther := map[string]opener{}
+		for _, other := range others {
+			openOther[other.name] = other.serve(t, newRegistry())
 		}
+		for _, odd := range oddities(version) {
+			got, brief := answer(t, openDirect(version, "{}"), odd.message)
+			if odd.want != "?" {
+				equal(t, fmt.Sprintf("%s: %.200s", direct.name, odd.message), brief, odd.want)
+			}
+			for name, open := range openOther {
+				what := fmt.Sprintf("%s: %.200s", name, odd.message)
+				want, wantBrief := answer(t, open(version, "{}"), odd.message)
+				switch own := name == ownServer.name; {
+				case own && strings.Contains(got, "unknown tool"): // there, the words are the SDK's
+					equal(t, what, brief, wantBrief)
+				case own && version == newVersion && strings.Contains(odd.message, `"id":1e999`): // and it reads arguments as floats
+					equal(t, what, wantBrief, "1 -32020")
+				default:
+					equal(t, what, got, want)
+				}
+			}
+		}
+	}
+	for _, version := range mcp.SupportedProtocolVersions() {
+		t.Run(version, func(t *testing.T) {
+			compare(t, version, directStream, sdkStream)
+			compare(t, version, directHTTP, sdkHTTP, ownServer)
+		})
 	}
 }
 

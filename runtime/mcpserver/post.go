@@ -42,16 +42,16 @@ func (p *post) serve(ctx context.Context) {
 		p.out.respond(refused.overHTTP(nil))
 		return
 	}
-	p.out.isBatch = rpc.IsBatch(body)
+	isBatch := rpc.IsBatch(body)
 	var table *requestTable
 	if p.session != nil {
 		ctx = context.WithoutCancel(ctx) // in a session, a call goes on if its client hangs up
 		table = p.session.requests
 	} else {
 		table = newRequestTable(p.requestBudget)
-		table.singleMessage = !p.out.isBatch
+		table.singleMessage = !isBatch
 	}
-	if p.out.isBatch {
+	if isBatch {
 		p.serveBatch(ctx, table, body)
 		return
 	}
@@ -71,10 +71,10 @@ func (p *post) serve(ctx context.Context) {
 func (p *post) serveBatch(ctx context.Context, table *requestTable, body []byte) {
 	messages, refused := splitBatch(body, p.protocolVersion())
 	if refused != nil {
-		p.out.isBatch = false
 		p.out.respond(refused.overHTTP(nil))
 		return
 	}
+	p.out.isBatch = true
 	p.conn.throttle = newThrottle()
 	var requests sync.WaitGroup
 	for _, text := range messages {

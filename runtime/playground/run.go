@@ -28,7 +28,7 @@ func showRun(run *runtime.Run) pageRun {
 			vars[name] = shown
 		}
 	}
-	return pageRun{cmp.Or(run.ID, "playground"), run.User, treeOf(vars).String()}
+	return pageRun{ID: cmp.Or(run.ID, "playground"), User: run.User, Vars: treeOf(vars).String()}
 }
 
 // treeOf returns value's JSON, or nil if it has none.
@@ -49,7 +49,8 @@ func (p pageRun) applyTo(base *runtime.Run) (*runtime.Run, error) {
 		return nil, web.Refuse(http.StatusBadRequest, "invalid_run", "%v", err)
 	}
 	if !vars.Is(jsontree.Object) {
-		return nil, web.Refuse(http.StatusBadRequest, "invalid_run", "the variables must be a JSON object, got %s", schema.Show(vars))
+		const message = "the variables must be a JSON object, got %s"
+		return nil, web.Refuse(http.StatusBadRequest, "invalid_run", message, schema.Show(vars))
 	}
 	run := &runtime.Run{ID: p.ID, User: p.User, Vars: runvars.From(vars), Credentials: base.Credentials}
 	for name, value := range base.Vars {

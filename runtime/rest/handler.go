@@ -91,7 +91,8 @@ func (h *handler) route(ctx context.Context, w http.ResponseWriter, r *http.Requ
 	case isTool && r.Method == http.MethodPost:
 		return h.call(ctx, w, r, name)
 	case !isTool && path != toolsPath && path != documentPath:
-		return web.Refuse(http.StatusNotFound, "not_found", "nothing is at this path: there are /tools, /tools/{name} and /openapi.json")
+		const message = "nothing is at this path: there are /tools, /tools/{name} and /openapi.json"
+		return web.Refuse(http.StatusNotFound, "not_found", message)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		if isTool {
 			return web.WrongMethod(w, "GET, HEAD, POST")
