@@ -23,7 +23,7 @@ var serveCommand = command{
 	summary: "Serves the tools over MCP, REST and a playground, and reloads them when the source changes.",
 	examples: []string{
 		"toolgen serve ./...",
-		"toolgen serve -stdio ./internal/tools",
+		"toolgen serve -stdio -search -page ./internal/tools",
 		tokenVariable + "=secret toolgen serve -addr :8080 -allow-host tools.example.com",
 	},
 	setup: func(fs *flag.FlagSet) runner {
@@ -31,6 +31,8 @@ var serveCommand = command{
 		var options serve.Options
 		stdio := fs.Bool("stdio", false, "serve MCP on standard input and output, in place of HTTP")
 		name := fs.String("name", "toolgen", "`name` of the server, as clients are told it")
+		search := fs.Bool("search", false, "list only search_tools and call_tool, through which a model finds and calls the tools")
+		page := fs.Bool("page", false, "shorten long results, and add read_result to read the rest")
 		fs.StringVar(&options.Addr, "addr", "", "`host:port` to listen on (default "+serve.DefaultAddr+")")
 		fs.StringVar(&options.Token, "token", "",
 			"`secret` that every request must carry; needed for an address that is not loopback (default $"+tokenVariable+")")
@@ -40,7 +42,7 @@ var serveCommand = command{
 			if err != nil {
 				return err
 			}
-			config.Name = *name
+			config.Name, config.Search, config.Page = *name, *search, *page
 			if !*stdio {
 				return serveHTTP(ctx, config, options)
 			}

@@ -20,7 +20,9 @@ import (
 	"github.com/toolgen/toolgen/internal/runvars"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
+	"github.com/toolgen/toolgen/runtime/paging"
 	"github.com/toolgen/toolgen/runtime/serve"
+	"github.com/toolgen/toolgen/runtime/toolsearch"
 )
 
 // A Source gives the tools of a package's functions, or of one receiver.
@@ -76,6 +78,10 @@ func run() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, reg.Close()) }()
+	served, err := wrap(reg, j.Settings)
+	if err != nil {
+		return err
+	}
 
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", j.Address)
 	if err != nil {
@@ -87,11 +93,11 @@ func run() (err error) {
 	switch {
 	case j.HTTP != nil:
 		j.HTTP.Name, j.HTTP.Run = j.Name, runtime.RunFrom(ctx)
-		return serve.Serve(untilEOF(ctx, conn), listener, reg, j.HTTP)
+		return serve.Serve(untilEOF(ctx, conn), listener, served, j.HTTP)
 	case j.Call != nil:
-		return call(ctx, reg, j.Call.Tool, conn)
+		return call(ctx, served, j.Call.Tool, conn)
 	}
-	return mcpserver.ServeStream(ctx, reg, conn, conn, &mcpserver.Options{Name: j.Name})
+	return mcpserver.ServeStream(ctx, served, conn, conn, &mcpserver.Options{Name: j.Name})
 }
 
 func listen(ctx context.Context, j *job.Job) (net.Listener, error) {
@@ -122,6 +128,17 @@ func newRegistry(ctx context.Context, j *job.Job) (*runtime.Registry, error) {
 		return reg, watchFields(ctx, reg, j)
 	}
 	return reg, nil
+}
+
+// wrap returns reg behind tool search and paging, as far as the settings ask for them.
+func wrap(reg *runtime.Registry, s job.Settings) (_ *runtime.Registry, err error) {
+	if s.Page {
+		reg, err = paging.Registry(reg, nil)
+	}
+	if s.Search && err == nil {
+		reg, err = toolsearch.Registry(reg, nil)
+	}
+	return reg, err
 }
 
 func approver(j *job.Job) runtime.Approver {

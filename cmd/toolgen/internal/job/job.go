@@ -37,6 +37,8 @@ type Settings struct {
 	FieldsFile string
 	User       string
 	Vars       map[string]any
+	// Search and Page wrap the registry in those of packages toolsearch and paging.
+	Search, Page bool
 }
 
 // A Call gets its arguments over the connection, and sends its Outcome back.

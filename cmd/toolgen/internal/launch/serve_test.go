@@ -46,6 +46,17 @@ func (a app) callOver(session *mcp.ClientSession, tool string) string {
 	return result.Content[0].(*mcp.TextContent).Text
 }
 
+func (a app) toolNames(session *mcp.ClientSession) string {
+	a.Helper()
+	var names []string
+	for tool, err := range session.Tools(a.Context(), nil) {
+		a.check(err)
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	return strings.Join(names, " ")
+}
+
 func TestServeEveryPackage(t *testing.T) {
 	a := newApp(t)
 	a.leavesNothing()
@@ -59,13 +70,7 @@ func TestServeEveryPackage(t *testing.T) {
 	}).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: url + "/mcp", MaxRetries: -1}, nil)
 	a.check(err)
 	defer session.Close()
-	var names []string
-	for tool, err := range session.Tools(t.Context(), nil) {
-		a.check(err)
-		names = append(names, tool.Name)
-	}
-	slices.Sort(names)
-	a.equal("tools", strings.Join(names, " "), "echo_id erase greet hour other quit stock submit")
+	a.equal("tools", a.toolNames(session), "echo_id entries erase greet hour other quit stock submit")
 	a.equal("over MCP", a.callOver(session, "other"), "other")
 	a.equal("over REST", a.post(url+"/tools/stock"), "5")
 	page, err := http.Get(stderr.await(`http://127\.0\.0\.1:\d+/\w+/`))
@@ -180,6 +185,48 @@ func TestAStdioSessionOutlivesReloadsAndCrashes(t *testing.T) {
 			a.equal("a crash", a.callOver(session, "quit"), `calling "tools/call": the tools' program ended before it answered; a call may have taken effect`)
 			a.equal("after a crash", a.callOver(session, "welcome"), "Hello, stranger")
 			a.check(session.Close())
+		})
+	}
+}
+
+func TestSearchAndPaging(t *testing.T) {
+	for flags, wantTools := range map[string]string{
+		"-search":       "call_tool search_tools",
+		"-page":         "entries read_result",
+		"-search -page": "call_tool read_result search_tools",
+	} {
+		t.Run(flags, func(t *testing.T) {
+			a := newApp(t)
+			cmd, stderr := a.command(strings.Fields("serve -stdio " + flags + " ./internal/ledger")...)
+			session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+			if err != nil {
+				t.Fatalf("%v\n%s", err, stderr)
+			}
+			defer session.Close()
+			a.equal("tools", a.toolNames(session), wantTools)
+			call := func(tool string, arguments map[string]any) string {
+				result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
+				a.check(err)
+				text := result.Content[0].(*mcp.TextContent).Text
+				if result.IsError {
+					t.Fatalf("%s: %s", tool, text)
+				}
+				return text
+			}
+
+			var entries string
+			if strings.Contains(flags, "-search") {
+				if found := call("search_tools", map[string]any{"query": "ledger"}); !strings.Contains(found, `"entries"`) {
+					t.Errorf("the search found %s", found)
+				}
+				entries = call("call_tool", map[string]any{"name": "entries"})
+			} else {
+				entries = call("entries", map[string]any{})
+			}
+			isWhole := strings.Contains(entries, "49998,49999]")
+			if isWhole == strings.Contains(flags, "-page") || isWhole == strings.Contains(entries, "read_result") {
+				t.Errorf("the result takes %d bytes, and starts with %.200s", len(entries), entries)
+			}
 		})
 	}
 }
