@@ -7,10 +7,17 @@ const (
 	ExpectValue     = "a JSON value"
 	ExpectKey       = "a key in double quotes"
 	ExpectColon     = "a colon"
-	ExpectComma     = "a comma or a closing bracket"
 	ExpectCharacter = "a character or an escape"
 	ExpectQuote     = "a closing quote"
 )
+
+// ExpectCommaOr is what the grammar expects after an entry of an array or object.
+func ExpectCommaOr(closer byte) string {
+	if closer == ']' {
+		return "a comma or ]"
+	}
+	return "a comma or }"
+}
 
 // ValueEnd returns the end of the value at i, and how deep it nests. If the text
 // is not JSON, end is the place of the fault and expected says what belongs there.
@@ -88,7 +95,7 @@ entries:
 				outer = outer[:len(outer)-1]
 			case ' ', '\n', '\t', '\r':
 			default:
-				return i, depth, ExpectComma
+				return i, depth, ExpectCommaOr(closer)
 			}
 		}
 		return i, depth, ""

@@ -27,17 +27,32 @@ func LineColumn(text string, offset int) (line, column int) {
 // Its error is a *SyntaxError.
 func Parse(text string) (*Value, error) {
 	v, end, err := ParsePrefix(text)
-	if end = jsontext.SkipSpace(text, end); err == nil && end < len(text) {
-		return nil, (&parser{text: text, pos: end}).fail("text follows the JSON value")
+	if err != nil {
+		return nil, err
 	}
-	return v, err
+	end = jsontext.SkipSpace(text, end)
+	if end < len(text) {
+		return nil, syntaxError(text, end, "text follows the JSON value")
+	}
+	return v, nil
 }
 
 // ParsePrefix reads the JSON value that text starts with, and says where it ends.
 func ParsePrefix(text string) (v *Value, end int, err error) {
-	p := parser{text: text}
-	v, err = p.value(0)
-	return v, p.pos, err
+	end, _, expected := jsontext.ValueEnd(text, 0)
+	b := builder{text: text}
+	for b.pos < end && err == nil {
+		err = b.token()
+	}
+	switch {
+	case err != nil:
+		return nil, b.pos, syntaxError(text, b.pos, err.Error())
+	case expected == "":
+		return b.root, end, nil
+	case end == len(text):
+		return nil, end, syntaxError(text, end, "the JSON is cut off: expected "+expected)
+	}
+	return nil, end, syntaxError(text, end, fmt.Sprintf("expected %s, got %q", expected, jsontext.Shorten(text[end:], 12)))
 }
 
 // MustParse is Parse for text that the program itself wrote.
@@ -49,130 +64,106 @@ func MustParse(text string) *Value {
 	return v
 }
 
-type parser struct {
+func syntaxError(text string, offset int, reason string) error {
+	line, column := LineColumn(text, offset)
+	return &SyntaxError{offset, line, column, reason}
+}
+
+// A builder makes a tree of tokens whose grammar jsontext has checked. After an error, pos is at its cause.
+type builder struct {
 	text    string
 	pos     int
+	root    *Value
+	open    []*Value // the arrays and objects around pos
 	scratch []byte
 }
 
-func (p *parser) fail(reason string) error {
-	line, column := LineColumn(p.text, p.pos)
-	return &SyntaxError{p.pos, line, column, reason}
-}
-
-func (p *parser) want(what string) error {
-	if p.pos >= len(p.text) {
-		return p.fail("the JSON is cut off: expected " + what)
-	}
-	return p.fail(fmt.Sprintf("expected %s, got %q", what, jsontext.Shorten(p.text[p.pos:], 12)))
-}
-
-// take skips white space, and then c if it is next.
-func (p *parser) take(c byte) bool {
-	p.pos = jsontext.SkipSpace(p.text, p.pos)
-	if p.pos < len(p.text) && p.text[p.pos] == c {
-		p.pos++
-		return true
-	}
-	return false
-}
-
-func (p *parser) value(depth int) (v *Value, err error) {
-	p.pos = jsontext.SkipSpace(p.text, p.pos)
-	v = &Value{Offset: p.pos}
-	switch {
-	case depth > maxDepth:
-		err = p.fail(fmt.Sprintf("nested deeper than %d levels", maxDepth))
-	case p.take('"'):
-		v.Kind = String
-		v.Text, err = p.string()
-	case p.take('['):
-		v.Kind = Array
-		err = p.list(']', func() error {
-			item, err := p.value(depth + 1)
-			v.Items = append(v.Items, item)
-			return err
-		})
-	case p.take('{'):
-		v.Kind = Object
-		err = p.members(v, depth)
-	default:
-		err = p.literal(v)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return v, nil
-}
-
-func (p *parser) list(closer byte, entry func() error) error {
-	if p.take(closer) {
+// token adds the token at the position to the tree, and moves past it.
+func (b *builder) token() (err error) {
+	v := Value{Offset: b.pos}
+	switch b.text[b.pos] {
+	case ' ', '\t', '\n', '\r', ',', ':':
+		b.pos++
 		return nil
-	}
-	for {
-		if err := entry(); err != nil {
-			return err
-		}
-		if p.take(closer) {
-			return nil
-		}
-		if !p.take(',') {
-			return p.want(fmt.Sprintf("a comma or %c", closer))
-		}
-	}
-}
-
-func (p *parser) members(v *Value, depth int) error {
-	seen := map[string]bool{}
-	return p.list('}', func() (err error) {
-		if !p.take('"') {
-			return p.want("a key in double quotes")
-		}
-		m := Member{Offset: p.pos - 1}
-		if m.Key, err = p.string(); err != nil {
-			return err
-		}
-		if seen[m.Key] {
-			p.pos = m.Offset
-			return p.fail(fmt.Sprintf("the key %q is repeated", m.Key))
-		}
-		seen[m.Key] = true
-		if !p.take(':') {
-			return p.want("a colon")
-		}
-		m.Value, err = p.value(depth + 1)
-		v.Members = append(v.Members, m)
-		return err
-	})
-}
-
-func (p *parser) string() (s string, err error) {
-	if end := jsontext.PlainEnd(p.text, p.pos); end < len(p.text) && p.text[end] == '"' {
-		s, p.pos = p.text[p.pos:end], end+1
-		return s, nil
-	}
-	if p.scratch, p.pos, err = jsontext.Unquote(p.scratch, p.text, p.pos); err != nil {
-		return "", p.fail(err.Error())
-	}
-	return string(p.scratch), nil
-}
-
-func (p *parser) literal(v *Value) error {
-	rest := p.text[p.pos:]
-	switch end, isNumber := jsontext.NumberEnd(rest, 0); {
-	case isNumber:
-		if v.Kind, v.Text = Number, rest[:end]; !v.Decimal().InLimits() {
-			return p.fail(fmt.Sprintf("the number has more than %d digits", jsontext.MaxDigits))
-		}
-	case strings.HasPrefix(rest, "true"):
+	case ']', '}':
+		return b.close()
+	case '[':
+		v.Kind = Array
+	case '{':
+		v.Kind = Object
+	case '"':
+		v.Kind = String
+	case 't':
 		v.Kind, v.Text = Bool, "true"
-	case strings.HasPrefix(rest, "false"):
+	case 'f':
 		v.Kind, v.Text = Bool, "false"
-	case strings.HasPrefix(rest, "null"):
+	case 'n':
 		v.Kind, v.Text = Null, "null"
 	default:
-		return p.want("a JSON value")
+		end, _ := jsontext.NumberEnd(b.text, b.pos)
+		v.Kind, v.Text = Number, b.text[b.pos:end]
 	}
-	p.pos += len(v.Text)
+	switch {
+	case len(b.open) > maxDepth:
+		return fmt.Errorf("nested deeper than %d levels", maxDepth)
+	case v.Kind == Number && !v.Decimal().InLimits():
+		return fmt.Errorf("the number has more than %d digits", jsontext.MaxDigits)
+	case v.Kind == String:
+		v.Text, err = b.string()
+	default:
+		b.pos += max(len(v.Text), 1) // a bracket has no Text
+	}
+	b.add(v)
+	return err
+}
+
+func (b *builder) string() (s string, err error) {
+	start := b.pos + 1
+	end := jsontext.PlainEnd(b.text, start)
+	if jsontext.ByteAt(b.text, end) == '"' {
+		b.pos = end + 1
+		return b.text[start:end], nil
+	}
+	b.scratch, b.pos, err = jsontext.Unquote(b.scratch, b.text, start)
+	return string(b.scratch), err
+}
+
+// add puts a token in the innermost open array or object, as a key if one is due.
+func (b *builder) add(token Value) {
+	var parent *Value
+	if len(b.open) > 0 {
+		parent = b.open[len(b.open)-1]
+	}
+	last := len(parent.Entries()) - 1
+	if parent.Is(Object) && (last < 0 || parent.Members[last].Value != nil) {
+		parent.Members = append(parent.Members, Member{Key: token.Text, Offset: token.Offset})
+		return
+	}
+	v := new(token)
+	switch {
+	case parent == nil:
+		b.root = v
+	case parent.Kind == Array:
+		parent.Items = append(parent.Items, v)
+	default:
+		parent.Members[last].Value = v
+	}
+	if v.Kind == Array || v.Kind == Object {
+		b.open = append(b.open, v)
+	}
+}
+
+// close ends the innermost array or object.
+func (b *builder) close() error {
+	seen := map[string]bool{}
+	for _, m := range b.open[len(b.open)-1].Members {
+		if seen[m.Key] {
+			b.pos = m.Offset
+			return fmt.Errorf("the key %q is repeated", m.Key)
+		}
+		seen[m.Key] = true
+	}
+	b.open = b.open[:len(b.open)-1]
+	b.pos++
 	return nil
 }

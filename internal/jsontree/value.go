@@ -47,7 +47,7 @@ func NewNull() *Value { return &Value{Kind: Null, Text: "null"} }
 // NewBool returns b.
 func NewBool(b bool) *Value { return &Value{Kind: Bool, Text: strconv.FormatBool(b)} }
 
-// NewNumber returns the number that literal spells.
+// NewNumber returns the number written as literal.
 func NewNumber(literal string) *Value { return &Value{Kind: Number, Text: literal} }
 
 // NewInt returns n.
@@ -182,7 +182,7 @@ func (v *Value) String() string {
 func (v *Value) MarshalJSON() ([]byte, error) { return v.Append(nil), nil }
 
 // Canonical returns a text that two values share exactly when JSON Schema
-// calls them equal: key order and the spelling of numbers do not count.
+// calls them equal: key order and how numbers are written do not count.
 func (v *Value) Canonical() string {
 	if v == nil {
 		return ""
@@ -218,7 +218,8 @@ func (v *Value) append(dst []byte, canonical bool) []byte {
 			if i > 0 {
 				dst = append(dst, ',')
 			}
-			dst = m.Value.append(append(jsontext.AppendString(dst, m.Key), ':'), canonical)
+			dst = append(jsontext.AppendString(dst, m.Key), ':')
+			dst = m.Value.append(dst, canonical)
 		}
 		return append(dst, '}')
 	}
@@ -239,7 +240,8 @@ func (v *Value) At(pointer string) *Value {
 		return nil
 	}
 	for _, step := range strings.Split(pointer, "/")[1:] {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Elements()) {
+		i, err := strconv.Atoi(step)
+		if err == nil && i >= 0 && i < len(v.Elements()) {
 			v = v.Items[i]
 		} else {
 			v = v.Get(pointerUnescaper.Replace(step))

@@ -59,7 +59,7 @@ func (r *Reader) next(closer byte) bool {
 	if r.take(',') {
 		return true
 	}
-	r.expect(closer, jsontext.ExpectComma)
+	r.expect(closer, jsontext.ExpectCommaOr(closer))
 	return false
 }
 
