@@ -6,7 +6,7 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// choose settles which of the rule's alternatives, if it has any, the value at
+// choose decides which of the rule's alternatives, if it has any, the value at
 // the position is read by. If there is none to read it by, it consumes the
 // value, reports why and returns false.
 func (d *Decoder) choose() bool { return d.rule.Alternatives == nil || d.chooseAll() }
@@ -29,7 +29,8 @@ func (d *Decoder) chooseBranch(r *schema.Rule) bool {
 		d.rule = schema.OnlyNull
 		return true
 	}
-	switch branches := r.Alternatives.Taking(kind); {
+	branches := r.Alternatives.Taking(kind)
+	switch {
 	case len(branches) == 0:
 		d.mismatch(r.Types)
 		return false
@@ -48,8 +49,8 @@ func (d *Decoder) chooseBranch(r *schema.Rule) bool {
 func (d *Decoder) search(a *schema.Alternatives, kind schema.Types) bool {
 	branches := a.Taking(kind)
 	possible := branches
-	if a.Signs != nil && d.peek() == '{' {
-		possible = d.signed(a.Signs, branches)
+	if a.Index != nil && d.peek() == '{' {
+		possible = d.indexedBranches(a.Index, branches)
 	}
 	fitsAsSent := func(r *schema.Rule) bool { return d.fits(r, false) }
 	if i := slices.IndexFunc(possible, fitsAsSent); i >= 0 {
@@ -70,56 +71,57 @@ func (d *Decoder) search(a *schema.Alternatives, kind schema.Types) bool {
 	return !d.failsTrial() && d.fitsNone(branches, kind)
 }
 
-// signed returns those of branches whose signs the object at the position shows, and leaves it unread.
-func (d *Decoder) signed(signs *schema.Signs, branches []*schema.Rule) []*schema.Rule {
-	var room [8]int
-	places := append(room[:0], signs.Unfiled...)
-	b := d.aside(mode{trying: true, rereading: true, equating: true}, false)
+// indexedBranches returns the branches that the index has for the keys of the object at the position, and leaves it unread.
+func (d *Decoder) indexedBranches(index *schema.BranchIndex, branches []*schema.Rule) []*schema.Rule {
+	var buffer [8]int
+	found := append(buffer[:0], index.Unindexed...)
+	b := d.beginPass(mode{inTrial: true, memoizing: true, comparing: true}, false)
 	d.rule = schema.Anything
 	for d.Object(); d.Member(); {
-		sign := signs.ByKey[d.top.key]
-		if sign == nil {
+		byKey := index.ByKey[d.top.key]
+		if byKey == nil {
 			continue
 		}
-		places = append(places, sign.AnyValue...)
-		if sign.ByValue != nil && d.peek() != '{' && d.peek() != '[' {
+		found = append(found, byKey.AnyValue...)
+		if byKey.ByValue != nil && d.peek() != '{' && d.peek() != '[' {
 			d.compared = d.normalize(d.compared[:0])
-			places = append(places, sign.ByValue[string(d.compared)]...)
+			found = append(found, byKey.ByValue[string(d.compared)]...)
 		}
 	}
-	d.resume(&b, true) // what is not JSON fits no branch anyway
-	slices.Sort(places)
-	possible := make([]*schema.Rule, len(places))
-	for i, place := range places {
-		possible[i] = branches[place]
+	d.endPass(&b, true) // what is not JSON fits no branch anyway
+	slices.Sort(found)
+	possible := make([]*schema.Rule, len(found))
+	for i, position := range found {
+		possible[i] = branches[position]
 	}
 	return possible
 }
 
-// mostReasons is how many branches a message speaks of.
-const mostReasons = 6
+// maxReasons is how many branches a message names.
+const maxReasons = 6
 
 // fitsNone picks the branch that a value was meant for, by which its problems
 // are then found. Where that is not clear, it reports the first one for each.
 func (d *Decoder) fitsNone(branches []*schema.Rule, kind schema.Types) bool {
 	before := len(d.problems)
-	b := d.aside(mode{rereading: true, explaining: d.explaining, quiet: d.quiet}, d.opts.Repair)
+	b := d.beginPass(mode{memoizing: true, firstProblemOnly: d.firstProblemOnly, dropsProblems: d.dropsProblems}, d.opts.Repair)
 	if kind == schema.Object {
-		branches = d.likely(branches)
+		branches = d.closestBranches(branches)
 	} else {
 		d.ignore()
 	}
 	end := d.source
-	if d.resume(&b, false); d.halted || len(d.problems) > before {
-		d.source = end // it is not even JSON that any rule would take
+	d.endPass(&b, false)
+	if d.halted || len(d.problems) > before {
+		d.source = end // it is not valid JSON
 		return false
 	}
-	if len(branches) == 1 || d.explaining {
+	if len(branches) == 1 || d.firstProblemOnly {
 		d.rule = branches[0]
 		return true
 	}
 	var reasons []Problem
-	for _, branch := range branches[:min(len(branches), mostReasons)] {
+	for _, branch := range branches[:min(len(branches), maxReasons)] {
 		if p, found := d.firstProblem(branch); found && !slices.Contains(reasons, p) {
 			reasons = append(reasons, p)
 		}
@@ -135,9 +137,9 @@ func (d *Decoder) fitsNone(branches []*schema.Rule, kind schema.Types) bool {
 	return false
 }
 
-// likely reads an object, and returns the branches that it comes closest to: by
+// closestBranches reads an object, and returns the branches that it comes closest to: by
 // its tags, then by keys that a branch does not know, then by those that it requires.
-func (d *Decoder) likely(branches []*schema.Rule) []*schema.Rule {
+func (d *Decoder) closestBranches(branches []*schema.Rule) []*schema.Rule {
 	type distance struct{ wrongTags, rightTags, unknown, required int }
 	distances := make([]distance, len(branches))
 	d.rule = schema.AnyObject
@@ -174,7 +176,8 @@ func (d *Decoder) likely(branches []*schema.Rule) []*schema.Rule {
 			}
 		}
 		score := []int{distances[i].wrongTags, -distances[i].rightTags, distances[i].unknown, min(missing, 1)}
-		if order := slices.Compare(score, best); best == nil || order < 0 {
+		order := slices.Compare(score, best) // lower is closer
+		if best == nil || order < 0 {
 			best, closest = score, []*schema.Rule{branch}
 		} else if order == 0 {
 			closest = append(closest, branch)

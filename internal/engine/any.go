@@ -66,6 +66,7 @@ func (e *Encoder) dynamic(v reflect.Value, hops int) {
 	e.reflected(v, l, hops)
 }
 
+// reflected writes v, whose type has the layout l.
 func (e *Encoder) reflected(v reflect.Value, l *layout, hops int) {
 	e.rule = schema.Anything
 	switch {
@@ -122,7 +123,8 @@ func (e *Encoder) errorText(v reflect.Value) {
 }
 
 func (e *Encoder) byKind(v reflect.Value, l *layout) {
-	switch kind := v.Kind(); {
+	kind := v.Kind()
+	switch {
 	case v.Type() == reflect.TypeFor[json.Number]():
 		WriteNumber(e, json.Number(v.String()))
 	case kind == reflect.String:
@@ -211,7 +213,7 @@ func (e *Encoder) structFields(v reflect.Value, l *layout) {
 		if err != nil || f.omits(value) {
 			continue // the error is for a nil embedded pointer
 		}
-		e.anyKey(f.key)
+		e.keyGeneral(f.key)
 		if f.mark != "" {
 			e.Mark(f.mark)
 		}

@@ -14,21 +14,25 @@ func (d *Decoder) Array() { d.open(schema.Array, '[') }
 // Element moves to the next element, and reports false once the array is over.
 func (d *Decoder) Element() bool {
 	f := d.top
-	if src, i := d.src, d.pos; f.state == reading && i != f.valueAt && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
-		if i = jsontext.SkipSpace(src, i+1); uint(i) < uint(len(src)) && src[i] != ']' {
-			f.lead, f.inValue, f.count, f.valueAt = ',', true, f.count+1, i
-			d.pos, d.rule = i, f.rule.Items
+	src, i := d.src, d.pos
+	if f.state == reading && i != f.valueAt && jsontext.ByteAt(src, i) == f.lead && f.count < f.rule.ItemCount.Max {
+		i = jsontext.SkipSpace(src, i+1)
+		if uint(i) < uint(len(src)) && src[i] != ']' {
+			f.lead, f.inValue = ',', true
+			d.pos = i
+			d.startEntry(f, f.rule.Items)
 			return true
 		}
 	}
-	return d.element()
+	return d.elementGeneral()
 }
 
-// element is Element for the end of the array, and for all that is unusual.
-func (d *Decoder) element() bool {
+// elementGeneral is Element for every case, the end of the array among them.
+func (d *Decoder) elementGeneral() bool {
 	for d.top.state == reading && !d.halted && d.separator(d.top) {
 		f := d.top
-		f.inValue, f.count, f.valueAt, d.rule = true, f.count+1, d.pos, f.rule.Items
+		f.inValue = true
+		d.startEntry(f, f.rule.Items)
 		// Elements past maxItems are counted and checked, but not stored.
 		if f.count <= f.rule.ItemCount.Max {
 			return true
@@ -40,7 +44,8 @@ func (d *Decoder) element() bool {
 
 // Slice starts an array that is read into v with [Append].
 func Slice[S ~[]E, E any](d *Decoder, v *S) {
-	if d.Array(); d.top.state == reading {
+	d.Array()
+	if d.top.state == reading {
 		*v = S{}
 	}
 }
@@ -60,8 +65,8 @@ func Append[S ~[]E, E any](d *Decoder, v *S) *E {
 	return &s[len(s)-1]
 }
 
-// capacity guesses how many elements the top array has, from the room that the
-// first n took. What follows a nested array is mostly not its own, so that one doubles.
+// capacity guesses how many elements the top array has, from the bytes that the first n took and
+// those that are left. Inside another array or a map, most of what is left is not its own, so it only doubles.
 func (d *Decoder) capacity(n int) int {
 	if n == 0 {
 		return 4
@@ -75,20 +80,20 @@ func (d *Decoder) capacity(n int) int {
 	return min(max(n+2+left+left/16, n+n/2), 16*n)
 }
 
-// EndSlice ends an array that [Slice] started, and gives up the room that a wrong guess left in v.
+// EndSlice ends an array that [Slice] started, and frees the capacity that a wrong guess left in v.
 func EndSlice[S ~[]E, E any](d *Decoder, v *S) {
 	if cap(*v) > 2*len(*v) {
 		shrink(d, v)
 	}
 }
 
-// spareBytes is how much unused room a call's slices may keep, so that small calls copy nothing.
-const spareBytes = 2048
+// maxUnusedBytes is how much unused capacity a call's slices may keep, so that small calls copy nothing.
+const maxUnusedBytes = 2048
 
 func shrink[S ~[]E, E any](d *Decoder, v *S) {
 	s := *v
-	d.spare += (cap(s) - len(s)) * int(unsafe.Sizeof(s[0]))
-	if d.spare > spareBytes {
+	d.unusedBytes += (cap(s) - len(s)) * int(unsafe.Sizeof(s[0]))
+	if d.unusedBytes > maxUnusedBytes {
 		*v = append(make(S, 0, len(s)), s...)
 	}
 }

@@ -64,9 +64,9 @@ func TestWideObjects(t *testing.T) {
 func TestStringsInStringsAreBounded(t *testing.T) {
 	const text = `{"type":"array","items":{"$ref":"#"}}`
 	args := "[]"
-	for depth := 1; depth <= maxUnwraps+1; depth++ {
+	for depth := 1; depth <= maxUnwrapDepth+1; depth++ {
 		args = "[" + jsontree.NewString(args).String() + "]"
-		if got := normal(text, args); strings.Contains(got, "must be an array") != (depth > maxUnwraps) {
+		if got := normal(text, args); strings.Contains(got, "must be an array") != (depth > maxUnwrapDepth) {
 			t.Errorf("at %d levels: %s", depth, got)
 		}
 	}

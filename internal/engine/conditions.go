@@ -9,24 +9,24 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// meetConditions holds the value that was just read, which starts at from, to r's conditions.
-func (d *Decoder) meetConditions(r *schema.Rule, kind schema.Types, from source) {
+// checkConditions holds the value that was just read, which starts at from, to r's conditions.
+func (d *Decoder) checkConditions(r *schema.Rule, kind schema.Types, from source) {
 	text, before := from.src[from.pos:d.pos], len(d.problems)
-	b := d.aside(mode{rereading: true, trying: d.trying, explaining: d.explaining, quiet: d.quiet}, false)
+	b := d.beginPass(mode{memoizing: true, inTrial: d.inTrial, firstProblemOnly: d.firstProblemOnly, dropsProblems: d.dropsProblems}, false)
 	for _, condition := range r.Conditions {
 		if d.halted || len(d.problems) > before {
 			break
 		}
 		if condition.On&kind != 0 {
 			d.source, d.rule = from, schema.Anything
-			d.meet(condition, text)
+			d.checkCondition(condition, text)
 		}
 	}
-	d.resume(&b, false)
+	d.endPass(&b, false)
 }
 
-// meet holds the value at the position, whose text is given, to one condition.
-func (d *Decoder) meet(condition schema.Condition, text string) {
+// checkCondition holds the value at the position, whose text is given, to one condition.
+func (d *Decoder) checkCondition(condition schema.Condition, text string) {
 	switch c := condition.Check.(type) {
 	case schema.Also:
 		d.skipBy(c.Rule)
@@ -41,19 +41,19 @@ func (d *Decoder) meet(condition schema.Condition, text string) {
 			d.skipBy(c.Else)
 		}
 	case schema.Dependents:
-		d.meetDependents(c)
+		d.checkDependents(c)
 	case schema.EachKey:
-		d.meetEachKey(c)
+		d.checkEachKey(c)
 	case schema.Patterns:
-		d.meetPatterns(c)
+		d.checkPatterns(c)
 	case schema.Tuple:
-		d.meetTuple(c)
+		d.checkTuple(c)
 	case schema.Contains:
-		d.meetContains(c)
+		d.checkContains(c)
 	case schema.Unevaluated:
-		d.meetUnevaluated(c)
+		d.checkUnevaluated(c)
 	case *schema.External:
-		d.meetExternal(c, text)
+		d.checkExternal(c, text)
 	}
 }
 
@@ -62,10 +62,11 @@ func (d *Decoder) skipBy(r *schema.Rule) {
 	d.skip()
 }
 
-// meetAlso holds the value at the position to r, and leaves it unread.
-func (d *Decoder) meetAlso(r *schema.Rule) {
+// checkAlso holds the value at the position to r, and leaves it unread.
+func (d *Decoder) checkAlso(r *schema.Rule) {
 	from := d.source
-	if d.skipBy(r); !d.halted {
+	d.skipBy(r)
+	if !d.halted {
 		d.source = from
 	}
 	d.rule = schema.Anything
@@ -86,9 +87,10 @@ func (d *Decoder) keysAmong(wanted func(key string) bool) (keys []string) {
 	return keys
 }
 
-func (d *Decoder) meetDependents(dependents schema.Dependents) {
+func (d *Decoder) checkDependents(dependents schema.Dependents) {
 	keys := d.keysAmong(func(key string) bool {
-		return slices.ContainsFunc(dependents, func(c schema.Dependent) bool { return c.Key == key || slices.Contains(c.Required, key) })
+		mentions := func(c schema.Dependent) bool { return c.Key == key || slices.Contains(c.Required, key) }
+		return slices.ContainsFunc(dependents, mentions)
 	})
 	for _, c := range dependents {
 		if !slices.Contains(keys, c.Key) {
@@ -100,18 +102,18 @@ func (d *Decoder) meetDependents(dependents schema.Dependents) {
 			}
 		}
 		if c.Rule != schema.Anything {
-			d.meetAlso(c.Rule)
+			d.checkAlso(c.Rule)
 		}
 	}
 }
 
-func (d *Decoder) meetEachKey(c schema.EachKey) {
+func (d *Decoder) checkEachKey(c schema.EachKey) {
 	for d.Object(); d.Member(); {
 		value := d.source
 		d.source = source{jsontext.Quote(d.top.key), 0}
 		switch {
 		case d.fits(c.Rule, false):
-		case d.trying:
+		case d.inTrial:
 			d.halt()
 		default:
 			p, _ := d.firstProblem(c.Rule)
@@ -123,24 +125,24 @@ func (d *Decoder) meetEachKey(c schema.EachKey) {
 	}
 }
 
-func (d *Decoder) meetPatterns(c schema.Patterns) {
+func (d *Decoder) checkPatterns(c schema.Patterns) {
 	for d.Object(); d.Member(); {
 		key := d.top.key
 		known := c.Declared[key]
 		for _, p := range c.Patterns {
 			if p.Match(key) {
 				known = true
-				d.meetAlso(p.Rule)
+				d.checkAlso(p.Rule)
 			}
 		}
 		if !known {
-			d.meetRest(c.Rest)
+			d.checkRest(c.Rest)
 		}
 	}
 }
 
-// meetRest holds the current entry, which no other keyword speaks of, to r.
-func (d *Decoder) meetRest(r *schema.Rule) {
+// checkRest holds the current entry, which no other keyword covers, to r.
+func (d *Decoder) checkRest(r *schema.Rule) {
 	switch {
 	case r.Types != 0:
 		d.skipBy(r)
@@ -151,17 +153,17 @@ func (d *Decoder) meetRest(r *schema.Rule) {
 	}
 }
 
-func (d *Decoder) meetTuple(c schema.Tuple) {
+func (d *Decoder) checkTuple(c schema.Tuple) {
 	for d.Array(); d.Element(); {
 		if i := d.top.count - 1; i < len(c.Prefix) {
 			d.skipBy(c.Prefix[i])
 		} else {
-			d.meetRest(c.Rest)
+			d.checkRest(c.Rest)
 		}
 	}
 }
 
-func (d *Decoder) meetContains(c schema.Contains) {
+func (d *Decoder) checkContains(c schema.Contains) {
 	n := 0
 	for d.Array(); d.Element(); {
 		if d.fits(c.Rule, false) {
@@ -178,9 +180,9 @@ func (d *Decoder) meetContains(c schema.Contains) {
 	d.problem(fmt.Sprintf("%s of its items must fit the schema %s, got %d", limit, c.Schema, n))
 }
 
-func (d *Decoder) meetUnevaluated(c schema.Unevaluated) {
-	scopes := d.applying(c.Scope, nil)
-	for i, s := range scopes {
+func (d *Decoder) checkUnevaluated(c schema.Unevaluated) {
+	scopes := d.applicableScopes(c.Scope, nil)
+	for i, s := range scopes { // the first is the schema that has the keyword
 		if s.Covers&c.Of != 0 || i > 0 && s.Closes&c.Of != 0 {
 			return
 		}
@@ -189,7 +191,7 @@ func (d *Decoder) meetUnevaluated(c schema.Unevaluated) {
 	if c.Of == schema.Object {
 		for d.Object(); d.Member(); {
 			if !slices.ContainsFunc(scopes, func(s *schema.Scope) bool { return s.HasKey(d.top.key) }) {
-				d.meetRest(c.Rule)
+				d.checkRest(c.Rule)
 			}
 		}
 		return
@@ -199,13 +201,13 @@ func (d *Decoder) meetUnevaluated(c schema.Unevaluated) {
 	}
 	for d.Array(); d.Element(); {
 		if !slices.ContainsFunc(scopes, hasItem) {
-			d.meetRest(c.Rule)
+			d.checkRest(c.Rule)
 		}
 	}
 }
 
-// applying appends s to scopes, with those inside it that apply to the value at the position.
-func (d *Decoder) applying(s *schema.Scope, scopes []*schema.Scope) []*schema.Scope {
+// applicableScopes appends s to scopes, with those inside it that apply to the value at the position.
+func (d *Decoder) applicableScopes(s *schema.Scope, scopes []*schema.Scope) []*schema.Scope {
 	scopes = append(scopes, s)
 	for _, inner := range s.Inner {
 		switch {
@@ -214,16 +216,16 @@ func (d *Decoder) applying(s *schema.Scope, scopes []*schema.Scope) []*schema.Sc
 		case inner.Unless != nil && d.fits(inner.Unless, false):
 		case inner.Key != nil && (d.peek() != '{' || d.keysAmong(func(key string) bool { return key == *inner.Key }) == nil):
 		default:
-			scopes = d.applying(inner.Scope, scopes)
+			scopes = d.applicableScopes(inner.Scope, scopes)
 		}
 	}
 	return scopes
 }
 
-func (d *Decoder) meetExternal(c *schema.External, text string) {
+func (d *Decoder) checkExternal(c *schema.External, text string) {
 	problems, err := c.Check(d.ctx, text, max(d.opts.MaxProblems-len(d.problems), 1))
 	if err != nil {
-		d.stop(err)
+		d.abort(err)
 	}
 	for _, p := range problems {
 		d.report(Problem{Path: d.path() + p.Path, Message: p.Message})

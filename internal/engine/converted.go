@@ -17,7 +17,8 @@ func JSONWith[T any](d *Decoder, v T, unmarshal func([]byte, T) error) {
 		return
 	}
 	raw, ok := d.appendRaw(d.out[:0])
-	if d.out = raw; !ok {
+	d.out = raw
+	if !ok {
 		return
 	}
 	if err := unmarshal(raw, v); err != nil {

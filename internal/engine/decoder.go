@@ -19,35 +19,40 @@ type Decoder struct {
 	opts Options
 	mode
 
-	frames      []frame
-	depth       int  // how many of frames are open
-	soiled      int  // how many may refer to the input
-	unwraps     int  // how many JSON strings the position is inside
-	forCacheKey bool // they are being normalized for a generated tool's cache key
-	halted      bool // the input cannot or need not be read on
-	haltedAt    int
-	problems    []Problem
-	quotedFrom  source // where to go on after a value of the ",string" option
+	frames          []frame
+	depth           int  // how many of frames are open
+	framesWithInput int  // how many of frames may refer to the input, and so must be cleared after the call
+	unwrapDepth     int  // how many strings that hold JSON the position is inside
+	forCacheKey     bool // the arguments are being normalized for a generated tool's cache key
+	problems        []Problem
+	quotedFrom      source // where to go on after a value of the ",string" option
 
-	seeking string           // the key of the tag that is being looked ahead for
-	tags    map[tagPlace]int // how far into their objects the tags passed meanwhile lie
+	// halted is set once the input cannot or need not be read further. The end of a trial clears it.
+	halted   bool
+	haltedAt int
+	// aborted is set once the value cannot be judged, as when ctx has ended. Nothing clears it.
+	aborted bool
+	ctx     context.Context
 
-	ctx      context.Context
-	stopped  bool // the reading was given up, with no verdict
-	steps    int  // how many values were read while verdicts were kept
-	verdicts verdicts
-	digests  map[visit]digest
-	spelt    int // how many digits the exponents so far stand for, beyond their share
+	tagKey  string           // the key of the union's tag that is being looked ahead for
+	tags    map[tagPlace]int // the offsets, within their objects, of the tags that were passed on the way
+	steps   int              // how many values were read while memoizing
+	memo    memo
+	digests map[visit]digest
 
-	arena      []byte // strings that are handed out
-	arenaUsed  int
-	spare      int // bytes that slices hold and do not use
-	resultRoom int // what the last result took, and the next may
-	prints     printSet
-	items      []uint64 // the fingerprints of the items of the arrays being compared
-	compared   []byte
-	scratch    []byte // the latest unescaped string
-	out        []byte
+	impliedDigits int // how many digits the exponents so far stand for, less digitsPerByte for each byte of their numbers
+	unusedBytes   int // of capacity, in the slices that were decoded
+
+	arena           []byte // the memory of the short strings that were decoded
+	arenaUsed       int
+	lastResultBytes int // the size of the session's previous result, if that was short
+
+	// Buffers that are reused from call to call.
+	hashSet    hashSet
+	itemHashes []uint64 // of the arrays that are being checked for repeats
+	compared   []byte   // a scalar in canonical form
+	scratch    []byte   // the latest unescaped string
+	out        []byte   // normalized text
 	spans      []span
 }
 
@@ -60,18 +65,19 @@ type source struct {
 
 func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
 	d.opts = *o
-	d.src, d.pos, d.rule = data, jsontext.SkipSpace(data, 0), r
-	d.depth, d.unwraps, d.halted, d.mode, d.problems = 0, 0, false, mode{}, nil
-	d.spare, d.spelt, d.stopped = 0, 0, false
+	d.source = source{data, jsontext.SkipSpace(data, 0)}
+	d.rule, d.mode, d.problems = r, mode{}, nil
+	d.halted, d.aborted = false, false
+	d.depth, d.unwrapDepth, d.unusedBytes, d.impliedDigits = 0, 0, 0, 0
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
 		d.source = source{"{}", 0}
 	}
 }
 
-// forget drops what was noted about places in the input.
-func (d *Decoder) forget() {
-	if d.tags != nil || d.verdicts.recent != nil || d.digests != nil {
-		d.tags, d.verdicts, d.digests = nil, verdicts{}, nil
+// clearMemos drops what was remembered about places in the input.
+func (d *Decoder) clearMemos() {
+	if d.tags != nil || d.memo.recent != nil || d.digests != nil {
+		d.tags, d.memo, d.digests = nil, memo{}, nil
 	}
 }
 
@@ -83,25 +89,26 @@ func isBlank(data string) bool {
 
 // release drops all that refers to the call.
 func (d *Decoder) release() {
-	// Only the slower paths leave input in a frame.
-	for i := range d.frames[:d.soiled] {
+	for i := range d.frames[:d.framesWithInput] {
 		f := &d.frames[i]
 		f.key, f.outer.src, f.resume.src, f.extras = "", "", "", nil
 		clear(f.extraKeys)
 	}
-	d.src, d.soiled, d.problems, d.arena, d.arenaUsed = "", 0, nil, nil, 0
-	d.ctx = nil
-	d.forget()
-	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.prints.slots)+cap(d.compared)+cap(d.items) > maxIdleBytes/32 {
+	d.framesWithInput = 0
+	d.src, d.problems, d.ctx = "", nil, nil
+	d.arena, d.arenaUsed = nil, 0
+	d.clearMemos()
+	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.hashSet.slots)+cap(d.compared)+cap(d.itemHashes) > maxIdleBytes/32 {
 		d.scratch, d.out, d.compared = reusable(d.scratch), reusable(d.out), reusable(d.compared)
-		d.spans, d.items, d.prints.slots = reusable(d.spans), reusable(d.items), reusable(d.prints.slots)
+		d.spans, d.itemHashes, d.hashSet.slots = reusable(d.spans), reusable(d.itemHashes), reusable(d.hashSet.slots)
 	}
 }
 
 // end checks that nothing follows the value that was read.
 func (d *Decoder) end() {
 	if d.pos < len(d.src) {
-		if d.pos = jsontext.SkipSpace(d.src, d.pos); d.pos < len(d.src) {
+		d.pos = jsontext.SkipSpace(d.src, d.pos)
+		if d.pos < len(d.src) {
 			d.problem("text follows the end of the JSON value: " + schema.ShowText(d.src[d.pos:]))
 		}
 	}
@@ -126,13 +133,16 @@ func (d *Decoder) at(literal string) bool { return strings.HasPrefix(d.src[d.pos
 // arenaBytes bounds what one short string can keep alive.
 const arenaBytes = 2048
 
-// keep copies s out of the caller's buffer. Short strings share allocations.
-func (d *Decoder) keep(s string) string {
+// copyString copies s out of the caller's buffer. Short strings share an allocation, the
+// arena. Using strings.Clone for each instead costs 17% on the workload "large".
+func (d *Decoder) copyString(s string) string {
 	if len(s) > len(d.arena)-d.arenaUsed {
 		if len(s) > arenaBytes/8 {
 			return strings.Clone(s)
 		}
-		d.arena, d.arenaUsed = make([]byte, min(len(s)+(len(d.src)-d.pos)/2+d.resultRoom, arenaBytes)), 0
+		// About half of the remaining input is likely to be strings, and the result may go here too.
+		size := len(s) + (len(d.src)-d.pos)/2 + d.lastResultBytes
+		d.arena, d.arenaUsed = make([]byte, min(size, arenaBytes)), 0
 	}
 	return d.take(copy(d.arena[d.arenaUsed:], s))
 }
@@ -141,15 +151,16 @@ func (d *Decoder) keep(s string) string {
 // is left of the arena, which saves a small call one of its two allocations.
 func (d *Decoder) keepResult(result []byte) []byte {
 	const short = 128
-	n, room := len(result), d.arena[d.arenaUsed:]
-	if d.resultRoom = 0; n <= short {
-		d.resultRoom = n
+	n, free := len(result), d.arena[d.arenaUsed:]
+	d.lastResultBytes = 0
+	if n <= short {
+		d.lastResultBytes = n
 	}
-	if n > min(len(room), short) {
+	if n > min(len(free), short) {
 		return bytes.Clone(result)
 	}
-	copy(room, result)
-	return room[:n:n]
+	copy(free, result)
+	return free[:n:n]
 }
 
 // take hands out the next n bytes of the arena.

@@ -4,9 +4,9 @@ import "github.com/toolgen/toolgen/internal/schema"
 
 // A DefaultsMark is where reading goes on after [Decoder.Defaults].
 type DefaultsMark struct {
-	source source
-	rule   *schema.Rule
-	quiet  bool
+	source        source
+	rule          *schema.Rule
+	dropsProblems bool
 }
 
 // Defaults starts on the defaults inside the optional object at key, a property
@@ -19,18 +19,18 @@ func (d *Decoder) Defaults(key string) (mark DefaultsMark, ok bool) {
 	}
 	p := &d.rule.Properties[slot]
 	// A required object is never left out, unless the one around it is.
-	if p.Required && !d.quiet || p.Default != "" || p.Rule.Types&schema.Object == 0 {
+	if p.Required && !d.dropsProblems || p.Default != "" || p.Rule.Types&schema.Object == 0 {
 		return mark, false
 	}
-	mark = DefaultsMark{d.source, d.rule, d.quiet}
-	d.source, d.rule, d.quiet = source{"{}", 0}, p.Rule, true
+	mark = DefaultsMark{d.source, d.rule, d.dropsProblems}
+	d.source, d.rule, d.dropsProblems = source{"{}", 0}, p.Rule, true
 	return mark, true
 }
 
 // EndDefaults ends what [Decoder.Defaults] started.
 func (d *Decoder) EndDefaults(mark DefaultsMark) {
 	// Only a depth past the limit halts here, and then the rest of the defaults are left out.
-	d.source, d.rule, d.quiet, d.halted = mark.source, mark.rule, mark.quiet, d.stopped
+	d.source, d.rule, d.dropsProblems, d.halted = mark.source, mark.rule, mark.dropsProblems, d.aborted
 }
 
 // Reset sets *v to its zero value.

@@ -33,14 +33,14 @@ func Describe(problems []Problem, separator string) string {
 	return strings.Join(lines, separator)
 }
 
-// An Encoder writes one result and checks it as it goes. Where a check fails or
-// needs a whole value, it leaves the verdict and its wording to a Decoder.
+// An Encoder writes one result and checks it as it goes. Where a check fails or needs a whole
+// value, it sets needsRecheck. A Decoder then validates the finished text, and words any problems.
 type Encoder struct {
-	buf     []byte
-	rule    *schema.Rule // of the value to be written next
-	levels  []level
-	marks   []Mark
-	doubted bool
+	buf          []byte
+	rule         *schema.Rule // of the value to be written next
+	levels       []level
+	marks        []Mark
+	needsRecheck bool
 	// inMethod is set while a value's own method runs, and stays set if that panics.
 	inMethod bool
 	err      *ResultError
@@ -57,7 +57,7 @@ type level struct {
 }
 
 func (e *Encoder) start(r *schema.Rule) {
-	e.buf, e.rule, e.levels, e.doubted, e.err = e.buf[:0], r, e.levels[:0], false, nil
+	e.buf, e.rule, e.levels, e.needsRecheck, e.err = e.buf[:0], r, e.levels[:0], false, nil
 	e.marks, e.inMethod = nil, false
 }
 
@@ -68,7 +68,7 @@ func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {
 	if len(e.buf) == 0 {
 		e.Null()
 	}
-	if e.doubted {
+	if e.needsRecheck {
 		if problems := Check(jsontext.View(e.buf), r, ResultOptions); problems != nil {
 			return nil, &ResultError{problems}
 		}
@@ -81,7 +81,7 @@ func (e *Encoder) Fail(reason string) {
 	if e.err != nil {
 		return
 	}
-	// The text so far is cut off at just that value.
+	// The text so far ends right at that value, so the problem that a Decoder finds with it has the value's path.
 	var path string
 	if problems := Check(jsontext.View(e.buf), schema.Anything, ResultOptions); problems != nil {
 		path = jsontext.Shorten(problems[len(problems)-1].Path, maxKeyBytes)
@@ -91,7 +91,7 @@ func (e *Encoder) Fail(reason string) {
 
 // Null writes null.
 func (e *Encoder) Null() {
-	e.doubted = e.doubted || e.rule.Types&schema.Null == 0
+	e.needsRecheck = e.needsRecheck || e.rule.Types&schema.Null == 0
 	e.buf = append(e.buf, "null"...)
 }
 
@@ -100,7 +100,7 @@ func (e *Encoder) open(opener byte) bool {
 		e.overflow()
 		return false
 	}
-	e.doubted = e.doubted || e.rule.Whole
+	e.needsRecheck = e.needsRecheck || e.rule.NeedsWholeValue
 	e.buf = append(e.buf, opener)
 	e.levels = append(e.levels, level{rule: e.rule})
 	return true
@@ -119,7 +119,8 @@ func (e *Encoder) overflow() {
 // entry starts the next entry of the innermost level.
 func (e *Encoder) entry() *level {
 	l := &e.levels[len(e.levels)-1]
-	if l.count++; l.count > 1 {
+	l.count++
+	if l.count > 1 {
 		e.buf = append(e.buf, ',')
 	}
 	return l
@@ -142,7 +143,7 @@ func (e *Encoder) Item() { e.rule = e.entry().rule.Items }
 // EndArray ends an array.
 func (e *Encoder) EndArray() {
 	if l := e.close(']'); !l.rule.ItemCount.Has(l.count) {
-		e.doubted = true
+		e.needsRecheck = true
 	}
 }
 
@@ -167,31 +168,31 @@ func (e *Encoder) Variant(quotedKey, tag string) bool {
 func (e *Encoder) Key(quoted string) {
 	l, n := &e.levels[len(e.levels)-1], len(e.buf)
 	if !jsontext.IsBrief(quoted) || cap(e.buf)-n <= len(quoted) {
-		e.anyKey(quoted)
+		e.keyGeneral(quoted)
 		return
 	}
 	brief := jsontext.BriefOf(quoted)
-	if l.rule == schema.Anything {
+	if l.rule == schema.Anything { // as it is for most results, whose Go types make sure of them
 		e.rule = l.rule
 	} else {
 		properties, next := l.rule.Properties, uint(l.next)
 		if next >= uint(len(properties)) || properties[next].Brief != brief || len(properties[next].Quoted) != len(quoted) {
-			e.anyKey(quoted)
+			e.keyGeneral(quoted)
 			return
 		}
 		e.rule = properties[next].Rule
 		l.next++
 	}
-	room := e.buf[n : n+1+len(quoted)]
-	room[0] = ','
-	comma := min(l.count, 1)
-	brief.Put(room[comma : comma+len(quoted)])
+	dst := e.buf[n : n+1+len(quoted)]
+	dst[0] = ','
+	comma := min(l.count, 1) // its length: the first key overwrites it
+	brief.Put(dst[comma : comma+len(quoted)])
 	e.buf = e.buf[:n+comma+len(quoted)]
 	l.count++
 }
 
-// anyKey is Key for a long key, or one that is not the schema's next.
-func (e *Encoder) anyKey(quoted string) {
+// keyGeneral is Key for a long key, or one that is not the schema's next.
+func (e *Encoder) keyGeneral(quoted string) {
 	l := e.entry()
 	e.buf = append(e.buf, quoted...)
 	e.rule = schema.Anything
@@ -201,12 +202,12 @@ func (e *Encoder) anyKey(quoted string) {
 			return
 		}
 	}
-	e.doubted = e.doubted || !l.rule.Unconstrained
+	e.needsRecheck = e.needsRecheck || !l.rule.Unconstrained
 }
 
 // EndObject ends an object.
 func (e *Encoder) EndObject() {
 	if l := e.close('}'); !l.rule.KeyCount.Has(l.count) {
-		e.doubted = true
+		e.needsRecheck = true
 	}
 }

@@ -30,11 +30,11 @@ func TextEntries[M ~map[K]V, V any, K interface {
 	return entries(e, m, nil, func(key K) string { return e.textKey(key) })
 }
 
-func entries[M ~map[K]V, K comparable, V any](e *Encoder, m M, taken []string, spell func(K) string) iter.Seq[V] {
+func entries[M ~map[K]V, K comparable, V any](e *Encoder, m M, taken []string, keyText func(K) string) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		members := make([]mapMember[V], 0, len(m))
 		for key, value := range m {
-			members = append(members, mapMember[V]{spell(key), value})
+			members = append(members, mapMember[V]{keyText(key), value})
 		}
 		writeSorted(e, members, taken, yield)
 	}
@@ -70,9 +70,9 @@ func (e *Encoder) textKey(key encoding.TextMarshaler) string {
 func (e *Encoder) extraKey(key string) {
 	r := e.entry().rule
 	e.buf = append(jsontext.AppendString(e.buf, key), ':')
-	// Keys that are not valid UTF-8 can become equal once they are.
+	// Two keys with invalid UTF-8 can become equal when it is replaced.
 	if r.Extra == nil || r.Names != nil && r.Names.CheckText(key) != "" || !utf8.ValidString(key) {
-		e.rule, e.doubted = schema.Anything, true
+		e.rule, e.needsRecheck = schema.Anything, true
 		return
 	}
 	e.rule = r.Extra

@@ -5,17 +5,17 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// claim gives the current property the one place in each of its groups. If
-// another key has one already, it returns what is wrong.
+// claim records p as the one key that was sent of each of its exclusive groups.
+// If another key was, it returns the problem.
 func (f *frame) claim(p *schema.Property) (problem string) {
 	if !f.hasClaims {
 		f.hasClaims = true
 		f.claims = append(f.claims[:0], make([]*schema.Property, len(f.rule.Exclusive))...)
 	}
 	for _, group := range p.Groups {
-		if rival := f.claims[group]; rival != nil {
+		if other := f.claims[group]; other != nil {
 			keys := schema.List(jsontree.NewStrings(f.rule.Exclusive[group]...).Items)
-			return "cannot be sent with " + schema.ShowText(rival.Name) + "; send at most one of " + keys
+			return "cannot be sent with " + schema.ShowText(other.Name) + "; send at most one of " + keys
 		}
 	}
 	for _, group := range p.Groups {
@@ -24,8 +24,8 @@ func (f *frame) claim(p *schema.Property) (problem string) {
 	return ""
 }
 
-// admitExclusive is admit for a property that rules out others.
-func (d *Decoder) admitExclusive(f *frame, p *schema.Property) bool {
+// acceptExclusive is acceptKey for a property that rules out others.
+func (d *Decoder) acceptExclusive(f *frame, p *schema.Property) bool {
 	f.key = p.Name
 	if f.repeats() {
 		d.problem(repeatedKey)
@@ -33,13 +33,15 @@ func (d *Decoder) admitExclusive(f *frame, p *schema.Property) bool {
 		return false
 	}
 	if d.nullForAbsent(p) {
-		return false // it stays unseen, so its default is weighed with the others' at the end
+		return false // it stays unseen, so its default is filled in at the end, unless another key of its group was sent
 	}
-	*f.seenWord(f.slot / 64) |= 1 << (f.slot % 64)
+	seen, bit := f.seenBit(f.slot)
+	*seen |= bit
 	if d.problem(f.claim(p)) {
 		d.ignore()
 		return false
 	}
-	f.count, f.valueAt, f.guess, d.rule = f.count+1, d.pos, f.slot+1, p.Rule
+	f.nextSlot = f.slot + 1
+	d.startEntry(f, p.Rule)
 	return true
 }

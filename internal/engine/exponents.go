@@ -10,8 +10,8 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// An exponent stands for digits that a big number spells out, now or when it is
-// used. One call's may add up to this many, and more for each byte that it sends.
+// An exponent is a short way to ask for many digits, which a big number must store. Those that
+// one call's exponents stand for may add up to freeDigits, and digitsPerByte more for each byte of the numbers.
 const (
 	freeDigits    = 1 << 20
 	digitsPerByte = 8
@@ -23,19 +23,20 @@ type (
 	bigRat   interface{ Denom() *big.Int }
 )
 
-// affordable reports whether the text of a number is within the limits, and says so if it is not.
-func (d *Decoder) affordable(text string) bool {
+// withinDigitLimits reports whether the text of a number is within the limits, and records a problem if it is not.
+func (d *Decoder) withinDigitLimits(text string) bool {
 	digits := exponentDigits(text)
 	if len(text) > jsontext.MaxDigits || digits > jsontext.MaxDigits {
 		d.outOfRange(schema.ShowText(text))
 		return false
 	}
-	return d.spell(digits, len(text))
+	return d.countDigits(digits, len(text))
 }
 
-// spell counts the digits that a number of some length stands for, and reports whether the call may have them.
-func (d *Decoder) spell(digits, length int) bool {
-	if d.spelt += digits - digitsPerByte*length; d.spelt > freeDigits {
+// countDigits counts the digits that a number of some length stands for, and reports whether the call is still within its limit.
+func (d *Decoder) countDigits(digits, length int) bool {
+	d.impliedDigits += digits - digitsPerByte*length
+	if d.impliedDigits > freeDigits {
 		d.fatal(fmt.Sprintf("the exponents of the numbers up to here stand for more than %d digits", freeDigits))
 		return false
 	}
@@ -52,10 +53,10 @@ func exponentDigits(text string) int {
 	if at < 0 {
 		return 0
 	}
-	// Out of range, ParseInt gives the nearest value, and for what is no number 0, which its reader then refuses.
+	// Out of range, ParseInt gives the nearest value. For no number it gives 0, and math/big then refuses the text.
 	exponent, _ := strconv.ParseInt(strings.ReplaceAll(text[at+1:], "_", ""), 10, 30)
 	digits := int(max(exponent, -exponent))
-	if text[at]|0x20 == 'p' {
+	if jsontext.Lower(text[at]) == 'p' { // a power of two
 		digits = digits * 3 / 10
 	}
 	return digits

@@ -20,7 +20,8 @@ type frame struct {
 
 	claims []*schema.Property // the key that was sent of each exclusive group
 
-	outer, resume source
+	outer  source // where the string that it came inside ends, if it is wrapped
+	resume source // where to go on after a default
 }
 
 // progress is the part of a frame that each array or object starts afresh.
@@ -30,50 +31,54 @@ type progress struct {
 	lead      byte // what comes before the next entry: the opener, then a comma
 	closer    byte
 	inValue   bool // an entry is being read, and so is part of the path
-	wrapped   bool // it came inside a string; outer is where that ended
+	wrapped   bool // it came inside a string
 	goMap     bool // its keys go into a Go map, which finds repeats by itself
 	hasKeys   bool // extraKeys and extras are this object's
-	hasClaims bool // so is claims
-	count     int
-	start     int // the position of the opener
-	valueAt   int // the position of the current entry's value
-	before    int // how many problems there were at the opener
+	hasClaims bool // claims is this object's
+	count     int  // of its entries so far
+	start     int  // the position of the opener
+	valueAt   int  // the position of the current entry's value
+	before    int  // how many problems there were at the opener
 
-	slot  int    // the current property's index, or -1 for an extra key
-	guess int    // the property that most likely comes next
-	seen  uint64 // a bit for each of the first 64 properties
+	slot     int    // the current property's index, or -1 for an extra key
+	nextSlot int    // the property that most likely comes next
+	seen     uint64 // a bit for each of the first 64 properties
 }
 
 type state uint8
 
 const (
-	reading    state = iota
-	standingIn       // the current value is a default in place of a null; resume is after it
-	completing       // the closer is read; what is absent is being reported or filled in
-	refused          // the value was not an array or object after all
+	reading       state = iota
+	replacingNull       // the current value is a default, in place of a null
+	fillingIn           // the closer has been read, and absent properties are being reported or given their defaults
+	refused             // the value was not an array or object after all
 )
 
-// maxUnwraps bounds JSON in a string in a string, which is read once per level.
-const maxUnwraps = 4
+// maxUnwrapDepth bounds JSON in a string in a string, which is read once per level.
+const maxUnwrapDepth = 4
 
 // open starts an array or object, leaving the position on its opener.
 func (d *Decoder) open(kind schema.Types, opener byte) *frame {
 	if d.peek() == opener && d.rule.Types&kind != 0 && d.rule.Alternatives == nil && d.depth < min(d.opts.MaxDepth, len(d.frames)) {
 		return d.push(d.rule, opener)
 	}
-	return d.openSlowly(kind, opener)
+	return d.openGeneral(kind, opener)
 }
 
 func (d *Decoder) push(r *schema.Rule, opener byte) *frame {
 	f := &d.frames[d.depth]
-	d.top, d.depth = f, d.depth+1
-	f.progress = progress{rule: r, lead: opener, closer: opener + 2, start: d.pos, valueAt: -1, before: len(d.problems)}
+	d.top = f
+	d.depth++
+	f.progress = progress{rule: r, lead: opener, closer: jsontext.CloserOf(opener), start: d.pos, valueAt: -1, before: len(d.problems)}
 	return f
 }
 
-func (d *Decoder) openSlowly(kind schema.Types, opener byte) *frame {
+// openGeneral is open for every case: alternatives, repairs, wrong types and a new depth.
+func (d *Decoder) openGeneral(kind schema.Types, opener byte) *frame {
 	chosen := d.choose()
-	r, wrapped, outer := d.rule, false, source{}
+	r := d.rule
+	var wrapped bool
+	var outer source
 	ok := chosen && d.peek() == opener && r.Types&kind != 0
 	if chosen && !ok {
 		outer, wrapped = d.unwrap(kind, opener)
@@ -88,7 +93,8 @@ func (d *Decoder) openSlowly(kind schema.Types, opener byte) *frame {
 	}
 	f := d.push(r, opener)
 	if wrapped {
-		f.wrapped, f.outer, d.soiled = true, outer, max(d.soiled, d.depth)
+		f.wrapped, f.outer = true, outer
+		d.framesWithInput = max(d.framesWithInput, d.depth)
 	} else if !ok {
 		f.state = refused
 	}
@@ -102,26 +108,27 @@ func (d *Decoder) unwrap(kind schema.Types, opener byte) (outer source, ok bool)
 	if d.null() {
 		return outer, false
 	}
-	if d.peek() != '"' || !d.opts.Repair || r.Types&kind == 0 || r.Types&schema.String != 0 || d.unwraps == maxUnwraps {
-		d.mismatch(narrowest(r, kind))
+	if d.peek() != '"' || !d.opts.Repair || r.Types&kind == 0 || r.Types&schema.String != 0 || d.unwrapDepth == maxUnwrapDepth {
+		d.mismatch(typesToName(r, kind))
 		return outer, false
 	}
 	text, ok := d.rawString()
 	if !ok {
 		return outer, false
 	}
-	if at := jsontext.SkipSpace(text, 0); at < len(text) && text[at] == opener && json.Valid(jsontext.ReadOnly(text)) {
+	at := jsontext.SkipSpace(text, 0)
+	if jsontext.ByteAt(text, at) == opener && json.Valid(jsontext.ReadOnly(text)) {
 		outer, d.source = d.source, source{strings.Clone(text), at}
-		d.unwraps++
+		d.unwrapDepth++
 		return outer, true
 	}
-	d.wrongType(r, narrowest(r, kind), d.src[start:d.pos])
+	d.wrongType(r, typesToName(r, kind), d.src[start:d.pos])
 	return outer, false
 }
 
-// narrowest returns the types to name in a message: the rule's, unless it
+// typesToName returns the types to name in a message: the rule's, unless it
 // leaves the choice to the Go type.
-func narrowest(r *schema.Rule, kind schema.Types) schema.Types {
+func typesToName(r *schema.Rule, kind schema.Types) schema.Types {
 	if r.Types.Untyped() {
 		return kind
 	}
@@ -151,7 +158,7 @@ func (d *Decoder) separator(f *frame) bool {
 	switch c := d.next(); c {
 	case f.lead:
 		d.pos++
-		if first := c != ','; d.next() == f.closer && first {
+		if d.next() == f.closer && c != ',' { // it is empty
 			d.pos++
 			return false
 		}
@@ -165,34 +172,41 @@ func (d *Decoder) separator(f *frame) bool {
 	return false
 }
 
+// startEntry makes the value at the position f's next entry, to be read by r.
+func (d *Decoder) startEntry(f *frame, r *schema.Rule) {
+	f.count++
+	f.valueAt, d.rule = d.pos, r
+}
+
 // close ends the innermost frame and checks the value as a whole.
 func (d *Decoder) close() {
 	f := d.top
-	if d.depth--; d.depth > 0 {
+	d.depth--
+	if d.depth > 0 {
 		d.top = &d.frames[d.depth-1]
 	}
 	if f.state == refused || d.halted {
 		return
 	}
-	kind, sure := schema.Object, f.rule.KeyCount
+	kind, shortcut := schema.Object, f.rule.KeyCount
 	if f.closer == ']' {
-		kind, sure = schema.Array, f.rule.ItemCount
+		kind, shortcut = schema.Array, f.rule.ItemCount
 	}
-	if !sure.Has(f.count) {
+	if !shortcut.Has(f.count) {
 		d.problem(f.rule.CheckSize(kind, f.count))
 	}
-	if f.rule.Whole || f.wrapped {
-		d.closeSlowly(f)
+	if f.rule.NeedsWholeValue || f.wrapped {
+		d.closeGeneral(f)
 	}
 }
 
-func (d *Decoder) closeSlowly(f *frame) {
+func (d *Decoder) closeGeneral(f *frame) {
 	wrapped, outer := f.wrapped, f.outer // reading the value again reuses f
-	if f.rule.Whole && !d.equating && !d.halted && len(d.problems) == f.before {
+	if f.rule.NeedsWholeValue && !d.comparing && !d.halted && len(d.problems) == f.before {
 		d.checkWhole(f.rule, f.start, f.count)
 	}
 	if wrapped && !d.halted {
 		d.source = outer
-		d.unwraps--
+		d.unwrapDepth--
 	}
 }

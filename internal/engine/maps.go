@@ -11,7 +11,8 @@ import (
 // Map starts an object that is read into v, member by member, with [Zero] and
 // one of the Put functions.
 func Map[M ~map[K]V, K comparable, V any](d *Decoder, v *M) {
-	if d.Object(); d.top.state == reading {
+	d.Object()
+	if d.top.state == reading {
 		*v, d.top.goMap = M{}, true
 	}
 }
@@ -21,10 +22,10 @@ func Zero[M ~map[K]V, K comparable, V any](M) (zero V) { return zero }
 
 // Put stores value under the current key.
 func Put[M ~map[K]V, K ~string, V any](d *Decoder, m *M, value V) {
-	put(d, m, K(d.keep(d.Key())), value)
+	put(d, m, K(d.copyString(d.Key())), value)
 }
 
-// PutInt stores value under the integer that the current key spells.
+// PutInt stores value under the integer that the current key stands for.
 func PutInt[M ~map[K]V, K Integer, V any](d *Decoder, m *M, value V) {
 	text := d.Key()
 	if !jsontext.IsNumber(text) {
@@ -52,7 +53,8 @@ func put[M ~map[K]V, K comparable, V any](d *Decoder, m *M, key K, value V) {
 		*m = M{}
 	}
 	before := len(*m)
-	if (*m)[key] = value; len(*m) == before {
+	(*m)[key] = value
+	if len(*m) == before {
 		d.problem(repeatedKey)
 	}
 }

@@ -43,7 +43,7 @@ func (d *Decoder) normalize(out []byte) []byte {
 	case schema.Number:
 		from := len(out)
 		wasString := d.forCacheKey && d.quoted() && d.rule.Types&schema.Fraction != 0
-		keepDigits := !d.equating && (d.opts.KeepDigits || d.rule.Types.Untyped())
+		keepDigits := !d.comparing && (d.opts.KeepDigits || d.rule.Types.Untyped())
 		out = d.appendNumber(out, keepDigits)
 		if wasString && losesDigits(jsontext.View(out[from:]), 32) {
 			// A float parameter refuses a string whose digits it would lose, but takes the same number
@@ -71,7 +71,7 @@ func (d *Decoder) canonicalEnd() int {
 			return end + 1
 		}
 	case c == 't' || c == 'f':
-		if r.Types&schema.Boolean == 0 || r.Whole || r.Alternatives != nil {
+		if r.Types&schema.Boolean == 0 || r.NeedsWholeValue || r.Alternatives != nil {
 			return 0
 		}
 		rest := d.src[start:]
@@ -113,7 +113,7 @@ func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
 	switch {
 	case !ok:
 		return append(out, '0')
-	case r.Types&schema.Fraction == 0 || d.equating:
+	case r.Types&schema.Fraction == 0 || d.comparing:
 		return n.Append(out)
 	case keepDigits:
 		return append(out, literal...)
@@ -150,7 +150,7 @@ func (d *Decoder) normalizeObject(out []byte) []byte {
 
 // sortsKeys reports whether the object that was just read is written with its keys sorted.
 func (d *Decoder) sortsKeys() bool {
-	return d.equating || d.opts.KeyOrder == Sorted || d.opts.KeyOrder == SortedAtRoot && d.depth == 0
+	return d.comparing || d.opts.KeyOrder == Sorted || d.opts.KeyOrder == SortedAtRoot && d.depth == 0
 }
 
 // reorder sorts the members that out has from first on: properties as the

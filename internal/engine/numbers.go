@@ -23,7 +23,9 @@ type Floating interface{ ~float32 | ~float64 }
 // Int reads an integer of any size.
 func Int[T Integer](d *Decoder, v *T) {
 	short, end := jsontext.ScanShort(d.src, d.pos)
-	if n, ok := short.Int(); end != 0 && ok && d.rule.Ints.Has(n) && int64(T(n)) == n && (T(n) < 0) == (n < 0) {
+	n, isInt := short.Int()
+	fitsType := int64(T(n)) == n && (T(n) < 0) == (n < 0)
+	if end != 0 && isInt && fitsType && d.rule.Ints.Has(n) {
 		*v, d.pos = T(n), end
 	} else if literal, _, ok := d.number(schema.Integer); ok {
 		*v, _ = toInteger[T](d, literal)
@@ -34,12 +36,13 @@ func Int[T Integer](d *Decoder, v *T) {
 func toInteger[T Integer](d *Decoder, literal string) (T, bool) {
 	var least T
 	greatest := ^least
-	if greatest < 0 {
+	if greatest < 0 { // T is signed
 		least = greatest << (8*unsafe.Sizeof(least) - 1)
 		greatest = ^least
 	}
 	n := jsontext.ParseDecimal(literal)
-	switch size, fits := n.Magnitude(); {
+	size, fits := n.Magnitude()
+	switch {
 	case !fits || !n.IsInteger():
 	case n.Sign() >= 0 && size <= uint64(greatest):
 		return T(size), true
@@ -53,10 +56,11 @@ func toInteger[T Integer](d *Decoder, literal string) (T, bool) {
 // Float reads a floating-point number.
 func Float[T Floating](d *Decoder, v *T) { *v = T(d.float(int(8 * unsafe.Sizeof(*v)))) }
 
-// sureFloat looks at a number that is sure to pass the rule. end is 0 for anything else.
-func (d *Decoder) sureFloat() (f float64, end int) {
+// validFloat returns the number at the position if it is sure to pass the rule, and leaves it unread. Otherwise end is 0.
+func (d *Decoder) validFloat() (f float64, end int) {
 	if short, end := jsontext.ScanShort(d.src, d.pos); end != 0 {
-		if f = short.Float(); d.rule.Floats.Has(f) {
+		f = short.Float()
+		if d.rule.Floats.Has(f) {
 			return f, end
 		}
 		if n, ok := short.Int(); ok && n < 1<<53 && n > -1<<53 && d.rule.Ints.Has(n) {
@@ -65,7 +69,8 @@ func (d *Decoder) sureFloat() (f float64, end int) {
 		return 0, 0
 	}
 	if end, ok := jsontext.NumberEnd(d.src, d.pos); ok && end-d.pos < 64 {
-		if f, err := strconv.ParseFloat(d.src[d.pos:end], 64); err == nil && f != 0 && d.rule.Floats.Has(f) {
+		f, err := strconv.ParseFloat(d.src[d.pos:end], 64)
+		if err == nil && f != 0 && d.rule.Floats.Has(f) {
 			return f, end
 		}
 	}
@@ -74,7 +79,7 @@ func (d *Decoder) sureFloat() (f float64, end int) {
 
 func (d *Decoder) float(bitSize int) float64 {
 	if bitSize == 64 {
-		if f, end := d.sureFloat(); end != 0 {
+		if f, end := d.validFloat(); end != 0 {
 			d.pos = end
 			return f
 		}
@@ -112,13 +117,14 @@ func losesDigits(literal string, bitSize int) bool {
 // Number reads a number with all its digits.
 func Number(d *Decoder, v *json.Number) {
 	if literal, _, ok := d.number(schema.Number); ok {
-		*v = json.Number(d.keep(literal))
+		*v = json.Number(d.copyString(literal))
 	}
 }
 
 // BigInt reads an integer with all its digits.
 func BigInt(d *Decoder, v *big.Int) {
-	if literal, n, ok := d.number(schema.Integer); ok && d.spell(exponentDigits(literal), len(literal)) {
+	literal, n, ok := d.number(schema.Integer)
+	if ok && d.countDigits(exponentDigits(literal), len(literal)) {
 		v.Set(n.Rat().Num())
 	}
 }
@@ -134,8 +140,9 @@ func (d *Decoder) Quoted() bool {
 		d.problem("must be JSON written inside a string, got " + schema.ShowText(text))
 		return false
 	}
-	text = d.keep(text)
-	d.quotedFrom, d.source, d.rule = d.source, source{text, jsontext.SkipSpace(text, 0)}, schema.Anything
+	text = d.copyString(text)
+	d.quotedFrom = d.source
+	d.source, d.rule = source{text, jsontext.SkipSpace(text, 0)}, schema.Anything
 	return true
 }
 

@@ -12,7 +12,7 @@ import (
 // Object starts an object. The caller loops on [Decoder.Member].
 func (d *Decoder) Object() {
 	f := d.open(schema.Object, '{')
-	if more := len(f.rule.Needed) - 1; more > 0 {
+	if more := len(f.rule.RequiredOrDefault) - 1; more > 0 {
 		f.seenMore = append(f.seenMore[:0], make([]uint64, more)...)
 	}
 }
@@ -24,104 +24,122 @@ func (d *Decoder) Key() string { return d.top.key }
 // included, and reports false once the object is over. A value left unread is
 // checked and dropped.
 func (d *Decoder) Member() bool {
-	// Most calls keep the schema's order, on one line. That case calls nothing, and so saves no registers.
-	const lookahead = len(`, `) + 24 + len(` 0`)
+	// Most calls have their keys in the schema's order, on one line. For that case the expected key is compared eight
+	// bytes at a time and no function is called. Going straight to memberByName costs 10% on the workloads "medium" and "deep".
+	const keyBytes = 24
+	const lookahead = len(`, `) + keyBytes + len(` 0`)
 	f, at := d.top, d.pos
-	if slot := uint(f.guess); at >= 0 && at < len(d.src)-lookahead && slot < uint(len(f.rule.Properties)) && slot < 64 && f.state == reading && at != f.valueAt {
-		p, ahead, i := &f.rule.Properties[slot], d.src[at:at+lookahead], 1
-		if ahead[1] == ' ' {
-			i = 2
-		}
-		key := ahead[i : i+24]
-		differs := jsontext.Word(key, 0)&p.Mask[0] ^ p.Words[0] | (jsontext.Word(key, 8)&p.Mask[1] ^ p.Words[1]) | (jsontext.Word(key, 16)&p.Mask[2] ^ p.Words[2])
-		if differs|f.seen>>slot&1 == 0 && ahead[0] == f.lead {
-			if i += len(p.Quoted); ahead[i] == ' ' {
-				i++
-			}
-			if c := ahead[i]; c > ' ' && c != 'n' {
-				f.seen |= 1 << slot
-				d.enter(f, p, int(slot), at+i)
-				return true
-			}
-		}
+	slot := uint(f.nextSlot)
+	if at < 0 || at >= len(d.src)-lookahead || slot >= uint(len(f.rule.Properties)) || slot >= 64 {
+		return d.memberByName()
 	}
-	return d.memberByName()
+	if f.state != reading || at == f.valueAt {
+		return d.memberByName()
+	}
+	p, ahead := &f.rule.Properties[slot], d.src[at:at+lookahead]
+	i := 1 // past the comma or the brace
+	if ahead[1] == ' ' {
+		i = 2
+	}
+	key := ahead[i : i+keyBytes]
+	differences := (jsontext.Word(key, 0) & p.Mask[0]) ^ p.Words[0]
+	differences |= (jsontext.Word(key, 8) & p.Mask[1]) ^ p.Words[1]
+	differences |= (jsontext.Word(key, 16) & p.Mask[2]) ^ p.Words[2]
+	bit := uint64(1) << slot
+	if differences != 0 || f.seen&bit != 0 || ahead[0] != f.lead {
+		return d.memberByName()
+	}
+	i += len(p.Quoted)
+	if ahead[i] == ' ' {
+		i++
+	}
+	if ahead[i] <= ' ' || ahead[i] == 'n' { // a null may mean that the property is left out
+		return d.memberByName()
+	}
+	f.seen |= bit
+	d.enter(f, p, int(slot), at+i)
+	return true
 }
 
 // enter moves to the value, at i, of a property.
 func (d *Decoder) enter(f *frame, p *schema.Property, slot, i int) {
-	f.lead, f.inValue, f.slot, f.guess, f.valueAt, d.pos = ',', true, slot, slot+1, i, i
+	f.lead, f.inValue = ',', true
+	f.key, f.slot, f.nextSlot = p.Name, slot, slot+1
 	f.count++
-	f.key, d.rule = p.Name, p.Rule
+	f.valueAt = i
+	d.pos, d.rule = i, p.Rule
 }
 
-// memberByName is Member for any order and spacing, and for the object's end.
+// memberByName is Member for any order and spacing, and for the end of an object that lacks nothing.
 func (d *Decoder) memberByName() bool {
 	f := d.top
 	src, i := d.src, d.pos
 	if f.state != reading || i == f.valueAt || uint(i) >= uint(len(src)) {
-		return d.member()
+		return d.memberGeneral()
 	}
 	c := src[i]
 	if c <= ' ' {
-		if i = jsontext.SkipSpace(src, i); i == len(src) {
-			return d.member()
-		}
-		c = src[i]
+		i = jsontext.SkipSpace(src, i)
+		c = jsontext.ByteAt(src, i)
 	}
 	if c != f.lead {
-		if c != '}' || len(f.rule.Needed) != 1 || f.rule.Needed[0]&^f.seen != 0 {
-			return d.member()
+		if c != '}' || len(f.rule.RequiredOrDefault) != 1 || f.rule.RequiredOrDefault[0]&^f.seen != 0 {
+			return d.memberGeneral()
 		}
 		d.pos = i + 1
 		d.close()
 		return false
 	}
-	if i++; uint(i) < uint(len(src)) && src[i] <= ' ' {
+	i++
+	if uint(i) < uint(len(src)) && src[i] <= ' ' {
 		i = jsontext.SkipSpace(src, i)
 	}
-	properties, slot := f.rule.Properties, f.guess
+	properties, slot := f.rule.Properties, f.nextSlot
 	if uint(slot) >= uint(len(properties)) || !strings.HasPrefix(src[i:], properties[slot].Quoted) {
 		if uint(i) >= uint(len(src)) || src[i] != '"' {
-			return d.member()
+			return d.memberGeneral()
 		}
 		end := jsontext.PlainEnd(src, i+1)
-		if slot = f.rule.Index(src[i+1 : end]); slot < 0 || !strings.HasPrefix(src[end:], `":`) {
-			return d.member()
+		slot = f.rule.Index(src[i+1 : end])
+		if slot < 0 || !strings.HasPrefix(src[end:], `":`) {
+			return d.memberGeneral()
 		}
 	}
-	p, seen, bit := &properties[slot], f.seenWord(slot>>6), uint64(1)<<(slot&63)
-	if i += len(p.Quoted); uint(i) < uint(len(src)) && src[i] == ' ' {
+	p := &properties[slot]
+	seen, bit := f.seenBit(slot)
+	i += len(p.Quoted)
+	if uint(i) < uint(len(src)) && src[i] == ' ' {
 		i++
 	}
-	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Guarded {
-		return d.member()
+	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Restricted {
+		return d.memberGeneral()
 	}
 	*seen |= bit
 	d.enter(f, p, slot, i)
 	return true
 }
 
-// member is Member for all but a known key's plain first appearance.
-func (d *Decoder) member() bool {
-	d.soiled = max(d.soiled, d.depth)
-	if f := d.top; f.state == standingIn || f.state == completing {
+// memberGeneral is Member for every case: escaped, unknown and repeated keys, nulls, defaults and faults.
+func (d *Decoder) memberGeneral() bool {
+	d.framesWithInput = max(d.framesWithInput, d.depth)
+	if f := d.top; f.state == replacingNull || f.state == fillingIn {
 		if !d.halted {
 			d.source = f.resume
 		}
-		if f.state == standingIn {
+		if f.state == replacingNull {
 			f.state, f.valueAt = reading, -1
 		}
 	}
 	// Skipping a value can move the frames, so the top one is looked up anew each time.
 	for d.top.state == reading && !d.halted {
 		if !d.separator(d.top) {
-			d.top.state, d.top.guess, d.top.resume = completing, 0, d.source
-		} else if d.readKey() && d.admit(d.top) {
+			d.top.state, d.top.resume = fillingIn, d.source
+			d.top.nextSlot = 0
+		} else if d.readKey() && d.acceptKey(d.top) {
 			return true
 		}
 	}
-	if d.top.state == completing && d.complete(d.top) {
+	if d.top.state == fillingIn && d.complete(d.top) {
 		return true
 	}
 	d.close()
@@ -137,8 +155,8 @@ func (d *Decoder) readKey() bool {
 	}
 	start := d.pos
 	key, ok := d.rawString()
-	if len(key) != d.pos-start-2 && ok {
-		key = d.keep(key) // the scratch buffer is about to be reused
+	if ok && len(key) != d.pos-start-len(`""`) {
+		key = d.copyString(key) // it had escapes, and so is in the scratch buffer, which is about to be reused
 	} else if ok {
 		key = d.src[start+1 : d.pos-1]
 	}
@@ -149,40 +167,42 @@ func (d *Decoder) readKey() bool {
 	}
 	d.pos++
 	d.next()
-	if f.valueAt = -1; !ok {
+	f.valueAt = -1
+	if !ok {
 		d.ignore()
 	}
 	return ok
 }
 
-// admit decides on the key just read. It reports true if the caller should
+// acceptKey decides on the key just read. It reports true if the caller should
 // read the value, and otherwise consumes it.
-func (d *Decoder) admit(f *frame) bool {
+func (d *Decoder) acceptKey(f *frame) bool {
 	r := f.rule
-	if f.slot = r.Index(f.key); f.slot < 0 || r.Properties[f.slot].Removed {
-		return d.admitExtra(f)
+	f.slot = r.Index(f.key)
+	if f.slot < 0 || r.Properties[f.slot].Removed {
+		return d.acceptExtra(f)
 	}
 	p := &r.Properties[f.slot]
 	if p.Groups != nil {
-		return d.admitExclusive(f, p)
+		return d.acceptExclusive(f, p)
 	}
-	word, bit := f.seenWord(f.slot/64), uint64(1)<<(f.slot%64)
+	word, bit := f.seenBit(f.slot)
 	if *word&bit != 0 {
 		d.problem(repeatedKey)
 		d.ignore()
 		return false
 	}
 	*word |= bit
-	f.key, f.guess = p.Name, f.slot+1
+	f.key, f.nextSlot = p.Name, f.slot+1
 	if d.nullForAbsent(p) {
 		if p.Default == "" || !d.opts.Defaults {
 			return false
 		}
-		f.state, f.resume = standingIn, d.source
+		f.state, f.resume = replacingNull, d.source
 		d.source, d.rule = source{p.Default, 0}, p.Rule
 		return true
 	}
-	f.count, f.valueAt, d.rule = f.count+1, d.pos, p.Rule
+	d.startEntry(f, p.Rule)
 	return true
 }
 
@@ -195,7 +215,7 @@ func (d *Decoder) nullForAbsent(p *schema.Property) bool {
 	return true
 }
 
-func (d *Decoder) admitExtra(f *frame) bool {
+func (d *Decoder) acceptExtra(f *frame) bool {
 	r := f.rule
 	switch {
 	case r.Extra == nil || f.slot >= 0 || d.opts.FoldKeys && r.FoldsToProperty(f.key):
@@ -204,18 +224,22 @@ func (d *Decoder) admitExtra(f *frame) bool {
 	case !f.goMap && f.repeats():
 		d.problem(repeatedKey)
 	default:
-		f.count, f.valueAt, d.rule = f.count+1, d.pos, r.Extra
+		d.startEntry(f, r.Extra)
 		return true
 	}
 	d.ignore()
 	return false
 }
 
+// badName reports whether an extra key breaks the rule for names, and records the problem.
 func (d *Decoder) badName(names *schema.Rule, key string) bool {
 	if names.Types&schema.String == 0 {
 		return d.problem("unknown key")
 	}
-	return !names.PassesText(key) && (d.failsTrial() || d.problem("the key "+names.CheckText(key)))
+	if names.PassesText(key) {
+		return false
+	}
+	return d.failsTrial() || d.problem("the key "+names.CheckText(key))
 }
 
 // repeats notes the current extra key, and reports whether it came before.
@@ -240,6 +264,11 @@ func (f *frame) repeats() bool {
 	return len(f.extras) == before
 }
 
+// seenBit returns the bit that says whether a property was seen, and the word that holds it.
+func (f *frame) seenBit(slot int) (word *uint64, bit uint64) {
+	return f.seenWord(slot >> 6), 1 << (slot & 63)
+}
+
 func (f *frame) seenWord(i int) *uint64 {
 	if i == 0 {
 		return &f.seen
@@ -247,13 +276,14 @@ func (f *frame) seenWord(i int) *uint64 {
 	return &f.seenMore[i-1]
 }
 
-// complete reports absent required keys, and stops at each default to fill in.
+// complete reports absent required keys, and returns true at each default to fill in.
+// Meanwhile f.nextSlot counts words of 64 properties.
 func (d *Decoder) complete(f *frame) bool {
-	for ; f.guess < len(f.rule.Needed) && !d.halted; f.guess++ {
-		seen := f.seenWord(f.guess)
-		for absent := f.rule.Needed[f.guess] &^ *seen; absent != 0; absent &= absent - 1 {
-			*seen |= absent & -absent
-			f.slot = f.guess*64 + bits.TrailingZeros64(absent)
+	for ; f.nextSlot < len(f.rule.RequiredOrDefault) && !d.halted; f.nextSlot++ {
+		seen := f.seenWord(f.nextSlot)
+		for absent := f.rule.RequiredOrDefault[f.nextSlot] &^ *seen; absent != 0; absent &= absent - 1 {
+			*seen |= absent & -absent // its lowest bit
+			f.slot = f.nextSlot*64 + bits.TrailingZeros64(absent)
 			p := &f.rule.Properties[f.slot]
 			f.key, f.inValue = p.Name, true
 			if p.Required {

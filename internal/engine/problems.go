@@ -11,13 +11,14 @@ import (
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
-// How much of a key a path repeats, and how much of a path a problem.
+// Longer keys and paths are shortened in a problem.
 const maxKeyBytes, maxPathBytes = 256, 2048
 
 func (d *Decoder) path() string {
 	var path strings.Builder
 	for i := range d.frames[:d.depth] {
-		switch f := &d.frames[i]; {
+		f := &d.frames[i]
+		switch {
 		case !f.inValue:
 		case f.closer == ']':
 			path.WriteString("/" + strconv.Itoa(f.count-1))
@@ -40,19 +41,20 @@ func (d *Decoder) problem(message string) bool {
 	return true
 }
 
-// failsTrial ends a trial, if this is one, and reports whether words would be wasted.
+// failsTrial is called at a problem. It ends a trial, if this is one, and reports whether the message would go unused.
 func (d *Decoder) failsTrial() bool {
-	if d.trying {
+	if d.inTrial {
 		d.halt()
 	}
 	return d.halted
 }
 
 func (d *Decoder) report(p Problem) {
-	if d.failsTrial() || d.quiet {
+	if d.failsTrial() || d.dropsProblems {
 		return
 	}
-	if d.problems = append(d.problems, p); len(d.problems) >= d.opts.MaxProblems {
+	d.problems = append(d.problems, p)
+	if len(d.problems) >= d.opts.MaxProblems {
 		d.halt()
 	}
 }
@@ -78,16 +80,18 @@ func (d *Decoder) fatal(message string) {
 	d.halt()
 }
 
-// malformed ends the reading at text that is not JSON.
+// malformed halts at text that is not JSON.
 func (d *Decoder) malformed(expected string) {
-	switch rest := d.src[d.pos:]; {
+	rest := d.src[d.pos:]
+	switch {
 	case d.halted:
 	case d.depth == 0 && strings.TrimSpace(d.src) == "":
 		d.fatal("must be JSON, got nothing")
 	case rest == "":
 		d.fatal("the JSON is cut off here, before its end; send the whole call again, shorter if it was too long")
 	default:
-		d.fatal(fmt.Sprintf("not valid JSON at byte %d: expected %s, got %s", d.pos, expected, schema.ShowText(jsontext.Shorten(rest, 16))))
+		got := schema.ShowText(jsontext.Shorten(rest, 16))
+		d.fatal(fmt.Sprintf("not valid JSON at byte %d: expected %s, got %s", d.pos, expected, got))
 	}
 }
 
@@ -122,7 +126,7 @@ func (d *Decoder) wrongType(r *schema.Rule, types schema.Types, literal string) 
 	case types == schema.Any&^schema.Null && literal == "null" && len(r.Enum()) == 0:
 		d.problem("must not be null")
 	default:
-		d.problem("must be " + r.Wanted(types) + ", got " + got)
+		d.problem("must be " + r.Expected(types) + ", got " + got)
 	}
 }
 
@@ -131,7 +135,8 @@ func (d *Decoder) unknownKey(r *schema.Rule, key string) {
 		return
 	}
 	keys := r.Keys()
-	switch hint := suggest.Hint(key, keys); {
+	hint := suggest.Hint(key, keys)
+	switch {
 	case hint != "":
 		d.problem("unknown key" + hint)
 	case len(keys) == 0:
@@ -142,10 +147,11 @@ func (d *Decoder) unknownKey(r *schema.Rule, key string) {
 }
 
 func (d *Decoder) missing(r *schema.Rule) {
-	if d.failsTrial() || d.quiet {
+	if d.failsTrial() || d.dropsProblems {
 		return
 	}
-	if wanted := r.Wanted(r.Types); r.Types == 0 || wanted == schema.Any.String() {
+	wanted := r.Expected(r.Types)
+	if r.Types == 0 || wanted == schema.Any.String() {
 		d.problem("is required but missing")
 	} else {
 		d.problem("is required but missing; send " + wanted)

@@ -9,8 +9,8 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// rawString reads the string at the position, unchecked. The result is a view
-// of the input or of the scratch buffer.
+// rawString reads the string at the position, unchecked. The result shares
+// memory with the input or with the scratch buffer.
 func (d *Decoder) rawString() (s string, ok bool) {
 	start := d.pos + 1
 	if end := jsontext.PlainEnd(d.src, start); end < len(d.src) && d.src[end] == '"' {
@@ -27,7 +27,8 @@ func (d *Decoder) escapedString() (s string, ok bool) {
 		return s, true
 	}
 	var err error
-	switch d.scratch, d.pos, err = jsontext.Unquote(d.scratch, d.src, d.pos+1); {
+	d.scratch, d.pos, err = jsontext.Unquote(d.scratch, d.src, d.pos+1)
+	switch {
 	case err == nil:
 		return jsontext.View(d.scratch), true
 	case errors.Is(err, jsontext.ErrUnicode):
@@ -40,7 +41,7 @@ func (d *Decoder) escapedString() (s string, ok bool) {
 	return "", false
 }
 
-// text reads and checks a string. The result is a view, as from rawString.
+// text reads and checks a string. The result shares memory, as rawString's does.
 func (d *Decoder) text() (s string, ok bool) {
 	if !d.choose() {
 		return "", false
@@ -48,17 +49,21 @@ func (d *Decoder) text() (s string, ok bool) {
 	r := d.rule
 	if d.peek() != '"' || r.Types&schema.String == 0 {
 		if !d.null() {
-			d.mismatch(narrowest(r, schema.String))
+			d.mismatch(typesToName(r, schema.String))
 		}
 		return "", false
 	}
 	start := d.pos + 1
 	if end := jsontext.PlainEnd(d.src, start); end < len(d.src) && d.src[end] == '"' {
-		if s, d.pos = d.src[start:end], end+1; r.Length.Has(len(s)) {
+		s, d.pos = d.src[start:end], end+1
+		if r.Length.Has(len(s)) {
 			return s, true
 		}
-	} else if s, ok = d.escapedString(); !ok {
-		return "", false
+	} else {
+		s, ok = d.escapedString()
+		if !ok {
+			return "", false
+		}
 	}
 	if r.Choices != nil {
 		choice, ok := r.Choice(s)
@@ -69,7 +74,7 @@ func (d *Decoder) text() (s string, ok bool) {
 			return choice, true
 		}
 	}
-	if d.trying {
+	if d.inTrial {
 		return s, r.PassesText(s) || !d.failsTrial()
 	}
 	return s, !d.problem(r.CheckText(s))
@@ -81,7 +86,8 @@ func String[T ~string](d *Decoder, v *T) { *v = T(d.string()) }
 func (d *Decoder) string() string {
 	r := d.rule
 	if d.peek() == '"' && r.Length.Max > 0 {
-		if n := jsontext.CopyPlain(d.arena[d.arenaUsed:], d.src, d.pos+1); r.Length.Has(n) {
+		n := jsontext.CopyPlain(d.arena[d.arenaUsed:], d.src, d.pos+1)
+		if r.Length.Has(n) {
 			d.pos += n + len(`""`)
 			return d.take(n)
 		}
@@ -93,7 +99,7 @@ func (d *Decoder) string() string {
 	if d.rule.Choices != nil {
 		return s // the rule's own copy
 	}
-	return d.keep(s)
+	return d.copyString(s)
 }
 
 // Bool reads a boolean.
@@ -113,7 +119,8 @@ func (d *Decoder) boolean() bool {
 		literal, d.pos = "false", d.pos+len("false")
 	case d.quoted():
 		var ok bool
-		if literal, ok = d.rawString(); !ok {
+		literal, ok = d.rawString()
+		if !ok {
 			return false
 		}
 		if literal != "true" && literal != "false" {
@@ -123,14 +130,14 @@ func (d *Decoder) boolean() bool {
 	}
 	if literal == "" {
 		if !d.null() {
-			d.mismatch(narrowest(r, schema.Boolean))
+			d.mismatch(typesToName(r, schema.Boolean))
 		}
 		return false
 	}
-	if r.Whole {
+	if r.NeedsWholeValue {
 		d.problem(r.CheckValue(literal))
 	}
-	return len(literal) == len("true")
+	return literal == "true"
 }
 
 // quoted reports whether a string is next that may stand for another type.
@@ -144,21 +151,24 @@ func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal,
 		return "", n, false
 	}
 	r, start := d.rule, d.pos
-	switch c := d.peek(); {
+	c := d.peek()
+	switch {
 	case d.quoted():
-		if literal, ok = d.rawString(); !ok {
+		literal, ok = d.rawString()
+		if !ok {
 			return "", n, false
 		}
 		ok = jsontext.IsNumber(literal)
-	case c == '-' || c-'0' <= 9:
-		if d.pos, ok = jsontext.NumberEnd(d.src, start); !ok {
+	case c == '-' || jsontext.IsDigit(c):
+		d.pos, ok = jsontext.NumberEnd(d.src, start)
+		if !ok {
 			d.malformed("a JSON number")
 			return "", n, false
 		}
 		literal = d.src[start:d.pos]
 	default:
 		if !d.null() {
-			d.mismatch(narrowest(r, want))
+			d.mismatch(typesToName(r, want))
 		}
 		return "", n, false
 	}
@@ -172,7 +182,7 @@ func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal,
 	}
 	switch {
 	case !ok:
-		d.wrongType(r, narrowest(r, want), d.src[start:d.pos])
+		d.wrongType(r, typesToName(r, want), d.src[start:d.pos])
 	case !n.InLimits():
 		d.outOfRange(schema.ShowLiteral(literal))
 	case r.PassesNumber(n):
@@ -183,7 +193,7 @@ func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal,
 	return "", n, false
 }
 
-// notJSON ends the reading at something that starts no value.
+// notJSON halts at text that starts no value. The start of a word at the very end counts as cut off.
 func (d *Decoder) notJSON() {
 	rest := d.src[d.pos:]
 	for _, word := range []string{"true", "false", "null"} {

@@ -105,7 +105,7 @@ const keyCapacity = 256
 // Normalize validates JSON and returns it repaired, in one canonical form for all
 // texts that mean the same. normal is valid until the session's next use.
 func (s *Session) Normalize(ctx context.Context, data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
-	s.d.forget() // the session may have read before
+	s.d.clearMemos() // the session may have read before
 	s.d.start(jsontext.View(data), r, o)
 	s.d.ctx, s.d.forCacheKey = ctx, !o.FoldKeys
 	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), keyCapacity)

@@ -6,36 +6,37 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// A mode says what a reading is for, besides what Options say.
+// A mode says what a pass over a value is for. Most values are read once. Alternatives, conditions and
+// comparisons take extra passes. A trial is a pass that only finds out whether the value fits a rule.
 type mode struct {
-	trying     bool // only whether the value fits matters, so the first problem halts, unworded
-	rereading  bool // the value may be read several times, so verdicts are kept
-	explaining bool // only the first problem matters
-	equating   bool // values are being normalized only to be compared
-	quiet      bool // problems are dropped
+	inTrial          bool // the first problem halts the pass, and gets no message
+	memoizing        bool // the value may be read again, so outcomes are remembered
+	firstProblemOnly bool
+	comparing        bool // values are being normalized only to be compared
+	dropsProblems    bool
 }
 
-// A bookmark is all that a reading on the side changes.
+// A bookmark is all that an extra pass changes.
 type bookmark struct {
-	source  source
-	rule    *schema.Rule
-	opts    Options
-	mode    mode
-	unwraps int
+	source      source
+	rule        *schema.Rule
+	opts        Options
+	mode        mode
+	unwrapDepth int
 }
 
-// aside starts a reading that fills in nothing, and that [Decoder.resume] undoes.
-func (d *Decoder) aside(m mode, repair bool) bookmark {
-	b := bookmark{d.source, d.rule, d.opts, d.mode, d.unwraps}
+// beginPass starts an extra pass, which fills in no defaults.
+func (d *Decoder) beginPass(m mode, repair bool) bookmark {
+	b := bookmark{d.source, d.rule, d.opts, d.mode, d.unwrapDepth}
 	d.mode = m
 	d.opts.Repair, d.opts.Defaults, d.opts.FoldKeys = repair, false, false
 	return b
 }
 
-// resume goes back to a bookmark. A halt holds unless it is forgiven.
-func (d *Decoder) resume(b *bookmark, forgive bool) {
-	d.rule, d.opts, d.mode, d.unwraps = b.rule, b.opts, b.mode, b.unwraps
-	if forgive && !d.stopped {
+// endPass goes back to where a pass began. If the pass halted, the decoder stays halted unless clearHalt is set.
+func (d *Decoder) endPass(b *bookmark, clearHalt bool) {
+	d.rule, d.opts, d.mode, d.unwrapDepth = b.rule, b.opts, b.mode, b.unwrapDepth
+	if clearHalt && !d.aborted {
 		d.halted = false
 	}
 	if !d.halted {
@@ -48,11 +49,10 @@ func (d *Decoder) fits(r *schema.Rule, repair bool) bool {
 	if d.halted {
 		return false
 	}
-	b := d.aside(mode{trying: true, rereading: true}, repair)
-	d.rule = r
-	d.skip()
+	b := d.beginPass(mode{inTrial: true, memoizing: true}, repair)
+	d.skipBy(r)
 	fits := !d.halted
-	d.resume(&b, true)
+	d.endPass(&b, true)
 	return fits
 }
 
@@ -62,107 +62,113 @@ func (d *Decoder) firstProblem(r *schema.Rule) (p Problem, found bool) {
 		return p, false
 	}
 	before := len(d.problems)
-	b := d.aside(mode{rereading: true, explaining: true}, d.opts.Repair)
-	d.rule, d.opts.MaxProblems = r, before+1
-	d.skip()
-	d.resume(&b, true)
-	if len(d.problems) == before || d.stopped {
+	b := d.beginPass(mode{memoizing: true, firstProblemOnly: true}, d.opts.Repair)
+	d.opts.MaxProblems = before + 1
+	d.skipBy(r)
+	d.endPass(&b, true)
+	if len(d.problems) == before || d.aborted {
 		return p, false
 	}
 	p, d.problems = d.problems[before], d.problems[:before]
 	return p, true
 }
 
-// A visit is the reading of one value by one rule.
+// A visit identifies one value, as validated by one rule.
 type visit struct {
 	at     *byte // in the input, a default or an unwrapped string
 	rule   *schema.Rule
 	repair bool
 }
 
-func (d *Decoder) here() visit {
+func (d *Decoder) currentVisit() visit {
 	return visit{unsafe.StringData(d.src[d.pos:]), d.rule, d.opts.Repair}
 }
 
-// Verdicts keep the outcome of readings, so that nested alternatives cost the
-// size of the value times that of the schema, and not two to the power of its depth.
-// An outcome is the value's length, or misfit.
-type verdicts struct {
-	// Costly readings are kept for the whole call. Most are cheap, and are needed
+// A memo remembers the outcome of visits, so that nested alternatives cost the size of the value times
+// that of the schema, and not two to the power of its depth. An outcome is a valid value's length, or invalid.
+type memo struct {
+	// Costly visits are kept for the whole call. Most are cheap, and are needed
 	// only while their neighbours are read, so recent is emptied as it fills.
 	costly, recent map[visit]int
 }
 
 const (
-	misfit = -1
+	invalid = -1
 
-	worthKeeping = 8 // in steps, of which a value is one, and 16 of its bytes another
+	// The cost of a visit is counted in steps: one for each value in it, and one for every 16 bytes.
+	minMemoSteps = 8
 	costlySteps  = 4096
-	mostRecent   = 4096
+	maxRecent    = 4096
 )
 
-func (v *verdicts) find(key visit) (outcome int, ok bool) {
-	if outcome, ok = v.recent[key]; !ok {
-		outcome, ok = v.costly[key]
+func (m *memo) find(key visit) (outcome int, ok bool) {
+	outcome, ok = m.recent[key]
+	if !ok {
+		outcome, ok = m.costly[key]
 	}
 	return outcome, ok
 }
 
-func (v *verdicts) keep(key visit, outcome, steps int) {
-	if v.recent == nil {
-		v.costly, v.recent = map[visit]int{}, map[visit]int{}
+func (m *memo) add(key visit, outcome, steps int) {
+	if m.recent == nil {
+		m.costly, m.recent = map[visit]int{}, map[visit]int{}
 	}
 	if steps >= costlySteps {
-		v.costly[key] = outcome
+		m.costly[key] = outcome
 		return
 	}
-	if len(v.recent) == mostRecent {
-		clear(v.recent)
+	if len(m.recent) == maxRecent {
+		clear(m.recent)
 	}
-	v.recent[key] = outcome
+	m.recent[key] = outcome
 }
 
-// skipOnce is skip for a value that may have been read before, or may be again.
-func (d *Decoder) skipOnce() {
+// skipMemoized is skip for a value that may have been read before, or may be again.
+func (d *Decoder) skipMemoized() {
 	const stepsPerPoll = 1024
-	if d.steps++; d.steps%stepsPerPoll == 0 && d.ctx.Err() != nil {
-		d.stop(d.ctx.Err())
+	d.steps++
+	if d.steps%stepsPerPoll == 0 && d.ctx.Err() != nil {
+		d.abort(d.ctx.Err())
 	}
 	c := d.peek()
-	if c == 0 || c != '{' && c != '[' && d.rule.Alternatives == nil && d.rule.Conditions == nil {
-		d.check()
+	isCheap := c != '{' && c != '[' && d.rule.Alternatives == nil && d.rule.Conditions == nil
+	if c == 0 || isCheap {
+		d.validate()
 		return
 	}
-	key := d.here()
-	// A verdict says nothing of defaults, nor of keys in another case.
-	if outcome, known := d.verdicts.find(key); known && !d.opts.Defaults && !d.opts.FoldKeys {
-		if outcome != misfit {
+	key := d.currentVisit()
+	// An outcome says nothing of defaults, nor of keys in another case.
+	if outcome, known := d.memo.find(key); known && !d.opts.Defaults && !d.opts.FoldKeys {
+		if outcome != invalid {
 			d.pos += outcome
 			return
 		}
-		if d.trying {
+		if d.inTrial {
 			d.halt()
 			return
 		}
 	}
 	start, steps, before := d.pos, d.steps, len(d.problems)
-	d.check()
-	outcome, length := d.pos-start, d.pos-start
-	if d.halted && d.trying {
-		outcome, length = misfit, d.haltedAt-start
+	d.validate()
+	length := d.pos - start
+	outcome := length
+	if d.halted && d.inTrial {
+		outcome, length = invalid, d.haltedAt-start
 	} else if d.halted || len(d.problems) > before {
 		return
 	}
-	if cost := d.steps - steps + length/16; cost >= worthKeeping && d.rereading && !d.quiet {
-		d.verdicts.keep(key, outcome, cost)
+	cost := d.steps - steps + length/16
+	if cost >= minMemoSteps && d.memoizing && !d.dropsProblems {
+		d.memo.add(key, outcome, cost)
 	}
 }
 
-// stop ends the reading for good, for a reason that is no fault of the value's.
-// It is a problem even in a trial: under "not", a failed one would let the value in.
-func (d *Decoder) stop(err error) {
-	if !d.stopped {
-		d.stopped, d.problems = true, append(d.problems, Problem{Path: d.path(), Message: err.Error()})
+// abort ends all decoding, for a reason that is no fault of the value's.
+// It is a problem even in a trial: under "not", a failed trial would let the value in.
+func (d *Decoder) abort(err error) {
+	if !d.aborted {
+		d.aborted = true
+		d.problems = append(d.problems, Problem{Path: d.path(), Message: err.Error()})
 	}
 	d.halt()
 }

@@ -11,7 +11,7 @@ import (
 // leaves the decoder ready to read that object as the variant so tagged. With
 // no such tag it consumes the value, reports why, and returns "".
 func (d *Decoder) Variant(key string, tags ...string) string {
-	if u := d.rule.Union; u != nil && u.Probe.Properties[0].Name == key {
+	if u := d.rule.Union; u != nil && u.TagRule.Properties[0].Name == key {
 		tag, _ := d.variant(u)
 		return tag
 	}
@@ -25,23 +25,24 @@ func (d *Decoder) Variant(key string, tags ...string) string {
 	return tag
 }
 
+// variant finds the tag of the object at the position, and sets the rule to that of its variant.
 func (d *Decoder) variant(u *schema.Union) (tag string, found bool) {
 	from := d.source
 	if d.null() {
 		return "", false
 	}
-	key := &u.Probe.Properties[0]
+	key := &u.TagRule.Properties[0]
 	if tag, ok := d.notedTag(key); ok {
 		d.rule = u.Variants[tag]
 		return tag, true
 	}
-	d.rule = u.Probe
+	d.rule = u.TagRule
 	for d.Object(); d.Member(); {
 		if d.top.slot < 0 {
-			outer := d.seeking
-			d.seeking = key.Name
+			outer := d.tagKey
+			d.tagKey = key.Name
 			d.skip()
-			d.seeking = outer
+			d.tagKey = outer
 			continue
 		}
 		if text, ok := d.text(); ok {
@@ -64,11 +65,11 @@ type tagPlace struct {
 // into its object. Without that, nested unions would each read all that is below.
 func (d *Decoder) noteTag() {
 	const near = 64
-	if f := d.top; f.key == d.seeking && d.pos-f.start > near && d.peek() == '"' {
+	if f := d.top; f.key == d.tagKey && d.pos-f.start > near && d.peek() == '"' {
 		if d.tags == nil {
 			d.tags = map[tagPlace]int{}
 		}
-		d.tags[tagPlace{unsafe.StringData(d.src[f.start:]), d.seeking}] = d.pos - f.start
+		d.tags[tagPlace{unsafe.StringData(d.src[f.start:]), d.tagKey}] = d.pos - f.start
 	}
 }
 
@@ -82,7 +83,8 @@ func (d *Decoder) notedTag(key *schema.Property) (tag string, ok bool) {
 		return "", false
 	}
 	d.scratch, _, _ = jsontext.Unquote(d.scratch, d.src, d.pos+offset+1) // a fault is found again when it is read
-	if tag, ok = key.Rule.Choice(jsontext.View(d.scratch)); !ok && d.opts.Repair {
+	tag, ok = key.Rule.Choice(jsontext.View(d.scratch))
+	if !ok && d.opts.Repair {
 		return key.Rule.ChoiceInOtherCase(jsontext.View(d.scratch))
 	}
 	return tag, ok
@@ -91,7 +93,7 @@ func (d *Decoder) notedTag(key *schema.Property) (tag string, ok bool) {
 // abandon drops the top frame and goes back to where it began.
 func (d *Decoder) abandon(from source) {
 	if d.top.wrapped {
-		d.unwraps--
+		d.unwrapDepth--
 	}
 	d.top.state, d.problems = refused, d.problems[:d.top.before] // they will be found again
 	d.close()

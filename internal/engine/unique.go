@@ -13,46 +13,46 @@ import (
 
 // A digest stands for a value in comparisons. Equal values have equal digests.
 type digest struct {
-	print  uint64
+	hash   uint64
 	values int // how many it has, itself included
 	length int // of its text
 }
 
-// checkWhole checks what needs the valid array or object that was just read,
-// from start on, as one value. Values are compared after repairs, but as the
+// checkWhole checks uniqueItems, enum, const and not on the otherwise valid array or
+// object that was just read, from start on. Values are compared after repairs, but as the
 // schema sees them: without defaults.
 func (d *Decoder) checkWhole(r *schema.Rule, start, count int) {
 	text := d.src[start:d.pos]
 	unique := r.Unique && text[0] == '[' && count > 1 && !d.distinctIntegers(text, count)
-	if !unique && r.ListedSize == 0 {
-		d.problem(r.CheckUnlisted(text))
+	if !unique && r.MaxEnumSize == 0 {
+		d.problem(r.CheckLargeValue(text))
 		return
 	}
-	b := d.aside(mode{equating: true}, d.opts.Repair)
+	b := d.beginPass(mode{comparing: true}, d.opts.Repair)
 	value := comparedValue{source{d.src, start}, schema.Anything}
 	if d.opts.Repair {
 		value.rule = r
 	}
-	base := len(d.items)
+	base := len(d.itemHashes)
 	if unique {
-		d.items = slices.Grow(d.items, count)
+		d.itemHashes = slices.Grow(d.itemHashes, count)
 	}
 	d.source, d.rule = value.source, value.rule
-	key := d.here()
+	key := d.currentVisit()
 	whole := d.digest(unique)
 	d.keepDigest(key, whole)
 
 	var problem string
-	if whole.values > r.ListedSize {
-		problem = r.CheckUnlisted(text)
+	if whole.values > r.MaxEnumSize {
+		problem = r.CheckLargeValue(text)
 	} else {
 		problem = r.CheckValue(d.canonical(value))
 	}
 	if problem == "" && unique {
-		problem = d.firstRepeat(value, d.items[base:])
+		problem = d.firstRepeat(value, d.itemHashes[base:])
 	}
-	d.items = d.items[:base]
-	d.resume(&b, false)
+	d.itemHashes = d.itemHashes[:base]
+	d.endPass(&b, false)
 	d.problem(problem)
 }
 
@@ -62,7 +62,7 @@ type comparedValue struct {
 	rule   *schema.Rule
 }
 
-// canonical returns a value in the one spelling that all equal ones share.
+// canonical returns a value in the canonical form that all equal ones share.
 func (d *Decoder) canonical(v comparedValue) string {
 	if d.halted {
 		return ""
@@ -71,12 +71,12 @@ func (d *Decoder) canonical(v comparedValue) string {
 	return jsontext.View(d.normalize(nil))
 }
 
-// digest reads a value. With listItems it also appends an array's items to d.items.
+// digest reads a value. With listItems it also appends an array's items to d.itemHashes.
 func (d *Decoder) digest(listItems bool) digest {
 	start := d.pos
 	if end := d.canonicalEnd(); end != 0 {
 		d.pos = end
-		return digest{maphash.String(printSeed, d.src[start:end]), 1, end - start}
+		return digest{maphash.String(hashSeed, d.src[start:end]), 1, end - start}
 	}
 	v := digest{values: 1}
 	switch kind := d.kind(); kind {
@@ -93,46 +93,46 @@ func (d *Decoder) digest(listItems bool) digest {
 		}
 	default:
 		d.compared = d.normalize(d.compared[:0])
-		v.print = maphash.Bytes(printSeed, d.compared)
+		v.hash = maphash.Bytes(hashSeed, d.compared)
 	}
 	v.length = d.pos - start
 	return v
 }
 
 func (d *Decoder) digestObject() digest {
-	v := digest{print: '{', values: 1}
+	v := digest{hash: '{', values: 1}
 	for d.Object(); d.Member(); {
-		key := maphash.String(printSeed, d.top.key)
+		key := maphash.String(hashSeed, d.top.key)
 		member := d.digest(false)
-		v.print += mix(key, member.print) // a sum, so that order does not count
+		v.hash += mix(key, member.hash) // a sum, so that order does not count
 		v.values += member.values
 	}
 	return v
 }
 
 func (d *Decoder) digestArray(listItems bool) digest {
-	v := digest{print: '[', values: 1}
+	v := digest{hash: '[', values: 1}
 	for d.Array(); d.Element(); {
 		item := d.digest(false)
-		v.print = mix(v.print, item.print)
+		v.hash = mix(v.hash, item.hash)
 		v.values += item.values
 		if listItems {
-			d.items = append(d.items, item.print)
+			d.itemHashes = append(d.itemHashes, item.hash)
 		}
 	}
 	return v
 }
 
-func mix(a, b uint64) uint64 { return maphash.Comparable(printSeed, [2]uint64{a, b}) }
+func mix(a, b uint64) uint64 { return maphash.Comparable(hashSeed, [2]uint64{a, b}) }
 
 // keepDigest keeps a value's digest if one around it will need it. Otherwise each level would read all that is below.
 func (d *Decoder) keepDigest(key visit, v digest) {
-	const worthKeeping = 128
-	if v.length < worthKeeping || d.halted {
+	const minBytes = 128
+	if v.length < minBytes || d.halted {
 		return
 	}
 	for i := range d.frames[:d.depth] {
-		if d.frames[i].rule.Whole {
+		if d.frames[i].rule.NeedsWholeValue {
 			if d.digests == nil {
 				d.digests = map[visit]digest{}
 			}
@@ -148,18 +148,21 @@ func (d *Decoder) takeDigest() (v digest, ok bool) {
 	if len(d.digests) == 0 {
 		return v, false
 	}
-	if v, ok = d.digests[d.here()]; ok && v.length < long {
-		delete(d.digests, d.here())
+	v, ok = d.digests[d.currentVisit()]
+	if ok && v.length < long {
+		delete(d.digests, d.currentVisit())
 	}
 	return v, ok
 }
 
 // distinctIntegers reports whether an array is sure to hold plain integers, each once.
+// Hashing them as other items are costs 55% on the workload "unique".
 func (d *Decoder) distinctIntegers(array string, count int) bool {
-	d.prints.reset(count)
+	d.hashSet.reset(count)
 	for i := 1; i < len(array); i++ {
 		short, end := jsontext.ScanShort(array, jsontext.SkipSpace(array, i))
-		if n, ok := short.Int(); end == 0 || !ok || !d.prints.add(uint64(n)) {
+		n, ok := short.Int()
+		if end == 0 || !ok || !d.hashSet.add(uint64(n)) {
 			return false
 		}
 		i = jsontext.SkipSpace(array, end)
@@ -167,19 +170,19 @@ func (d *Decoder) distinctIntegers(array string, count int) bool {
 	return true
 }
 
-// firstRepeat words the first item of an array that came before. prints has each item's.
-func (d *Decoder) firstRepeat(array comparedValue, prints []uint64) string {
+// firstRepeat returns the problem with the first item of an array that came before. hashes has each item's.
+func (d *Decoder) firstRepeat(array comparedValue, hashes []uint64) string {
 	// Reading an item can check another array, so that one gets a set of its own.
-	seen := d.prints
-	d.prints = printSet{}
-	defer func() { d.prints = seen }()
-	seen.reset(len(prints))
-	for i, mark := range prints {
-		if seen.add(mark) {
+	seen := d.hashSet
+	d.hashSet = hashSet{}
+	defer func() { d.hashSet = seen }()
+	seen.reset(len(hashes))
+	for i, hash := range hashes {
+		if seen.add(hash) {
 			continue
 		}
 		for earlier := range i {
-			if prints[earlier] != mark {
+			if hashes[earlier] != hash {
 				continue
 			}
 			if item := d.canonicalItem(array, i); item == d.canonicalItem(array, earlier) {
@@ -206,26 +209,27 @@ func (d *Decoder) canonicalItem(array comparedValue, i int) (item string) {
 }
 
 // The seeds keep a caller from choosing values that collide.
-var printSeed, slotSeed = maphash.MakeSeed(), rand.Uint64()
+var hashSeed, slotSeed = maphash.MakeSeed(), rand.Uint64()
 
-// A printSet holds the fingerprints of one array's items. A Go map would take
-// longer to fill than the array takes to read.
-type printSet struct{ slots []uint64 }
+// A hashSet holds the hashes of one array's items, with linear probing.
+// A Go map instead costs 30% on the workload "unique".
+type hashSet struct{ slots []uint64 }
 
-func (s *printSet) reset(count int) {
+func (s *hashSet) reset(count int) {
 	s.slots = append(s.slots[:0], make([]uint64, 2<<bits.Len(uint(count)))...)
 }
 
-// add reports whether a fingerprint is sure to be new.
-func (s *printSet) add(mark uint64) bool {
-	mark ^= slotSeed // so that 0, which marks a free slot, is no likely value
-	high, low := bits.Mul64(mark, 0x9e3779b97f4a7c15)
-	for i, mask := high^low, uint64(len(s.slots)-1); ; i++ {
+// add reports whether a hash is sure to be new.
+func (s *hashSet) add(hash uint64) bool {
+	hash ^= slotSeed // so that 0, which marks a free slot, is no likely value
+	high, low := bits.Mul64(hash, 0x9e3779b97f4a7c15)
+	mask := uint64(len(s.slots) - 1)
+	for i := high ^ low; ; i++ {
 		switch s.slots[i&mask] {
-		case mark:
+		case hash:
 			return false
 		case 0:
-			s.slots[i&mask] = mark
+			s.slots[i&mask] = hash
 			return true
 		}
 	}

@@ -24,7 +24,8 @@ func (d *Decoder) kind() schema.Types {
 
 // apparentKind is kind before any check. It is 0 for what is not JSON.
 func (d *Decoder) apparentKind() schema.Types {
-	switch c := d.peek(); {
+	c := d.peek()
+	switch {
 	case d.quoted():
 		return d.quotedKind()
 	case c == '"':
@@ -33,7 +34,7 @@ func (d *Decoder) apparentKind() schema.Types {
 		return schema.Object
 	case c == '[':
 		return schema.Array
-	case c == '-' || c-'0' <= 9:
+	case c == '-' || jsontext.IsDigit(c):
 		return schema.Number
 	case d.at("true") || d.at("false"):
 		return schema.Boolean
@@ -48,56 +49,56 @@ func (d *Decoder) apparentKind() schema.Types {
 func (d *Decoder) quotedKind() schema.Types {
 	d.scratch, _, _ = jsontext.Unquote(d.scratch, d.src, d.pos+1) // a fault is found again when it is read
 	text := jsontext.View(d.scratch)
-	if at := jsontext.SkipSpace(text, 0); at < len(text) {
-		switch text[at] {
-		case '{':
-			return schema.Object
-		case '[':
-			return schema.Array
-		case 't', 'f':
-			return schema.Boolean
-		}
+	switch jsontext.ByteAt(text, jsontext.SkipSpace(text, 0)) {
+	case '{':
+		return schema.Object
+	case '[':
+		return schema.Array
+	case 't', 'f':
+		return schema.Boolean
 	}
 	return schema.Number
 }
 
-// anyText is text for a string with no Go type behind it to decode base64.
+// anyText is text, and also checks base64, for a string that no Go type will decode.
 func (d *Decoder) anyText() (s string, ok bool) {
-	if s, ok = d.text(); ok && d.rule.Base64 {
+	s, ok = d.text()
+	if ok && d.rule.Base64 {
 		ok = d.base64(s) != nil
 	}
 	return s, ok
 }
 
-// skip checks a value and drops it.
+// skip validates a value and drops it.
 func (d *Decoder) skip() {
-	if d.rereading || d.verdicts.recent != nil {
-		d.skipOnce()
+	if d.memoizing || d.memo.recent != nil {
+		d.skipMemoized()
 	} else {
-		d.check()
+		d.validate()
 	}
 }
 
-// check is skip, whatever is known of the value. Conditions speak of a value
-// as it stands, so a reading with repairs leaves them to a second one without.
-func (d *Decoder) check() {
+// validate is skip without the memo. Conditions apply to a value as it stands,
+// so a pass with repairs leaves them to a second pass, which makes none.
+func (d *Decoder) validate() {
 	kind := d.kind()
 	r := d.rule
 	if r.Conditions == nil || d.opts.Repair || kind == schema.Null && r.OrNull {
-		d.checkShape(kind)
+		d.validateKind(kind)
 		return
 	}
 	from, before := d.source, len(d.problems)
-	if d.checkShape(kind); kind != 0 && !d.halted && len(d.problems) == before {
-		d.meetConditions(r, kind, from)
+	d.validateKind(kind)
+	if kind != 0 && !d.halted && len(d.problems) == before {
+		d.checkConditions(r, kind, from)
 	}
 }
 
-func (d *Decoder) checkShape(kind schema.Types) {
+func (d *Decoder) validateKind(kind schema.Types) {
 	switch kind {
 	case schema.Object:
 		for d.Object(); d.Member(); {
-			if d.seeking != "" {
+			if d.tagKey != "" {
 				d.noteTag()
 			}
 			d.skip()
@@ -109,7 +110,7 @@ func (d *Decoder) checkShape(kind schema.Types) {
 	case schema.String:
 		d.anyText()
 	case schema.Number:
-		if _, end := d.sureFloat(); end != 0 {
+		if _, end := d.validFloat(); end != 0 {
 			d.pos = end
 		} else {
 			d.number(schema.Number)
@@ -145,12 +146,12 @@ func (d *Decoder) any() any {
 		return s
 	case schema.String:
 		s, _ := d.anyText()
-		return d.keep(s)
+		return d.copyString(s)
 	case schema.Number:
 		start := d.pos
 		if end := d.canonicalEnd(); end != 0 {
 			d.pos = end
-			return json.Number(d.keep(d.src[start:end]))
+			return json.Number(d.copyString(d.src[start:end]))
 		}
 		return json.Number(d.appendNumber(nil, true))
 	case schema.Boolean:
@@ -173,7 +174,8 @@ func Raw(d *Decoder, v *json.RawMessage) {
 func (d *Decoder) appendRaw(out []byte) (_ []byte, ok bool) {
 	start, before := d.pos, len(d.problems)
 	if r := d.rule; r.Types.Untyped() && r.Unconstrained && len(r.Properties) == 0 {
-		if d.skip(); !d.halted {
+		d.skip()
+		if !d.halted {
 			out = append(out, d.src[start:d.pos]...)
 		}
 	} else {

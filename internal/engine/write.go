@@ -22,8 +22,9 @@ func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
 
 func (e *Encoder) string(s string) {
 	if r := e.rule; !r.Unconstrained {
-		if _, ok := r.Choice(s); r.Base64 || !ok && r.CheckText(s) != "" {
-			e.doubted = true
+		_, isChoice := r.Choice(s)
+		if r.Base64 || !isChoice && r.CheckText(s) != "" {
+			e.needsRecheck = true
 		}
 	}
 	e.buf = jsontext.AppendString(e.buf, s)
@@ -31,7 +32,7 @@ func (e *Encoder) string(s string) {
 
 // WriteBool writes a boolean.
 func WriteBool[T ~bool](e *Encoder, v T) {
-	e.doubted = e.doubted || e.rule.Whole
+	e.needsRecheck = e.needsRecheck || e.rule.NeedsWholeValue
 	if v {
 		e.buf = append(e.buf, "true"...)
 	} else {
@@ -43,7 +44,9 @@ func WriteBool[T ~bool](e *Encoder, v T) {
 func WriteInt[T Integer](e *Encoder, v T) {
 	start := len(e.buf)
 	e.buf = appendInt(e.buf, v)
-	if n := int64(v); !e.rule.Ints.Has(n) || (n < 0) != (v < 0) {
+	n := int64(v)
+	overflows := (n < 0) != (v < 0)
+	if overflows || !e.rule.Ints.Has(n) {
 		e.checkNumber(start)
 	}
 }
@@ -52,7 +55,7 @@ func appendInt[T Integer](dst []byte, v T) []byte {
 	if v < 0 {
 		return strconv.AppendInt(dst, int64(v), 10)
 	}
-	return jsontext.AppendUint(dst, uint64(v))
+	return strconv.AppendUint(dst, uint64(v), 10)
 }
 
 // WriteFloat writes a floating-point number.
@@ -62,7 +65,8 @@ func WriteFloat[T Floating](e *Encoder, v T) {
 		e.Fail(fmt.Sprintf("is %v, which JSON has no number for", f))
 		return
 	}
-	if e.buf = jsontext.AppendFloat(e.buf, f, bitSize); !e.rule.Unconstrained && (bitSize == 32 || !e.rule.Floats.Has(f)) {
+	e.buf = jsontext.AppendFloat(e.buf, f, bitSize)
+	if !e.rule.Unconstrained && (bitSize == 32 || !e.rule.Floats.Has(f)) {
 		e.checkNumber(start)
 	}
 }
@@ -71,7 +75,7 @@ func WriteFloat[T Floating](e *Encoder, v T) {
 func (e *Encoder) checkNumber(start int) {
 	literal := jsontext.View(e.buf[start:])
 	if n := jsontext.ParseDecimal(literal); !n.InLimits() || e.rule.CheckNumber(n, literal) != "" {
-		e.doubted = true
+		e.needsRecheck = true
 	}
 }
 
@@ -102,7 +106,7 @@ func WriteBytes[S ~[]E, E ~uint8](e *Encoder, v S) {
 // endText closes and checks a string that needs no escapes, written from start on.
 func (e *Encoder) endText(start int) {
 	if !e.rule.Unconstrained && e.rule.CheckText(jsontext.View(e.buf[start:])) != "" {
-		e.doubted = true
+		e.needsRecheck = true
 	}
 	e.buf = append(e.buf, '"')
 }

@@ -32,7 +32,8 @@ func ParseDecimal(text string) Decimal {
 		end, _ = digitsEnd(text, 1)
 		d.tail, text = strings.TrimRight(text[1:end], "0"), text[end:]
 	}
-	if d.point = len(d.head); d.head == "" {
+	d.point = len(d.head)
+	if d.head == "" {
 		digits := strings.TrimLeft(d.tail, "0")
 		d.point, d.tail = len(digits)-len(d.tail), digits
 	}
@@ -53,7 +54,8 @@ func (d Decimal) digit(i int) uint64 {
 	if i < len(d.head) {
 		return uint64(d.head[i] - '0')
 	}
-	if i -= len(d.head); i < len(d.tail) {
+	i -= len(d.head)
+	if i < len(d.tail) {
 		return uint64(d.tail[i] - '0')
 	}
 	return 0
@@ -96,7 +98,8 @@ func (d Decimal) Magnitude() (n uint64, ok bool) {
 	for i := range d.point {
 		high, low := bits.Mul64(n, 10)
 		var carry uint64
-		if n, carry = bits.Add64(low, d.digit(i), 0); high|carry != 0 {
+		n, carry = bits.Add64(low, d.digit(i), 0)
+		if high != 0 || carry != 0 {
 			return math.MaxUint64, false
 		}
 	}
@@ -114,6 +117,7 @@ func (d Decimal) IsMultipleOf(step Decimal) bool {
 	if d.Sign() == 0 {
 		return true
 	}
+	// d / step is d's digits, followed by this many zeros, divided by step's digits.
 	zeros := (d.point - d.digits()) - (step.point - step.digits())
 	if zeros < 0 {
 		return false
@@ -131,8 +135,8 @@ func (d Decimal) IsMultipleOf(step Decimal) bool {
 	return rest == 0
 }
 
-// Append appends the one spelling that all numbers equal to d share. An
-// integer of up to 21 digits is spelled out.
+// Append appends the canonical form, which all numbers equal to d share. An
+// integer of up to 21 digits has no exponent.
 func (d Decimal) Append(dst []byte) []byte {
 	if d.Sign() == 0 {
 		return append(dst, '0')

@@ -20,12 +20,14 @@ var (
 	ErrUnicode = errors.New("the string is not valid Unicode: it holds invalid UTF-8 or half of a surrogate pair")
 )
 
+// unescaped maps the letter after a backslash to its character, or to 0.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // VerbatimEnd returns the place of the closing quote if the string, from i on,
 // is valid text with no escape, and otherwise -1.
 func VerbatimEnd(s string, i int) int {
-	if end := unescapedEnd(s, i); end < len(s) && s[end] == '"' && fastutf8.Valid(ReadOnly(s[i:end])) {
+	end := unescapedEnd(s, i)
+	if end < len(s) && s[end] == '"' && fastutf8.Valid(ReadOnly(s[i:end])) {
 		return end
 	}
 	return -1
@@ -37,24 +39,26 @@ func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 // ReadOnly returns s as bytes without copying. They must not be written to.
 func ReadOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
-// A block is 64 bytes of text, with room to copy 64 more from just past them.
+// unquoteBlock decodes 64 bytes at a time. It copies a whole block from wherever an escape ends, so its buffers need more room.
 const block, blockRoom = 64, 2*block + 8
 
-// unquoteBlock decodes up to a block of src into dst, both blockRoom long. It
-// stops early at anything but a one-letter escape.
+// unquoteBlock decodes up to a block of src into dst, both blockRoom long. It stops early at anything but a
+// one-letter escape. Searching for each escape and copying the text before it costs 100% on the workload "text".
 func unquoteBlock(dst *[blockRoom]byte, src string) (read, written int) {
 	in := (*[blockRoom]byte)(ReadOnly(src))
-	// Whole blocks are copied before they are looked at: what follows an escape is overwritten.
+	// A whole block is copied before it is looked at. What follows an escape is then overwritten.
 	copyBlock((*[block]byte)(dst[:]), (*[block]byte)(in[:]))
-	for mask := specialBits(src); mask != 0; {
-		at := bits.TrailingZeros64(mask) & (block - 1)
+	for specials := specialBits(src); specials != 0; {
+		// Masking with block-1 changes no value. It lets the compiler drop its bounds checks.
+		at := bits.TrailingZeros64(specials) & (block - 1)
 		written = (written + at - read) & (block - 1)
 		c := unescaped[in[at+1]]
 		if in[at] != '\\' || c == 0 {
 			return at, written
 		}
 		dst[written] = c
-		read, written, mask = at+2, written+1, mask&^(3<<at)
+		read, written = at+2, written+1
+		specials &^= 0b11 << at // the backslash, and the letter, which may be special too
 		copyBlock((*[block]byte)(dst[written:written+block]), (*[block]byte)(in[read:read+block]))
 	}
 	rest := max(block-read, 0)
@@ -83,7 +87,8 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 		}
 		if i+blockRoom <= len(s) {
 			read, written := unquoteBlock((*[blockRoom]byte)(buf[n:]), s[i:])
-			if i, n = i+read, n+written; read >= block {
+			i, n = i+read, n+written
+			if read >= block {
 				continue
 			}
 		} else {
@@ -107,7 +112,8 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 			if !startsUnit(s, i) {
 				return buf[:n], i, ErrEscape
 			}
-			// Text in other scripts has these in runs, with a space here and there.
+			// Escaped text in other scripts is runs of \uXXXX with spaces between them. Going
+			// round the outer loop for each costs 230% on the workload "\u escapes".
 			for n+5 <= len(buf) && startsUnit(s, i) {
 				r, next := rune(-1), i+6
 				if next <= len(s) {
@@ -115,13 +121,17 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 				}
 				if r < 0 || utf16.IsSurrogate(r) {
 					var fault error
-					if r, next, fault = escapedRune(s, i); fault != nil {
+					r, next, fault = escapedRune(s, i)
+					if fault != nil {
 						return buf[:n], next, fault
-					} else if utf16.IsSurrogate(r) {
+					}
+					if utf16.IsSurrogate(r) {
 						err = ErrUnicode
 					}
 				}
-				if i, n = next, n+len(utf8.AppendRune(buf[n:n], r)); i < len(s) && s[i] == ' ' {
+				n += len(utf8.AppendRune(buf[n:n], r))
+				i = next
+				if i < len(s) && s[i] == ' ' {
 					buf[n] = ' '
 					i, n = i+1, n+1
 				}
@@ -130,6 +140,7 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 	}
 }
 
+// startsUnit reports whether a \u escape, which is one UTF-16 code unit, starts at i.
 func startsUnit(s string, i int) bool { return i+1 < len(s) && s[i] == '\\' && s[i+1] == 'u' }
 
 // escapedRune reads one \uXXXX escape, or two that form a surrogate pair.
@@ -142,7 +153,8 @@ func escapedRune(s string, i int) (r rune, end int, err error) {
 		}
 		return 0, len(s), ErrCutOff
 	}
-	if r = hex4(s[i+2 : i+6]); r < 0 {
+	r = hex4(s[i+2 : i+6])
+	if r < 0 {
 		return 0, i, ErrEscape
 	}
 	if utf16.IsSurrogate(r) && i+12 <= len(s) && startsUnit(s, i+6) {
@@ -174,18 +186,6 @@ var escaped = [128]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, s string) []byte {
-	if n, end := len(dst), len(dst)+len(s)+2; IsBrief(s) && end <= cap(dst) {
-		if brief := BriefOf(s); brief.isPlain() {
-			dst = dst[:end]
-			dst[n], dst[end-1] = '"', '"'
-			brief.Put(dst[n+1 : end-1])
-			return dst
-		}
-	}
-	return appendEscaped(dst, s)
-}
-
-func appendEscaped(dst []byte, s string) []byte {
 	dst = append(dst, '"')
 	start := 0
 	for i := PlainEnd(s, 0); i < len(s); i = PlainEnd(s, i) {

@@ -13,7 +13,7 @@ import (
 type Alternatives struct {
 	// ExactlyOne is set if a value could fit several branches, and must not.
 	ExactlyOne bool
-	Signs      *Signs // nil if few branches take objects, or a Union tells them apart
+	Index      *BranchIndex // nil if few branches take objects, or a Union tells them apart
 
 	branches []*Rule
 	byKind   [7][]*Rule
@@ -27,16 +27,15 @@ func (a *Alternatives) Taking(kind Types) []*Rule { return a.byKind[bits.Trailin
 
 // A Union is a choice of objects that one key tells apart.
 type Union struct {
-	Probe    *Rule // for an object with that key and any others
+	TagRule  *Rule // for an object with that key, which is its one property, and any others
 	Variants map[string]*Rule
 }
 
 // NewUnion returns a union whose variants accept anything.
 func NewUnion(key string, tags []string) *Union {
-	tag := jsontree.NewObject().Set("type", String.Value()).Set("enum", jsontree.NewStrings(tags...))
-	probe := jsontree.NewObject().Set("type", Object.Value()).Set("properties", jsontree.NewObject().Set(key, tag))
-	Require(probe, key)
-	u := &Union{Probe: Compile(probe), Variants: map[string]*Rule{}}
+	tag := &Spec{Types: String, Constraints: []Constraint{{Lookup("enum"), jsontree.NewStrings(tags...)}}}
+	object := &Spec{Types: Object, Properties: []PropertySpec{{Name: key, Spec: tag, Required: true}}}
+	u := &Union{TagRule: Static{object}.Build().Rule, Variants: map[string]*Rule{}}
 	for _, tag := range tags {
 		u.Variants[tag] = Anything
 	}
@@ -51,8 +50,8 @@ func (a *Alternatives) finish() (types Types) {
 	}
 	a.joinConstants()
 	for _, kind := range kinds {
-		taking := slices.DeleteFunc(slices.Clone(a.branches), func(branch *Rule) bool { return branch.possibleTypes()&kind == 0 })
-		a.byKind[bits.TrailingZeros8(uint8(kind))] = taking
+		refusesKind := func(branch *Rule) bool { return branch.possibleTypes()&kind == 0 }
+		a.byKind[bits.TrailingZeros8(uint8(kind))] = slices.DeleteFunc(slices.Clone(a.branches), refusesKind)
 	}
 	return types
 }
@@ -60,26 +59,29 @@ func (a *Alternatives) finish() (types Types) {
 // joinConstants makes one enum of the branches that list scalars, which is how schemas give each value a title.
 func (a *Alternatives) joinConstants() {
 	joined := newRule()
-	joined.Types, joined.Items, joined.Extra, joined.Needed = 0, Anything, Anything, Anything.Needed
+	joined.Types = 0
+	joined.Items, joined.Extra = Anything, Anything
+	joined.RequiredOrDefault = Anything.RequiredOrDefault
 	values, listed := jsontree.NewArray(), 0
 	for _, branch := range a.branches {
-		if branch.listsScalars() {
+		if branch.isScalarEnum() {
 			joined.Types |= branch.Types
 			values.Items = append(values.Items, branch.enum...)
 			listed++
 		}
 	}
+	// Under "oneOf" a value that two branches list is invalid, which one enum cannot say.
 	if listed < 2 || a.ExactlyOne && len(valueSet(values.Items)) < len(values.Items) {
 		return
 	}
 	_ = Lookup("enum").apply(joined, values) // it takes any list
 	joined.finishValues()
-	first := slices.IndexFunc(a.branches, (*Rule).listsScalars)
-	a.branches = slices.Insert(slices.DeleteFunc(a.branches, (*Rule).listsScalars), first, joined)
+	first := slices.IndexFunc(a.branches, (*Rule).isScalarEnum)
+	a.branches = slices.Insert(slices.DeleteFunc(a.branches, (*Rule).isScalarEnum), first, joined)
 }
 
-// listsScalars reports whether r takes the scalars in r.enum, and nothing else.
-func (r *Rule) listsScalars() bool {
+// isScalarEnum reports whether r takes the scalars in r.enum, and nothing else.
+func (r *Rule) isScalarEnum() bool {
 	plain := r.enum != nil && r.Alternatives == nil && r.Conditions == nil && !r.OrNull && !r.Base64
 	return plain && r.possibleTypes()&^Scalar == 0
 }
@@ -103,15 +105,17 @@ func (b *builder) finishAlternatives(r *Rule) {
 	if a == nil {
 		return
 	}
-	if r.Union = unionOf(a.Taking(Object)); r.Union == nil {
-		a.Signs = signsOf(a.Taking(Object))
+	r.Union = unionOf(a.Taking(Object))
+	if r.Union == nil {
+		a.Index = indexBranches(a.Taking(Object))
 	}
 	overlap := slices.ContainsFunc(kinds, func(kind Types) bool {
 		return len(a.Taking(kind)) > 1 && (kind != Object || r.Union == nil)
 	})
 	a.ExactlyOne = a.ExactlyOne && overlap
 	b.Partial = b.Partial || a.ExactlyOne // a repair for one branch may suit another too
-	b.Branching = b.Branching || r.Union == nil || r.Types&^Null != Object || len(a.Taking(Null)) > 0
+	onlyTagged := r.Union != nil && r.Types&^Null == Object && len(a.Taking(Null)) == 0
+	b.Branching = b.Branching || !onlyTagged
 }
 
 // unionOf finds a key that every branch requires, with strings that no other branch takes. It is nil if there is none.
@@ -131,11 +135,11 @@ func unionBy(key string, branches []*Rule) *Union {
 	var tags []string
 	variants := map[string]*Rule{}
 	for _, branch := range branches {
-		place := slices.IndexFunc(branch.Properties, func(p Property) bool { return p.Name == key })
-		if place < 0 {
+		i := branch.Index(key)
+		if i < 0 {
 			return nil
 		}
-		p := &branch.Properties[place]
+		p := &branch.Properties[i]
 		if !p.Required || p.Rule.Choices == nil || p.Rule.possibleTypes() != String {
 			return nil
 		}
@@ -143,7 +147,8 @@ func unionBy(key string, branches []*Rule) *Union {
 			if variants[tag] != nil {
 				return nil
 			}
-			tags, variants[tag] = append(tags, tag), branch
+			tags = append(tags, tag)
+			variants[tag] = branch
 		}
 	}
 	u := NewUnion(key, tags)
@@ -151,8 +156,8 @@ func unionBy(key string, branches []*Rule) *Union {
 	return u
 }
 
-// wanted words the values that the branches take.
-func (a *Alternatives) wanted(orNull bool) string {
+// expected describes the values that the branches take.
+func (a *Alternatives) expected(orNull bool) string {
 	var types Types
 	if orNull {
 		types = Null
@@ -160,7 +165,7 @@ func (a *Alternatives) wanted(orNull bool) string {
 	var phrases []string
 	for _, branch := range a.branches {
 		if len(branch.enum) > 0 {
-			phrases = append(phrases, branch.Wanted(branch.Types))
+			phrases = append(phrases, branch.Expected(branch.Types))
 		} else {
 			types |= branch.possibleTypes()
 		}

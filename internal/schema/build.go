@@ -101,7 +101,7 @@ func (r *Rule) constrain(c Constraint) {
 		return
 	}
 	if valid := libraryFormat(c.Operand.Text); valid != nil {
-		r.checkTexts("must "+c.Keyword.Phrase(c.Operand), valid)
+		r.addStringCheck("must "+c.Keyword.Phrase(c.Operand), valid)
 	}
 }
 
@@ -117,16 +117,16 @@ func (r *Rule) finishValues() {
 	if r.OrNull {
 		// Null passes the other branch whatever this one lists.
 		r.Types |= Null
-		for i, inner := range r.values {
-			r.values[i].passes = func(v string) bool { return v == "null" || inner.passes(v) }
+		for i, inner := range r.valueChecks {
+			r.valueChecks[i].passes = func(v string) bool { return v == "null" || inner.passes(v) }
 		}
 	}
 	r.enum = slices.DeleteFunc(r.enum, func(v *jsontree.Value) bool { return !r.Admits(v) })
 	r.Choices = jsontree.NewArray(r.enum...).Strings()
-	if len(r.Choices) > fewStrings {
-		r.chosen = make(map[string]int32, len(r.Choices))
-		for i, choice := range r.Choices {
-			r.chosen[choice] = int32(i)
+	if r.Choices != nil {
+		r.choiceSet = make(map[string]string, len(r.Choices))
+		for _, choice := range r.Choices {
+			r.choiceSet[choice] = choice
 		}
 		r.foldedChoices = newFoldIndex(r.Choices)
 	}
@@ -139,13 +139,13 @@ func (r *Rule) finishValues() {
 	if r.Types&String == 0 || r.Alternatives != nil {
 		r.Length.clear()
 	}
-	r.Whole = r.Unique || len(r.values) > 0
+	r.NeedsWholeValue = r.Unique || len(r.valueChecks) > 0
 }
 
 // isUnconstrained works out r.Unconstrained. A rule that is not yet finished, as in a cycle, counts as constrained.
 func (r *Rule) isUnconstrained() bool {
-	checks := len(r.sizes) + len(r.texts) + len(r.numbers) + len(r.Exclusive) + len(r.Conditions)
-	if checks > 0 || r.Whole || r.Base64 || r.Alternatives != nil || r.Names != nil {
+	checks := len(r.sizeChecks) + len(r.stringChecks) + len(r.numberChecks) + len(r.Exclusive) + len(r.Conditions)
+	if checks > 0 || r.NeedsWholeValue || r.Base64 || r.Alternatives != nil || r.Names != nil {
 		return false
 	}
 	if !r.Items.Unconstrained || r.Extra != nil && !r.Extra.Unconstrained {

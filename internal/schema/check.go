@@ -21,8 +21,9 @@ func ShowText(s string) string { return jsontext.Quote(jsontext.Shorten(s, shown
 // ShowLiteral returns JSON text, short enough for a message.
 func ShowLiteral(s string) string { return jsontext.Shorten(s, shownBytes) }
 
+// A check is one keyword's test of a value.
 type check[T any] struct {
-	want   string
+	want   string // the message if it fails, such as "must be at least 1"
 	passes func(T) bool
 }
 
@@ -38,41 +39,44 @@ func firstFailed[T any](checks []check[T], v T) (want string) {
 // CheckText returns what is wrong with a string, or "". It leaves Base64 to
 // the caller, who may want the bytes.
 func (r *Rule) CheckText(s string) string {
-	if len(r.sizes) > 0 {
-		// A character has one to four bytes, which often settles it without counting.
-		if r.failedSize(String, len(s)) != "" || r.failedSize(String, (len(s)+3)/4) != "" {
+	if len(r.sizeChecks) > 0 {
+		// A character has one to four bytes. If both extremes pass, there is no need to count.
+		most, least := len(s), (len(s)+3)/4
+		if r.failedSize(String, most) != "" || r.failedSize(String, least) != "" {
 			if problem := r.CheckSize(String, utf8.RuneCountInString(s)); problem != "" {
 				return problem
 			}
 		}
 	}
-	if want := firstFailed(r.texts, s); want != "" {
+	if want := firstFailed(r.stringChecks, s); want != "" {
 		return want + ", got " + ShowText(s) + suggest.Hint(s, r.Choices)
 	}
 	return ""
 }
 
-// PassesText reports whether CheckText finds nothing wrong, and spends nothing on words.
+// PassesText reports whether CheckText finds nothing wrong, without building a message.
 func (r *Rule) PassesText(s string) bool {
-	return (len(r.sizes) == 0 || r.failedSize(String, utf8.RuneCountInString(s)) == "") && firstFailed(r.texts, s) == ""
+	if len(r.sizeChecks) > 0 && r.failedSize(String, utf8.RuneCountInString(s)) != "" {
+		return false
+	}
+	return firstFailed(r.stringChecks, s) == ""
 }
 
 // CheckNumber returns what is wrong with a number, or "".
 func (r *Rule) CheckNumber(n jsontext.Decimal, literal string) string {
-	if want := firstFailed(r.numbers, n); want != "" {
+	if want := firstFailed(r.numberChecks, n); want != "" {
 		return want + ", got " + ShowLiteral(literal)
 	}
 	return ""
 }
 
 // PassesNumber is PassesText for a number.
-func (r *Rule) PassesNumber(n jsontext.Decimal) bool { return firstFailed(r.numbers, n) == "" }
+func (r *Rule) PassesNumber(n jsontext.Decimal) bool { return firstFailed(r.numberChecks, n) == "" }
 
-// CheckRounded returns what is wrong with f, the float of the given size
-// nearest to a number that passed, or "": rounding can land on one that
-// the number itself stayed clear of.
+// CheckRounded returns what is wrong with f, or "". f is a valid number rounded to a float
+// of the given size, and the rounding may have made it one that the rule excludes.
 func (r *Rule) CheckRounded(f float64, bitSize int) string {
-	for _, b := range r.barred {
+	for _, b := range r.excludedFloats {
 		if f == b.float || bitSize == 32 && float32(f) == float32(b.float) {
 			return fmt.Sprintf("%s, got a number so close that it rounds to %v", b.want, b.float)
 		}
@@ -80,8 +84,8 @@ func (r *Rule) CheckRounded(f float64, bitSize int) string {
 	return ""
 }
 
-// A barredFloat is an exclusive bound, or a number under "not".
-type barredFloat struct {
+// An excludedFloat is an exclusive bound, or a number under "not".
+type excludedFloat struct {
 	float float64
 	want  string
 }
@@ -97,19 +101,19 @@ func (r *Rule) CheckSize(of Types, n int) string {
 // CheckValue returns what is wrong with a boolean, null, array or object, given
 // as valid JSON, or "".
 func (r *Rule) CheckValue(text string) string {
-	if len(r.values) == 0 {
+	if len(r.valueChecks) == 0 {
 		return ""
 	}
-	v, _ := jsontree.Parse(text) // nil, for a value past its limits, equals no other
-	if want := firstFailed(r.values, v.Canonical()); want != "" {
+	v, _ := jsontree.Parse(text) // a value past the parser's limits is nil, which equals no other
+	if want := firstFailed(r.valueChecks, v.Canonical()); want != "" {
 		return want + ", got " + ShowLiteral(text)
 	}
 	return ""
 }
 
-// CheckUnlisted is CheckValue for an array or object that is larger than ListedSize.
-func (r *Rule) CheckUnlisted(text string) string {
-	if want := firstFailed(r.values, ""); want != "" {
+// CheckLargeValue is CheckValue for an array or object that is larger than MaxEnumSize, and so equals no listed value.
+func (r *Rule) CheckLargeValue(text string) string {
+	if want := firstFailed(r.valueChecks, ""); want != "" {
 		return want + ", got " + ShowLiteral(text)
 	}
 	return ""
@@ -117,7 +121,8 @@ func (r *Rule) CheckUnlisted(text string) string {
 
 // Admits reports whether v passes r's own checks, whatever lies inside v.
 func (r *Rule) Admits(v *jsontree.Value) bool {
-	switch t := TypeOf(v); {
+	t := TypeOf(v)
+	switch {
 	case r.Types&t == 0:
 		return false
 	case t == Null && r.OrNull:
@@ -133,27 +138,27 @@ func (r *Rule) Admits(v *jsontree.Value) bool {
 	}
 }
 
-// checkTexts adds a check that no range can stand for.
-func (r *Rule) checkTexts(want string, passes func(string) bool) {
-	r.texts = append(r.texts, check[string]{want, passes})
+// addStringCheck adds a check, and turns off the shortcut that would skip it.
+func (r *Rule) addStringCheck(want string, passes func(string) bool) {
+	r.stringChecks = append(r.stringChecks, check[string]{want, passes})
 	r.Length.clear()
 }
 
-// checkNumbers adds a check that no range can stand for.
-func (r *Rule) checkNumbers(want string, passes func(jsontext.Decimal) bool) {
-	r.numbers = append(r.numbers, check[jsontext.Decimal]{want, passes})
+// addNumberCheck adds a check, and turns off the shortcuts that would skip it.
+func (r *Rule) addNumberCheck(want string, passes func(jsontext.Decimal) bool) {
+	r.numberChecks = append(r.numberChecks, check[jsontext.Decimal]{want, passes})
 	r.Ints.clear()
 	r.Floats.clear()
 }
 
 func enforceEnum(r *Rule, values *jsontree.Value, want string) error {
 	r.enum = append([]*jsontree.Value{}, values.Items...)
-	r.checkListed(values.Items, true, want)
+	r.addEnumCheck(values.Items, true, want)
 	return nil
 }
 
-// checkListed adds the check that a value is among values, or that it is not.
-func (r *Rule) checkListed(values []*jsontree.Value, among bool, want string) {
+// addEnumCheck adds the check that a value is among values, or that it is not.
+func (r *Rule) addEnumCheck(values []*jsontree.Value, among bool, want string) {
 	set, texts := map[string]bool{}, map[string]bool{}
 	for _, v := range values {
 		if v.Kind == jsontree.String {
@@ -162,15 +167,15 @@ func (r *Rule) checkListed(values []*jsontree.Value, among bool, want string) {
 		}
 		set[v.Canonical()] = true
 		if TypeOf(v)&Scalar == 0 {
-			r.ListedSize = max(r.ListedSize, countValues(v))
+			r.MaxEnumSize = max(r.MaxEnumSize, countValues(v))
 		}
 	}
-	r.checkTexts(want, func(s string) bool { return texts[s] == among })
-	r.checkNumbers(want, func(n jsontext.Decimal) bool {
+	r.addStringCheck(want, func(s string) bool { return texts[s] == among })
+	r.addNumberCheck(want, func(n jsontext.Decimal) bool {
 		var buf [32]byte
 		return set[string(n.Append(buf[:0]))] == among
 	})
-	r.values = append(r.values, check[string]{want, func(canonical string) bool { return set[canonical] == among }})
+	r.valueChecks = append(r.valueChecks, check[string]{want, func(canonical string) bool { return set[canonical] == among }})
 }
 
 func countValues(v *jsontree.Value) int {
@@ -184,54 +189,61 @@ func countValues(v *jsontree.Value) int {
 	return n
 }
 
+// A bound says which side of a limit numbers must be on.
 type bound struct{ lower, exclusive bool }
 
-// An edge is a bound at a number.
-type edge struct {
+// A numberLimit is a bound at a number.
+type numberLimit struct {
 	bound
-	at    jsontext.Decimal
-	float float64
-	want  string
+	at jsontext.Decimal
 }
 
 func (b bound) enforce(r *Rule, operand *jsontree.Value, want string) error {
-	e := edge{bound: b, at: operand.Decimal(), want: want}
-	e.float, _ = strconv.ParseFloat(operand.Text, 64) // out of range, it is an infinity, which serves
-	r.edges = append(r.edges, e)
-	if b.exclusive {
-		r.barred = append(r.barred, barredFloat{e.float, want})
-	}
-	r.numbers = append(r.numbers, check[jsontext.Decimal]{want, e.admits})
+	limit := numberLimit{b, operand.Decimal()}
+	r.limits = append(r.limits, limit)
+	r.numberChecks = append(r.numberChecks, check[jsontext.Decimal]{want, limit.admits})
+	limit.narrowInts(&r.Ints)
 
-	// A float on the bound may be the rounding of a number on either side of it.
-	whole, fits := e.at.Magnitude()
-	nearest := int64(e.at.Sign()) * int64(min(whole, math.MaxInt64-1))
-	inward := int64(1)
-	if !b.lower {
-		inward = -1
+	float, _ := strconv.ParseFloat(operand.Text, 64) // out of range it is an infinity, which compares as it should
+	if b.exclusive {
+		r.excludedFloats = append(r.excludedFloats, excludedFloat{float, want})
 	}
-	if !e.admits(jsontext.ParseDecimal(strconv.FormatInt(nearest, 10))) {
-		nearest += inward
-		if !fits || whole >= math.MaxInt64-1 {
-			r.Ints.clear()
-		}
-	}
+	// A float that equals the limit may have been rounded from either side, so the range stops short of it.
 	if b.lower {
-		r.Ints.Min = max(r.Ints.Min, nearest)
-		r.Floats.Min = max(r.Floats.Min, math.Nextafter(e.float, math.Inf(1)))
+		r.Floats.Min = max(r.Floats.Min, math.Nextafter(float, math.Inf(1)))
 	} else {
-		r.Ints.Max = min(r.Ints.Max, nearest)
-		r.Floats.Max = min(r.Floats.Max, math.Nextafter(e.float, math.Inf(-1)))
+		r.Floats.Max = min(r.Floats.Max, math.Nextafter(float, math.Inf(-1)))
 	}
 	return nil
 }
 
-func (e edge) admits(n jsontext.Decimal) bool {
-	order := n.Cmp(e.at)
-	if order == 0 {
-		return !e.exclusive
+// narrowInts takes out of ints those that l refuses.
+func (l numberLimit) narrowInts(ints *Range[int64]) {
+	magnitude, fits := l.at.Magnitude()
+	nearest := int64(l.at.Sign()) * int64(min(magnitude, math.MaxInt64-1))
+	if !l.admits(jsontext.ParseDecimal(strconv.FormatInt(nearest, 10))) {
+		if !fits || magnitude >= math.MaxInt64-1 {
+			ints.clear()
+		}
+		if l.lower {
+			nearest++
+		} else {
+			nearest--
+		}
 	}
-	return order > 0 == e.lower
+	if l.lower {
+		ints.Min = max(ints.Min, nearest)
+	} else {
+		ints.Max = min(ints.Max, nearest)
+	}
+}
+
+func (l numberLimit) admits(n jsontext.Decimal) bool {
+	order := n.Cmp(l.at)
+	if order == 0 {
+		return !l.exclusive
+	}
+	return (order > 0) == l.lower
 }
 
 // A size limits the length of a String, or the count of an Array or an Object.
@@ -248,24 +260,24 @@ type sizeCheck struct {
 
 func (s size) enforce(r *Rule, operand *jsontree.Value, want string) error {
 	limit := countOf(operand)
-	r.sizes = append(r.sizes, sizeCheck{s, limit, want})
-	sure := &r.Length
+	r.sizeChecks = append(r.sizeChecks, sizeCheck{s, limit, want})
+	shortcut := &r.Length
 	switch s.of {
 	case Array:
-		sure = &r.ItemCount
+		shortcut = &r.ItemCount
 	case Object:
-		sure = &r.KeyCount
+		shortcut = &r.KeyCount
 	}
 	if s.lower {
-		sure.Min = max(sure.Min, limit)
+		shortcut.Min = max(shortcut.Min, limit)
 	} else {
-		sure.Max = min(sure.Max, limit)
+		shortcut.Max = min(shortcut.Max, limit)
 	}
 	return nil
 }
 
 func (r *Rule) failedSize(of Types, n int) (want string) {
-	for _, c := range r.sizes {
+	for _, c := range r.sizeChecks {
 		if c.of == of && (c.lower && n < c.limit || !c.lower && n > c.limit) {
 			return c.want
 		}

@@ -10,12 +10,14 @@ import (
 // Conflict says why no value can meet r's own keywords, and is "" if one can.
 // It does not look into properties, and null does not count as a value.
 func (r *Rule) Conflict() string {
-	switch types := r.Types &^ Null; {
+	types := r.Types &^ Null
+	isPossible := func(branch *Rule) bool { return branch.Conflict() == "" }
+	switch {
 	case r.Types == 0:
 		return "no type is allowed"
 	case r.enum != nil && len(r.enum) == 0:
 		return "no value of enum or const meets the other keywords"
-	case r.Alternatives != nil && !slices.ContainsFunc(r.Alternatives.branches, func(b *Rule) bool { return b.Conflict() == "" }):
+	case r.Alternatives != nil && !slices.ContainsFunc(r.Alternatives.branches, isPossible):
 		return "no alternative meets the other keywords"
 	case types&Number != 0 && types&^Number == 0 && !r.hasNumber():
 		return "no number meets minimum, maximum and multipleOf together"
@@ -27,13 +29,13 @@ func (r *Rule) Conflict() string {
 		return "minItems asks for more unique items than there are values"
 	case types == Object && r.Union == nil && r.keyRange().empty():
 		return "no object meets minProperties, maxProperties and required together"
-	case types == Object && r.requiresRivals():
+	case types == Object && r.requiresExclusiveKeys():
 		return "it requires two keys of which at most one may be sent"
 	}
 	return ""
 }
 
-func (r *Rule) requiresRivals() bool {
+func (r *Rule) requiresExclusiveKeys() bool {
 	taken := make([]bool, len(r.Exclusive))
 	for _, p := range r.Properties {
 		for _, group := range p.Groups {
@@ -53,7 +55,7 @@ func (r Range[T]) empty() bool { return r.Min > r.Max }
 
 func (r *Rule) sizeRange(of Types) Range[int] {
 	sizes := newRule().Length
-	for _, c := range r.sizes {
+	for _, c := range r.sizeChecks {
 		if c.of == of && c.lower {
 			sizes.Min = max(sizes.Min, c.limit)
 		} else if c.of == of {
@@ -70,25 +72,27 @@ func (r *Rule) keyRange() Range[int] {
 			required++
 		}
 	}
-	if keys.Min = max(keys.Min, required); r.Extra == nil {
+	keys.Min = max(keys.Min, required)
+	if r.Extra == nil {
 		keys.Max = min(keys.Max, len(r.Keys()))
 	}
 	return keys
 }
 
-// hasNumber reports whether some number lies within every pair of bounds, on the grid of steps.
+// hasNumber reports whether some number lies within every pair of limits, and is a multiple of all that it must be.
 func (r *Rule) hasNumber() bool {
-	grid := r.grid()
-	for _, low := range r.edges {
-		for _, high := range r.edges {
+	step := r.commonMultiple()
+	for _, low := range r.limits {
+		for _, high := range r.limits {
 			if !low.lower || high.lower {
 				continue
 			}
 			first, open := low.at.Rat(), low.exclusive
-			if grid != nil {
-				first, open = nextOnGrid(first, grid, open), false
+			if step != nil {
+				first, open = nextMultiple(first, step, open), false
 			}
-			if order := first.Cmp(high.at.Rat()); order > 0 || order == 0 && (open || high.exclusive) {
+			order := first.Cmp(high.at.Rat())
+			if order > 0 || order == 0 && (open || high.exclusive) {
 				return false
 			}
 		}
@@ -96,27 +100,28 @@ func (r *Rule) hasNumber() bool {
 	return true
 }
 
-// grid returns the least common multiple of the steps, or nil if numbers are not confined to any.
-func (r *Rule) grid() (grid *big.Rat) {
+// commonMultiple returns the least number that every valid one is a multiple of, or nil if there is none.
+func (r *Rule) commonMultiple() (common *big.Rat) {
 	if r.Types&Fraction == 0 {
-		grid = big.NewRat(1, 1)
+		common = big.NewRat(1, 1)
 	}
-	for _, step := range r.steps {
-		if grid == nil {
-			grid = step.Rat()
+	for _, multiple := range r.multiples {
+		if common == nil {
+			common = multiple.Rat()
 			continue
 		}
-		ratio := new(big.Rat).Quo(grid, step.Rat())
-		grid.Mul(grid, new(big.Rat).SetInt(ratio.Denom()))
+		ratio := new(big.Rat).Quo(common, multiple.Rat())
+		common.Mul(common, new(big.Rat).SetInt(ratio.Denom()))
 	}
-	return grid
+	return common
 }
 
-func nextOnGrid(from, grid *big.Rat, exclusive bool) *big.Rat {
-	ratio := new(big.Rat).Quo(from, grid)
-	steps := new(big.Int).Div(ratio.Num(), ratio.Denom())
+// nextMultiple returns the least multiple of step that is at least from, or above it if exclusive is set.
+func nextMultiple(from, step *big.Rat, exclusive bool) *big.Rat {
+	ratio := new(big.Rat).Quo(from, step)
+	count := new(big.Int).Div(ratio.Num(), ratio.Denom())
 	if exclusive || !ratio.IsInt() {
-		steps.Add(steps, big.NewInt(1))
+		count.Add(count, big.NewInt(1))
 	}
-	return ratio.Mul(ratio.SetInt(steps), grid)
+	return ratio.Mul(ratio.SetInt(count), step)
 }

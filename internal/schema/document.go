@@ -20,7 +20,8 @@ const (
 )
 
 func draftOf(root *jsontree.Value) draft {
-	switch uri := root.Get("$schema").Str(); {
+	uri := root.Get("$schema").Str()
+	switch {
 	case strings.Contains(uri, "/draft-04/"):
 		return draft4
 	case strings.Contains(uri, "/draft-06/"):
@@ -39,12 +40,14 @@ type document struct {
 	draft    draft
 	dangling bool // a reference was met that leads nowhere
 
-	surveyed  bool
-	resources bool // a part has an identifier, from which the references inside it start
-	tangled   bool // what a part means depends on the way to it, or on a draft of its own
-	targets   map[*jsontree.Value]*jsontree.Value
-	looping   map[*jsontree.Value]bool
-	library   *library
+	scanned      bool // the next two are set
+	hasNestedIDs bool // a part has an identifier, from which the references inside it start
+	// libraryOnly is set if what a part means depends on the references that led to it, or on a draft of its own.
+	libraryOnly bool
+
+	targets map[*jsontree.Value]*jsontree.Value // by the schema that has the reference
+	looping map[*jsontree.Value]bool
+	library *library
 }
 
 // get returns a keyword's operand, or nil if the document's draft has no such keyword.
@@ -63,12 +66,13 @@ func (d *document) tuple(node *jsontree.Value) (prefix []*jsontree.Value, rest *
 	return d.get(node, "prefixItems").Elements(), node.Get("items")
 }
 
-func (d *document) survey() {
-	if d.surveyed {
+// scanIdentifiers sets hasNestedIDs and libraryOnly. It looks at every value, since a reference can point at any.
+func (d *document) scanIdentifiers() {
+	if d.scanned || d.root == nil {
 		return
 	}
-	d.surveyed = true
-	var dynamic, drafts bool
+	d.scanned = true
+	var dynamic, mixedDrafts bool
 	anchors := map[string]bool{}
 	var visit func(v *jsontree.Value)
 	visit = func(v *jsontree.Value) {
@@ -76,31 +80,33 @@ func (d *document) survey() {
 			visit(item)
 		}
 		for _, m := range v.Members {
-			if m.Value.Kind == jsontree.String {
-				d.resources = d.resources || v != d.root && (m.Key == "$id" || m.Key == "id" && d.draft == draft4)
-				// A dynamic reference is a plain one unless several anchors compete for it.
-				dynamic = dynamic || m.Key == "$recursiveRef" || m.Key == "$dynamicAnchor" && anchors[m.Value.Text]
-				if m.Key == "$dynamicAnchor" {
-					anchors[m.Value.Text] = true
-				}
-				drafts = drafts || m.Key == "$schema" && draftOf(v) != d.draft
+			switch {
+			case m.Value.Kind != jsontree.String:
+				visit(m.Value)
+			case m.Key == "$id", m.Key == "id" && d.draft == draft4:
+				d.hasNestedIDs = d.hasNestedIDs || v != d.root
+			case m.Key == "$recursiveRef":
+				dynamic = true
+			case m.Key == "$dynamicAnchor": // a dynamic reference is a plain one unless several anchors have its name
+				dynamic = dynamic || anchors[m.Value.Text]
+				anchors[m.Value.Text] = true
+			case m.Key == "$schema":
+				mixedDrafts = mixedDrafts || draftOf(v) != d.draft
 			}
-			visit(m.Value)
 		}
 	}
-	if d.root != nil {
-		visit(d.root)
-	}
-	d.tangled = d.resources && (dynamic || drafts)
+	visit(d.root)
+	d.libraryOnly = d.hasNestedIDs && (dynamic || mixedDrafts)
 }
 
 // needsLibrary reports whether rules cannot say what node means.
 func (d *document) needsLibrary(node *jsontree.Value) bool {
-	if d.survey(); d.tangled {
+	d.scanIdentifiers()
+	if d.libraryOnly {
 		return node == d.root
 	}
 	if d.dynamicReference(node) != nil && node.Get("$ref") != nil {
-		return true // rules follow one reference
+		return true // a rule follows only one reference
 	}
 	return d.resolve(node) == metaschema
 }
@@ -122,7 +128,7 @@ func (d *document) resolve(node *jsontree.Value) *jsontree.Value {
 	if known {
 		return target
 	}
-	if !d.resources && (ref.Str() == "#" || strings.HasPrefix(ref.Str(), "#/")) {
+	if !d.hasNestedIDs && (ref.Str() == "#" || strings.HasPrefix(ref.Str(), "#/")) {
 		target = Target(d.root, node)
 	} else {
 		target = d.inLibrary().resolve(node)
@@ -135,7 +141,7 @@ func (d *document) resolve(node *jsontree.Value) *jsontree.Value {
 	return target
 }
 
-// target is resolve, but no value meets a reference that comes back to itself without going into the value.
+// target is resolve, but it returns the schema false for a reference that leads back to itself for the same value.
 func (d *document) target(node *jsontree.Value) *jsontree.Value {
 	target := d.resolve(node)
 	if target == nil {

@@ -23,25 +23,25 @@ func enforceNot(r *Rule, operand *jsontree.Value, want string) error {
 		if operand.Get("type") == nil {
 			r.Types &= String // every other type passes a pattern
 		}
-		r.checkTexts(want, func(s string) bool { return !match(s) })
+		r.addStringCheck(want, func(s string) bool { return !match(s) })
 		return nil
 	}
 	values, ok := excluded(operand)
 	if !ok {
 		return errors.New(`not takes {"const": VALUE}, {"enum": [VALUES]} or {"pattern": PATTERN}`)
 	}
-	// The types say all there is to say of null, at no cost to other values.
+	// Null is excluded through the types, which costs other values no check.
 	others := slices.DeleteFunc(slices.Clone(values), func(v *jsontree.Value) bool { return v.Kind == jsontree.Null })
 	if len(others) < len(values) {
 		r.Types &^= Null
 	}
 	if len(others) > 0 {
-		r.checkListed(others, false, want)
+		r.addEnumCheck(others, false, want)
 	}
 	for _, v := range others {
 		if v.Kind == jsontree.Number {
-			f, _ := strconv.ParseFloat(v.Text, 64) // out of range, it is an infinity, which serves
-			r.barred = append(r.barred, barredFloat{f, want})
+			f, _ := strconv.ParseFloat(v.Text, 64) // out of range it is an infinity, which compares as it should
+			r.excludedFloats = append(r.excludedFloats, excludedFloat{f, want})
 		}
 	}
 	return nil
@@ -56,24 +56,21 @@ func enforceMultiple(r *Rule, operand *jsontree.Value, want string) error {
 	if step.Sign() <= 0 {
 		return errors.New("multipleOf must be greater than 0")
 	}
-	r.steps = append(r.steps, step)
-	r.checkNumbers(want, func(n jsontext.Decimal) bool { return n.IsMultipleOf(step) })
+	r.multiples = append(r.multiples, step)
+	r.addNumberCheck(want, func(n jsontext.Decimal) bool { return n.IsMultipleOf(step) })
 	return nil
 }
 
 func enforcePattern(r *Rule, expr *jsontree.Value, want string) error {
 	match, err := matcher(expr.Text)
 	if err == nil {
-		r.checkTexts(want, match)
-		r.Decimal = r.Decimal || slices.Contains(numberSpellings, expr.Text)
+		r.addStringCheck(want, match)
+		r.NumericString = r.NumericString || slices.Contains(numericPatterns, expr.Text)
 	}
 	return err
 }
 
 func matcher(expr string) (func(string) bool, error) {
-	if known := knownPatterns[expr]; known.match != nil {
-		return known.match, nil
-	}
 	re, err := pattern.Compile(expr)
 	if err != nil {
 		return nil, fmt.Errorf("pattern is not RE2: %w", err)
@@ -84,9 +81,10 @@ func matcher(expr string) (func(string) bool, error) {
 func enforceFormat(r *Rule, name *jsontree.Value, want string) error {
 	f, ok := format.Lookup(name.Text)
 	if !ok {
-		return fmt.Errorf("format %q is not one of %s%s", name.Text, strings.Join(format.Names(), ", "), suggest.Hint(name.Text, format.Names()))
+		names := format.Names()
+		return fmt.Errorf("format %q is not one of %s%s", name.Text, strings.Join(names, ", "), suggest.Hint(name.Text, names))
 	}
-	r.checkTexts(want, f.Valid)
+	r.addStringCheck(want, f.Valid)
 	return nil
 }
 

@@ -28,7 +28,7 @@ var ErrTooCostly = errors.New("is too large or too deeply nested for this part o
 type External struct {
 	on            Types
 	text, pointer string
-	idle          sync.Pool // of *meter
+	idle          sync.Pool // of *limitedSchema
 }
 
 // leaveToLibrary makes all of node a condition of s, on the given types.
@@ -39,23 +39,24 @@ func (c *Compiler) leaveToLibrary(s *Spec, node *jsontree.Value, on Types) {
 	c.lateOnly = true
 }
 
-// Check returns up to limit problems of a JSON value. The error is the context's, or says why there is no verdict.
+// Check returns up to limit problems of a JSON value. The error is the context's, or says why the value could not be checked.
 func (e *External) Check(ctx context.Context, value string, limit int) (problems []Problem, err error) {
 	if len(value) > maxExternalBytes {
 		return nil, ErrTooCostly
 	}
-	m, ok := e.idle.Get().(*meter)
+	l, ok := e.idle.Get().(*limitedSchema)
 	if !ok {
-		if m, err = newMeter(e.text, e.pointer); err != nil {
+		l, err = newLimitedSchema(e.text, e.pointer)
+		if err != nil {
 			return nil, fmt.Errorf("the tool's schema cannot be used: %w", err)
 		}
 	}
-	defer e.idle.Put(m)
+	defer e.idle.Put(l)
 	doc, err := jsonschema.UnmarshalJSON(strings.NewReader(value))
 	if err == nil {
 		// An error holds its own copy of its path, so a step costs more in a deep value.
 		steps := min(1000+stepsPerByte*len(value), maxExternalSteps) / (1 + depthOf(doc)/16)
-		err = m.validate(ctx, doc, steps)
+		err = l.validate(ctx, doc, steps)
 	}
 	if failed, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		return problemsIn(failed, limit), nil
@@ -77,61 +78,62 @@ func depthOf(v any) (depth int) {
 	return depth
 }
 
-// A meter is a compiled schema that counts its steps, for one value at a time.
-// The library has neither a context nor a limit, but it calls a schema's format
-// before it goes on to the schemas inside, so each gets a format that counts.
-type meter struct {
-	compiled *jsonschema.Schema
-	stopped  func() error
-	left     int
+// A limitedSchema is a schema as the library compiles it, with a limit on its steps. It validates one value at a time.
+// The library has neither a context nor a limit. But it calls a schema's format function before
+// it goes on to the schemas inside, so each schema is given one that counts the steps.
+type limitedSchema struct {
+	compiled   *jsonschema.Schema
+	contextErr func() error
+	stepsLeft  int
 }
 
-// An interruption is how a meter leaves the library, as a panic.
+// An interruption is the panic that stops the library.
 type interruption struct{ err error }
 
-func newMeter(text, pointer string) (*meter, error) {
+func newLimitedSchema(text, pointer string) (*limitedSchema, error) {
 	c, err := newLibraryCompiler(text)
 	if err != nil {
 		return nil, err
 	}
-	m := &meter{}
-	if m.compiled, err = compileAt(c, pointer); err != nil {
+	l := &limitedSchema{}
+	l.compiled, err = compileAt(c, pointer)
+	if err != nil {
 		return nil, err
 	}
-	m.attachAll(reflect.ValueOf(m.compiled), map[*jsonschema.Schema]bool{})
-	return m, nil
+	l.countStepsIn(reflect.ValueOf(l.compiled), map[*jsonschema.Schema]bool{})
+	return l, nil
 }
 
-// attachAll attaches m to every schema that v leads to.
-func (m *meter) attachAll(v reflect.Value, seen map[*jsonschema.Schema]bool) {
+// countStepsIn makes every schema that v leads to count its steps.
+func (l *limitedSchema) countStepsIn(v reflect.Value, seen map[*jsonschema.Schema]bool) {
 	switch v.Kind() {
 	case reflect.Pointer:
 		if v.Type() == reflect.TypeFor[*jsonschema.DynamicRef]() {
-			m.attachAll(v.Elem(), seen)
+			l.countStepsIn(v.Elem(), seen)
 		} else if v.Type() == reflect.TypeFor[*jsonschema.Schema]() && !v.IsNil() {
 			s := (*jsonschema.Schema)(v.UnsafePointer()) // dynamic anchors are in a field that is not exported
 			if !seen[s] {
 				seen[s] = true
-				m.attach(s)
-				m.attachAll(v.Elem(), seen)
+				l.countSteps(s)
+				l.countStepsIn(v.Elem(), seen)
 			}
 		}
 	case reflect.Interface:
-		m.attachAll(v.Elem(), seen)
+		l.countStepsIn(v.Elem(), seen)
 	case reflect.Struct:
 		for i := range v.NumField() {
-			m.attachAll(v.Field(i), seen)
+			l.countStepsIn(v.Field(i), seen)
 		}
 	case reflect.Slice, reflect.Map:
 		for _, element := range v.Seq2() {
-			m.attachAll(element, seen)
+			l.countStepsIn(element, seen)
 		}
 	default:
 	}
 }
 
-func (m *meter) attach(s *jsonschema.Schema) {
-	// A schema that fails on its type never gets to its format, so its parent pays for it.
+func (l *limitedSchema) countSteps(s *jsonschema.Schema) {
+	// A schema that fails on its type never gets to its format, so its parent counts it.
 	steps := 1 + len(s.AllOf) + len(s.AnyOf) + len(s.OneOf)
 	counting := &jsonschema.Format{}
 	own := func(any) error { return nil }
@@ -139,13 +141,13 @@ func (m *meter) attach(s *jsonschema.Schema) {
 		counting.Name, own = s.Format.Name, s.Format.Validate
 	}
 	counting.Validate = func(v any) error {
-		m.spend(steps + entries(v))
+		l.spend(steps + sizeInSteps(v))
 		return own(v)
 	}
 	s.Format = counting
 }
 
-func entries(v any) int {
+func sizeInSteps(v any) int {
 	switch v := v.(type) {
 	case []any:
 		return len(v)
@@ -157,19 +159,20 @@ func entries(v any) int {
 	return 0
 }
 
-func (m *meter) spend(steps int) {
-	if m.left -= steps; m.left < 0 {
+func (l *limitedSchema) spend(steps int) {
+	l.stepsLeft -= steps
+	if l.stepsLeft < 0 {
 		panic(interruption{ErrTooCostly})
 	}
-	if err := m.stopped(); err != nil {
+	if err := l.contextErr(); err != nil {
 		panic(interruption{err})
 	}
 }
 
-func (m *meter) validate(ctx context.Context, doc any, steps int) (err error) {
-	m.stopped, m.left = ctx.Err, steps
+func (l *limitedSchema) validate(ctx context.Context, doc any, steps int) (err error) {
+	l.contextErr, l.stepsLeft = ctx.Err, steps
 	defer func() {
-		m.stopped = nil
+		l.contextErr = nil
 		switch cause := recover().(type) {
 		case nil:
 		case interruption:
@@ -178,5 +181,5 @@ func (m *meter) validate(ctx context.Context, doc any, steps int) (err error) {
 			panic(cause)
 		}
 	}()
-	return m.compiled.Validate(doc)
+	return l.compiled.Validate(doc)
 }

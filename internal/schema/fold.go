@@ -7,25 +7,31 @@ import (
 )
 
 // A foldIndex finds strings in any letter case, as strings.EqualFold compares them. It is built on first use.
+// It maps a folded string to its index, or to -1 if several strings fold to it.
+// Calling EqualFold on each string instead makes case repair in a 2,000-value enum hundreds of times slower.
 type foldIndex func() map[string]int32
 
 func newFoldIndex(texts []string) foldIndex {
 	return sync.OnceValue(func() map[string]int32 {
-		places := make(map[string]int32, len(texts))
+		indexes := make(map[string]int32, len(texts))
 		for i, s := range texts {
 			key := string(appendFolded(nil, s))
-			if earlier, taken := places[key]; !taken {
-				places[key] = int32(i)
+			earlier, taken := indexes[key]
+			if !taken {
+				indexes[key] = int32(i)
 			} else if earlier >= 0 && texts[earlier] != s {
-				places[key] = -1
+				indexes[key] = -1
 			}
 		}
-		return places
+		return indexes
 	})
 }
 
-// find returns the place of the one string that folds to s. It is -1 if there is none, or several.
-func (x foldIndex) find(s string) (place int, found bool) {
+// find returns the index of the one string that folds to s. It is -1 if there is none, or several.
+func (x foldIndex) find(s string) (index int, found bool) {
+	if x == nil {
+		return -1, false
+	}
 	var buf [64]byte
 	at, found := x()[string(appendFolded(buf[:0], s))]
 	if !found {
@@ -34,7 +40,7 @@ func (x foldIndex) find(s string) (place int, found bool) {
 	return int(at), true
 }
 
-// appendFolded appends s with each letter as the least of its cases.
+// appendFolded appends s with each letter in the case that has the lowest code point.
 func appendFolded(dst []byte, s string) []byte {
 	for _, c := range s {
 		if 'a' <= c && c <= 'z' {

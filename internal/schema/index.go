@@ -6,19 +6,18 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// A nameIndex finds properties by name, in a third of the time that a Go map
-// takes. A slot holds a property's place plus one. Only the schema's author
-// fills it, so the hash needs no seed.
+// A nameIndex is a hash table, with linear probing, that finds properties by name. A Go map instead costs 16% on the
+// workload "100 options". A slot holds a property's index plus one. Only the schema's author fills it, so the hash needs no seed.
 type nameIndex []int32
 
 func newNameIndex(properties []Property) nameIndex {
 	x := make(nameIndex, 4<<bits.Len(uint(len(properties))))
-	for place, p := range properties {
+	for index, p := range properties {
 		i := hashName(p.Name)
 		for x[i&(len(x)-1)] != 0 {
 			i++
 		}
-		x[i&(len(x)-1)] = int32(place + 1)
+		x[i&(len(x)-1)] = int32(index + 1)
 	}
 	return x
 }
@@ -28,14 +27,15 @@ func (x nameIndex) find(properties []Property, name string) int {
 		return -1
 	}
 	for i := hashName(name); ; i++ {
-		if place := int(x[i&(len(x)-1)]) - 1; place < 0 || properties[place].Name == name {
-			return place
+		index := int(x[i&(len(x)-1)]) - 1
+		if index < 0 || properties[index].Name == name {
+			return index
 		}
 	}
 }
 
 func hashName(name string) int {
-	const odd = 0x9e3779b97f4a7c15
+	const multiplier = 0x9e3779b97f4a7c15
 	h := uint64(len(name))
 	if len(name) < 8 {
 		for _, c := range []byte(name) {
@@ -43,23 +43,23 @@ func hashName(name string) int {
 		}
 	} else {
 		for i := 0; i < len(name)-8; i += 8 {
-			h = bits.RotateLeft64((h^jsontext.Word(name, i))*odd, 29)
+			h = bits.RotateLeft64((h^jsontext.Word(name, i))*multiplier, 29)
 		}
 		h ^= jsontext.Word(name, len(name)-8)
 	}
-	high, low := bits.Mul64(h, odd)
+	high, low := bits.Mul64(h, multiplier)
 	return int((high ^ low) >> 16 & (1<<30 - 1))
 }
 
-// setKey fills in the forms of p's name that the codec compares with its input.
+// setKey fills in the forms of p's name that the decoder and the encoder compare.
 func (p *Property) setKey() {
 	p.Quoted = jsontext.Quote(p.Name) + ":"
-	p.Guarded = p.Removed || p.Groups != nil
+	p.Restricted = p.Removed || p.Groups != nil
 	if jsontext.IsBrief(p.Quoted) {
 		p.Brief = jsontext.BriefOf(p.Quoted)
 	}
-	if len(p.Quoted) > 8*len(p.Words) || p.Guarded {
-		p.Words[0] = 1 // which nothing matches under an empty mask
+	if len(p.Quoted) > 8*len(p.Words) || p.Restricted {
+		p.Words[0] = 1 // no input matches this, since the mask is empty
 		return
 	}
 	for i, c := range []byte(p.Quoted) {

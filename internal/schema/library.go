@@ -93,7 +93,7 @@ func libraryFormat(name string) func(string) bool {
 	return func(s string) bool { return validate(s) == nil }
 }
 
-// A library is a document as the schema library has it.
+// A library is a document as the schema library, santhosh-tekuri/jsonschema, has it.
 type library struct {
 	root     *jsontree.Value
 	text     string
@@ -110,6 +110,7 @@ func (d *document) inLibrary() *library {
 	return d.library
 }
 
+// locate records the JSON pointer of each object in v.
 func (l *library) locate(pointer string, v *jsontree.Value) {
 	if v.Kind == jsontree.Object {
 		l.pointers[v] = pointer

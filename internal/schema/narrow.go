@@ -30,6 +30,7 @@ func Narrow(node *jsontree.Value, k *Keyword, operand *jsontree.Value) error {
 			return nil
 		}
 	}
+	// No one operand says both, so the new one goes under "allOf".
 	also, second := node.Get("allOf").Elements(), jsontree.NewObject().Set(k.Name, operand)
 	if !slices.ContainsFunc(also, second.Equal) {
 		node.Set("allOf", jsontree.NewArray(append(also, second)...))
@@ -56,7 +57,8 @@ func Merge(root, node, other *jsontree.Value) error {
 	// The type decides which keywords apply, and added properties start from
 	// additionalProperties as it was.
 	rank := map[string]int{"type": -2, "properties": -1}
-	members := slices.SortedStableFunc(slices.Values(other.Members), func(a, b jsontree.Member) int { return rank[a.Key] - rank[b.Key] })
+	members := slices.Clone(other.Members)
+	slices.SortStableFunc(members, func(a, b jsontree.Member) int { return rank[a.Key] - rank[b.Key] })
 	for _, m := range members {
 		if err := mergeKeyword(root, node, m.Key, m.Value.Clone()); err != nil {
 			if _, placed := errors.AsType[*PlacedError](err); !placed {
@@ -72,27 +74,19 @@ func mergeKeyword(root, node *jsontree.Value, key string, operand *jsontree.Valu
 	if k := Lookup(key); k != nil {
 		return Narrow(node, k, operand)
 	}
-	on, known := map[string]Types{"type": Any, "items": Array, "properties": Object, "required": Object, "additionalProperties": Object}[key]
-	switch types := TypesOf(node); {
-	case !known:
-		return fmt.Errorf("the keyword %q cannot be used here%s", key, suggest.Hint(key, append(Names(), "type", "items", "properties", "required")))
-	case types&on == 0:
-		return fmt.Errorf("%s applies to %s, and this is %s", key, on, types)
+	k, types := Find(key), TypesOf(node)
+	switch {
+	case k == nil || k.Role != Shaping || key == "propertyNames":
+		hint := suggest.Hint(key, append(Names(), "type", "items", "properties", "required"))
+		return fmt.Errorf("the keyword %q cannot be used here%s", key, hint)
+	case types&k.On == 0:
+		return fmt.Errorf("%s applies to %s, and this is %s", key, k.On, types)
 	case key == "type":
 		return mergeType(node, operand)
 	case key == "properties":
 		return mergeProperties(root, node, operand)
 	case key == "required":
-		if !operand.Is(jsontree.Array) || len(operand.Strings()) != len(operand.Items) {
-			return fmt.Errorf("required takes a list of names, got %s", Show(operand))
-		}
-		for _, name := range operand.Strings() {
-			if node.Get("properties").Get(name) == nil {
-				return fmt.Errorf("required names %q, which is no property", name)
-			}
-			Require(node, name)
-		}
-		return nil
+		return mergeRequired(node, operand)
 	case operand.IsTrue() || node.Get(key).IsFalse():
 		return nil
 	case operand.IsFalse() && key == "additionalProperties":
@@ -102,11 +96,25 @@ func mergeKeyword(root, node *jsontree.Value, key string, operand *jsontree.Valu
 	return Merge(root, Child(node, key), operand)
 }
 
+func mergeRequired(node, operand *jsontree.Value) error {
+	if !operand.Is(jsontree.Array) || len(operand.Strings()) != len(operand.Items) {
+		return fmt.Errorf("required takes a list of names, got %s", Show(operand))
+	}
+	for _, name := range operand.Strings() {
+		if node.Get("properties").Get(name) == nil {
+			return fmt.Errorf("required names %q, which is no property", name)
+		}
+		Require(node, name)
+	}
+	return nil
+}
+
 func mergeType(node, operand *jsontree.Value) error {
 	names := append(operand.Strings(), operand.Str())
-	if unknown := slices.IndexFunc(names, func(name string) bool { return TypeNamed(name) == 0 && name != "" }); unknown >= 0 || typesIn(operand) == 0 {
-		all := Any.Names()
-		return fmt.Errorf("%s is not a JSON Schema type%s", Show(operand), suggest.Hint(names[max(unknown, 0)], append(all, "integer")))
+	unknown := slices.IndexFunc(names, func(name string) bool { return name != "" && TypeNamed(name) == 0 })
+	if unknown >= 0 || typesIn(operand) == 0 {
+		hint := suggest.Hint(names[max(unknown, 0)], append(Any.Names(), "integer"))
+		return fmt.Errorf("%s is not a JSON Schema type%s", Show(operand), hint)
 	}
 	both := TypesOf(node) & typesIn(operand)
 	if both == 0 {
@@ -159,7 +167,8 @@ func AddProperty(object *jsontree.Value, name string) (*jsontree.Value, error) {
 
 // Child returns the object under key, in place of one that is absent or true.
 func Child(node *jsontree.Value, key string) *jsontree.Value {
-	switch child := node.Get(key); {
+	child := node.Get(key)
+	switch {
 	case child == nil || child.IsTrue():
 		node.Set(key, jsontree.NewObject())
 	case child.IsFalse():
@@ -176,9 +185,9 @@ func Unroll(root, node *jsontree.Value) *jsontree.Value {
 		target.Delete("$defs")
 		target.Delete("$schema")
 		node.Delete("$ref")
-		beside := jsontree.NewObject()
+		beside := jsontree.NewObject() // the assertions beside the reference that the target has too, so that both must hold
 		for _, m := range node.Members {
-			if target.Get(m.Key) != nil && assertions(jsontree.NewObject().Set(m.Key, m.Value)) > 0 {
+			if target.Get(m.Key) != nil && Find(m.Key).Asserts() {
 				beside.Set(m.Key, m.Value)
 			} else {
 				target.Set(m.Key, m.Value)

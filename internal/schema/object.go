@@ -130,7 +130,7 @@ func (b *builder) object(r *Rule, s *Spec) {
 
 // finishObject derives what depends on the rules of r's properties and keys.
 func (b *builder) finishObject(r *Rule, s *Spec) {
-	r.Needed = make([]uint64, len(r.Properties)/64+1)
+	r.RequiredOrDefault = make([]uint64, len(r.Properties)/64+1)
 	for i := range r.Properties {
 		p := &r.Properties[i]
 		s.Properties[i].chooseDefault(p.Rule)
@@ -138,11 +138,15 @@ func (b *builder) finishObject(r *Rule, s *Spec) {
 		b.HasDefaults = b.HasDefaults || p.Default != ""
 		p.setKey()
 		if p.Required || p.Default != "" {
-			r.Needed[i/64] |= 1 << (i % 64)
+			r.RequiredOrDefault[i/64] |= 1 << (i % 64)
 		}
 	}
-	if len(r.Properties) > fewStrings && r.Extra != nil {
-		r.foldedNames = newFoldIndex(r.propertyNames())
+	if r.Properties != nil && r.Extra != nil {
+		names := make([]string, len(r.Properties))
+		for i, p := range r.Properties {
+			names[i] = p.Name
+		}
+		r.foldedNames = newFoldIndex(names)
 	}
 	if r.Names != nil && !r.decoderEnforcesNames() {
 		r.Conditions = append(r.Conditions, Condition{Object, EachKey{r.Names}})

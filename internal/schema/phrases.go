@@ -12,10 +12,12 @@ import (
 // Show returns a value's JSON, short enough for a message.
 func Show(v *jsontree.Value) string { return jsontext.Shorten(v.String(), shownBytes) }
 
+// says returns a phrase function that puts the operand into template.
 func says(template string) func(*jsontree.Value) string {
 	return func(operand *jsontree.Value) string { return fmt.Sprintf(template, operand) }
 }
 
+// counts returns a phrase function for a limit on a size, as in "have at most 3 items".
 func counts(limit, unit string) func(*jsontree.Value) string {
 	return func(n *jsontree.Value) string {
 		if n.Text == "1" {
@@ -27,7 +29,7 @@ func counts(limit, unit string) func(*jsontree.Value) string {
 
 func enumPhrase(values *jsontree.Value) string { return "be one of " + List(values.Items) }
 
-// List words values for a message, leaving out the end of a long list.
+// List joins values for a message, leaving out the end of a long list.
 func List(values []*jsontree.Value) string {
 	const most = 40
 	var shown []string
@@ -41,8 +43,8 @@ func List(values []*jsontree.Value) string {
 }
 
 func patternPhrase(expr *jsontree.Value) string {
-	if known, ok := knownPatterns[expr.Text]; ok {
-		return known.phrase
+	if phrase, ok := patternPhrases[expr.Text]; ok {
+		return phrase
 	}
 	if phrase, ok := format.PatternPhrase(expr.Text); ok {
 		return phrase
@@ -78,14 +80,16 @@ func excludedPattern(operand *jsontree.Value) *jsontree.Value {
 }
 
 func notPhrase(operand *jsontree.Value) string {
-	if expr := excludedPattern(operand); expr.Str() == DotDotPattern {
+	expr := excludedPattern(operand)
+	values, listed := excluded(operand)
+	switch {
+	case expr.Str() == DotDotPattern:
 		return "have no .. path segment"
-	} else if expr != nil {
+	case expr != nil:
 		return "not " + patternPhrase(expr)
-	}
-	if values, ok := excluded(operand); ok && len(values) > 1 {
+	case listed && len(values) > 1:
 		return "not be one of " + List(values)
-	} else if ok {
+	case listed:
 		return "not be " + List(values)
 	}
 	return "not fit the schema " + operand.String()
@@ -101,7 +105,7 @@ func uniquePhrase(on *jsontree.Value) string {
 // FitsSeveral is what is wrong with a value that fits more than one branch of a "oneOf".
 const FitsSeveral = "must fit exactly one of the schema's alternatives, but fits several"
 
-// FitsNone words why the value at path fits no alternative, given the first problem with each.
+// FitsNone says why the value at path fits no alternative, given the first problem with each.
 func FitsNone(path string, reasons []Problem) string {
 	var parts []string
 	for i, reason := range reasons {

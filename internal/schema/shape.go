@@ -34,7 +34,7 @@ func Branches(node *jsontree.Value) []*jsontree.Value {
 	return node.Get("oneOf").Elements()
 }
 
-// NonNull returns X for the schema "X or null", spelled with anyOf, and any
+// NonNull returns X for the schema "X or null", written with anyOf, and any
 // other schema as it is.
 func NonNull(node *jsontree.Value) *jsontree.Value {
 	if branches := node.Get("anyOf").Elements(); len(branches) == 2 {
@@ -58,7 +58,8 @@ func Discriminator(root *jsontree.Value, branches []*jsontree.Value) (key string
 		for _, branch := range branches {
 			branch = Resolve(root, branch)
 			tag := fixedValue(branch.Get("properties").Get(key))
-			if TypesOf(branch) != Object || !IsRequired(branch, key) || !tag.Is(jsontree.String) || slices.Contains(tags, tag.Text) {
+			hasTag := TypesOf(branch) == Object && IsRequired(branch, key) && tag.Is(jsontree.String)
+			if !hasTag || slices.Contains(tags, tag.Text) {
 				break
 			}
 			tags = append(tags, tag.Text)

@@ -55,6 +55,7 @@ func (c *Compiler) appendTerms(terms []term, node *jsontree.Value) []term {
 	return list.terms
 }
 
+// A termList collects the terms of a schema.
 type termList struct {
 	*Compiler
 	terms   []term

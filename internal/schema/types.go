@@ -1,7 +1,9 @@
-// Package schema defines the JSON Schema keywords that toolgen enforces: how
-// each is checked, worded and tightened. It compiles a schema into the Rule
-// that the codec follows, so the schema that is shown is the one that is
-// enforced.
+// Package schema defines the JSON Schema keywords that toolgen enforces, and compiles
+// schemas into the rules that package engine follows.
+//
+// [Vocabulary] is the table of keywords. A [Compiler] turns a schema into a [Spec], which is
+// plain data, and a builder turns a spec into a [Rule]. The generator runs the compiler early
+// and writes its specs as Go. Hooks and hand-built tools run it late.
 package schema
 
 import (
@@ -53,7 +55,8 @@ func TypeNamed(name string) Types {
 
 // TypesOf returns what a schema's own "type" allows.
 func TypesOf(node *jsontree.Value) Types {
-	switch t := node.Get("type"); {
+	t := node.Get("type")
+	switch {
 	case node.IsFalse():
 		return 0
 	case t == nil:
@@ -110,7 +113,7 @@ func (t Types) Value() *jsontree.Value {
 	return jsontree.NewStrings(names...)
 }
 
-// String words t, as in "a string or null".
+// String describes t, as in "a string or null".
 func (t Types) String() string {
 	_, phrases := t.list()
 	switch t {

@@ -39,7 +39,9 @@ func (em *emitter) marshalMessage() jen.Code {
 		empty := jen.New(em.qual(protobufPath+"/types/known/emptypb", "Empty")).Dot("ProtoReflect").Call().Dot("Type").Call()
 		find := linked.Clone().Dot("FindMessageByURL").Call(jen.Id(url))
 		em.file.Func().Params(jen.Id(resolver)).Id("FindMessageByURL").Params(jen.Id(url).String()).Params(messageType, jen.Error()).Block(
-			jen.If(jen.List(jen.Id(found), jen.Id(err)).Op(":=").Add(find), jen.Id(err).Op("==").Nil()).Block(jen.Return(jen.Id(found), jen.Nil())),
+			jen.If(jen.List(jen.Id(found), jen.Id(err)).Op(":=").Add(find), jen.Id(err).Op("==").Nil()).Block(
+				jen.Return(jen.Id(found), jen.Nil()),
+			),
 			jen.Return(empty, jen.Nil()),
 		).Line()
 	}))

@@ -17,7 +17,7 @@ func (em *emitter) read(name string, args ...jen.Code) *jen.Statement {
 	return em.codec(name).Call(append([]jen.Code{jen.Id(em.d)}, args...)...)
 }
 
-// decode writes the reading of a t into p.
+// decode writes the code that decodes a t into p.
 func (em *emitter) decode(g *jen.Group, s scope, t *model.Type, p place) {
 	for _, pointer := range p.promoters(t) {
 		g.Add(em.codec("Ensure")).Call(pointer.address())
@@ -31,7 +31,8 @@ func (em *emitter) decode(g *jen.Group, s scope, t *model.Type, p place) {
 
 // decodeCall returns the one call that reads a t into an address, or nil if it takes more.
 func (em *emitter) decodeCall(t *model.Type, address jen.Code) jen.Code {
-	switch leaf, isLeaf := model.Leaves[t.Kind]; {
+	leaf, isLeaf := model.Leaves[t.Kind]
+	switch {
 	case t.Kind == model.Message:
 		return em.forMessage(leaf.Codec).Call(jen.Id(em.d), address, em.qual(protojsonPath, "Unmarshal"))
 	case t.Kind == model.NamedEnum:
@@ -42,11 +43,10 @@ func (em *emitter) decodeCall(t *model.Type, address jen.Code) jen.Code {
 	if !hasHelpers(t) {
 		return nil
 	}
-	return jen.Id(em.helper(function{t: t, verb: "Decode"}, func(name string) {
-		em.file.Func().Id(name).Params(jen.Id(em.d).Op("*").Add(em.codec("Decoder")), jen.Id(em.v).Op("*").Add(em.goType(t.GoType))).BlockFunc(func(g *jen.Group) {
-			em.decodeInPlace(g, scope{}, t, place{em.v, true})
-		}).Line()
-	})).Call(jen.Id(em.d), address)
+	name := em.helper(function{t: t, verb: "Decode"}, func(name string) {
+		em.helperFunc(name, em.d, "Decoder", t, func(g *jen.Group, p place) { em.decodeInPlace(g, scope{}, t, p) })
+	})
+	return jen.Id(name).Call(jen.Id(em.d), address)
 }
 
 func (em *emitter) decodeInPlace(g *jen.Group, s scope, t *model.Type, p place) {
@@ -86,7 +86,7 @@ func (em *emitter) decodeElements(g *jen.Group, s scope, t *model.Type, start, a
 		item := em.name(s, "item")
 		g.Id(item).Op(":=").Add(address)
 		if t.Elem.Kind == model.Struct && len(t.Elem.Fields) == 0 {
-			g.Id("_").Op("=").Id(item)
+			g.Id("_").Op("=").Id(item) // or it would be unused
 		}
 		em.decode(g, s, t.Elem, place{item, true})
 	})
@@ -95,7 +95,7 @@ func (em *emitter) decodeElements(g *jen.Group, s scope, t *model.Type, start, a
 // keyFunctions has the start of the names of codec's functions for each kind of key.
 var keyFunctions = map[model.Kind]string{model.Int: "Int", model.Text: "Text"}
 
-// decodeEntry writes the reading of the current member into the map at p.
+// decodeEntry writes the decoding of the current member into the map at p.
 func (em *emitter) decodeEntry(g *jen.Group, s scope, t *model.Type, p place) {
 	value := place{text: em.name(s, "value")}
 	g.Add(value.value()).Op(":=").Add(em.codec("Zero")).Call(p.value())
@@ -169,7 +169,7 @@ func (em *emitter) decodeDefaults(g *jen.Group, s scope, f *model.Field, p place
 	})
 }
 
-// decodeFlattened writes the reading of the arguments into the lone struct parameter at p.
+// decodeFlattened writes the decoding of the arguments into the lone struct parameter at p.
 func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Type, p place) {
 	for ; t.Kind == model.Pointer; t = t.Elem {
 		g.Add(em.codec("Ensure")).Call(p.address())
@@ -178,7 +178,7 @@ func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Type, p place
 	em.decode(g, s, t, p)
 }
 
-// decodeVariant writes the reading of a union's variant, whose tag must not end up in an open map.
+// decodeVariant writes the decoding of a union's variant, whose tag must not end up in an open map.
 func (em *emitter) decodeVariant(g *jen.Group, s scope, t *model.Type, discriminator string, p place) {
 	if t.OpenField() == nil || slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Name == discriminator && !f.Open }) {
 		em.decode(g, s, t, p)

@@ -29,6 +29,7 @@ const (
 
 const buildLine = "//go:build !" + Tag
 
+// An emitter writes one file.
 type emitter struct {
 	file *jen.File
 	pkg  *model.Package
@@ -36,7 +37,8 @@ type emitter struct {
 	imports map[string]string // names, by path
 	// global has the names at file level, and local those inside any function.
 	global, local map[string]bool
-	d, e, v, ctx  string
+	// The names of the decoder, the encoder, a helper's value and the context, which are the same in every function.
+	d, e, v, ctx string
 
 	// schemaCounts and schemaNames have the large schemas, by their text.
 	schemaCounts map[string]int
@@ -44,9 +46,9 @@ type emitter struct {
 
 	rules *ruleGraph
 
-	functions map[function]string
-	pending   []func()
-	inlining  map[*model.Type]bool
+	functions map[function]string  // the names of the helpers
+	pending   []func()             // each writes a declaration, after the tools
+	inlining  map[*model.Type]bool // the types that are being handled in place
 	err       error
 }
 
@@ -55,12 +57,13 @@ type emitter struct {
 func File(pkg *model.Package, name string) ([]byte, error) {
 	em := &emitter{
 		file: jen.NewFilePathName(pkg.Path, pkg.Name), pkg: pkg, imports: map[string]string{},
-		global: map[string]bool{name: true}, local: map[string]bool{}, functions: map[function]string{}, inlining: map[*model.Type]bool{},
+		global: map[string]bool{name: true}, local: map[string]bool{},
+		functions: map[function]string{}, inlining: map[*model.Type]bool{},
 		schemaCounts: countSchemas(pkg), schemaNames: map[string]string{},
 	}
 	em.file.HeaderComment(Header + "\n\n" + buildLine)
 	for _, path := range []string{"context", model.RuntimePath, codecPath, rulePath} {
-		em.qual(path, "")
+		em.qual(path, "") // these imports choose their names first
 	}
 	top := scope{}
 	em.d, em.e, em.v, em.ctx = em.name(top, "d"), em.name(top, "e"), em.name(top, "v"), em.name(top, "ctx")
@@ -117,6 +120,7 @@ func groupImports(src []byte) []byte {
 // A scope has the variables of one function.
 type scope map[string]bool
 
+// unique returns want, with a number after it if it is taken or means something in Go.
 func unique(want string, taken func(string) bool) string {
 	name := want
 	for n := 2; taken(name) || token.IsKeyword(name) || types.Universe.Lookup(name) != nil; n++ {
@@ -128,7 +132,8 @@ func unique(want string, taken func(string) bool) string {
 // name returns a name for a variable that hides nothing which the code may mean.
 func (em *emitter) name(s scope, want string) string {
 	name := unique(want, func(name string) bool {
-		return s[name] || em.global[name] || em.pkg.Declared[name] || name == em.d || name == em.e || name == em.v || name == em.ctx
+		isCommon := name == em.d || name == em.e || name == em.v || name == em.ctx
+		return isCommon || s[name] || em.global[name] || em.pkg.Declared[name]
 	})
 	s[name], em.local[name] = true, true
 	return name
@@ -148,7 +153,8 @@ func (em *emitter) qual(path, name string) *jen.Statement {
 func (em *emitter) qualified(p model.Piece) *jen.Statement {
 	if em.imports[p.Path] == "" {
 		name := em.declare(p.PackageName)
-		if em.imports[p.Path] = name; name == p.PackageName {
+		em.imports[p.Path] = name
+		if name == p.PackageName {
 			em.file.ImportName(p.Path, name)
 		} else {
 			em.file.ImportAlias(p.Path, name)
@@ -194,6 +200,14 @@ func (em *emitter) helper(f function, write func(name string)) string {
 		})
 	}
 	return em.functions[f]
+}
+
+// helperFunc writes a helper whose parameters are the codec's Decoder or Encoder, and a pointer to a t.
+func (em *emitter) helperFunc(name, coder, coderType string, t *model.Type, body func(*jen.Group, place)) {
+	em.file.Func().Id(name).Params(
+		jen.Id(coder).Op("*").Add(em.codec(coderType)),
+		jen.Id(em.v).Op("*").Add(em.goType(t.GoType)),
+	).BlockFunc(func(g *jen.Group) { body(g, place{text: em.v, pointer: true}) }).Line()
 }
 
 // hasHelpers reports whether t has helpers of its own. Any other type is handled in
@@ -265,7 +279,8 @@ func (p place) target() place { return place{p.operand(), true} }
 // embedded pointer on the way.
 func fieldOf(p place, f *model.Field, through func(pointer place)) place {
 	for _, step := range f.Through {
-		if p = p.field(step.Name); step.Pointer {
+		p = p.field(step.Name)
+		if step.Pointer {
 			through(p)
 		}
 	}

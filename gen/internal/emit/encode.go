@@ -14,7 +14,7 @@ func (em *emitter) encoder(method string, args ...jen.Code) *jen.Statement {
 	return jen.Id(em.e).Dot(method).Call(args...)
 }
 
-// encode writes the writing of the t at p.
+// encode writes the code that encodes the t at p.
 func (em *emitter) encode(g *jen.Group, s scope, t *model.Type, p place) {
 	_, isLeaf := model.Leaves[t.Kind]
 	switch {
@@ -58,11 +58,8 @@ func (em *emitter) encodeLeaf(g *jen.Group, s scope, t *model.Type, p place) {
 
 // encodeHelper returns the call of a helper for the value at p.
 func (em *emitter) encodeHelper(f function, p place, body func(*jen.Group, place)) jen.Code {
-	return jen.Id(em.helper(f, func(name string) {
-		em.file.Func().Id(name).Params(jen.Id(em.e).Op("*").Add(em.codec("Encoder")), jen.Id(em.v).Op("*").Add(em.goType(f.t.GoType))).BlockFunc(func(g *jen.Group) {
-			body(g, place{em.v, true})
-		}).Line()
-	})).Call(jen.Id(em.e), p.address())
+	name := em.helper(f, func(name string) { em.helperFunc(name, em.e, "Encoder", f.t, body) })
+	return jen.Id(name).Call(jen.Id(em.e), p.address())
 }
 
 func (em *emitter) encodeInPlace(g *jen.Group, s scope, t *model.Type, p place) {
@@ -199,6 +196,7 @@ func joined(operator string, operands []jen.Code) jen.Code {
 	return all
 }
 
+// test returns the condition of the given kind on the value at p.
 func (em *emitter) test(kind model.TestKind, p place) jen.Code {
 	switch kind {
 	case model.IsTrue:

@@ -14,6 +14,7 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
+// lines lays a composite literal out with a line for each element.
 var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
 // set writes the function or method that returns a set's tools, and then each tool.
@@ -56,6 +57,7 @@ func (em *emitter) set(set *model.Set, name string) {
 // A literal gathers the fields of a struct literal.
 type literal []jen.Code
 
+// add adds a field if set is true. value is a function, so that an absent field imports nothing.
 func (l *literal) add(set bool, name string, value func() jen.Code) {
 	if set {
 		*l = append(*l, jen.Id(name).Op(":").Add(value()))

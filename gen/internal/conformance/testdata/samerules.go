@@ -105,7 +105,7 @@ func (c *ruleComparison) compareFields(path string, early, late reflect.Value) {
 	for i := range early.NumField() {
 		switch name := early.Type().Field(i).Name; {
 		case name == "Offset": // in the schema's text
-		case c.mayLeaveOut && (name == "Unconstrained" || name == "Needed" || name == "HasDefaults"):
+		case c.mayLeaveOut && (name == "Unconstrained" || name == "RequiredOrDefault" || name == "HasDefaults"):
 		case isProperty && c.isLeftOut(early.FieldByName("Rule")) && (name == "Required" || name == "Default"):
 		default:
 			c.compare(path+"."+name, early.Field(i), late.Field(i))
@@ -120,7 +120,7 @@ func hasChecks(pointer reflect.Value, seen map[uintptr]bool) bool {
 	}
 	seen[pointer.Pointer()] = true
 	r := pointer.Elem()
-	for _, name := range []string{"sizes", "texts", "numbers", "values", "Unique", "Base64", "Names", "Exclusive", "Alternatives", "Conditions"} {
+	for _, name := range []string{"sizeChecks", "stringChecks", "numberChecks", "valueChecks", "Unique", "Base64", "Names", "Exclusive", "Alternatives", "Conditions"} {
 		if !r.FieldByName(name).IsZero() {
 			return true
 		}

@@ -6,17 +6,14 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// QuantityPattern states a Kubernetes quantity. Its exponent is bounded, since the library spells it out.
-const QuantityPattern = `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$`
-
-// numberSpellings are the patterns of strings that are only another way to send a number.
-var numberSpellings = []string{IntegerPattern, UnsignedPattern, DecimalPattern, QuantityPattern}
+// numericPatterns are the patterns of strings that are only another way to send a number.
+var numericPatterns = []string{IntegerPattern, UnsignedPattern, DecimalPattern, QuantityPattern}
 
 // KeepOneSpelling narrows the schema of a number that may also be sent as a string to the form
 // that k checks. A caller could otherwise get round k by sending the other form.
 func KeepOneSpelling(node *jsontree.Value, k *Keyword) {
 	types := TypesOf(node)
-	if types&String == 0 || types&Number == 0 || !slices.Contains(numberSpellings, node.Get("pattern").Str()) {
+	if types&String == 0 || types&Number == 0 || !slices.Contains(numericPatterns, node.Get("pattern").Str()) {
 		return
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,9 +18,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-var english = message.NewPrinter(language.English)
-
-// problemsIn words up to limit of the failures that the library found.
+// problemsIn returns, as problems, up to limit of the failures that the library found.
 func problemsIn(e *jsonschema.ValidationError, limit int) (problems []Problem) {
 	var path string
 	for _, key := range e.InstanceLocation {
@@ -44,7 +43,7 @@ func problemsIn(e *jsonschema.ValidationError, limit int) (problems []Problem) {
 	case *kind.Not:
 		return []Problem{{path, `must not fit the schema under "not"`}}
 	case *kind.AnyOf, *kind.OneOf:
-		return []Problem{{path, alternatives(path, e)}}
+		return []Problem{{path, alternativesMessage(path, e)}}
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		// The library walks Go maps, so its order varies.
 		slices.SortStableFunc(e.Causes, func(a, b *jsonschema.ValidationError) int {
@@ -55,13 +54,13 @@ func problemsIn(e *jsonschema.ValidationError, limit int) (problems []Problem) {
 		}
 	}
 	if problems == nil {
-		return []Problem{{path, reworded(e.ErrorKind)}}
+		return []Problem{{path, failureMessage(e.ErrorKind)}}
 	}
 	return slices.Compact(problems[:min(len(problems), limit)])
 }
 
-// alternatives words why no alternative fits, or that too many do.
-func alternatives(path string, e *jsonschema.ValidationError) string {
+// alternativesMessage says why no alternative fits, or that too many do.
+func alternativesMessage(path string, e *jsonschema.ValidationError) string {
 	if len(e.Causes) == 0 {
 		return FitsSeveral
 	}
@@ -72,46 +71,19 @@ func alternatives(path string, e *jsonschema.ValidationError) string {
 	return FitsNone(path, reasons)
 }
 
-// reworded words a failure that the library found as a Rule would, where the keyword is in the table.
-func reworded(failure jsonschema.ErrorKind) string {
-	var want, got any
-	switch k := failure.(type) {
-	case *kind.Type:
+// failureMessage words a failure that the library found as a Rule would, where the keyword is in the table.
+func failureMessage(failure jsonschema.ErrorKind) string {
+	if k, ok := failure.(*kind.Type); ok {
 		return "must be " + typesIn(jsontree.NewStrings(k.Want...)).String() + ", got " + TypeNamed(k.Got).String()
-	case *kind.Enum:
-		want, got = k.Want, k.Got
-	case *kind.Const:
-		want, got = k.Want, k.Got
-	case *kind.Minimum:
-		want, got = k.Want, k.Got
-	case *kind.Maximum:
-		want, got = k.Want, k.Got
-	case *kind.ExclusiveMinimum:
-		want, got = k.Want, k.Got
-	case *kind.ExclusiveMaximum:
-		want, got = k.Want, k.Got
-	case *kind.MultipleOf:
-		want, got = k.Want, k.Got
-	case *kind.MinLength:
-		want, got = k.Want, k.Got
-	case *kind.MaxLength:
-		want, got = k.Want, k.Got
-	case *kind.Pattern:
-		want, got = k.Want, k.Got
-	case *kind.Format:
-		want, got = k.Want, k.Got
-	case *kind.MinItems:
-		want, got = k.Want, k.Got
-	case *kind.MaxItems:
-		want, got = k.Want, k.Got
-	case *kind.MinProperties:
-		want, got = k.Want, k.Got
-	case *kind.MaxProperties:
-		want, got = k.Want, k.Got
-	default:
-		return jsontext.Shorten(failure.LocalizedString(english), 300)
 	}
-	return "must " + Lookup(failure.KeywordPath()[0]).Phrase(treeOf(want)) + ", got " + Show(treeOf(got))
+	// The library has a struct type for each keyword. Those with an operand to compare have these two fields.
+	fields := reflect.ValueOf(failure).Elem()
+	want, got := fields.FieldByName("Want"), fields.FieldByName("Got")
+	keyword := Lookup(strings.Join(failure.KeywordPath(), "/"))
+	if keyword == nil || !want.IsValid() || !got.IsValid() {
+		return jsontext.Shorten(failure.LocalizedString(message.NewPrinter(language.English)), 300)
+	}
+	return "must " + keyword.Phrase(treeOf(want.Interface())) + ", got " + Show(treeOf(got.Interface()))
 }
 
 // treeOf converts a value that the library read from JSON.
