@@ -61,9 +61,10 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 	}
 	out := &model.Type{}
 	l.depth++
-	if l.depth > maxNesting {
+	switch {
+	case l.depth > maxNesting:
 		out.Problem = "is nested without end"
-	} else if isNamed {
+	case isNamed:
 		out.Name, out.GoType = identifier(named), l.spell(named)
 		out.ID, out.DisplayName = named.String(), l.displayName(named.Obj())
 		out.Foreign = l.isForeign(named.Obj().Pkg())
@@ -74,7 +75,7 @@ func (l *loader) typeOf(t types.Type, dir direction, use token.Pos) *model.Type 
 		// encoding/json leaves a type with methods to them.
 		hasMethod := hasCodec(named, dir, "JSON") || hasCodec(named, dir, "Text")
 		l.withEncodingJSON(l.viaEncodingJSON && !hasMethod, func() { l.fillNamed(out, named, dir, use) })
-	} else {
+	default:
 		l.fill(out, types.Unalias(t), dir, use)
 	}
 	if alias, ok := t.(*types.Alias); ok {
