@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/toolgen/toolgen/internal/tokens"
-	"github.com/toolgen/toolgen/internal/wording"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -28,9 +27,11 @@ type pageTool struct {
 }
 
 func newPageTool(def runtime.Definition) pageTool {
+	size := tokens.Definition(def.Name, def.Description, def.InputSchema)
 	examples := make([]string, len(def.Examples))
 	for i, example := range def.Examples {
 		examples[i] = string(example)
+		size += tokens.Estimate(example)
 	}
 	return pageTool{
 		Name:          def.Name,
@@ -40,7 +41,7 @@ func newPageTool(def runtime.Definition) pageTool {
 		Rules:         rulesOf(def.InputSchema),
 		Examples:      examples,
 		Tags:          append([]string{}, def.Tags...),
-		Tokens:        tokens.Definition(def.Name, wording.WithExamples(def.Description, def.Examples), def.InputSchema),
+		Tokens:        size,
 		ReadOnly:      def.Annotations.ReadOnly,
 		Idempotent:    def.Annotations.Idempotent,
 		Confirm:       def.Confirm,
