@@ -122,6 +122,7 @@ func (e *editor) set(object *[]byte, path []string, value []byte) {
 	if value != nil {
 		add(path[0], value)
 	}
-	*object = append(out, '}')
+	out = append(out, '}')
+	*object = out
 	e.edited = true
 }

@@ -91,22 +91,41 @@ func (t *translator) wouldRefuseMore(node *jsontree.Value, keyword jsontree.Memb
 
 // staysExact reports whether the reader will accept the same values as the registry for each of the untranslated nodes.
 func (t *translator) staysExact(nodes ...*jsontree.Value) bool {
-	seen := map[*jsontree.Value]bool{}
-	for queue := slices.Clone(nodes); len(queue) > 0; queue = queue[1:] {
-		node := queue[0]
-		if !node.Is(jsontree.Object) || seen[node] {
-			continue
-		}
-		seen[node] = true
-		if t.loosens(node) {
-			return false
-		}
-		queue = append(queue, schema.Target(t.source, node))
+	exact := true
+	for _, node := range nodes {
+		schema.Walk(node, func(_ string, inner *jsontree.Value) {
+			exact = exact && !t.loosens(inner) && (inner.Get("$ref") == nil || !t.looseInSource()[schema.Target(t.source, inner)])
+		})
+	}
+	return exact
+}
+
+// looseInSource returns the schemas of t.source that hold, or refer to, one that translating loosens.
+// They are found once, since every union of a large schema may lead to all of its definitions.
+func (t *translator) looseInSource() map[*jsontree.Value]bool {
+	if t.loose != nil {
+		return t.loose
+	}
+	var queue []*jsontree.Value
+	usedBy := map[*jsontree.Value][]*jsontree.Value{}
+	for _, node := range schema.Reachable(t.source) {
 		for sub := range schema.Subschemas(node) {
-			queue = append(queue, sub.Node)
+			usedBy[sub.Node] = append(usedBy[sub.Node], node)
+		}
+		target := schema.Target(t.source, node)
+		usedBy[target] = append(usedBy[target], node)
+		if t.loosens(node) {
+			queue = append(queue, node)
 		}
 	}
-	return true
+	t.loose = map[*jsontree.Value]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if !t.loose[queue[0]] {
+			t.loose[queue[0]] = true
+			queue = append(queue, usedBy[queue[0]]...)
+		}
+	}
+	return t.loose
 }
 
 // loosens reports whether the reader may accept a value that node's own keywords refuse.

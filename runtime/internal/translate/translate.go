@@ -26,6 +26,7 @@ type translator struct {
 	*Result
 	references
 	visited map[*jsontree.Value]bool
+	loose   map[*jsontree.Value]bool // see looseInSource
 	// conditionDepth is above 0 under keywords such as "if" and "not", which test a value and do not give its shape.
 	conditionDepth int
 }

@@ -116,3 +116,22 @@ func TestAnUnlistedKeywordIsPutInWords(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+// Each union leads to every definition. Looking at them all for each one would take the square of the work.
+func TestSharedDefinitionsAreExaminedOnce(t *testing.T) {
+	const n = 200
+	defs := jsontree.NewObject()
+	for i := range n {
+		def := fmt.Sprintf(`{"properties":{"a":{"oneOf":[{"type":"string"},{"$ref":"#/$defs/d%d"}]}}}`, (i+1)%n)
+		defs.Set(fmt.Sprint("d", i), jsontree.MustParse(def))
+	}
+	examined := 0
+	target := &translate.Target{Lenient: func(*jsontree.Value) bool {
+		examined++
+		return false
+	}}
+	got := target.Translate(jsontree.NewObject().Set("$defs", defs)).Schema
+	if examined > 10*n || strings.Count(got.String(), "oneOf") != n {
+		t.Errorf("%d looks at %d definitions gave %.200s", examined, n, got)
+	}
+}
