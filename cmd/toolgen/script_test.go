@@ -54,12 +54,14 @@ func testAll() bool { return os.Getenv("TOOLGEN_TEST_ALL") != "" }
 
 // skipDependencies runs vet on the packages that were named. go vet would also have it
 // type-check every dependency, for facts alone; for those, this writes an empty file of facts.
+// It has a version of its own, which keeps those files apart from vet's in the build cache.
 const skipDependencies = `#!/bin/sh
+[ "$1" = -V=full ] && exec echo "vet version %[2]s-without-dependencies"
 for config; do :; done
 if grep -qs '"VetxOnly": true' -- "$config"; then
 	exec touch "${config%%/*}/vet.out"
 fi
-exec '%s' "$@"
+exec '%[1]s' "$@"
 `
 
 // quickVet returns the path of the standard vet tool, wrapped in skipDependencies
@@ -70,7 +72,7 @@ func quickVet(t *testing.T) string {
 		return vet
 	}
 	wrapper := filepath.Join(t.TempDir(), "vet")
-	if err := os.WriteFile(wrapper, fmt.Appendf(nil, skipDependencies, vet), 0o700); err != nil {
+	if err := os.WriteFile(wrapper, fmt.Appendf(nil, skipDependencies, vet, runtime.Version()), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	return wrapper

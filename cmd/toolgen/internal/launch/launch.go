@@ -88,8 +88,8 @@ func Serve(ctx context.Context, c Config, o serve.Options) error {
 	var socket *os.File
 	if runtime.GOOS != "windows" {
 		socket, err = listener.(*net.TCPListener).File()
-		defer socket.Close()
 	}
+	defer socket.Close() // harmless if it is nil
 	if err := errors.Join(err, listener.Close()); err != nil {
 		return err
 	}
