@@ -15,7 +15,7 @@ func (d *Decoder) Array() { d.open(schema.Array, '[') }
 func (d *Decoder) Element() bool {
 	f := d.top
 	src, i := d.src, d.pos
-	if f.state == reading && i != f.valueAt && jsontext.ByteAt(src, i) == f.lead && f.count < f.rule.ItemCount.Max {
+	if f.state == reading && i != f.valueAt && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
 		i = jsontext.SkipSpace(src, i+1)
 		if uint(i) < uint(len(src)) && src[i] != ']' {
 			f.lead, f.inValue = ',', true

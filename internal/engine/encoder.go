@@ -172,16 +172,16 @@ func (e *Encoder) Key(quoted string) {
 		return
 	}
 	brief := jsontext.BriefOf(quoted)
-	if l.rule == schema.Anything { // as it is for most results, whose Go types make sure of them
-		e.rule = l.rule
-	} else {
-		properties, next := l.rule.Properties, uint(l.next)
-		if next >= uint(len(properties)) || properties[next].Brief != brief || len(properties[next].Quoted) != len(quoted) {
-			e.keyGeneral(quoted)
-			return
-		}
+	properties, next := l.rule.Properties, uint(l.next)
+	switch {
+	case next < uint(len(properties)) && properties[next].Brief == brief && len(properties[next].Quoted) == len(quoted):
 		e.rule = properties[next].Rule
 		l.next++
+	case l.rule == schema.Anything: // as it is for most results, whose Go types make sure of them
+		e.rule = l.rule
+	default:
+		e.keyGeneral(quoted)
+		return
 	}
 	dst := e.buf[n : n+1+len(quoted)]
 	dst[0] = ','

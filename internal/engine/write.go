@@ -55,7 +55,7 @@ func appendInt[T Integer](dst []byte, v T) []byte {
 	if v < 0 {
 		return strconv.AppendInt(dst, int64(v), 10)
 	}
-	return strconv.AppendUint(dst, uint64(v), 10)
+	return jsontext.AppendUint(dst, uint64(v))
 }
 
 // WriteFloat writes a floating-point number.

@@ -29,3 +29,8 @@ func (t Brief) Put(dst []byte) {
 	binary.LittleEndian.PutUint32(dst, uint32(t.head))
 	binary.LittleEndian.PutUint32(dst[len(dst)-4:], uint32(t.head>>32))
 }
+
+// isPlain reports whether the text is ASCII that needs no escapes.
+func (t Brief) isPlain() bool {
+	return special(t.head)|special(t.tail) == 0 && (t.head|t.tail)&highBits == 0
+}

@@ -186,6 +186,20 @@ var escaped = [128]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, s string) []byte {
+	// A shortcut for short ASCII. AppendUint says what it saves.
+	start, end := len(dst), len(dst)+len(s)+len(`""`)
+	if IsBrief(s) && end <= cap(dst) {
+		if brief := BriefOf(s); brief.isPlain() {
+			dst = dst[:end]
+			dst[start], dst[end-1] = '"', '"'
+			brief.Put(dst[start+1 : end-1])
+			return dst
+		}
+	}
+	return appendEscaped(dst, s)
+}
+
+func appendEscaped(dst []byte, s string) []byte {
 	dst = append(dst, '"')
 	start := 0
 	for i := PlainEnd(s, 0); i < len(s); i = PlainEnd(s, i) {
