@@ -94,7 +94,7 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	}
 
 	if e.Confirm {
-		if err := c.approve(ctx); err != nil {
+		if err := c.approve(ctx, r.originOf(ctx, name).via); err != nil {
 			return err
 		}
 	}
@@ -157,8 +157,8 @@ func (c *call) decode(ctx context.Context) error {
 	return nil
 }
 
-// approve asks the registry's approver.
-func (c *call) approve(ctx context.Context) (err error) {
+// approve asks the registry's approver. via is for [Approval.Via].
+func (c *call) approve(ctx context.Context, via string) (err error) {
 	e := c.entry
 	if e.registry.approver == nil {
 		return fmt.Errorf("%w: %s needs approval, and the application has no approver", ErrDenied, e.Name)
@@ -170,7 +170,7 @@ func (c *call) approve(ctx context.Context) (err error) {
 	}()
 	approved, err := e.registry.approver(ctx, Approval{
 		Tool: e.Name, Title: e.Title, Description: c.tool.description,
-		Arguments: bytes.Clone(c.normalized), Via: routedFrom(ctx, e.Name),
+		Arguments: bytes.Clone(c.normalized), Via: via,
 	})
 	if err != nil {
 		return redactError(ctx, fmt.Errorf("%w: %w", ErrDenied, err))

@@ -18,7 +18,7 @@ const maxSuggestions = 3
 // noSuchTool is the error for a tool that is unknown or hidden, which it does not
 // tell apart. It suggests the nearest names among those that this caller may see.
 func (r *Registry) noSuchTool(ctx context.Context, name string) error {
-	near := r.nearNames(ctx, name)
+	near := r.originOf(ctx, name).asked.nearNames(ctx, name)
 	err := unknownTool(Redact(ctx, name))
 	if len(near) > 0 {
 		for i, candidate := range near {

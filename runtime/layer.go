@@ -18,14 +18,15 @@ import (
 type Layer struct {
 	// Tools are the layer's own. They are listed after the inner registry's, and
 	// hide any that is later registered under the same name. Their calls pass
-	// through the registry's middleware, but the registry's hooks do not run for
-	// them. In their functions, RegistryFrom(ctx).Unwrap() is the inner registry.
+	// through the registry's middleware, but no hook runs for them, so every caller
+	// sees them. In their functions, RegistryFrom(ctx).Unwrap() is the inner registry.
 	Tools []Tool
 	// Routes has a Route, by name, for each of Tools that only passes a call on.
 	// Such a tool needs no Func, and middleware sees only the call that it passes on.
 	Routes map[string]Route
 	// Keep chooses the inner tools that are listed and can be called by name. A
 	// Route reaches the others too. Native tools and an inner layer's own are always kept.
+	// It is also asked about names that no tool has.
 	Keep func(name string) bool
 	// Define may change the definition of an inner tool, each time that one is returned.
 	Define func(*Definition)
@@ -35,7 +36,8 @@ type Layer struct {
 	ForgetRun func(ctx context.Context, run *Run) error
 }
 
-// A Route turns a tool's validated arguments into a call of the inner registry.
+// A Route turns a tool's validated arguments into a call of the inner registry,
+// or of the own tool of this layer or an outer one, unless that has a Route too.
 type Route func(args json.RawMessage) (name string, arguments json.RawMessage)
 
 // A layer is a Layer with its tools ready to be called.
@@ -52,8 +54,8 @@ func (r *Registry) Wrap(l Layer) (*Registry, error) {
 		if r.Has(t.Name) || ready.find(t.Name) != nil {
 			return nil, fmt.Errorf("a tool named %s is already registered", t.Name)
 		}
-		if t.Initialize != nil || t.Close != nil || t.Native != nil {
-			return nil, fmt.Errorf("tool %q: a layer's tool cannot be native, or have Initialize or Close", t.Name)
+		if t.Initialize != nil || t.Close != nil || t.Native != nil || len(t.Overrides)+len(t.Prepares) > 0 {
+			return nil, fmt.Errorf("tool %q: a layer's tool cannot be native, or have hooks, Initialize or Close", t.Name)
 		}
 		if l.Routes[t.Name] != nil {
 			t.Func = func(context.Context, json.RawMessage) (any, error) { return nil, errRouteChanged }
@@ -80,20 +82,32 @@ func (r *Registry) Unwrap() *Registry { return r.inner }
 // over returns the registry that l makes of inner.
 func (l *layer) over(inner *Registry) *Registry {
 	r := &Registry{registryState: inner.registryState, allows: inner.allows, layer: l, inner: inner}
-	callHere := r.withMiddleware(r.handle)
-	r.handler = func(ctx context.Context, req Request) (Result, error) {
-		if routed, ok := l.route(ctx, req); ok {
-			return inner.Do(withRoute(ctx, req.Name, routed.Name), routed)
-		}
-		if e := r.find(req.Name); e != nil && e.layer != l {
-			return inner.Do(ctx, req)
-		}
-		return callHere(ctx, req) // it runs the layer's own tool, or refuses the call
-	}
+	r.callHere = r.withMiddleware(r.handle)
+	r.handler = r.dispatch
 	if l.Middleware != nil {
 		r.handler = l.Middleware(r.handler)
 	}
 	return r
+}
+
+// dispatch takes a call through r's layer. The way that a call takes depends on its name and
+// never on whether a tool is registered under it, or the error would tell a hidden tool from an unknown one.
+func (r *Registry) dispatch(ctx context.Context, req Request) (Result, error) {
+	origin := r.originOf(ctx, req.Name)
+	if routed, ok := r.layer.route(ctx, req); ok {
+		ctx = context.WithValue(ctx, originKey{}, callOrigin{name: routed.Name, asked: r.inner, via: cmp.Or(origin.via, req.Name)})
+		for outer := origin.asked; outer != r.inner && outer.layer != nil; outer = outer.inner {
+			if outer.layer.find(routed.Name) != nil && outer.layer.Routes[routed.Name] == nil {
+				return outer.callHere(context.WithValue(ctx, registryKey{}, outer), routed)
+			}
+		}
+		return r.inner.Do(ctx, routed)
+	}
+	ctx = context.WithValue(ctx, originKey{}, origin)
+	if r.keeps(req.Name) {
+		return r.inner.Do(ctx, req)
+	}
+	return r.callHere(ctx, req)
 }
 
 // route returns the call that req stands for, if req is a valid call of a tool with a Route.
@@ -102,13 +116,12 @@ func (l *layer) route(ctx context.Context, req Request) (routed Request, ok bool
 	if route == nil || e == nil {
 		return req, false
 	}
-	tool := e.compiledFor(ctx)
-	if tool == nil || len(req.Arguments) > e.registry.limits.ArgumentBytes {
+	if len(req.Arguments) > e.registry.limits.ArgumentBytes {
 		return req, false
 	}
 	session := engine.Open()
 	defer session.Close()
-	args, problems := tool.normalize(ctx, session, req.Arguments)
+	args, problems := e.unedited.compile().normalize(ctx, session, req.Arguments)
 	if problems != nil {
 		return req, false
 	}
@@ -116,21 +129,23 @@ func (l *layer) route(ctx context.Context, req Request) (routed Request, ok bool
 	return req, true
 }
 
-// A routing is the context's note that a call of one tool became a call of another.
-type routing struct{ from, to string }
-
-type routingKey struct{}
-
-func withRoute(ctx context.Context, from, to string) context.Context {
-	return context.WithValue(ctx, routingKey{}, routing{cmp.Or(routedFrom(ctx, from), from), to})
+// A callOrigin is the context's note of how a call came through the layers.
+type callOrigin struct {
+	name  string    // of the tool that is being called
+	asked *Registry // the outermost registry that was asked for that name
+	via   string    // the tool that the caller named, if a Route turned that call into this one
 }
 
-// routedFrom returns the tool that the caller named, if a Route turned that call into one of tool.
-func routedFrom(ctx context.Context, tool string) string {
-	if r, _ := ctx.Value(routingKey{}).(routing); r.to == tool {
-		return r.from
+type originKey struct{}
+
+// originOf returns the origin of a call of name that has reached r. It ignores the
+// note of another call, which the context has when a tool's function calls a registry.
+func (r *Registry) originOf(ctx context.Context, name string) callOrigin {
+	origin, ok := ctx.Value(originKey{}).(callOrigin)
+	if ok && origin.name == name && origin.asked.registryState == r.registryState {
+		return origin
 	}
-	return ""
+	return callOrigin{name: name, asked: r}
 }
 
 // find returns the layer's own tool called name, or nil.
@@ -143,9 +158,16 @@ func (l *layer) find(name string) *toolEntry {
 	return nil
 }
 
-// keeps reports whether a tool of the inner registry shows through l.
-func (l *layer) keeps(e *toolEntry) bool {
-	return l.find(e.Name) == nil && (l.Keep == nil || e.layer != nil || l.Keep(e.Name))
+// keeps reports whether r's layer leaves name to the inner registry.
+func (r *Registry) keeps(name string) bool {
+	if r.layer.find(name) != nil {
+		return false
+	}
+	if r.layer.Keep == nil || r.layer.Keep(name) {
+		return true
+	}
+	e := r.inner.find(name)
+	return e != nil && e.layer != nil
 }
 
 // applyLayers lets each layer in front of e change its definition, the innermost first.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -166,6 +167,57 @@ func TestLayersComposeAndHaveSubsets(t *testing.T) {
 		if r.Register(echo("c", `{}`)) == nil {
 			t.Error(order, "lets a subset be changed")
 		}
+	}
+}
+
+// hinting adds to each error, as tool search does.
+func hinting(l runtime.Layer, hint string) runtime.Layer {
+	l.Middleware = func(next runtime.Handler) runtime.Handler {
+		return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
+			res, err := next(ctx, req)
+			if err != nil {
+				err = fmt.Errorf("%w (%s)", err, hint)
+			}
+			return res, err
+		}
+	}
+	return l
+}
+
+func TestLayersTreatHiddenAndUnknownAlike(t *testing.T) {
+	for _, pinned := range [][]string{nil, {"mores"}, {"mores", "morel"}} {
+		search, page := hinting(relay(pinned...), "search"), hinting(fitting(), "page")
+		for _, layers := range [][]runtime.Layer{{search}, {page}, {search, page}, {page, search}} {
+			with, without := newRig(t).with(echo("morel", `{}`), hidden("mores")), newRig(t).with(echo("morel", `{}`))
+			for _, l := range layers {
+				with, without = with.wrapped(l), without.wrapped(l)
+			}
+			for name, args := range map[string]string{"mores": `{}`, "relay": `{"name":"mores"}`} {
+				got, want := with.fails(name, args, runtime.FailedUnknownTool), without.fails(name, args, runtime.FailedUnknownTool)
+				if got.Error() != want.Error() {
+					t.Errorf("pinned %q: a hidden tool gives %q, and an unknown one %q", pinned, got, want)
+				}
+			}
+		}
+	}
+	_, err := newRig(t).Wrap(runtime.Layer{Tools: []runtime.Tool{hidden("own")}})
+	says(t, err, "have hooks")
+}
+
+func TestLayersWorkInEitherOrder(t *testing.T) {
+	inner := newRig(t).with(echo("forecast", `{}`))
+	search := hinting(relay("forecasts"), "use relay")
+	for _, r := range []rig{inner.wrapped(search).wrapped(fitting()), inner.wrapped(fitting()).wrapped(search)} {
+		says(t, r.fails("forecast", `{}`, runtime.FailedUnknownTool), "(use relay)")
+		says(t, r.fails("mores", `{}`, runtime.FailedUnknownTool), `did you mean "more"`)
+		if err := r.fails("forecasts", `{}`, runtime.FailedUnknownTool); strings.Contains(err.Error(), "did you mean") {
+			t.Errorf("a tool that is not kept was suggested: %v", err)
+		}
+		r.gives("relay", `{"name":"more"}`, `{}`)
+		if res, err := r.call("relay", `{"name":"names"}`); err != nil || !bytes.Contains(res.JSON, []byte(`"forecast"`)) {
+			t.Errorf("the layer's own tool gave %s, %v", res.JSON, err)
+		}
+		_ = r.fails("relay", `{"name":"relay"}`, runtime.FailedUnknownTool)
 	}
 }
 

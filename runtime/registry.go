@@ -14,9 +14,10 @@ type Registry struct {
 	*registryState
 	allows  func(name string) bool // nil, unless this is a subset
 	handler Handler                // nil, unless there is middleware or a layer
-	// These two are set by Wrap.
-	layer *layer
-	inner *Registry
+	// The rest are set by Wrap.
+	callHere Handler // runs one of the layer's own tools, or refuses a name that it does not keep
+	layer    *layer
+	inner    *Registry
 }
 
 // registryState is what a registry, its subsets and its layers have in common.
@@ -104,8 +105,8 @@ func (r *Registry) find(name string) *toolEntry {
 		}
 		return nil
 	}
-	if e := r.inner.find(name); e != nil && r.layer.keeps(e) {
-		return e
+	if r.keeps(name) {
+		return r.inner.find(name)
 	}
 	return r.layer.find(name)
 }
@@ -116,7 +117,7 @@ func (r *Registry) callable() []*toolEntry {
 		all := slices.Clone(r.Catalog().ordered)
 		return slices.DeleteFunc(all, func(e *toolEntry) bool { return e.Native != nil || !r.inSubset(e.Name) })
 	}
-	kept := slices.DeleteFunc(r.inner.callable(), func(e *toolEntry) bool { return !r.layer.keeps(e) })
+	kept := slices.DeleteFunc(r.inner.callable(), func(e *toolEntry) bool { return !r.keeps(e.Name) })
 	return append(kept, r.layer.entries...)
 }
 
