@@ -36,6 +36,8 @@ bench:
 	cd examples/bench && go run . $(or $(BENCHFLAGS),-chart ../../docs/speed.svg)
 	$(if $(BENCHFLAGS),,cd examples/bench && go run ./limits && go run ./generate)
 	$(if $(BENCHFLAGS),,cd e2e/libraries && go test -run NONE -bench . -benchtime 21x)
+	$(if $(BENCHFLAGS),,cd e2e/tokens && go run ./cmd/bench)
+	$(if $(BENCHFLAGS),,go test -run NONE -bench . ./runtime/paging)
 	$(if $(BENCHFLAGS),,cd examples/bench && go run ./growth)
 
 generate:

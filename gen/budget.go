@@ -86,7 +86,7 @@ func (t Tool) trimmingAdvice(measure budget.Measure, excess int) string {
 	}
 	advice += "to fit, keep the fields that it needs"
 	if t.model.Field != "" {
-		advice += ", under an //toolgen:expose line for " + t.model.Func + " alone"
+		advice += ", under an //toolgen:expose line that names only " + t.model.Func
 	}
 	written := ""
 	for _, line := range lines {

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"go/token"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/builds"
@@ -31,7 +33,17 @@ func (o *Options) Register(fs *flag.FlagSet) {
 	fs.StringVar(&o.Output, "output", "", "name of the generated `file` (default tools_gen.go)")
 	fs.StringVar(&o.Tags, "tags", "", "build `tags` to load the packages with, separated by commas")
 	fs.BoolVar(&o.Strict, "strict", false, "make a missing description, or a definition over the budget, an error")
-	fs.IntVar(&o.Budget, "budget", 0, "`tokens` that a tool's definition may take without a warning (default 4000)")
+	fs.Func("budget", "`tokens` that a tool's definition may take without a warning (default 4000)", o.setBudget)
+}
+
+// setBudget refuses 0 too, which would pass for a flag that was not given.
+func (o *Options) setBudget(text string) error {
+	budget, err := strconv.Atoi(text)
+	if err != nil || budget <= 0 {
+		return errors.New("it must be a positive number")
+	}
+	o.Budget = budget
+	return nil
 }
 
 var tagList = regexp.MustCompile(`^[\pL\pN_., ]*$`)

@@ -19,6 +19,8 @@ type document struct {
 	root    int            // the offset of the top value
 	indexes map[int]*index // of the values that take at least indexedBytes
 	size    int            // the bytes of memory that all this takes
+	// lateFields has each listField that took a long search, which every page would otherwise repeat.
+	lateFields sync.Map
 }
 
 // An index describes one long value. Its elements are items, members or characters.

@@ -112,7 +112,7 @@ func (p *pager) limitResults(next runtime.Handler) runtime.Handler {
 	return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
 		res, err := next(ctx, req)
 		if err != nil {
-			return res, err
+			return res, p.shortenError(ctx, err)
 		}
 		res.Fitted = true
 		// No estimate is above the length in bytes, so most results need no estimate.

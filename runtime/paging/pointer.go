@@ -64,6 +64,9 @@ func (d *document) resolve(pointer string) (int, error) {
 	return value, nil
 }
 
+// pathToPointer respells a path such as rows[3].text.
+var pathToPointer = strings.NewReplacer(".", "/", "[", "/", "]", "")
+
 // resolveOrigin returns the value that the part of a pointer before its first slash names.
 func (d *document) resolveOrigin(origin string) (int, error) {
 	if origin == "" {
@@ -71,7 +74,7 @@ func (d *document) resolveOrigin(origin string) (int, error) {
 	}
 	digits, isOffset := strings.CutPrefix(origin, "@")
 	if !isOffset {
-		return 0, fmt.Errorf(`a pointer is "" for the whole result, or starts with a slash, as in %s`, quote("/"+origin))
+		return 0, fmt.Errorf(`a pointer is "" for the whole result, or starts with a slash, as in %s`, quote("/"+pathToPointer.Replace(origin)))
 	}
 	offset, err := strconv.Atoi(digits)
 	if err != nil || !d.startsValue(offset) {

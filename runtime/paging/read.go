@@ -18,7 +18,8 @@ const readSchema = `{"type":"object","properties":{` +
 	`"start":{"type":"integer","minimum":0,"maximum":9007199254740991,"description":"The first item, member or character to read, from 0."},` +
 	`"end":{"type":"integer","minimum":0,"maximum":9007199254740991,"description":"Where to stop, exclusive."},` +
 	`"fields":{"type":"array","items":{"type":"string"},"maxItems":100,` +
-	`"description":"The only keys to keep, of an object or of each item of a list."}` +
+	`"description":"The only keys to keep, of an object or of each item of a list."},` +
+	`"unit":{"description":"Ignored."}` + // so that a model may copy an entry of "omitted" whole
 	`},"required":["handle"],"additionalProperties":false}`
 
 // readArguments are those of [ReadTool].
@@ -102,35 +103,45 @@ func (d *document) checkFields(s selection) error {
 	if !d.isContainer(s.value) {
 		return fmt.Errorf("fields are for an object or a list, but %s", d.describe(s.pointer, s.value))
 	}
-	missing := maps.Clone(s.fields)
-	findIn := func(object int) {
-		maps.DeleteFunc(missing, func(field string, _ bool) bool {
-			_, found := d.member(object, field)
-			return found
-		})
+	for _, field := range slices.Sorted(maps.Keys(s.fields)) {
+		if d.hasField(s.value, field) {
+			continue
+		}
+		examplePointer, example := s.pointer, s.value
+		if d.isArray(s.value) {
+			first, ok := d.childAt(s.value, 0)
+			if !ok {
+				return nil // an empty list may have been one of any objects
+			}
+			examplePointer, example = s.pointer+"/0", first.start
+		}
+		return fmt.Errorf("there is no field %s: %s", quote(field), d.describe(examplePointer, example))
 	}
-	examplePointer, example := s.pointer, s.value
-	switch {
-	case d.isObject(s.value):
-		findIn(s.value)
-	case s.start > 0 || d.length(s.value) == 0:
-		return nil // to search the list again for each later page would take quadratic time
-	default:
-		for c := range d.children(s.value, 0) {
-			if c.position == 0 {
-				examplePointer, example = s.pointer+"/0", c.start
+	return nil
+}
+
+// A listField is a key that some item of a list has.
+type listField struct {
+	list  int
+	field string
+}
+
+// hasField reports whether an object, or any object in a list, has the key field.
+func (d *document) hasField(value int, field string) bool {
+	if d.isObject(value) {
+		_, found := d.member(value, field)
+		return found
+	}
+	if _, known := d.lateFields.Load(listField{value, field}); known {
+		return true
+	}
+	for c := range d.children(value, 0) {
+		if d.isObject(c.start) && d.hasField(c.start, field) {
+			if c.position >= childStride {
+				d.lateFields.Store(listField{value, field}, true)
 			}
-			if d.isObject(c.start) {
-				findIn(c.start)
-			}
-			if len(missing) == 0 {
-				break
-			}
+			return true
 		}
 	}
-	if len(missing) == 0 {
-		return nil
-	}
-	field := slices.Min(slices.Collect(maps.Keys(missing)))
-	return fmt.Errorf("there is no field %s: %s", quote(field), d.describe(examplePointer, example))
+	return false
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -23,18 +24,33 @@ type foundTool struct {
 	Examples    []json.RawMessage `json:"examples,omitempty"`
 }
 
+// answerTokens bounds an answer, though the best tool is always given.
+const answerTokens = 8000
+
 func answer(found []runtime.Definition) (searchAnswer, error) {
-	a := searchAnswer{Tools: make([]foundTool, len(found))}
+	a := searchAnswer{Tools: []foundTool{}}
 	if len(found) == 0 {
 		a.Hint = "No tool matches. Try other or more general words."
 	}
+	var tooLarge []string
+	spent := 0
 	for i, def := range found {
 		input, err := jsontree.Parse(string(def.InputSchema))
 		if err != nil {
 			return a, err
 		}
 		schema.Walk(input, func(_ string, node *jsontree.Value) { dropNoise(node) })
-		a.Tools[i] = foundTool{def.Name, def.Description, input.Append(nil), def.Examples}
+		tool := foundTool{def.Name, def.Description, input.Append(nil), def.Examples}
+		size := tokens.Definition(tool.Name, tool.Description, tool.InputSchema)
+		if i > 0 && spent+size > answerTokens {
+			tooLarge = append(tooLarge, def.Name)
+			continue
+		}
+		spent += size
+		a.Tools = append(a.Tools, tool)
+	}
+	if tooLarge != nil {
+		a.Hint = "There was no room for " + strings.Join(tooLarge, ", ") + ". Search for one by its name to get it."
 	}
 	return a, nil
 }

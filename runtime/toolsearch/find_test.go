@@ -236,3 +236,10 @@ func TestConcurrentSearchesAndChanges(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestASharedEndingIsNoMatch(t *testing.T) {
+	reg := registryOf(tool("get_air_quality", "Reports it for a city."))
+	if got := find(t.Context(), reg, "security"); len(got) > 0 {
+		t.Errorf("found %q", got)
+	}
+}

@@ -47,6 +47,7 @@ func (x *index) score(terms []weightedTerm, visible []*document) []float64 {
 	}
 
 	scores := make([]float64, x.count)
+	evidence := make([]int, x.count)
 	for _, t := range terms {
 		postings, matches := x.postings[t.term], 0.0
 		for _, p := range postings {
@@ -61,6 +62,12 @@ func (x *index) score(terms []weightedTerm, visible []*document) []float64 {
 				frequency += float64(count) * float64(weights[p.document][f])
 			}
 			scores[p.document] += t.weight * rarity * frequency / (saturation + frequency)
+			evidence[p.document] += t.evidence()
+		}
+	}
+	for id := range scores {
+		if evidence[id] < enoughEvidence {
+			scores[id] = 0
 		}
 	}
 	return scores

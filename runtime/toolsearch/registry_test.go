@@ -170,3 +170,16 @@ func TestSearchAndPagingInEitherOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerNamesTheToolsThatItHasNoRoomFor(t *testing.T) {
+	long := "Ships a parcel. " + strings.Repeat("It is long. ", 3000)
+	all := registryOf(tool("ship", "Ships a parcel."), tool("freight", long))
+	reg := must(toolsearch.Registry(all, nil))
+	got := search(t, reg, "ship a parcel")
+	if len(got) > 500 || !strings.Contains(got, `"name":"ship"`) || !strings.Contains(got, "no room for freight.") {
+		t.Errorf("got %.600s", got)
+	}
+	if got := search(t, reg, "freight"); !strings.Contains(got, long) {
+		t.Errorf("a search by name gives %.200s", got)
+	}
+}

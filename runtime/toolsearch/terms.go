@@ -14,6 +14,17 @@ type term struct {
 	fragment bool
 }
 
+// enoughEvidence is what the terms that a tool shares with a query must add up to. One
+// fragment is not enough, since "security" has one in common with "city".
+const enoughEvidence = 2
+
+func (t term) evidence() int {
+	if t.fragment {
+		return 1
+	}
+	return enoughEvidence
+}
+
 const (
 	// longestWord keeps out hashes and base64, which nobody searches for. It is in bytes.
 	longestWord    = 64

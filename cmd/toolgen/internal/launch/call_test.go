@@ -120,6 +120,6 @@ func TestWithoutTheToolLine(t *testing.T) {
 
 	a.check(os.RemoveAll(filepath.Join(a.dir, "vendor")))
 	a.write("go.mod", "module example.com/app\ngo 1.26.0\n")
-	a.expect(`call `+shop+` stock`, 1, ``, toolLine)
+	a.expect(`call `+shop+` stock`, 1, ``, `does not require toolgen.*`+toolLine)
 	a.expect(`serve -addr 127.0.0.1:0 `+shop, 1, ``, toolLine)
 }

@@ -16,6 +16,7 @@ import (
 const (
 	toolgenModule  = "github.com/toolgen/toolgen"
 	toolgenCommand = toolgenModule + "/cmd/toolgen"
+	addToolLine    = "add this line to go.mod and run go mod tidy (then go mod vendor, if the module is vendored):\n\n\ttool " + toolgenCommand
 )
 
 func runGo(ctx context.Context, verb string, flags []string, args ...string) (string, error) {
@@ -60,10 +61,13 @@ func (b *builder) goBuild(ctx context.Context, flags []string, main, output stri
 	if importErr == nil || slices.Contains(strings.Fields(tools), toolgenCommand) {
 		return buildErr // it is the user's own source that does not build
 	}
+	// completedGoMod would otherwise fetch some version of toolgen, which the user did not choose.
+	if _, err := runGo(ctx, "list", flags, "-m", toolgenModule); err != nil {
+		return fmt.Errorf("this module does not require toolgen; say where toolgen is, as its README does under Install, then %s", addToolLine)
+	}
 	goMod, err := b.completedGoMod(ctx, flags)
 	if err != nil {
-		return fmt.Errorf("%w\nIf toolgen's packages are what is missing, add this line to go.mod and run go mod tidy "+
-			"(then go mod vendor, if the module is vendored):\n\n\ttool %s", buildErr, toolgenCommand)
+		return fmt.Errorf("%w\nIf toolgen's packages are what is missing, %s", buildErr, addToolLine)
 	}
 	_, err = runGo(ctx, "build", append(slices.Clip(flags), "-modfile="+goMod), args...)
 	return err
@@ -71,10 +75,6 @@ func (b *builder) goBuild(ctx context.Context, flags []string, main, output stri
 
 // completedGoMod returns a temporary copy of go.mod, with a go.sum beside it, that has all that the program imports.
 func (b *builder) completedGoMod(ctx context.Context, flags []string) (string, error) {
-	// The go command would otherwise fetch some version of toolgen, which the user did not choose.
-	if _, err := runGo(ctx, "list", flags, "-m", toolgenModule); err != nil {
-		return "", err
-	}
 	goMod, err := runGo(ctx, "env", nil, "GOMOD")
 	if err != nil {
 		return "", err
