@@ -4,11 +4,9 @@ import "strings"
 
 // What the grammar can expect at the place where a text breaks it.
 const (
-	ExpectValue     = "a JSON value"
-	ExpectKey       = "a key in double quotes"
-	ExpectColon     = "a colon"
-	ExpectCharacter = "a character or an escape"
-	ExpectQuote     = "a closing quote"
+	ExpectKey   = "a key in double quotes"
+	ExpectColon = "a colon"
+	expectValue = "a JSON value"
 )
 
 // ExpectCommaOr is what the grammar expects after an entry of an array or object.
@@ -65,7 +63,7 @@ entries:
 		case IsDigit(c) || c == '-':
 			after, ok := NumberEnd(s, i)
 			if !ok {
-				return i, depth, ExpectValue
+				return i, depth, expectValue
 			}
 			i = after
 		case c == '{' || c == '[':
@@ -81,7 +79,7 @@ entries:
 		case strings.HasPrefix(s[i:], "true") || strings.HasPrefix(s[i:], "null"):
 			i += len("true")
 		default:
-			return i, depth, ExpectValue
+			return i, depth, expectValue
 		}
 
 		// Leave each array or object that ends here, up to the next comma.
@@ -143,9 +141,9 @@ func stringEnd(s string, i int) (end int, expected string) {
 		case startsUnit(s, i) && i+6 <= len(s) && hex4(s[i+2:i+6]) >= 0:
 			i += len(`\u0000`)
 		case i == len(s):
-			return i, ExpectQuote
+			return i, "a closing quote"
 		default:
-			return i, ExpectCharacter
+			return i, "a character or an escape"
 		}
 	}
 }

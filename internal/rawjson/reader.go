@@ -1,6 +1,7 @@
 // Package rawjson picks a few members out of a wire message in one pass, and leaves
 // the rest as text. It checks the grammar of all of it, with jsontext. It is used in place
 // of encoding/json, which reads a message twice, copies it and accepts repeated keys.
+// jsontree builds its trees on the same Reader.
 package rawjson
 
 import (
@@ -18,9 +19,14 @@ var ErrRepeatedKey = errors.New("the message repeats the key")
 // A Reader is at the start of a value. Each method reads that value, and treats null
 // as an absent one. After an error they all do nothing, and Close returns it.
 type Reader struct {
-	text string
-	pos  int
-	err  error
+	// Strict refuses a string that is not valid Unicode. Without it such a string is mended.
+	Strict bool
+
+	text    string
+	pos     int
+	err     error
+	errAt   int
+	scratch []byte // for decoding strings
 
 	level, deepest int // of nesting
 }
@@ -64,14 +70,20 @@ func Unquote(data []byte) (content string, ok bool) {
 	return content, r.Close() == nil
 }
 
-// Close returns the first fault, counting text after the value as one.
+// Close returns the first fault with its place, counting text after the value as one.
 func (r *Reader) Close() error {
 	r.Peek()
 	if r.pos < len(r.text) {
 		r.want("the end")
 	}
-	return r.err
+	if r.err == nil || r.errAt == len(r.text) {
+		return r.err
+	}
+	return fmt.Errorf("at byte %d: %w", r.errAt, r.err)
 }
+
+// Fault returns the first fault so far, or nil, and its offset.
+func (r *Reader) Fault() (offset int, err error) { return r.errAt, r.err }
 
 // Rewind goes back to the start, for another reading.
 func (r *Reader) Rewind() *Reader {
@@ -92,14 +104,19 @@ func (r *Reader) Peek() byte {
 func (r *Reader) Object(read func(key string)) []byte {
 	taken := make([]string, 0, 8)
 	return r.list('{', "an object", func() {
-		key := r.key()
+		key, offset := r.key()
 		if slices.Contains(taken, key) {
-			r.fail(fmt.Errorf("%w %q", ErrRepeatedKey, key))
+			r.Fail(offset, fmt.Errorf("%w %q", ErrRepeatedKey, key))
 		}
 		if r.readOrSkip(func() { read(key) }) {
 			taken = append(taken, key)
 		}
 	})
+}
+
+// AllMembers is Object for a caller that takes every value. It lets keys repeat, and gives the offset of each.
+func (r *Reader) AllMembers(read func(key string, offset int)) {
+	r.list('{', "an object", func() { read(r.key()) })
 }
 
 // Member is Object for one key.
@@ -128,11 +145,14 @@ func (r *Reader) First(read func()) {
 }
 
 // Text returns a copy of a string's content, with U+FFFD for what is not Unicode.
-func (r *Reader) Text() string {
+func (r *Reader) Text() string { return strings.Clone(r.SharedText()) }
+
+// SharedText is Text without the copy, so it may share the data's memory.
+func (r *Reader) SharedText() string {
 	if !r.opens('"', "a string") {
 		return ""
 	}
-	return strings.Clone(r.content())
+	return r.content()
 }
 
 // Embedded returns a copy of the JSON that a string holds. Any other value, and a

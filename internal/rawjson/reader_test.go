@@ -72,7 +72,7 @@ func TestPickingAMember(t *testing.T) {
 		`{"x":1,"x":[2],"\u0061":["é\n\ud800","second"]}`: "é\n\uFFFD",
 		`{"a":null}`:                       "",
 		`{"a":[5]}`:                        `at byte 6: expected a string, got "5]}"`,
-		`{"a":[],"a":["b"]}`:               `the message repeats the key "a"`,
+		`{"a":[],"a":["b"]}`:               `at byte 8: the message repeats the key "a"`,
 		`{"a":["b"]} x`:                    `at byte 12: expected the end, got "x"`,
 		`{"x":` + strings.Repeat("[", 1e6): "the JSON is cut off: expected a JSON value",
 	} {

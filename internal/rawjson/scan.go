@@ -29,29 +29,27 @@ func (r *Reader) content() string {
 		r.pos = end + 1
 		return r.text[start:end]
 	}
-	text, end, err := jsontext.Unquote(nil, r.text, start)
-	r.pos = end
-	switch {
-	case errors.Is(err, jsontext.ErrUnicode):
+	text, end, err := jsontext.Unquote(r.scratch, r.text, start)
+	r.scratch, r.pos = text, end
+	if errors.Is(err, jsontext.ErrUnicode) && !r.Strict {
 		// Map gives one U+FFFD for each bad byte, as encoding/json does, so that an ID
 		// still matches the raw text that is sent back.
 		text = bytes.Map(func(c rune) rune { return c }, text)
-	case errors.Is(err, jsontext.ErrCutOff):
-		r.want(jsontext.ExpectQuote)
-		return ""
-	case err != nil:
-		r.want(jsontext.ExpectCharacter)
+	} else if err != nil {
+		r.Fail(end, err)
 		return ""
 	}
 	return string(text)
 }
 
-func (r *Reader) key() (key string) {
+// key reads a key and its colon.
+func (r *Reader) key() (key string, offset int) {
 	if r.expect('"', jsontext.ExpectKey) {
+		offset = r.pos - 1
 		key = r.content()
 		r.expect(':', jsontext.ExpectColon)
 	}
-	return key
+	return key, offset
 }
 
 // next reports whether another entry comes before closer.
@@ -85,16 +83,16 @@ func (r *Reader) want(what string) {
 	switch {
 	case r.err != nil:
 	case r.pos == len(r.text):
-		r.fail(fmt.Errorf("the JSON is cut off: expected %s", what))
+		r.Fail(r.pos, fmt.Errorf("the JSON is cut off: expected %s", what))
 	default:
-		r.fail(fmt.Errorf("at byte %d: expected %s, got %q", r.pos, what, jsontext.Shorten(r.text[r.pos:], 12)))
+		r.Fail(r.pos, fmt.Errorf("expected %s, got %q", what, jsontext.Shorten(r.text[r.pos:], 12)))
 	}
 }
 
-// fail keeps the first error, and moves to the end, where nothing more can be taken.
-func (r *Reader) fail(err error) {
+// Fail keeps the first error, and moves to the end, where nothing more can be taken.
+func (r *Reader) Fail(offset int, err error) {
 	if r.err == nil {
-		r.err = err
+		r.err, r.errAt = err, offset
 		r.pos = len(r.text)
 	}
 }
