@@ -27,7 +27,7 @@ var epochs atomic.Uint64
 
 type cacheEntry struct {
 	json  []byte
-	marks []mark
+	files []fileMark
 	ttl   time.Duration
 }
 
@@ -35,14 +35,14 @@ type cacheEntry struct {
 func (e *cacheEntry) result() Result {
 	text := make([]byte, len(e.json))
 	copy(text, e.json)
-	return Result{JSON: text, Cached: true, marks: e.marks}
+	return Result{JSON: text, Cached: true, files: e.files}
 }
 
 // entryOverhead is what the cache itself spends on a result, in bytes.
 const entryOverhead = 220
 
 func weigh(key string, e *cacheEntry) uint32 {
-	size := entryOverhead + len(key) + cap(e.json) + cap(e.marks)*int(unsafe.Sizeof(mark{}))
+	size := entryOverhead + len(key) + cap(e.json) + cap(e.files)*int(unsafe.Sizeof(fileMark{}))
 	return uint32(min(uint64(size), math.MaxUint32))
 }
 
@@ -74,7 +74,7 @@ func (c *call) runCached(ctx context.Context, res *Result) error {
 	scope := c.cacheScope()
 	key, ok := c.cacheKey(scope)
 	if !ok {
-		return c.decodeAndRun(ctx, res)
+		return c.runSupervised(ctx, res)
 	}
 	if hit, ok := c.entry.registry.cache().results.GetIfPresent(key.text); ok {
 		*res = hit.result()
@@ -83,16 +83,6 @@ func (c *call) runCached(ctx context.Context, res *Result) error {
 	outcome := newCacheMiss(c, scope, key).resolve(ctx)
 	*res = outcome.Result
 	return outcome.Err
-}
-
-// decodeAndRun runs a call that the cache could not answer. It decodes the arguments first, if that was put off.
-func (c *call) decodeAndRun(ctx context.Context, res *Result) error {
-	if c.decoded == nil {
-		if err := c.decode(ctx); err != nil {
-			return err
-		}
-	}
-	return c.runSupervised(ctx, res)
 }
 
 // Forget drops the named tool's cached results, for every caller. A call in

@@ -22,7 +22,6 @@ func newCacheMiss(c *call, scope *Run, key cacheKey) *cacheMiss {
 	m := &cacheMiss{call: *c, scope: scope, key: key}
 	m.key.text = strings.Clone(key.text)
 	m.args, m.normalized, m.normalizer = bytes.Clone(c.args), nil, nil
-	c.decoded = nil // m has taken it
 	m.callerKey = m.key.text
 	if scope != c.caller.run && c.entry.seesRun() {
 		own, ok := c.cacheKey(c.caller.run)
@@ -105,7 +104,7 @@ func (m *cacheMiss) fetch(ctx context.Context) (Result, error) {
 	res, err := m.compute(ctx)
 	if err == nil {
 		// The JSON is copied because it may be part of a larger buffer.
-		results.Set(m.key.text, &cacheEntry{bytes.Clone(res.JSON), res.marks, m.entry.TTL})
+		results.Set(m.key.text, &cacheEntry{bytes.Clone(res.JSON), res.files, m.entry.TTL})
 	}
 	return res, err
 }
@@ -137,7 +136,7 @@ func (m *cacheMiss) compute(ctx context.Context) (res Result, err error) {
 			err = m.panicked(ctx, v)
 		}
 	}()
-	err = m.decodeAndRun(ctx, &res)
+	err = m.runSupervised(ctx, &res)
 	if err == nil && m.tool.checksResult {
 		err = m.tool.checkResult(ctx, res.JSON)
 	}

@@ -28,8 +28,9 @@ type call struct {
 	// normalized is args after repairs and defaults, in canonical form. It lies in a buffer of normalizer.
 	normalized []byte
 	normalizer *engine.Session
-	// decoded holds the function's parameters, from decode until the end of run.
-	decoded *engine.Session
+	// decoded is nil unless the arguments had to be decoded ahead of the run.
+	decoded engine.Decoded
+	runner  *engine.Session // set during run, and after a panic there
 }
 
 // call takes a call through its steps. Here and in the steps, res is a
@@ -45,12 +46,17 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	if e == nil {
 		return r.noSuchTool(ctx, name)
 	}
-	tool := e.compiledFor(ctx)
+	edited := e.withDynamicFields.Load()
+	if len(e.hooks) > 0 {
+		keepsDescriptions := e.Confirm // during a call, only an approver reads them
+		edited = e.runHooks(ctx, keepsDescriptions)
+	}
+	tool := edited.compile()
 	if tool == nil {
 		return r.noSuchTool(ctx, name) // it is hidden
 	}
 	if len(e.hooks) > 0 && ctx.Err() != nil {
-		return ctx.Err() // an override hook that was interrupted has set no limits
+		return ctx.Err() // a canceled override hook's edits are dropped, so going on would skip its limits
 	}
 
 	var c call
@@ -58,12 +64,14 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	defer func() {
 		if v := recover(); v != nil {
 			err = c.panicked(ctx, v)
-		} else if c.normalizer != nil {
-			c.normalizer.Close()
+			c.normalizer = nil // it may be in any state, and must not be reused
 		}
 		if err != nil {
 			*res = Result{}
-			redactRefusal(ctx, args, err)
+			redactRefusal(ctx, c.args, err)
+		}
+		if c.normalizer != nil {
+			c.normalizer.Close()
 		}
 	}()
 	if len(args) > r.limits.ArgumentBytes {
@@ -78,28 +86,27 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 		c.injected = append(c.injected, value)
 	}
 
-	// Validate. For most tools, decoding does that. The arguments are needed as text too
-	// for a cache key, for an approver, and where the schema says more than the decoder can check.
+	// Decoding validates the arguments. They are needed as validated text too for a
+	// cache key, for an approver, and where the schema says more than the decoder can check.
 	cached := e.isCachedFor(c.caller)
-	if cached || e.Confirm || e.binding.OwnInput || tool.inputRechecks != nil {
+	needsText := cached || e.Confirm || e.binding.AuthoredInputSchema || tool.inputRechecks != nil
+	if needsText {
 		if err := c.normalize(ctx); err != nil {
 			return err
 		}
 	}
-	// A cache hit needs no Go values, so a cached tool decodes only on a miss, unless it must be approved.
-	if !cached || e.Confirm {
+
+	// Ask for approval, but only of arguments that can be decoded.
+	if e.Confirm {
 		if err := c.decode(ctx); err != nil {
 			return err
 		}
-	}
-
-	if e.Confirm {
 		if err := c.approve(ctx, r.originOf(ctx, name).via); err != nil {
 			return err
 		}
 	}
 
-	// Run the function and encode its result, or take the result from the cache.
+	// Decode, run the function and encode its result, or take the result from the cache.
 	switch {
 	case cached:
 		err = c.runCached(ctx, res)
@@ -130,15 +137,15 @@ func (c *call) normalize(ctx context.Context) error {
 	var problems []Problem
 	c.normalizer = engine.Open()
 	c.normalized, problems = c.tool.normalize(ctx, c.normalizer, c.args)
-	ownSchema := c.entry.binding.OwnInput
+	authored := c.entry.binding.AuthoredInputSchema
 	if problems == nil {
-		if ownSchema {
+		if authored {
 			c.args = c.normalized // the decoder does not follow such a schema, so it could not repair them
 		}
 		return nil
 	}
-	// The Go types may find more, and a refusal lists the same problems whether or not the tool is cached.
-	if !ownSchema {
+	// Refuse with the decoder's problems if it has any, as an uncached call would, and otherwise with the schema's.
+	if !authored {
 		if err := c.decode(ctx); err != nil {
 			return err
 		}
@@ -146,14 +153,13 @@ func (c *call) normalize(ctx context.Context) error {
 	return c.entry.refuse(ctx, problems)
 }
 
-// decode reads the arguments into the function's parameters, and validates them as it goes.
+// decode reads the arguments into the function's parameters ahead of the run, and validates them as it goes.
 func (c *call) decode(ctx context.Context) error {
-	session := engine.Open()
-	if problems := session.Decode(ctx, c.entry.binding, c.args, c.tool.decoding, &c.entry.decoding); problems != nil {
-		session.Close()
+	decoded, problems := c.tool.plan.Decode(ctx, c.args)
+	if problems != nil {
 		return c.entry.refuse(ctx, problems)
 	}
-	c.decoded = session
+	c.decoded = decoded
 	return nil
 }
 
@@ -181,18 +187,18 @@ func (c *call) approve(ctx context.Context, via string) (err error) {
 	return ctx.Err()
 }
 
-// run calls the function with the decoded parameters, and encodes its result.
-func (c *call) run(ctx context.Context, res *Result) error {
-	text, err := c.decoded.Run(ctx, c.entry.binding, c.tool.encoding)
-	marks := c.decoded.Marks()
-	c.decoded.Close() // not deferred: a session that a panic has left in any state must not be reused
-	c.decoded = nil
+// run decodes the arguments, unless that is done, calls the function, and encodes its result.
+func (c *call) run(ctx context.Context, res *Result) (err error) {
+	session := engine.Open()
+	c.runner = session
+	res.JSON, err = session.Run(ctx, &c.tool.plan, c.args, c.decoded)
+	if offsets := session.FileOffsets(); len(offsets) > 0 {
+		res.files = markFiles(res.JSON, offsets)
+	}
+	c.runner = nil
+	session.Close() // not deferred: a session that a panic has left in any state must not be reused
 	if err != nil {
 		return c.entry.failure(ctx, err)
-	}
-	res.JSON = text
-	if marks != nil {
-		res.marks = marksIn(text, marks)
 	}
 	return nil
 }
@@ -200,7 +206,7 @@ func (c *call) run(ctx context.Context, res *Result) error {
 // panicked returns the error for a panic in one of the call's steps.
 func (c *call) panicked(ctx context.Context, value any) error {
 	err := c.entry.registry.panicked(ctx, c.entry.Name, value)
-	if c.decoded != nil && c.decoded.Encoding() {
+	if c.runner != nil && c.runner.Encoding() {
 		return fmt.Errorf("%w: writing it failed unexpectedly", ErrInvalidResult)
 	}
 	return err

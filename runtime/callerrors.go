@@ -74,8 +74,11 @@ func interrupted(ctx context.Context, problems []Problem) bool {
 	return ctx.Err() != nil && problems[len(problems)-1].Message == ctx.Err().Error()
 }
 
-// failure returns the error for a function that failed, or whose result cannot be encoded.
+// failure returns the error for arguments that cannot be decoded, a function that failed, or a result that cannot be encoded.
 func (e *toolEntry) failure(ctx context.Context, err error) error {
+	if invalid, ok := errors.AsType[*engine.InputError](err); ok {
+		return e.refuse(ctx, invalid.Problems)
+	}
 	if invalid, ok := errors.AsType[*engine.ResultError](err); ok {
 		return e.invalidResult(ctx, invalid.Problems)
 	}

@@ -19,14 +19,13 @@ type Catalog struct {
 }
 
 // Catalog returns the same value until the tools or the operator's fields change.
-// A registry shares it with its subsets and layers, so it may hold tools that r
-// does not have: [Registry.Has] tells. It holds none of a layer's own.
-func (r *Registry) Catalog() *Catalog {
-	c := r.catalog.Load()
-	if c == nil {
-		c = r.rebuildCatalog()
+// A registry shares it with its subsets and layers, so it may hold tools that this
+// one does not have: [Registry.Has] tells. It holds none of a layer's own.
+func (s *registryState) Catalog() *Catalog {
+	if c := s.catalog.Load(); c != nil {
+		return c
 	}
-	return c
+	return s.rebuildCatalog()
 }
 
 func (s *registryState) rebuildCatalog() *Catalog {
@@ -53,7 +52,7 @@ func (c *Catalog) Unhooked() []Definition {
 	var listings []*listing
 	for _, e := range c.ordered {
 		if e.Native == nil && len(e.hooks) == 0 {
-			listings = append(listings, e.withFields.Load().listing())
+			listings = append(listings, e.withDynamicFields.Load().listing())
 		}
 	}
 	return definitionsOf(listings)

@@ -15,9 +15,8 @@ import (
 type compiledTool struct {
 	listing
 	input, output *schema.Rule
-	// The rules that the binding follows as it decodes and encodes. They are input
-	// and output, or schema.Anything where a separate pass makes the check.
-	decoding, encoding *schema.Rule
+	// plan decodes and encodes by input and output, or by schema.Anything where a separate pass makes the check.
+	plan engine.Plan
 	// inputRechecks are what the repaired arguments must also fit, where one pass cannot check the whole schema.
 	inputRechecks []*schema.Rule
 	// outputRecheck, if set, is what a result must fit besides output.
@@ -28,8 +27,11 @@ type compiledTool struct {
 	defaultsHash  string // a digest of the nested defaults, if edits have changed them
 }
 
-// compile returns the tool that t's edits lead to, or nil if they leave no possible call.
+// compile returns the tool that t's edits lead to, or nil if they leave no possible call or t is nil.
 func (t *editedTool) compile() *compiledTool {
+	if t == nil {
+		return nil
+	}
 	t.compileOnce.Do(func() {
 		if t == t.entry.unedited {
 			t.compiled = compileUnedited(t.entry)
@@ -62,7 +64,8 @@ func compileEdited(edited *editedTool) *compiledTool {
 	e := edited.entry
 	input, output := edited.schemas()
 	input, output = input.Clone(), output.Clone()
-	if !prune(input, !e.binding.OwnInput) {
+	fillsStructs := !e.binding.AuthoredInputSchema // generated code fills in the defaults of a struct that is left out
+	if !prune(input, fillsStructs) {
 		return nil
 	}
 	shown := listing{
@@ -82,7 +85,7 @@ func compileEdited(edited *editedTool) *compiledTool {
 	}
 
 	originalInput, _ := e.unedited.schemas()
-	if defaults := nestedDefaults(input); !e.binding.OwnInput && defaults != nestedDefaults(originalInput) {
+	if defaults := nestedDefaults(input); fillsStructs && defaults != nestedDefaults(originalInput) {
 		t.defaultsHash = digest(defaults)
 	}
 	t.examples = t.acceptedExamples()
@@ -92,18 +95,20 @@ func compileEdited(edited *editedTool) *compiledTool {
 func newCompiledTool(shown listing, in, out schema.Compiled) *compiledTool {
 	e := shown.entry
 	t := &compiledTool{
-		listing: shown, input: in.Rule, output: out.Rule, decoding: in.Rule, encoding: out.Rule,
-		hasDefaults: in.HasDefaults, partialOutput: out.Partial,
+		listing: shown, input: in.Rule, output: out.Rule, hasDefaults: in.HasDefaults, partialOutput: out.Partial,
+		plan: engine.Plan{Function: e.binding.Function, DecodeRule: in.Rule, EncodeRule: out.Rule, DecodeOptions: e.registry.decodeOptions()},
 	}
 	if in.Partial {
 		t.inputRechecks = []*schema.Rule{t.input}
 	}
-	if e.binding.OwnInput {
-		t.decoding = schema.Anything
+	if e.binding.AuthoredInputSchema {
+		// It decodes the normalized arguments, which are checked and repaired already.
+		t.plan.DecodeRule, t.plan.DecodeOptions.Repair = schema.Anything, false
 	}
-	beyondEncoder := e.binding.OpaqueOutput || out.Partial || out.Branching || t.outputText != e.declared.outputText
-	if t.outputText != "" && beyondEncoder {
-		t.checksResult, t.encoding = true, schema.Anything
+	outputEdited := t.outputText != e.declared.outputText
+	encoderCannotCheck := e.binding.OpaqueOutput || out.Partial || out.Branching || outputEdited
+	if t.outputText != "" && encoderCannotCheck {
+		t.checksResult, t.plan.EncodeRule = true, schema.Anything
 	}
 	return t
 }
@@ -125,7 +130,7 @@ func nestedDefaults(input *jsontree.Value) string {
 func (t *compiledTool) normalize(ctx context.Context, s *engine.Session, args []byte) ([]byte, []Problem) {
 	if t.inputRechecks != nil {
 		// A schema's conditions are about what was sent, so they are checked before defaults are filled in.
-		options := t.entry.normalizing
+		options := t.entry.normalizeOptions
 		options.Defaults = false
 		repaired, problems := s.Normalize(ctx, args, t.input, &options)
 		if problems == nil {
@@ -136,7 +141,7 @@ func (t *compiledTool) normalize(ctx context.Context, s *engine.Session, args []
 			return repaired, problems
 		}
 	}
-	return s.Normalize(ctx, args, t.input, &t.entry.normalizing)
+	return s.Normalize(ctx, args, t.input, &t.entry.normalizeOptions)
 }
 
 // checkResult returns an error unless result fits the output schema.

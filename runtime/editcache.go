@@ -40,26 +40,27 @@ func newEditCache() *editCache {
 	})}
 }
 
-// apply is [editedTool.apply] through the cache.
-func (c *editCache) apply(from *editedTool, edits editList) (*editedTool, error) {
-	key := editKey{from, jsontext.View(edits)}
+// applyCached is [editedTool.apply] through the cache.
+func (t *editedTool) applyCached(edits editList) (*editedTool, error) {
+	key := editKey{t, jsontext.View(edits)}
 	// Most hooks make the same edits every time. Without this shortcut, the
 	// small hooked call of examples/bench takes a tenth more instructions.
-	if latest := from.latestEdit.Load(); latest != nil && latest.key.edits == key.edits {
+	if latest := t.latestEdit.Load(); latest != nil && latest.key.edits == key.edits {
 		return latest.tool, latest.err
 	}
-	if known, ok := c.GetIfPresent(key); ok {
+	cache := t.entry.registry.editCache()
+	if known, ok := cache.GetIfPresent(key); ok {
 		return known.tool, known.err
 	}
 	key.edits = strings.Clone(key.edits)
-	tool, err := from.apply(edits)
+	tool, err := t.apply(edits)
 	bytes := editOverhead + len(edits) + tool.bytes()
-	if from != from.entry.withFields.Load() {
-		bytes += from.bytes() // an earlier hook's outcome, which the key keeps alive even if it leaves the cache
+	if t != t.entry.withDynamicFields.Load() {
+		bytes += t.bytes() // an earlier hook's outcome, which the key keeps alive even if it leaves the cache
 	}
 	outcome := &editOutcome{key, tool, err, bytes}
-	from.latestEdit.Store(outcome) // first, so that it is cleared even if Set evicts it at once
-	c.Set(key, outcome)
+	t.latestEdit.Store(outcome) // first, so that it is cleared even if Set evicts it at once
+	cache.Set(key, outcome)
 	return tool, err
 }
 

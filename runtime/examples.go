@@ -41,7 +41,7 @@ func (t *compiledTool) acceptedExamples() []json.RawMessage {
 
 // checkExample makes no repairs, since a model copies an example as it stands.
 func (t *compiledTool) checkExample(example json.RawMessage) []Problem {
-	options := t.entry.normalizing
+	options := t.entry.normalizeOptions
 	options.Repair, options.Defaults = false, false
 	rules := slices.Concat([]*schema.Rule{t.input}, t.inputRechecks)
 	return checkAll(context.Background(), example, &options, rules...)

@@ -58,7 +58,7 @@ func (r *Registry) SetFields(data []byte) error {
 		}
 		var changed []*toolEntry
 		for i, e := range entries {
-			if e.withFields.Swap(edited[i]) != edited[i] {
+			if e.withDynamicFields.Swap(edited[i]) != edited[i] {
 				changed = append(changed, e)
 			}
 		}

@@ -2,10 +2,10 @@ package runtime
 
 import (
 	"encoding/base64"
+	"hash/maphash"
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
@@ -24,14 +24,7 @@ type File struct {
 // them. Each file for which take returns true is returned, and loses its data in rest.
 // Only a [File] that the function returned counts, whatever else has its shape.
 func (r Result) SplitFiles(take func(File) bool) (rest []byte, files []File) {
-	if len(r.marks) == 0 {
-		return r.JSON, nil
-	}
-	root, err := jsontree.Parse(jsontext.View(r.JSON))
-	if err != nil {
-		return r.JSON, nil
-	}
-	r.eachFile(root, func(object *jsontree.Value, data int) {
+	root := r.eachFile(func(object *jsontree.Value, data int) {
 		if file, ok := fileOf(object, object.Members[data].Value.Text); ok && take(file) {
 			files = append(files, file)
 			object.Members = slices.Delete(object.Members, data, data+1)
@@ -45,15 +38,8 @@ func (r Result) SplitFiles(take func(File) bool) (rest []byte, files []File) {
 
 // FileOffsets returns where the data of each [File] starts in r.JSON, at its opening quote.
 func (r Result) FileOffsets() []int {
-	if len(r.marks) == 0 {
-		return nil
-	}
-	root, err := jsontree.Parse(jsontext.View(r.JSON))
-	if err != nil {
-		return nil
-	}
 	var offsets []int
-	r.eachFile(root, func(object *jsontree.Value, data int) {
+	r.eachFile(func(object *jsontree.Value, data int) {
 		offsets = append(offsets, object.Members[data].Value.Offset)
 	})
 	slices.Sort(offsets)
@@ -62,17 +48,70 @@ func (r Result) FileOffsets() []int {
 
 // WithJSON returns r with other JSON, in which the data of a [File] starts at each offset.
 func (r Result) WithJSON(text []byte, fileOffsets []int) Result {
-	marks := make([]engine.Mark, len(fileOffsets))
-	for i, offset := range fileOffsets {
-		marks[i] = engine.Mark{Kind: engine.FileMark, Offset: offset}
-	}
-	r.JSON, r.marks = text, marksIn(text, marks)
+	r.JSON, r.files = text, markFiles(text, fileOffsets)
 	return r
 }
 
-// eachFile calls found with each object under root that is a [File], and the index of its data member.
-func (r Result) eachFile(root *jsontree.Value, found func(object *jsontree.Value, data int)) {
-	isData := r.findMarked(engine.FileMark, "data")
+// A fileMark points at a file's data in a result. Middleware may edit the JSON
+// and so move the data, which is why a mark has its length and hash too.
+type fileMark struct {
+	offset int // of the opening quote
+	size   int // between the quotes
+	hash   uint64
+}
+
+var markSeed = maphash.MakeSeed()
+
+// markFiles returns a mark for each offset at which text has a string.
+func markFiles(text []byte, offsets []int) (marks []fileMark) {
+	for _, offset := range offsets {
+		if offset < 0 || offset >= len(text) || text[offset] != '"' {
+			continue
+		}
+		if end, _, expected := jsontext.ValueEnd(jsontext.View(text), offset); expected == "" {
+			data := text[offset+1 : end-1]
+			marks = append(marks, fileMark{offset, len(data), maphash.Bytes(markSeed, data)})
+		}
+	}
+	return marks
+}
+
+// isInPlace reports whether text still has the data where it was marked.
+func (m fileMark) isInPlace(text []byte) bool {
+	start := m.offset + 1
+	end := start + m.size
+	return end < len(text) && text[end] == '"' && maphash.Bytes(markSeed, text[start:end]) == m.hash
+}
+
+// fileDataTest returns a test for the members of r's JSON that hold a file's data.
+// One that middleware has moved is known by its key and its content.
+func (r Result) fileDataTest() func(jsontree.Member) bool {
+	offsets, moved := map[int]bool{}, map[uint64]bool{}
+	for _, m := range r.files {
+		if m.isInPlace(r.JSON) {
+			offsets[m.offset] = true
+		} else if m.size > 0 {
+			moved[m.hash] = true
+		}
+	}
+	return func(m jsontree.Member) bool {
+		if !m.Value.Is(jsontree.String) {
+			return false
+		}
+		return offsets[m.Value.Offset] || len(moved) > 0 && m.Key == "data" && moved[maphash.String(markSeed, m.Value.Text)]
+	}
+}
+
+// eachFile parses r's JSON if it has files, and calls found with each object that is a [File] and the index of its data member.
+func (r Result) eachFile(found func(object *jsontree.Value, data int)) (root *jsontree.Value) {
+	if len(r.files) == 0 {
+		return nil
+	}
+	root, err := jsontree.Parse(jsontext.View(r.JSON))
+	if err != nil {
+		return nil
+	}
+	isData := r.fileDataTest()
 	var visit func(v *jsontree.Value)
 	visit = func(v *jsontree.Value) {
 		if i := slices.IndexFunc(v.Members, isData); i >= 0 {
@@ -86,6 +125,7 @@ func (r Result) eachFile(root *jsontree.Value, found func(object *jsontree.Value
 		}
 	}
 	visit(root)
+	return root
 }
 
 // fileOf reads the name and media type from the JSON, so that redaction and middleware have a say in them.

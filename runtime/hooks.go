@@ -32,18 +32,6 @@ func bindHooks(overrides, prepares []Hook) (bound []boundHook) {
 	return bound
 }
 
-// compiledFor returns the tool for a call by this caller, or nil if it is hidden.
-func (e *toolEntry) compiledFor(ctx context.Context) *compiledTool {
-	if len(e.hooks) == 0 {
-		return e.withFields.Load().compile()
-	}
-	// Only an approver reads a description during a call.
-	if t := e.runHooks(ctx, e.Confirm); t != nil {
-		return t.compile()
-	}
-	return nil
-}
-
 // listingFor returns what this caller is shown of the tool, or nil if it is hidden.
 func (e *toolEntry) listingFor(ctx context.Context) *listing {
 	if t := e.runHooks(ctx, true); t != nil {
@@ -55,7 +43,7 @@ func (e *toolEntry) listingFor(ctx context.Context) *listing {
 // runHooks returns the tool with its hooks' edits, or nil if it is hidden. Unless
 // keepsDescriptions is set, edits of descriptions are skipped, which saves time.
 func (e *toolEntry) runHooks(ctx context.Context, keepsDescriptions bool) *editedTool {
-	t := e.withFields.Load()
+	t := e.withDynamicFields.Load()
 	for _, h := range e.hooks {
 		next, err := runHook(ctx, h.run, t, keepsDescriptions)
 		switch {
@@ -87,5 +75,5 @@ func runHook(ctx context.Context, h Hook, t *editedTool, keepsDescriptions bool)
 	if s.err != nil || len(s.edits) == 0 {
 		return t, s.err
 	}
-	return t.entry.registry.editCache().apply(t, s.edits)
+	return t.applyCached(s.edits)
 }

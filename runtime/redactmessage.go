@@ -43,7 +43,7 @@ func redactHookError(ctx context.Context, err error) string {
 	return err.Error()
 }
 
-// redactRefusal leaves the truncated values out of a refusal if the arguments hold a whole credential.
+// redactRefusal takes the truncated values out of a refusal, in place, if the arguments hold a whole credential.
 // Other refusals keep them, as a model needs to see what it sent.
 func redactRefusal(ctx context.Context, args []byte, err error) {
 	refusal, ok := err.(*ArgumentError) //nolint:errorlint // one that a function wrapped is not about these arguments

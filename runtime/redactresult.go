@@ -40,13 +40,13 @@ func (t *compiledTool) redactResult(ctx context.Context, res *Result) error {
 // replaceInResult replaces secrets in strings and keys. A number that holds one becomes a string.
 func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, changed bool) {
 	var r resultReader
-	text, pending := jsontext.View(res.JSON), res.marks
+	text, pending := jsontext.View(res.JSON), res.files
 	var out []byte
-	var marks []engine.Mark
+	var fileOffsets []int
 	copied := 0 // how much of text is in out
 	for start, end := 0, 0; start < len(text); start = end {
-		if len(pending) > 0 && pending[0].Offset == start {
-			marks = append(marks, engine.Mark{Kind: pending[0].Kind, Offset: len(out) + start - copied})
+		if len(pending) > 0 && pending[0].offset == start {
+			fileOffsets = append(fileOffsets, len(out)+start-copied)
 			pending = pending[1:]
 		}
 		var value string
@@ -68,9 +68,7 @@ func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, 
 		return res, false
 	}
 	out = append(out, text[copied:]...)
-	res.JSON = out
-	res.marks = marksIn(res.JSON, marks)
-	return res, true
+	return res.WithJSON(out, fileOffsets), true
 }
 
 // A resultReader is the state of one pass over a result.

@@ -66,8 +66,8 @@ func (s *registryState) admit(entries []*toolEntry) error {
 			errs = append(errs, fmt.Errorf("a tool named %s is already registered", e.Name))
 		}
 		batch[e.Name] = true
-		withFields, err := s.fields.applyTo(e)
-		e.withFields.Store(withFields)
+		withDynamicFields, err := s.fields.applyTo(e)
+		e.withDynamicFields.Store(withDynamicFields)
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)

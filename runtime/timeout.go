@@ -7,6 +7,12 @@ import (
 
 // runSupervised is [call.run] for a tool that may have a timeout, or a Close that must wait for the call.
 func (c *call) runSupervised(ctx context.Context, res *Result) error {
+	// A function with a timeout may outlive this call, and so must not read the caller's buffer.
+	if c.entry.Timeout != 0 && c.decoded == nil {
+		if err := c.decode(ctx); err != nil {
+			return err
+		}
+	}
 	if !c.entry.beginCall() {
 		return unknownTool(c.entry.Name) // it has been removed meanwhile
 	}
@@ -15,7 +21,6 @@ func (c *call) runSupervised(ctx context.Context, res *Result) error {
 		return c.run(ctx, res)
 	}
 	outcome := runWithTimeout(ctx, *c)
-	c.decoded = nil // the copy has taken it
 	*res = outcome.Result
 	return outcome.Err
 }

@@ -25,15 +25,15 @@ type toolEntry struct {
 	hooks    []boundHook
 	lifetime *lifetime // nil, unless the tool has a Close
 
-	binding               *engine.Binding // Tool.Generated, or one that calls Tool.Func
-	decoding, normalizing engine.Options
+	binding          *engine.Binding // Tool.Generated, or one that calls Tool.Func
+	normalizeOptions engine.Options
 
 	declared listing // the tool as it was registered
 	// hasGeneratedSchemas is set if its schemas are the very ones that the generator wrote.
 	hasGeneratedSchemas bool
 	unedited            *editedTool
-	// withFields is unedited with the operator's dynamic fields. Hooks start from it.
-	withFields atomic.Pointer[editedTool]
+	// withDynamicFields is unedited with the operator's dynamic fields. Hooks start from it.
+	withDynamicFields atomic.Pointer[editedTool]
 
 	epoch   atomic.Uint64 // of its cached results
 	version func() string // for Key.Version
@@ -54,7 +54,7 @@ func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry
 	if t.Generated == nil {
 		e.binding = bindFunc(t.Func)
 	}
-	e.setOptions()
+	e.normalizeOptions = e.newNormalizeOptions()
 
 	// The caller may change t's slices afterwards, so each is copied.
 	e.Tags, e.Examples = slices.Clone(t.Tags), cloneExamples(t.Examples)
@@ -68,7 +68,7 @@ func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry
 	e.InputSchema, e.OutputSchema = nil, nil
 
 	e.unedited = &editedTool{entry: e, description: t.Description}
-	e.withFields.Store(e.unedited)
+	e.withDynamicFields.Store(e.unedited)
 	e.epoch.Store(epochs.Add(1))
 	e.version = sync.OnceValue(func() string {
 		return digest(storeFormat, e.Description, e.declared.inputText, e.declared.outputText)
@@ -79,26 +79,23 @@ func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry
 	return e, nil
 }
 
-// setOptions says how the tool's arguments are read.
-func (e *toolEntry) setOptions() {
-	limits, handBuilt := e.registry.limits, e.Generated == nil
-	options := engine.Options{MaxDepth: limits.Depth, MaxProblems: limits.Problems, Repair: !e.registry.exact, Defaults: true}
+func (c *config) decodeOptions() engine.Options {
+	return engine.Options{MaxDepth: c.limits.Depth, MaxProblems: c.limits.Problems, Repair: !c.exact, Defaults: true}
+}
 
-	e.decoding = options
-	if e.binding.OwnInput {
-		e.decoding.Repair = false // it decodes the normalized arguments, which are repaired already
-	}
-
-	// Normalizing loses nothing that the function can see.
-	e.normalizing = options
-	e.normalizing.KeepDigits = e.binding.KeepsDigits
-	e.normalizing.FoldKeys = handBuilt
+// newNormalizeOptions returns options with which normalizing loses nothing that the function can see.
+func (e *toolEntry) newNormalizeOptions() engine.Options {
+	handBuilt := e.Generated == nil
+	options := e.registry.decodeOptions()
+	options.KeepDigits = e.binding.KeepsDigits
+	options.FoldKeys, options.ForCacheKey = handBuilt, !handBuilt
 	switch {
 	case handBuilt || e.binding.KeepsRootOrder:
-		e.normalizing.KeyOrder = engine.AsSent
+		options.KeyOrder = engine.AsSent
 	case e.binding.KeepsOrder:
-		e.normalizing.KeyOrder = engine.SortedAtRoot
+		options.KeyOrder = engine.SortedAtRoot
 	}
+	return options
 }
 
 func (e *toolEntry) validate() error {
@@ -170,6 +167,6 @@ func bindFunc(fn Func) *engine.Binding {
 	}
 	return &engine.Binding{
 		Function:     engine.Bind(engine.Rest, run),
-		TakesContext: true, KeepsDigits: true, OwnInput: true, OpaqueOutput: true,
+		TakesContext: true, KeepsDigits: true, AuthoredInputSchema: true, OpaqueOutput: true,
 	}
 }

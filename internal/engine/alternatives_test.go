@@ -105,7 +105,7 @@ func TestRecursionIsBounded(t *testing.T) {
 		for innermost, valid := range map[string]bool{`{"b":1}`: true, `{}`: false} {
 			value := strings.Repeat(`{"in":`, 100) + innermost + strings.Repeat(`,"b":1}`, 100)
 			rule, s := schema.Compile(jsontree.MustParse(text)), Open()
-			s.d.start(value, rule, ResultOptions)
+			s.d.start(t.Context(), value, rule, ResultOptions)
 			s.d.ctx, s.d.steps = t.Context(), 0
 			if s.d.skip(); (s.d.problems == nil) != valid || s.d.steps > 20_000 {
 				t.Errorf("%s around %s: %d steps, %v", text, innermost, s.d.steps, s.d.problems)

@@ -214,8 +214,8 @@ func (e *Encoder) structFields(v reflect.Value, l *layout) {
 			continue // the error is for a nil embedded pointer
 		}
 		e.keyGeneral(f.key)
-		if f.mark != "" {
-			e.Mark(f.mark)
+		if f.isFile {
+			e.MarkFile()
 		}
 		if !f.quoted || isNilPointer(value) {
 			e.reflected(value, f.layout(), 0)

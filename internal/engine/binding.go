@@ -9,7 +9,6 @@ package engine
 
 import (
 	"context"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/toolgen/toolgen/internal/schema"
@@ -22,7 +21,7 @@ type Binding struct {
 	Injected []Injection
 
 	// Input and Output return the compiled rules of the tool's schemas. One that is nil is compiled
-	// from its text at run time. Output may leave out what the Go types make sure of.
+	// from its text at run time. Output may leave out what the Go types already guarantee.
 	Input, Output func() rule.Rule
 	// SchemaSum is the checksum of the schemas that they were compiled from. They are not used for a tool that has others.
 	SchemaSum uint32
@@ -34,22 +33,22 @@ type Binding struct {
 	KeepsOrder   bool // it can see the order of keys in some argument
 	// KeepsRootOrder says that a type's own method reads the whole arguments, and so can see the order of the parameters.
 	KeepsRootOrder bool
-	// OwnInput says that the author wrote the input schema, which may then say more
+	// AuthoredInputSchema says that the input schema was written by hand, and so may say more
 	// than the types do. The registry checks the arguments by it before they are decoded.
-	OwnInput bool
+	AuthoredInputSchema bool
 	// OpaqueOutput says that the output schema says more than the encoder can see, so a result is checked afterwards.
 	OpaqueOutput bool
 }
 
-// A Function is a tool's Go function in two halves, so that the registry can ask for
-// approval or look in its cache in between. [Session.Decode] calls the first, and [Session.Run] the second.
+// A Function is a tool's Go function, with the code that decodes its parameters and encodes its result.
 type Function struct {
-	decode func(s *Session)
-	run    func(ctx context.Context, s *Session) error
+	// decodeAndRun keeps the parameters on the stack. It runs nothing if they have problems.
+	decodeAndRun func(ctx context.Context, s *Session) error
+	decode       func(d *Decoder) Decoded
 }
 
-// bound counts the calls of Bind.
-var bound atomic.Uint32
+// A Decoded is a tool's Go function with its parameters, ready to run.
+type Decoded func(ctx context.Context, e *Encoder) error
 
 // Bind returns a Function whose parameters are a P. decode reads them. run calls
 // the Go function, and then encodes its result or returns its error.
@@ -58,29 +57,29 @@ var bound atomic.Uint32
 //
 //go:noinline
 func Bind[P any](decode func(*Decoder) P, run func(context.Context, P, *Encoder) error) Function {
-	slot := bound.Add(1) % paramSlots
 	return Function{
-		decode: func(s *Session) {
-			params, ok := s.params[slot].(*P)
-			if !ok {
-				params = new(P)
-				s.params[slot] = params
+		decodeAndRun: func(ctx context.Context, s *Session) error {
+			params := decode(&s.d)
+			s.d.end()
+			if problems := s.d.found(); problems != nil {
+				return &InputError{problems}
 			}
-			s.holdsParams = true
-			*params = decode(&s.d)
-		},
-		run: func(ctx context.Context, s *Session) error {
-			held := s.params[slot].(*P)
-			params := *held
-			var zero P
-			*held, s.holdsParams = zero, false
 			return run(ctx, params, &s.e)
+		},
+		decode: func(d *Decoder) Decoded {
+			params := decode(d)
+			return func(ctx context.Context, e *Encoder) error { return run(ctx, params, e) }
 		},
 	}
 }
 
 // An Injection finds an injected value, or says that it is missing.
 type Injection = func(ctx context.Context) (value any, err error)
+
+// An InputError says why a function was not run with its arguments.
+type InputError struct{ Problems []Problem }
+
+func (e *InputError) Error() string { return Describe(e.Problems, "; ") }
 
 // A Problem is one thing wrong with a value.
 type Problem = schema.Problem

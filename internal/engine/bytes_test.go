@@ -13,15 +13,13 @@ import (
 )
 
 func run(schemaText, args string, call func(*Decoder, *Encoder)) ([]byte, []Problem) {
-	s := Open()
-	defer s.Close()
 	var e Encoder
 	e.start(schema.Anything)
-	b := &Binding{Function: Bind(func(d *Decoder) bool {
+	p := &Plan{DecodeRule: schema.Compile(jsontree.MustParse(schemaText)), DecodeOptions: *lenient, Function: Bind(func(d *Decoder) bool {
 		call(d, &e)
 		return true
 	}, nil)}
-	problems := s.Decode(context.Background(), b, []byte(args), schema.Compile(jsontree.MustParse(schemaText)), lenient)
+	_, problems := p.Decode(context.Background(), []byte(args))
 	if problems != nil {
 		return nil, problems
 	}

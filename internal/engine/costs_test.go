@@ -13,13 +13,12 @@ import (
 
 // decoded runs read as generated code would, and words the problems.
 func decoded(args string, r *schema.Rule, read func(d *Decoder)) string {
-	s := Open()
-	defer s.Close()
-	b := &Binding{Function: Bind(func(d *Decoder) bool {
+	p := &Plan{DecodeRule: r, DecodeOptions: *lenient, Function: Bind(func(d *Decoder) bool {
 		read(d)
 		return true
 	}, nil)}
-	return Describe(s.Decode(context.Background(), b, []byte(args), r, lenient), "; ")
+	_, problems := p.Decode(context.Background(), []byte(args))
+	return Describe(problems, "; ")
 }
 
 type (

@@ -20,10 +20,9 @@ type Decoder struct {
 	mode
 
 	frames          []frame
-	depth           int  // how many of frames are open
-	framesWithInput int  // how many of frames may refer to the input, and so must be cleared after the call
-	unwrapDepth     int  // how many strings that hold JSON the position is inside
-	forCacheKey     bool // the arguments are being normalized for a generated tool's cache key
+	depth           int // how many of frames are open
+	framesWithInput int // how many of frames may refer to the input, and so must be cleared after the call
+	unwrapDepth     int // how many strings that hold JSON the position is inside
 	problems        []Problem
 	quotedFrom      source // where to go on after a value of the ",string" option
 
@@ -63,8 +62,8 @@ type source struct {
 	pos int
 }
 
-func (d *Decoder) start(data string, r *schema.Rule, o *Options) {
-	d.opts = *o
+func (d *Decoder) start(ctx context.Context, data string, r *schema.Rule, o *Options) {
+	d.ctx, d.opts = ctx, *o
 	d.source = source{data, jsontext.SkipSpace(data, 0)}
 	d.rule, d.mode, d.problems = r, mode{}, nil
 	d.halted, d.aborted = false, false
@@ -107,10 +106,14 @@ func (d *Decoder) release() {
 // end checks that nothing follows the value that was read.
 func (d *Decoder) end() {
 	if d.pos < len(d.src) {
-		d.pos = jsontext.SkipSpace(d.src, d.pos)
-		if d.pos < len(d.src) {
-			d.problem("text follows the end of the JSON value: " + schema.ShowText(d.src[d.pos:]))
-		}
+		d.checkTrailingText() // apart, so that end is inlined
+	}
+}
+
+func (d *Decoder) checkTrailingText() {
+	d.pos = jsontext.SkipSpace(d.src, d.pos)
+	if d.pos < len(d.src) {
+		d.problem("text follows the end of the JSON value: " + schema.ShowText(d.src[d.pos:]))
 	}
 }
 
@@ -147,9 +150,9 @@ func (d *Decoder) copyString(s string) string {
 	return d.take(copy(d.arena[d.arenaUsed:], s))
 }
 
-// keepResult copies a result out of the encoder's buffer. A short one goes in what
+// copyResult copies a result out of the encoder's buffer. A short one goes in what
 // is left of the arena, which saves a small call one of its two allocations.
-func (d *Decoder) keepResult(result []byte) []byte {
+func (d *Decoder) copyResult(result []byte) []byte {
 	const short = 128
 	n, free := len(result), d.arena[d.arenaUsed:]
 	d.lastResultBytes = 0

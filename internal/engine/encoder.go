@@ -39,7 +39,7 @@ type Encoder struct {
 	buf          []byte
 	rule         *schema.Rule // of the value to be written next
 	levels       []level
-	marks        []Mark
+	fileOffsets  []int
 	needsRecheck bool
 	// inMethod is set while a value's own method runs, and stays set if that panics.
 	inMethod bool
@@ -58,7 +58,7 @@ type level struct {
 
 func (e *Encoder) start(r *schema.Rule) {
 	e.buf, e.rule, e.levels, e.needsRecheck, e.err = e.buf[:0], r, e.levels[:0], false, nil
-	e.marks, e.inMethod = nil, false
+	e.fileOffsets, e.inMethod = nil, false
 }
 
 func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {

@@ -57,7 +57,7 @@ type structField struct {
 	name, key string // key is the name as JSON, with the colon
 	index     []int
 	layout    func() *layout
-	mark      MarkKind
+	isFile    bool // it is the content of a runtime.File
 
 	tagged, omitEmpty, omitZero, quoted bool
 }
@@ -133,7 +133,7 @@ func newStructField(f reflect.StructField, index []int) structField {
 		key:       jsontext.Quote(cmp.Or(name, f.Name)) + ":",
 		index:     index,
 		layout:    sync.OnceValue(func() *layout { return layoutOf(f.Type) }),
-		mark:      MarkKind(f.Tag.Get(MarkTag)),
+		isFile:    f.Tag.Get(MarkTag) == FileMark,
 		tagged:    name != "",
 		omitEmpty: slices.Contains(options, "omitempty"),
 		omitZero:  slices.Contains(options, "omitzero"),

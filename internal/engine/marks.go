@@ -1,33 +1,16 @@
 package engine
 
-// MarkTag is the key of the struct tag that marks a field's value wherever it is
-// written. The tag's value is a [MarkKind].
-const MarkTag = "toolgenmark"
+// MarkTag and FileMark are the key and value of the struct tag that marks a field as the content of a runtime.File.
+const MarkTag, FileMark = "toolgenmark", "file"
 
-// A MarkKind says what the object around a marked value is.
-type MarkKind string
+// MarkFile says that the value written next is a file's content, which a way out may send as a part of its own.
+func (e *Encoder) MarkFile() { MarkFileAt(e, len(e.buf)) }
 
-// FileMark is on the content of a runtime.File.
-const FileMark MarkKind = "file"
-
-// A Mark points at a value in a result, which a way out may send as a part of its own.
-type Mark struct {
-	Kind   MarkKind `json:"kind"`
-	Offset int      `json:"offset"` // of the value's first byte
-}
-
-// Mark marks the member's value that is written next.
-func (e *Encoder) Mark(kind MarkKind) { e.marks = append(e.marks, Mark{kind, len(e.buf)}) }
-
-// MarkAt marks the value at offset in what has been written.
-func MarkAt(e *Encoder, kind MarkKind, offset int) { e.marks = append(e.marks, Mark{kind, offset}) }
+// MarkFileAt is [Encoder.MarkFile] for the value at offset in what has been written.
+func MarkFileAt(e *Encoder, offset int) { e.fileOffsets = append(e.fileOffsets, offset) }
 
 // Written returns what e has written so far. It is valid until the next write.
 func Written(e *Encoder) []byte { return e.buf }
 
-// Marks returns the marks of the latest result, in order. They are the caller's own.
-func (s *Session) Marks() []Mark {
-	marks := s.e.marks
-	s.e.marks = nil
-	return marks
-}
+// FileOffsets returns where each file's content starts in the latest result. They are valid until the session's next use.
+func (s *Session) FileOffsets() []int { return s.e.fileOffsets }

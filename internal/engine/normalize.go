@@ -42,7 +42,7 @@ func (d *Decoder) normalize(out []byte) []byte {
 		return jsontext.AppendString(out, s)
 	case schema.Number:
 		from := len(out)
-		wasString := d.forCacheKey && d.quoted() && d.rule.Types&schema.Fraction != 0
+		wasString := d.opts.ForCacheKey && d.quoted() && d.rule.Types&schema.Fraction != 0
 		keepDigits := !d.comparing && (d.opts.KeepDigits || d.rule.Types.Untyped())
 		out = d.appendNumber(out, keepDigits)
 		if wasString && losesDigits(jsontext.View(out[from:]), 32) {

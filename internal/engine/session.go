@@ -21,6 +21,8 @@ type Options struct {
 	// FoldKeys refuses an extra key that is a property's name in another letter
 	// case, which encoding/json would take for that property.
 	FoldKeys bool
+	// ForCacheKey makes Normalize keep apart two spellings of a value if a generated decoder takes only one.
+	ForCacheKey bool
 }
 
 // A KeyOrder says which objects have their keys sorted, so that two orders give one text.
@@ -37,14 +39,7 @@ const (
 type Session struct {
 	d Decoder
 	e Encoder
-
-	// params has the variables that hold decoded parameters until their function runs, each a *P of
-	// some [Bind]. They are reused to save an allocation, and there are several so that tools can take turns.
-	params      [paramSlots]any
-	holdsParams bool // some have been decoded, and their function has not run
 }
-
-const paramSlots = 32
 
 var sessions = sync.Pool{New: func() any { return new(Session) }}
 
@@ -53,32 +48,44 @@ func Open() *Session { return sessions.Get().(*Session) }
 
 // Close ends the session. The text that Normalize returned is no longer valid.
 func (s *Session) Close() {
-	if s.holdsParams {
-		clear(s.params[:])
-		s.holdsParams = false
-	}
 	s.d.release()
 	s.e.buf = reusable(s.e.buf)
 	sessions.Put(s)
 }
 
-// Decode reads args into the parameters of b's function, and returns the problems that it found, if any.
-func (s *Session) Decode(ctx context.Context, b *Binding, args []byte, r *schema.Rule, o *Options) []Problem {
-	s.d.start(jsontext.View(args), r, o)
-	s.d.ctx = ctx
-	b.Function.decode(s)
-	s.d.end()
-	return s.d.found()
+// A Plan is a tool's function, with the rules and options by which it is called.
+type Plan struct {
+	Function               Function
+	DecodeRule, EncodeRule *schema.Rule
+	DecodeOptions          Options
 }
 
-// Run calls b's function with what Decode read, and encodes its result by r.
-// result is the caller's own. err is the function's, or a *ResultError.
-func (s *Session) Run(ctx context.Context, b *Binding, r *schema.Rule) (result []byte, err error) {
-	s.e.start(r)
-	if err := b.Function.run(ctx, s); err != nil {
+// Decode decodes args ahead of [Session.Run], for a call that must be known to be valid some
+// time before it runs. That costs an allocation. What it returns does not refer to args.
+func (p *Plan) Decode(ctx context.Context, args []byte) (Decoded, []Problem) {
+	s := Open()
+	s.d.start(ctx, jsontext.View(args), p.DecodeRule, &p.DecodeOptions)
+	decoded := p.Function.decode(&s.d)
+	s.d.end()
+	problems := s.d.found()
+	s.Close() // not deferred: a session that a panic has left in any state must not be reused
+	return decoded, problems
+}
+
+// Run decodes args, unless it is given them decoded, calls p's function, and encodes its result.
+// result is the caller's own. err is an *InputError, the function's error, or a *ResultError.
+func (s *Session) Run(ctx context.Context, p *Plan, args []byte, decoded Decoded) (result []byte, err error) {
+	s.e.start(p.EncodeRule)
+	if decoded == nil {
+		s.d.start(ctx, jsontext.View(args), p.DecodeRule, &p.DecodeOptions)
+		err = p.Function.decodeAndRun(ctx, s)
+	} else {
+		err = decoded(ctx, &s.e)
+	}
+	if err != nil {
 		return nil, err
 	}
-	result, err = s.e.finish(r)
+	result, err = s.e.finish(p.EncodeRule)
 	if err != nil {
 		return nil, err
 	}
@@ -87,16 +94,16 @@ func (s *Session) Run(ctx context.Context, b *Binding, r *schema.Rule) (result [
 		s.e.buf = nil
 		return result, nil
 	}
-	return s.d.keepResult(result), nil
+	return s.d.copyResult(result), nil
 }
 
-// Encode returns the JSON that write writes, and its marks. The error is a *ResultError.
-func Encode(write func(*Encoder)) ([]byte, []Mark, error) {
+// Encode returns the JSON that write writes, and where the content of each file starts. The error is a *ResultError.
+func Encode(write func(*Encoder)) (text []byte, fileOffsets []int, err error) {
 	var e Encoder
 	e.start(schema.Anything)
 	write(&e)
-	text, err := e.finish(schema.Anything)
-	return text, e.marks, err
+	text, err = e.finish(schema.Anything)
+	return text, e.fileOffsets, err
 }
 
 // keyCapacity is the spare capacity that the registry needs to make normalized arguments into a cache key.
@@ -106,10 +113,8 @@ const keyCapacity = 256
 // texts that mean the same. normal is valid until the session's next use.
 func (s *Session) Normalize(ctx context.Context, data []byte, r *schema.Rule, o *Options) (normal []byte, problems []Problem) {
 	s.d.clearMemos() // the session may have read before
-	s.d.start(jsontext.View(data), r, o)
-	s.d.ctx, s.d.forCacheKey = ctx, !o.FoldKeys
+	s.d.start(ctx, jsontext.View(data), r, o)
 	s.d.out = slices.Grow(s.d.normalize(s.d.out[:0]), keyCapacity)
-	s.d.forCacheKey = false
 	s.d.end()
 	return s.d.out, s.d.found()
 }
@@ -123,8 +128,7 @@ func Check(data string, r *schema.Rule, o *Options) []Problem {
 func CheckContext(ctx context.Context, data string, r *schema.Rule, o *Options) []Problem {
 	s := Open()
 	defer s.Close()
-	s.d.start(data, r, o)
-	s.d.ctx = ctx
+	s.d.start(ctx, data, r, o)
 	s.d.skip()
 	s.d.end()
 	return s.d.found()

@@ -65,7 +65,7 @@ func WriteJSONWith[T any](e *Encoder, v T, marshal func(T) ([]byte, error)) {
 func WriteRowCounts(e *Encoder, v any) { engine.WriteRowCounts(e, v) }
 
 // WriteAny writes a value whose type is known only now, as encoding/json would.
-// But at any depth an error is its text, a field with a [MarkTag] is marked, and
+// But at any depth an error is its text, a runtime.File is marked as one, and
 // an http.Request or http.Response is left out of its struct, or else is null.
 func WriteAny(e *Encoder, v any) { engine.WriteAny(e, v) }
 

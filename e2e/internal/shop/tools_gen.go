@@ -539,7 +539,7 @@ func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 		e.Key(`"media_type":`)
 		codec.WriteString(e, v.MediaType)
 		e.Key(`"data":`)
-		e.Mark("file")
+		e.MarkFile()
 		codec.WriteBytes(e, v.Data)
 		e.EndObject()
 	}

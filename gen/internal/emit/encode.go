@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
@@ -138,8 +139,8 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 			taken = append(taken, jen.Lit(f.Name))
 			em.ifWritten(g, f, locate, func(g *jen.Group, p place) {
 				g.Add(em.encoder("Key", keyLiteral(f.Name)))
-				if f.Mark != "" {
-					g.Add(em.encoder("Mark", jen.Lit(f.Mark)))
+				if f.Mark == engine.FileMark {
+					g.Add(em.encoder("MarkFile"))
 				}
 				if writtenType(f) != f.Type {
 					p = p.target()

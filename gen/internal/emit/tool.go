@@ -110,7 +110,7 @@ func (em *emitter) binding(t *model.Tool, recv string, call *caller) literal {
 	l.flag("KeepsDigits", takesLeaf(t, func(leaf model.Leaf) bool { return leaf.KeepsDigits }))
 	l.flag("KeepsOrder", takesLeaf(t, func(leaf model.Leaf) bool { return leaf.KeepsOrder }))
 	l.flag("KeepsRootOrder", t.Flattened != nil && model.Leaves[t.Flattened.Type.Deref().Kind].KeepsOrder)
-	l.flag("OwnInput", t.InputFile != nil)
+	l.flag("AuthoredInputSchema", t.InputFile != nil)
 	l.flag("OpaqueOutput", hasOpaqueOutput(t))
 	l.add(injected != nil, "Injected", func() jen.Code { return jen.Index().Add(em.codec("Injection")).Values(injected...) })
 	sum := schema.Checksum(t.InputSchema.String(), t.OutputSchema.String())

@@ -31,7 +31,7 @@ func specs(rules []Rule) []*schema.Spec {
 	return all
 }
 
-// Any passes every value. It also stands for a result that its Go type makes sure of.
+// Any passes every value. It also stands for a result whose Go type already guarantees its schema.
 func Any() Rule { return newRule(schema.Spec{Types: schema.Any}) }
 
 // String passes strings.
@@ -144,7 +144,7 @@ func Optional(name string, r Rule) Property {
 	return Property{[]schema.PropertySpec{{Name: name, Spec: r.spec()}}}
 }
 
-// Unchecked names properties of a result that their Go types make sure of.
+// Unchecked names the properties of a result whose Go types already guarantee their schemas.
 func Unchecked(names ...string) Property {
 	var p Property
 	for _, name := range names {

@@ -1157,7 +1157,7 @@ func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
 		e.Key(`"media_type":`)
 		codec.WriteString(e, v.MediaType)
 		e.Key(`"data":`)
-		e.Mark("file")
+		e.MarkFile()
 		codec.WriteBytes(e, v.Data)
 		e.EndObject()
 	}
@@ -1178,7 +1178,7 @@ func toolgenEncodeChart(e *codec.Encoder, v *Chart) {
 		e.Key(`"media_type":`)
 		codec.WriteString(e, v.File.MediaType)
 		e.Key(`"data":`)
-		e.Mark("file")
+		e.MarkFile()
 		codec.WriteBytes(e, v.File.Data)
 		e.Key(`"caption":`)
 		codec.WriteString(e, v.Caption)
