@@ -6,68 +6,55 @@ import (
 	"strings"
 )
 
-// A tagKind says what an "@tag" of Javadoc, JSDoc, Doxygen or swag is for.
-type tagKind int
-
-const (
-	noTag tagKind = iota
-	paramTag
-	returnTag
-	errorTag
-	summaryTag
-	descriptionTag
-	otherTag
-)
-
 var atTag = regexp.MustCompile(`^@([A-Za-z][\w.-]*)(?:\[[a-z, ]+\])?(?:\s*[:：]\s*|\s+|$)`)
 
-// cutTag splits a line that starts with a known tag.
-func cutTag(text string) (kind tagKind, rest string) {
+// cutTag splits a line that starts with a known "@tag" of Javadoc, JSDoc, Doxygen or swag.
+func cutTag(text string) (kind fieldKind, rest string) {
 	m := atTag.FindStringSubmatch(text)
 	if m == nil {
-		return noTag, text
+		return unknownField, text
 	}
 	key, rest := strings.ToLower(m[1]), text[len(m[0]):]
 	switch key {
 	case "param", "arg":
-		return paramTag, rest
+		return paramField, rest
 	case "return", "returns":
-		return returnTag, rest
+		return returnField, rest
 	case "throws", "exception":
-		return errorTag, rest
+		return errorField, rest
 	case "summary", "brief":
-		return summaryTag, rest
+		return summaryField, rest
 	case "description", "desc":
-		return descriptionTag, rest
+		return descriptionField, rest
 	case "router", "deprecatedrouter", "accept", "produce", "success", "failure", "security", "schemes", "codesamples",
 		"description.markdown", "gotags", "inject_tag", "inject_tags", "receiver", "author", "since":
-		return otherTag, rest
+		return toolField, rest
 	case "id", "tags", "name", "header", "response", "state", "title", "see", "version", "date", "function":
 		// A sentence may start with one of these: "@id names the node."
 		if startsUpper(m[1]) || strings.Contains(m[0], ":") || !strings.Contains(rest, " ") {
-			return otherTag, rest
+			return toolField, rest
 		}
 	}
 	if strings.HasPrefix(key, "x-") {
-		return otherTag, rest
+		return toolField, rest
 	}
-	return noTag, text
+	return unknownField, text
 }
 
 // isEntryTag reports whether text starts with a tag that is read as a Sphinx field is.
 func isEntryTag(text string) bool {
 	kind, _ := cutTag(text)
-	return kind == paramTag || kind == returnTag || kind == errorTag
+	return kind == paramField || kind == returnField || kind == errorField
 }
 
 // unwrapSummaries makes a paragraph of a "@Summary", and one of each run of "@Description" lines.
 func unwrapSummaries(lines []line) []line {
-	var above tagKind
+	var above fieldKind
 	var summary string
 	for i, l := range lines {
 		kind, text := cutTag(l.text)
-		if !l.fenced && (kind == summaryTag || kind == descriptionTag) {
-			if kind == summaryTag {
+		if !l.fenced && (kind == summaryField || kind == descriptionField) {
+			if kind == summaryField {
 				summary = text
 			} else if text == summary {
 				text = ""
@@ -92,12 +79,12 @@ var (
 // addTag reads the lines of a "@param", "@return" or "@throws".
 func (p *parser) addTag(lines []line) (problem string) {
 	kind, text := cutTag(lines[0].text)
-	if m := swagParam.FindStringSubmatch(text); m != nil && kind == paramTag {
+	if m := swagParam.FindStringSubmatch(text); m != nil && kind == paramField {
 		p.addSwagParam(m, lines)
 		return ""
 	}
 	typ, text := cutBraces(text)
-	if kind == returnTag {
+	if kind == returnField {
 		if typ != "" {
 			p.returnTypes = append(p.returnTypes, typ)
 		}
@@ -116,7 +103,7 @@ func (p *parser) addTag(lines []line) (problem string) {
 		}
 	}
 	switch {
-	case kind == errorTag:
+	case kind == errorField:
 		p.addError(&e)
 	case e.named():
 		p.addParams(e.params())

@@ -133,12 +133,7 @@ func reformat(texts []string) []string {
 // the source line of each. gofmt keeps a line's letters and digits.
 func locator(source []string) func(text string) int {
 	key := func(s string) string {
-		return strings.Map(func(r rune) rune {
-			if isWordRune(r) {
-				return r
-			}
-			return -1
-		}, s)
+		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !isWordRune(r) }), "")
 	}
 	unclaimed := map[string][]int{}
 	for i, s := range source {

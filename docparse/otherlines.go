@@ -56,7 +56,7 @@ func cutOther(lines []line, i int) (text string, dropped int) {
 	switch {
 	case l.fenced:
 		return l.text, 0
-	case isMarker(l) || tag == otherTag || toolLine.MatchString(l.text):
+	case isMarker(l) || tag == toolField || toolLine.MatchString(l.text):
 		return "", 0
 	case oneofList.MatchString(l.text):
 		for i+1+dropped < len(lines) && !lines[i+1+dropped].flush() {

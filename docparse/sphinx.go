@@ -6,6 +6,7 @@ import (
 	"strings"
 )
 
+// A fieldKind says what a Sphinx field or an "@tag" is for.
 type fieldKind int
 
 const (
@@ -16,6 +17,9 @@ const (
 	returnTypeField
 	errorField
 	proseField
+	summaryField
+	descriptionField
+	toolField // for another tool, such as swag's "@Router"
 )
 
 var (

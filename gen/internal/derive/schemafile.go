@@ -86,7 +86,7 @@ var harmlessKeys = []string{"note", "notes", "comment", "content"}
 // function counts on them, and they would not be enforced.
 func (c *fileChecker) checkRulesKept(node *jsontree.Value, f *model.Field, path string) {
 	for _, k := range f.Keywords {
-		if !c.input || isAnnotation(k) || c.reported[k.Pos] || c.hasKeyword(node, k.Within, k.Name) {
+		if !c.input || !k.IsRule() || c.reported[k.Pos] || c.hasKeyword(node, k.Within, k.Name) {
 			continue
 		}
 		c.errorf(node.Offset, "%s has no %s, which %s has in Go; state it here, since this file replaces the derived schema",

@@ -31,13 +31,13 @@ func (b *builder) valueSchema(v *model.Value, p usage) *jsontree.Value {
 	var node *jsontree.Value
 	if b.defined[t] && !p.inline {
 		// A use with rules of its own gets a definition of its own, which may then hold itself.
-		rules := slices.DeleteFunc(slices.Clone(own), isAnnotation)
+		rules := slices.DeleteFunc(slices.Clone(own), func(k model.Keyword) bool { return !k.IsRule() })
 		key := definition{t: t, byMethod: b.byMethod}
 		if len(rules)+len(inner) > 0 {
 			key.use = v.Keywords[0].Pos
 		}
 		node = b.reference(key, func() *jsontree.Value { return build(rules) })
-		own = slices.DeleteFunc(own, func(k model.Keyword) bool { return !isAnnotation(k) })
+		own = slices.DeleteFunc(own, model.Keyword.IsRule)
 	} else {
 		node = build(nil)
 	}
@@ -99,11 +99,6 @@ func (b *builder) splitKeywords(t *model.Type, label string, keywords []model.Ke
 		}
 	}
 	return own, inner
-}
-
-// isAnnotation reports whether k leaves the schema of its type as it is, so that a reference to that serves.
-func isAnnotation(k model.Keyword) bool {
-	return k.Name == "nullable" || k.Name != "type" && !schema.Lookup(k.Name).Constrains()
 }
 
 // listConstants describes an enum's values, where the values alone do not.

@@ -17,9 +17,8 @@ import (
 )
 
 // fillAs models a type that has the schema of the one which its as= names.
-func (l *loader) fillAs(out *model.Type, named *types.Named, dir direction, use token.Pos, given typeSettings) {
+func (l *loader) fillAs(out *model.Type, named *types.Named, dir direction, use token.Pos, given settings, scope *typeScope) {
 	pos := given.flags["as"]
-	scope := &typeScope{subject: named, file: given.file, pkg: given.pkg}
 	target, err := scope.parse(given.as)
 	if err != nil {
 		l.diags.Errorf(pos, "as=%s: %v", given.as, err)

@@ -19,6 +19,11 @@ func (d decl) description(dir direction) string {
 	if _, isType := d.node.(*ast.TypeSpec); isType {
 		text = summary.WithoutRole(text, d.name)
 	}
+	return d.shorten(text, dir)
+}
+
+// shorten cuts text from d's comments to what a caller needs, if d is foreign.
+func (d decl) shorten(text string, dir direction) string {
 	switch {
 	case !d.foreign:
 		return text
@@ -72,7 +77,6 @@ func (d decl) hasLine(text string) bool {
 // A signatureName is the name of a parameter or a result in a signature, with its comments.
 type signatureName struct {
 	decl
-	name string
 	// end is that of its type, if it is the last name before it.
 	end   token.Pos
 	field *ast.Field
@@ -80,21 +84,21 @@ type signatureName struct {
 
 // signatureNames returns the names of a signature's list, each with the comments
 // above it and beside it. go/parser attaches none there.
-func (l *loader) signatureNames(list *ast.FieldList) []*signatureName {
+func (l *loader) signatureNames(file *ast.File, list *ast.FieldList) []*signatureName {
 	if list == nil || !list.Opening.IsValid() {
 		return nil
 	}
 	var names []*signatureName
 	for _, field := range list.List {
 		for i, name := range field.Names {
-			n := &signatureName{decl: decl{pos: name.Pos()}, name: name.Name, end: name.End(), field: field}
+			n := &signatureName{decl: decl{name: name.Name, pos: name.Pos()}, end: name.End(), field: field}
 			if i == len(field.Names)-1 {
 				n.end = field.End()
 			}
 			names = append(names, n)
 		}
 	}
-	for _, group := range l.commentsWithin(list) {
+	for _, group := range l.commentsWithin(file, list) {
 		l.attachComment(group, names)
 	}
 	return names
@@ -135,21 +139,15 @@ func (n *signatureName) isDeclaredWith(other *signatureName, row func(token.Pos)
 }
 
 // commentsWithin returns the comments between a list's parentheses, less a // comment right after the opening one.
-func (l *loader) commentsWithin(list *ast.FieldList) (groups []*ast.CommentGroup) {
+func (l *loader) commentsWithin(file *ast.File, list *ast.FieldList) (groups []*ast.CommentGroup) {
 	opening := l.position(list.Opening)
-	for _, src := range l.sources {
-		if list.Opening < src.file.FileStart || list.Opening >= src.file.FileEnd {
-			continue
+	first := sort.Search(len(file.Comments), func(i int) bool { return file.Comments[i].Pos() > list.Opening })
+	for _, group := range file.Comments[first:] {
+		if group.Pos() > list.Closing {
+			break
 		}
-		all := src.file.Comments
-		first := sort.Search(len(all), func(i int) bool { return all[i].Pos() > list.Opening })
-		for _, group := range all[first:] {
-			if group.Pos() > list.Closing {
-				break
-			}
-			if l.position(group.Pos()).Line != opening.Line || strings.HasPrefix(group.List[0].Text, "/*") {
-				groups = append(groups, group)
-			}
+		if l.position(group.Pos()).Line != opening.Line || strings.HasPrefix(group.List[0].Text, "/*") {
+			groups = append(groups, group)
 		}
 	}
 	return groups

@@ -70,7 +70,12 @@ func (l *loader) allDirectives(groups ...*ast.CommentGroup) (found []line) {
 
 // directives returns a declaration's directives with a verb. One that names its type is not about the declaration.
 func (l *loader) directives(verb string, d decl) []line {
-	return slices.DeleteFunc(l.allDirectives(d.doc, d.comment), func(ln line) bool { return ln.Verb != verb || l.namesItsType(ln) })
+	return slices.DeleteFunc(withVerb(l.allDirectives(d.doc, d.comment), verb), l.namesItsType)
+}
+
+// withVerb returns the lines that have one of the verbs.
+func withVerb(lines []line, verbs ...string) []line {
+	return slices.DeleteFunc(slices.Clone(lines), func(ln line) bool { return !slices.Contains(verbs, ln.Verb) })
 }
 
 func comments(groups ...*ast.CommentGroup) (all []*ast.Comment) {

@@ -89,10 +89,7 @@ func (l *loader) readParamEntries(fn *function, doc docComment, subjects []strin
 
 // describeParam gives a parameter its description, and the default that is given or that the text states.
 func (fn *function) describeParam(f *model.Field, text, given string, pos token.Position) {
-	if fn.source.foreign {
-		text = summary.Argument(text)
-	}
-	f.Doc = cmp.Or(text, f.Doc)
+	f.Doc = cmp.Or(fn.source.shorten(text, inArguments), f.Doc)
 	if fn.exposed {
 		return
 	}
@@ -105,7 +102,7 @@ func (l *loader) readSignatureComments(fn *function) {
 	if fn.syntax == nil {
 		return
 	}
-	for _, param := range l.signatureNames(fn.syntax.Params) {
+	for _, param := range l.signatureNames(fn.file, fn.syntax.Params) {
 		f := findField(fn.Input.Type.Fields, param.name)
 		switch {
 		case param.doc == nil && param.comment == nil:
@@ -173,25 +170,19 @@ func (l *loader) readResultEntries(fn *function, doc docComment) {
 	if fn.Output == nil {
 		return
 	}
-	describe := func(text string) string {
-		if fn.source.foreign {
-			return summary.Result(text)
-		}
-		return text
-	}
-	fn.Output.Doc = describe(doc.Returns)
+	fn.Output.Doc = fn.source.shorten(doc.Returns, inResults)
 	if fn.Whole != nil {
 		return
 	}
 	var entries []docparse.Param
 	if fn.syntax != nil {
-		for _, result := range l.signatureNames(fn.syntax.Results) {
+		for _, result := range l.signatureNames(fn.file, fn.syntax.Results) {
 			entries = append(entries, docparse.Param{Name: result.name, Description: result.text()})
 		}
 	}
 	for _, entry := range append(entries, doc.Results...) {
 		if f := findField(fn.Output.Type.Fields, entry.Name); f != nil {
-			f.Doc = cmp.Or(describe(entry.Description), f.Doc)
+			f.Doc = cmp.Or(fn.source.shorten(entry.Description, inResults), f.Doc)
 		}
 	}
 }

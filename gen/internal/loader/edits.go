@@ -57,15 +57,11 @@ func copyFields(fields []*model.Field) []*model.Field {
 // editAt returns a copy of t in which change has edited the fields at a path.
 func (l *loader) editAt(t *model.Type, p path, change func(owner *model.Type, f *model.Field)) *model.Type {
 	edited := editStructs(t, func(st *model.Type) {
-		fields, rest := matchFields(st, p.steps)
-		if len(fields) == 0 {
-			l.recordNoField(st, p)
-		}
+		fields, rest := l.follow(st, p)
 		for _, f := range fields {
-			if len(rest) > 0 {
-				f.Type = l.editAt(f.Type, path{p.text, p.pos, rest}, change)
+			if len(rest.steps) > 0 {
+				f.Type = l.editAt(f.Type, rest, change)
 			} else {
-				l.pathLog.found[p.pos] = true
 				change(st, f)
 			}
 		}
@@ -143,15 +139,12 @@ func (l *loader) trim(t *model.Type, paths []path, keep bool) *model.Type {
 		whole := map[*model.Field]bool{}   // the fields at which a path ends
 		inner := map[*model.Field][]path{} // the rest of the paths that go on into a field
 		for _, p := range paths {
-			fields, rest := matchFields(st, p.steps)
-			if len(fields) == 0 {
-				l.recordNoField(st, p)
-			}
+			fields, rest := l.follow(st, p)
 			for _, f := range fields {
-				if len(rest) > 0 {
-					inner[f] = append(inner[f], path{p.text, p.pos, rest})
+				if len(rest.steps) > 0 {
+					inner[f] = append(inner[f], rest)
 				} else {
-					whole[f], l.pathLog.found[p.pos] = true, true
+					whole[f] = true
 				}
 			}
 		}

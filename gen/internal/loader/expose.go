@@ -20,7 +20,7 @@ type exposure struct {
 	// options is the line less its methods.
 	options         line
 	methods, except []mention
-	details
+	lines           []line
 }
 
 // A mention is a method's name, or *, and where it stands.
@@ -40,14 +40,14 @@ type client struct {
 
 // exposeFields makes tools of the methods that //toolgen:expose names in a declaration.
 func (l *loader) exposeFields(top *ast.GenDecl) {
-	eachDecl(&ast.File{Decls: []ast.Decl{top}}, func(name *ast.Ident, d decl) {
+	eachDecl(&ast.File{Decls: []ast.Decl{top}}, func(d decl) {
 		lines := l.directives("expose", d)
 		if _, isField := d.node.(*ast.Field); !isField || len(lines) == 0 {
 			return
 		}
-		c, why := l.clientOf(top, name)
+		c, why := l.clientOf(d)
 		if why != "" {
-			l.diags.Errorf(lines[0].start, "the methods of %s cannot be exposed: %s", name.Name, why)
+			l.diags.Errorf(lines[0].start, "the methods of %s cannot be exposed: %s", d.name, why)
 			return
 		}
 		exposures := l.readExposures(d)
@@ -62,17 +62,17 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 	})
 }
 
-// clientOf finds the field that name declares, or says why it cannot be exposed.
-func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why string) {
-	for _, spec := range top.Specs {
-		if spec, ok := spec.(*ast.TypeSpec); ok && spec.Pos() <= name.Pos() && name.Pos() < spec.End() && !spec.Assign.IsValid() {
+// clientOf finds the field that d declares, or says why it cannot be exposed.
+func (l *loader) clientOf(d decl) (c client, why string) {
+	for _, spec := range d.group.Specs {
+		if spec, ok := spec.(*ast.TypeSpec); ok && spec.Pos() <= d.pos && d.pos < spec.End() && !spec.Assign.IsValid() {
 			if obj := l.Types.Scope().Lookup(spec.Name.Name); obj != nil {
 				c.owner, _ = obj.Type().(*types.Named)
 			}
 		}
 	}
 	if c.owner != nil {
-		if v, ok := directMember(c.owner, l.Types, name.Name).(*types.Var); ok && v.Pos() == name.Pos() {
+		if v, ok := directMember(c.owner, l.Types, d.name).(*types.Var); ok && v.Pos() == d.pos {
 			c.field = v
 		}
 	}
@@ -82,7 +82,7 @@ func (l *loader) clientOf(top *ast.GenDecl, name *ast.Ident) (c client, why stri
 	case c.owner.TypeParams().Len() > 0:
 		return c, "its struct is generic"
 	case pointee(c.field.Type()).Underlying() == types.Typ[types.Invalid]:
-		return c, "it " + l.compileError(name.Pos())
+		return c, "it " + l.compileError(d.pos)
 	}
 	l.recordUse(c.owner.Obj())
 	c.named = map[string]bool{}
@@ -111,8 +111,8 @@ func (l *loader) readExposures(d decl) (all []*exposure) {
 			l.diags.Errorf(ln.start, "an example is a call of one tool; give its method a //toolgen:expose line of its own")
 			continue
 		}
-		isDetail := current.add(ln)
-		if isDetail && all == nil {
+		current.lines = append(current.lines, ln)
+		if all == nil && slices.Contains(detailVerbs, ln.Verb) {
 			l.diags.Errorf(ln.start, "%s%s belongs under the //toolgen:expose line that it is about", directive.Prefix, ln.Verb)
 		}
 	}
@@ -251,9 +251,9 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 	d := l.declOf(method.Origin())
 	fn := &function{
 		Tool:    &model.Tool{Func: method.Name(), Field: c.field.Name(), Pos: pos, Borrowed: !d.editable},
-		exposed: true, source: d, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
-		recv:    &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
-		details: e.details,
+		exposed: true, source: d, file: d.file, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
+		recv:  &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
+		lines: e.lines,
 	}
 	fn.Name = model.SnakeCase(c.operation(fn.Func))
 	switch node := d.node.(type) {

@@ -63,9 +63,9 @@ func qualifiedName(t types.Type) string {
 
 func isContext(t types.Type) bool { return qualifiedName(t) == "context.Context" }
 
-func isRuntimePointer(t types.Type, name string) bool {
-	p, ok := types.Unalias(t).(*types.Pointer)
-	return ok && qualifiedName(p.Elem()) == model.RuntimePath+"."+name
+// isPointerTo reports whether t points at the type path.Name.
+func isPointerTo(t types.Type, name string) bool {
+	return isPointer(t) && qualifiedName(pointee(t)) == name
 }
 
 // isFailure reports whether a last result of type t says that the function failed.
@@ -100,15 +100,21 @@ func pointee(t types.Type) types.Type {
 	return t
 }
 
+// A container is a pointer, a list, a map or a channel.
+type container interface{ Elem() types.Type }
+
 // innermost returns the type at the end of t's pointers, lists and maps.
-func innermost(t types.Type) types.Type {
+func innermost(t types.Type) types.Type { return behind[container](t) }
+
+// behind follows t to its element for as long as it is a C.
+func behind[C container](t types.Type) types.Type {
 	// A named type can be its own element.
 	for range maxNesting {
-		container, ok := t.Underlying().(interface{ Elem() types.Type })
+		outer, ok := t.Underlying().(C)
 		if !ok {
 			break
 		}
-		t = container.Elem()
+		t = outer.Elem()
 	}
 	return t
 }
@@ -190,7 +196,7 @@ func (l *loader) canName(t types.Type) bool {
 		return l.canSee(t.Obj()) && l.canImport(t.Obj().Pkg())
 	case *types.Map:
 		return l.canName(t.Key()) && l.canName(t.Elem())
-	case interface{ Elem() types.Type }:
+	case container:
 		return l.canName(t.Elem())
 	case *types.Struct:
 		for f := range t.Fields() {

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -65,7 +64,7 @@ func (l *loader) timeLayout(t *model.Type, named *types.Named) string {
 		}
 		d := l.declOf(method)
 		if fn, ok := d.node.(*ast.FuncDecl); ok && fn.Body != nil {
-			if layout := layoutIn(fn.Body, d.file); layout != "" {
+			if layout := layoutIn(fn.Body, valueSpecs(d.file)); layout != "" {
 				return layout
 			}
 		}
@@ -73,8 +72,8 @@ func (l *loader) timeLayout(t *model.Type, named *types.Named) string {
 	return ""
 }
 
-// layoutIn returns the first layout in some syntax, or in a declaration of the file that it names.
-func layoutIn(root ast.Node, file *ast.File) string {
+// layoutIn returns the first layout in some syntax, or in one of specs that it names.
+func layoutIn(root ast.Node, specs map[string]*ast.ValueSpec) string {
 	for node := range ast.Preorder(root) {
 		layout := ""
 		switch node := node.(type) {
@@ -88,7 +87,7 @@ func layoutIn(root ast.Node, file *ast.File) string {
 				layout = strings.Trim(text, `"`)
 			}
 		case *ast.Ident:
-			if spec := valueSpec(file, node.Name); spec != nil {
+			if spec := specs[node.Name]; spec != nil {
 				layout = layoutIn(spec, nil)
 			}
 		}
@@ -99,22 +98,13 @@ func layoutIn(root ast.Node, file *ast.File) string {
 	return ""
 }
 
-// valueSpec returns the declaration of a constant or a variable at the top of a file, which may be nil.
-func valueSpec(file *ast.File, name string) *ast.ValueSpec {
-	if file == nil {
-		return nil
-	}
-	for _, top := range file.Decls {
-		group, ok := top.(*ast.GenDecl)
-		if !ok {
-			continue
+// valueSpecs returns the declarations of a file's constants and variables, by name.
+func valueSpecs(file *ast.File) map[string]*ast.ValueSpec {
+	specs := map[string]*ast.ValueSpec{}
+	eachDecl(file, func(d decl) {
+		if spec, ok := d.node.(*ast.ValueSpec); ok && specs[d.name] == nil {
+			specs[d.name] = spec
 		}
-		for _, spec := range group.Specs {
-			spec, ok := spec.(*ast.ValueSpec)
-			if ok && slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == name }) {
-				return spec
-			}
-		}
-	}
-	return nil
+	})
+	return specs
 }

@@ -14,9 +14,7 @@ func isHTTP(t types.Type) bool {
 	return name == "net/http.Request" || name == "net/http.Response"
 }
 
-func isRawResponse(t types.Type) bool {
-	return isPointer(t) && qualifiedName(pointee(t)) == "net/http.Response"
-}
+func isRawResponse(t types.Type) bool { return isPointerTo(t, "net/http.Response") }
 
 // holdsHTTP reports whether t is a request or a response, or a struct with one that
 // encoding/json would write as a field of its own or of a struct that it embeds.

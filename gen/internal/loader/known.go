@@ -89,7 +89,10 @@ var knownTypes = []knownType{
 		in:    patternSchema(`"string"`, schema.DecimalPattern, ""), out: aString, doc: "A decimal number.",
 	},
 
-	{names: []string{"cloud.google.com/go/civil.Date"}, in: `{"type":"string","format":"date"}`, out: aString, doc: "A date."},
+	{
+		names: []string{"cloud.google.com/go/civil.Date", "github.com/oapi-codegen/runtime/types.Date", "github.com/go-openapi/strfmt.Date"},
+		in:    `{"type":"string","format":"date"}`, out: aString, doc: "A date.",
+	},
 	{
 		names: []string{"cloud.google.com/go/civil.Time"},
 		in:    patternSchema(`"string"`, `^`+clockPattern+`$`, `,"examples":["09:30:00"]`), out: aString, doc: "A time of day.",
@@ -98,10 +101,6 @@ var knownTypes = []knownType{
 		names: []string{"cloud.google.com/go/civil.DateTime"},
 		in:    patternSchema(`"string"`, `^`+datePattern+`[Tt]`+clockPattern+`$`, `,"examples":["2030-01-31T09:30:00"]`), out: aString,
 		doc: "A date and time with no zone.",
-	},
-	{
-		names: []string{"github.com/oapi-codegen/runtime/types.Date", "github.com/go-openapi/strfmt.Date"},
-		in:    `{"type":"string","format":"date"}`, out: aString, doc: "A date.",
 	},
 	{names: []string{"github.com/go-openapi/strfmt.DateTime"}, in: aDateTime, out: aString},
 	{names: []string{"github.com/go-openapi/strfmt.UUID"}, in: `{"type":"string","format":"uuid"}`, out: aString, doc: "A UUID."},

@@ -18,7 +18,7 @@ var (
 )
 
 func hasWord(name string, words []string) bool {
-	return slices.ContainsFunc(strings.Split(model.SnakeCase(name), "_"), func(word string) bool { return slices.Contains(words, word) })
+	return slices.ContainsFunc(model.Words(name), func(word string) bool { return slices.Contains(words, strings.ToLower(word)) })
 }
 
 // isPaging reports whether f says which page of a list is meant, or is a struct with a field that does.

@@ -51,8 +51,10 @@ type loader struct {
 
 	// supported has the types in which checkSupported found nothing wrong.
 	supported map[*model.Type]bool
-	warned    warned
-	pathLog   pathLog
+	// warnedIn has the types that warnOfGaps has been through, and warnedOf the subjects of its warnings.
+	warnedIn map[*model.Type]bool
+	warnedOf map[string]bool
+	pathLog  pathLog
 }
 
 // Load returns the package's tools and all that is wrong with them. The model
@@ -67,7 +69,8 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 		constantsOf: map[string]*types.Named{},
 		named:       map[cacheKey]*typeutil.Map{},
 		supported:   map[*model.Type]bool{},
-		warned:      warned{map[*model.Type]bool{}, map[string]bool{}},
+		warnedIn:    map[*model.Type]bool{},
+		warnedOf:    map[string]bool{},
 		pathLog:     pathLog{found: map[token.Position]bool{}},
 	}
 	l.pkg = &model.Package{
@@ -89,7 +92,7 @@ func Load(in Input) (*model.Package, model.Diagnostics) {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				l.loadFunction(decl)
+				l.loadFunction(file, decl)
 			case *ast.GenDecl:
 				l.exposeFields(decl)
 			}

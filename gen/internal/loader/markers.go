@@ -42,16 +42,6 @@ func hasMarker(markers []marker, names ...string) bool {
 	return slices.ContainsFunc(markers, func(m marker) bool { return slices.Contains(names, m.name) && m.value != "false" })
 }
 
-// typeMarkers returns the keywords that a named type's markers give it, and
-// whether they say that its constants are its only values.
-func (l *loader) typeMarkers(d decl, t *model.Type, dir direction) (keywords []model.Keyword, isEnum bool) {
-	markers := l.readMarkers(d)
-	if dir == inArguments && t.Kind != model.Pointer {
-		keywords = markerKeywords(markers, t)
-	}
-	return keywords, hasMarker(markers, "enum", "k8s:enum")
-}
-
 // applyMarkers gives an argument what the markers in its comment say.
 func (l *loader) applyMarkers(f *model.Field, d decl) {
 	markers := l.readMarkers(d)

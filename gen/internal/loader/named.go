@@ -14,7 +14,7 @@ import (
 func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, use token.Pos) {
 	l.recordUse(named.Obj())
 	d := l.declOf(named.Obj())
-	given := l.readTypeSettings(named, d)
+	given, scope := l.readTypeSettings(named, d)
 	out.Doc = d.description(dir)
 	switch {
 	case qualifiedName(named) == model.RuntimePath+".Run":
@@ -24,9 +24,9 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	case isHTTP(named):
 		out.Problem = fmt.Sprintf("is an %s, which may carry a token and so is never part of the JSON", out.DisplayName)
 	case given.as != "":
-		l.fillAs(out, named, dir, use, given)
+		l.fillAs(out, named, dir, use, given, scope)
 	default:
-		l.fillInferred(out, named, dir, use, given.settings)
+		l.fillInferred(out, named, dir, use, given)
 	}
 	out.Promoter = l.promotionPath(out, named, dir)
 	if out.Promoter != nil && dir == inResults {
@@ -38,14 +38,16 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	if given.has("optionalFields") {
 		l.makeFieldsOptional(out, given.flags["optionalFields"])
 	}
-	before := len(l.diags)
-	markers, markedEnum := l.typeMarkers(d, out, dir)
-	if !d.editable {
-		out.Advice = append(out.Advice, l.demoteToAdvice(before, markers)...)
+	markers := l.readMarkers(d)
+	if dir == inArguments && out.Kind != model.Pointer {
+		out.Keywords = markerKeywords(markers, out)
 	}
-	out.Keywords = overrideKeywords(markers, given.keywords)
+	if !d.editable {
+		markInferred(out.Keywords)
+	}
+	out.Keywords = overrideKeywords(out.Keywords, given.keywords)
 	l.takeOwnKeywords(out)
-	l.fillEnum(out, named, dir, given.settings, markedEnum)
+	l.fillEnum(out, named, dir, given, hasMarker(markers, "enum", "k8s:enum"))
 	if len(given.keywords) == 0 && given.as == "" {
 		adviseOfSchemaMethod(out, named)
 	}

@@ -122,14 +122,11 @@ func (l *loader) toolTags(ln line, w directive.Word) (tags []string) {
 // readIdempotent reads a flag that also takes the value shared.
 func (l *loader) readIdempotent(fn *function, ln line, w directive.Word) {
 	fn.Shared = w.Value != nil && w.Value.Text() == "shared"
-	switch {
-	case fn.Shared:
-		fn.Idempotent = true
-	case w.Value == nil || w.Value.Raw == "true" || w.Value.Raw == "false":
-		fn.Idempotent = l.flagValue(w, ln.at(w.Offset))
-	default:
+	if w.Value != nil && !fn.Shared && w.Value.Raw != "true" && w.Value.Raw != "false" {
 		l.diags.Misspelt(ln.at(w.Value.Offset), "idempotent takes no value, or shared, got "+w.Value.Raw, w.Value.Raw, []string{"shared"})
+		return
 	}
+	fn.Idempotent = fn.Shared || l.flagValue(w, ln.at(w.Offset))
 }
 
 func (l *loader) durationValue(w directive.Word, pos token.Position) time.Duration {
@@ -196,5 +193,5 @@ func isHook(t types.Type) bool {
 		return false
 	}
 	first, second, result := sig.Params().At(0).Type(), sig.Params().At(1).Type(), sig.Results().At(0).Type()
-	return isContext(first) && isRuntimePointer(second, "Spec") && types.Identical(result, errorType)
+	return isContext(first) && isPointerTo(second, model.RuntimePath+".Spec") && types.Identical(result, errorType)
 }

@@ -122,16 +122,10 @@ func (l *loader) covers(o *overrule, obj *types.TypeName) bool {
 	return true
 }
 
-// typeSettings is what directives say of a type, and the file and package in which to look up its as=.
-type typeSettings struct {
-	settings
-	file *ast.File
-	pkg  *types.Package
-}
-
-// readTypeSettings reads a type's own lines, and over them those that name it.
-func (l *loader) readTypeSettings(named *types.Named, d decl) typeSettings {
-	given := typeSettings{l.readSettings(l.directives("type", d), typeFlags), d.file, named.Obj().Pkg()}
+// readTypeSettings reads a type's own lines, and over them those that name it. scope is that of the line with the as=.
+func (l *loader) readTypeSettings(named *types.Named, d decl) (given settings, scope *typeScope) {
+	given = l.readSettings(l.directives("type", d), typeFlags)
+	scope = &typeScope{subject: named, file: d.file, pkg: named.Obj().Pkg()}
 	var lines []line
 	for _, o := range l.overrules {
 		if !l.covers(o, named.Obj()) {
@@ -140,7 +134,7 @@ func (l *loader) readTypeSettings(named *types.Named, d decl) typeSettings {
 		o.used = true
 		lines = append(lines, o.line)
 		if slices.ContainsFunc(o.Words, func(w directive.Word) bool { return w.Key == "as" }) {
-			given.file, given.pkg = o.file, l.Types
+			scope.file, scope.pkg = o.file, l.Types
 		}
 	}
 	later := l.readSettings(lines, typeFlags)
@@ -148,7 +142,7 @@ func (l *loader) readTypeSettings(named *types.Named, d decl) typeSettings {
 	given.enums = append(given.enums, later.enums...)
 	given.as = cmp.Or(later.as, given.as)
 	maps.Copy(given.flags, later.flags)
-	return given
+	return given, scope
 }
 
 // checkOverrules reports the lines whose type no tool uses.

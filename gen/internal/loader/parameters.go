@@ -19,7 +19,7 @@ import (
 // loadParameters gives a tool its parameters and its arguments object, and applies the //toolgen:param lines.
 func (l *loader) loadParameters(fn *function) {
 	vars := l.parameterVars(fn)
-	lines := groupParamLines(fn.paramLines, vars)
+	lines := groupParamLines(withVerb(fn.lines, "param"), vars)
 	for _, ln := range lines.take("") {
 		l.diags.Errorf(ln.start, "//toolgen:param must start with a parameter's name")
 	}
@@ -135,7 +135,7 @@ func (l *loader) loadParameter(fn *function, v *types.Var, given settings) *mode
 	switch {
 	case isContext(v.Type()):
 		p.Source = model.FromContext
-	case isRuntimePointer(v.Type(), "Run"):
+	case isPointerTo(v.Type(), model.RuntimePath+".Run"):
 		p.Source = model.FromRun
 	case given.has("inject"):
 		p.Source = model.FromInjection

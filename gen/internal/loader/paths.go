@@ -61,8 +61,13 @@ func (l *loader) recordMiss(p path, message string, choices []string) {
 	l.pathLog.missed = append(l.pathLog.missed, pathMiss{p, message, choices})
 }
 
-// recordNoField notes that p's next step is no field of a struct.
-func (l *loader) recordNoField(st *model.Type, p path) {
+// follow returns the fields of a struct that p leads to next, and the rest of p. It logs a path that ends there, or that misses.
+func (l *loader) follow(st *model.Type, p path) (fields []*model.Field, rest path) {
+	fields, steps := matchFields(st, p.steps)
+	if len(fields) > 0 {
+		l.pathLog.found[p.pos] = l.pathLog.found[p.pos] || len(steps) == 0
+		return fields, path{p.text, p.pos, steps}
+	}
 	var choices, names []string
 	for _, f := range st.Fields {
 		names = append(names, f.Name)
@@ -75,6 +80,7 @@ func (l *loader) recordNoField(st *model.Type, p path) {
 		message += "; it has " + schema.List(jsontree.NewStrings(names...).Items)
 	}
 	l.recordMiss(p, message, choices)
+	return nil, p
 }
 
 // reportMisses reports each path that led nowhere. Of its misses it takes the one with

@@ -76,7 +76,7 @@ var otherPlace = map[string]string{"type": ", or name the type: //toolgen:type p
 // placesIn says what each comment documents.
 func (l *loader) placesIn(file *ast.File) map[*ast.Comment]string {
 	on := map[*ast.Comment]string{}
-	eachDecl(file, func(_ *ast.Ident, d decl) {
+	eachDecl(file, func(d decl) {
 		place := "a variable or a constant"
 		switch node := d.node.(type) {
 		case *ast.FuncDecl:

@@ -113,12 +113,12 @@ func (l *loader) oneofFields(message *types.Named, v *types.Var, name string, di
 // wrappersIn returns the one field of each struct in a file that has the method which seals a oneof.
 func wrappersIn(file *ast.File, seal string) (fields []*ast.Field) {
 	structs := map[string]*ast.StructType{}
-	eachDecl(file, func(name *ast.Ident, d decl) {
+	eachDecl(file, func(d decl) {
 		switch node := d.node.(type) {
 		case *ast.TypeSpec:
-			structs[name.Name], _ = node.Type.(*ast.StructType)
+			structs[d.name], _ = node.Type.(*ast.StructType)
 		case *ast.FuncDecl:
-			if name.Name != seal {
+			if d.name != seal {
 				return
 			}
 			st := structs[receiverName(node)]

@@ -79,7 +79,7 @@ func (l *loader) divideResults(fn *function, vars []*types.Var) (data, responses
 
 // onlyNamesFieldOf reports whether an only= names a field of a result, and so says what to send of one that holds a response.
 func (l *loader) onlyNamesFieldOf(fn *function, v *types.Var) bool {
-	for _, ln := range fn.resultLines {
+	for _, ln := range withVerb(fn.lines, "result") {
 		for _, w := range ln.Words {
 			isField := func(p path) bool { return hasFieldWithin(l.typeOf(v.Type(), inResults, v.Pos()), p.steps[0]) }
 			if w.Key == "only" && slices.ContainsFunc(l.pathList(ln, w), isField) {
@@ -103,7 +103,7 @@ func (l *loader) loadNoData(fn *function, responses []resultVar) {
 	if fn.OutputFile != nil {
 		l.diags.Errorf(fn.Pos, message, fn.Func)
 	}
-	for _, ln := range fn.resultLines {
+	for _, ln := range withVerb(fn.lines, "result") {
 		l.recordMiss(newPath("", ln.start), fmt.Sprintf(message, fn.Func), nil)
 	}
 	for _, out := range responses {
@@ -155,14 +155,14 @@ func (l *loader) applyResultLines(fn *function, data []resultVar) *model.Field {
 		whole.Type = &model.Type{Kind: model.Struct, Fields: fields}
 	}
 	// A line's first word is a result's name, a path, or else already a keyword.
-	lines := groupBySubject(fn.resultLines, func(word string) (string, bool) {
+	lines := groupBySubject(withVerb(fn.lines, "result"), func(word string) (string, bool) {
 		if f := findField(fields, word); f != nil && lone && !hasFieldWithin(f.Type, word) {
 			return "", true
 		}
 		isPath := strings.Contains(word, ".") || fn.exposed || hasFieldWithin(whole.Type, word)
 		return word, findField(fields, word) != nil || isPath && !isKeyword(word)
 	})
-	for _, ln := range fn.resultLines {
+	for _, ln := range withVerb(fn.lines, "result") {
 		l.pathLog.found[ln.start] = true
 		if fn.NoOutputSchema && slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return isKeyword(w.Key) }) {
 			l.diags.Errorf(ln.start, "keywords have no effect with outputSchema=none")

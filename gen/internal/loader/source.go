@@ -68,9 +68,7 @@ func (l *loader) sourceOf(obj types.Object) *source {
 	}
 	if src.decls == nil {
 		src.decls = map[declKey]decl{}
-		eachDecl(src.file, func(name *ast.Ident, d decl) {
-			src.decls[declKey{l.position(name.Pos()).Line, name.Name}] = d
-		})
+		eachDecl(src.file, func(d decl) { src.decls[declKey{l.position(d.pos).Line, d.name}] = d })
 	}
 	return src
 }
@@ -96,13 +94,13 @@ func (l *loader) parse(obj types.Object) *source {
 }
 
 // eachDecl visits the declarations outside function bodies.
-func eachDecl(file *ast.File, visit func(name *ast.Ident, d decl)) {
+func eachDecl(file *ast.File, visit func(decl)) {
 	var group *ast.GenDecl
 	var lone *ast.CommentGroup // the doc of a declaration without parentheses
 	each := func(names []*ast.Ident, d decl) {
 		for _, name := range names {
 			d.name, d.pos, d.group = name.Name, name.Pos(), group
-			visit(name, d)
+			visit(d)
 		}
 	}
 	for _, top := range file.Decls {

@@ -96,7 +96,12 @@ func (l *loader) loadField(c structField, owner types.Type, dir direction) *mode
 	l.readCommentAndTags(f, c, d, dir)
 	openEnumUnderTags(f)
 	if f.Borrowed {
-		f.Advice = l.demoteToAdvice(before, f.Keywords)
+		// Source that the user cannot edit must not stop the build, so its mistakes become advice.
+		markInferred(f.Keywords)
+		for _, mistake := range l.diags[before:] {
+			f.Advice = append(f.Advice, withoutRemedy(mistake.Message))
+		}
+		l.diags = l.diags[:before]
 	}
 	l.applySettings(f, l.fieldSettings(d))
 	return f
@@ -106,17 +111,11 @@ func (l *loader) fieldSettings(d decl) settings {
 	return l.readSettings(l.directives("field", d), fieldFlags)
 }
 
-// demoteToAdvice keeps source that the user cannot edit from stopping the build. It marks the
-// keywords as inferred, and removes l.diags[from:], whose texts it returns as advice.
-func (l *loader) demoteToAdvice(from int, keywords []model.Keyword) (advice []string) {
+// markInferred lets package derive drop each of the keywords that does not fit.
+func markInferred(keywords []model.Keyword) {
 	for i := range keywords {
 		keywords[i].Inferred = true
 	}
-	for _, d := range l.diags[from:] {
-		advice = append(advice, withoutRemedy(d.Message))
-	}
-	l.diags = l.diags[:from]
-	return advice
 }
 
 // withoutRemedy cuts "REASON; HOW TO MEND IT" to its reason, for source that the user cannot edit.

@@ -40,7 +40,7 @@ func (l *loader) readCommentAndTags(f *model.Field, c structField, d decl, dir d
 	setDoc(f, c.tag.Get("jsonschema_description"))
 	if dir == inResults && l.isForeign(c.v.Pkg()) {
 		// Its rules were written for requests, and a service answers as it likes.
-		f.Keywords = slices.DeleteFunc(f.Keywords, isRule)
+		f.Keywords = slices.DeleteFunc(f.Keywords, model.Keyword.IsRule)
 		return
 	}
 	// On a pointer, or in another's API, "Defaults to X" says what the receiver makes of a missing value.
@@ -58,12 +58,6 @@ func (l *loader) readCommentAndTags(f *model.Field, c structField, d decl, dir d
 	if len(l.directives("field", d)) == 0 { // such a line takes the place of a rule that cannot be enforced
 		l.reportTags(r)
 	}
-}
-
-// isRule reports whether k can rule a value out.
-func isRule(k model.Keyword) bool {
-	keyword := schema.Lookup(k.Name)
-	return k.Name == "type" || keyword != nil && keyword.Constrains()
 }
 
 // taggedRequired reads the tag of the AWS SDK and envconfig, and the two of SDKs that Stainless makes.

@@ -18,6 +18,7 @@ type function struct {
 	// doc and syntax are the function's comment and signature. An exposed method may have neither.
 	doc    *ast.CommentGroup
 	syntax *ast.FuncType
+	file   *ast.File // that has them
 	// exposed is set for a method that //toolgen:expose names. Its comment was
 	// not written for toolgen, so it may describe, but never sets a default or stops the build.
 	exposed bool
@@ -28,38 +29,23 @@ type function struct {
 	// owner is the receiver's type, or nil.
 	owner *types.Named
 
-	details
+	// lines are the directives in its comment, or under its //toolgen:expose line.
+	lines []line
 	// jsonValues has one for each parameter and result that is part of the JSON.
 	jsonValues []valuePath
 }
 
-// details are the directives that go with a //toolgen:tool or //toolgen:expose line.
-type details struct{ paramLines, resultLines, exampleLines []line }
-
-// add files a line by its verb, and reports whether it is a detail.
-func (d *details) add(ln line) bool {
-	switch ln.Verb {
-	case "param":
-		d.paramLines = append(d.paramLines, ln)
-	case "result":
-		d.resultLines = append(d.resultLines, ln)
-	case "example":
-		d.exampleLines = append(d.exampleLines, ln)
-	default:
-		return false
-	}
-	return true
-}
+// detailVerbs are the directives that go with a //toolgen:tool or //toolgen:expose line.
+var detailVerbs = []string{"param", "result", "example"}
 
 // loadFunction makes a tool of a function or method, if it has a //toolgen:tool line.
-func (l *loader) loadFunction(node *ast.FuncDecl) {
-	d := decl{doc: node.Doc}
+func (l *loader) loadFunction(file *ast.File, node *ast.FuncDecl) {
 	fn := &function{Tool: &model.Tool{Func: node.Name.Name, Pos: l.position(node.Name.Pos())}, doc: node.Doc, syntax: node.Type}
-	fn.Name = model.SnakeCase(fn.Func)
-	fn.details = details{l.directives("param", d), l.directives("result", d), l.directives("example", d)}
-	toolLines := l.directives("tool", d)
+	fn.Name, fn.file = model.SnakeCase(fn.Func), file
+	fn.lines = l.allDirectives(node.Doc)
+	toolLines := withVerb(fn.lines, "tool")
 	if len(toolLines) == 0 {
-		for _, ln := range slices.Concat(fn.paramLines, fn.resultLines, fn.exampleLines) {
+		for _, ln := range withVerb(fn.lines, detailVerbs...) {
 			l.diags.Errorf(ln.start, "%s%s has no effect, since %s has no //toolgen:tool line", directive.Prefix, ln.Verb, fn.Func)
 		}
 		return
@@ -80,7 +66,7 @@ func (l *loader) buildTool(fn *function, lines []line) {
 	l.loadParameters(fn)
 	l.loadResults(fn)
 	l.readComments(fn)
-	for _, ln := range fn.exampleLines {
+	for _, ln := range withVerb(fn.lines, "example") {
 		if ln.Arguments != nil {
 			fn.Examples = append(fn.Examples, model.Example{Arguments: ln.Arguments.JSON, Pos: ln.at(ln.Arguments.Offset)})
 		}

@@ -86,9 +86,9 @@ func (l *loader) checkSupported(start valuePath) {
 		why := cmp.Or(whyUnsupported(at, t, t == v.Type.Deref()), whyNotConvertible(at, t))
 		isVariant := strings.HasSuffix(at.label, ")") // which is never {}, as it has its tag
 		if why != "" {
-			l.diags.Errorf(at.pos, "%s %s", at.label, why)
+			l.diags.Errorf(v.Pos, "%s %s", at.label, why)
 		} else if t.Kind == model.Struct && t.Problem != "" && !isVariant {
-			l.diags.Warnf(at.pos, "%s %s, so it is always {}", at.label, t.Problem)
+			l.diags.Warnf(v.Pos, "%s %s, so it is always {}", at.label, t.Problem)
 		}
 		return true
 	})
@@ -128,19 +128,14 @@ func whyNotConvertible(at valuePath, t *model.Type) string {
 	return ""
 }
 
-// warned has the types and the subjects that have been warned of, so that each warning is given once, at its first tool.
-type warned struct {
-	types    map[*model.Type]bool
-	subjects map[string]bool
-}
-
 // warnOfGaps warns of what was left out or left unchecked within a parameter or a result.
+// Each warning is given once, at its first tool.
 func (l *loader) warnOfGaps(start valuePath) {
 	v := start.root
 	warn := func(subject, format string, args ...any) {
-		if key := start.verb + " " + subject; !l.warned.subjects[key] {
-			l.warned.subjects[key] = true
-			l.diags.Warnf(start.pos, format, args...)
+		if key := start.verb + " " + subject; !l.warnedOf[key] {
+			l.warnedOf[key] = true
+			l.diags.Warnf(v.Pos, format, args...)
 		}
 	}
 	if t := v.Type.Deref(); t.Opaque && t.Foreign {
@@ -152,14 +147,14 @@ func (l *loader) warnOfGaps(start valuePath) {
 			warn(t.ID, "%s takes any value, as only its UnmarshalJSON knows its form; state that with a line such as "+
 				"//toolgen:type %s as=string, or as=%[2]s if that is an object of its fields", at.label, t.DisplayName)
 		}
-		if l.warned.types[t] {
+		if l.warnedIn[t] {
 			return false
 		}
-		l.warned.types[t] = true
+		l.warnedIn[t] = true
 		for _, advice := range t.Advice {
-			if !l.warned.subjects[advice] {
-				l.warned.subjects[advice] = true
-				l.diags.Warnf(start.pos, "%s", advice)
+			if !l.warnedOf[advice] {
+				l.warnedOf[advice] = true
+				l.diags.Warnf(v.Pos, "%s", advice)
 			}
 		}
 		for _, f := range t.Fields {

@@ -64,16 +64,12 @@ func (r *tagReader) readValidator(text string) {
 	}
 }
 
-func parseAlternatives(text string) (rules []validatorRule) {
+// addRule adds one rule, or one a|b, and reports whether it could.
+func (r *tagReader) addRule(at validatorLevel, text string) bool {
+	var rules []validatorRule
 	for alternative := range strings.SplitSeq(text, "|") {
 		rules = append(rules, parseRule(alternative))
 	}
-	return rules
-}
-
-// addRule adds one rule, or one a|b, and reports whether it could.
-func (r *tagReader) addRule(at validatorLevel, text string) bool {
-	rules := parseAlternatives(text)
 	constraints, ok := at.anyOf(rules)
 	if !ok {
 		return false

@@ -77,8 +77,8 @@ func (l *loader) withoutValidatorRules(shape *model.Type, t types.Type, key stri
 	}
 	bare := *shape
 	bare.Name, bare.Fields = "", slices.Clone(shape.Fields)
-	if container, ok := t.Underlying().(interface{ Elem() types.Type }); ok && shape.Elem != nil {
-		bare.Elem = l.withoutValidatorRules(shape.Elem, container.Elem(), key, dir)
+	if outer, ok := t.Underlying().(container); ok && shape.Elem != nil {
+		bare.Elem = l.withoutValidatorRules(shape.Elem, outer.Elem(), key, dir)
 	}
 	l.eachField(shape, t, func(i int, c structField) {
 		c.tag = withSkipRule(c.tag, key)
@@ -102,7 +102,7 @@ func searchParts(t types.Type, key string) (tagged, recursive bool) {
 	}
 	for ; len(queue) > 0 && !recursive; queue = queue[1:] {
 		switch u := queue[0].Underlying().(type) {
-		case interface{ Elem() types.Type }:
+		case container:
 			add(u.Elem())
 		case *types.Struct:
 			for i := range u.NumFields() {

@@ -26,7 +26,7 @@ type validatorTarget struct {
 func newValidatorTarget(t *model.Type, goType types.Type, dir direction) validatorTarget {
 	return validatorTarget{
 		shape:     t.Shape(),
-		goType:    behindPointers(goType),
+		goType:    behind[*types.Pointer](goType),
 		pointer:   t.Kind == model.Pointer || types.IsInterface(goType) || t.TakesNull(),
 		takesNull: t.TakesNull(),
 		isURL:     t.Deref().Kind == model.URL,
@@ -34,25 +34,13 @@ func newValidatorTarget(t *model.Type, goType types.Type, dir direction) validat
 	}
 }
 
-// behindPointers returns the type at the end of t's pointers.
-func behindPointers(t types.Type) types.Type {
-	for range maxNesting { // a type may point at itself
-		p, ok := t.Underlying().(*types.Pointer)
-		if !ok {
-			break
-		}
-		t = p.Elem()
-	}
-	return t
-}
-
 // element returns what dive leads to.
 func (t validatorTarget) element() (elem validatorTarget, ok bool) {
-	container, ok := t.goType.Underlying().(interface{ Elem() types.Type })
+	outer, ok := t.goType.Underlying().(container)
 	if !ok || sizeNames[t.shape.Kind] == "" || t.shape.Elem == nil {
 		return validatorTarget{}, false
 	}
-	return newValidatorTarget(t.shape.Elem, container.Elem(), t.dir), true
+	return newValidatorTarget(t.shape.Elem, outer.Elem(), t.dir), true
 }
 
 func (t validatorTarget) isNumber() bool {

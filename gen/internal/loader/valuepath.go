@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"go/token"
 	"slices"
 	"strings"
 
@@ -14,9 +13,8 @@ type valuePath struct {
 	// subject names the parameter or the result in that directive. It is "" for a lone result.
 	subject string
 	root    *model.Value // the parameter or the result
-	pos     token.Position
-	label   string   // for messages, as in "parameter opts.Labels[]"
-	fields  []string // the steps of a path in a directive
+	label   string       // for messages, as in "parameter opts.Labels[]"
+	fields  []string     // the steps of a path in a directive
 	// borrowed is set once it has passed a field that the user cannot edit.
 	borrowed bool
 	// converter is the type around it whose methods hand it to a library, or nil.
@@ -27,7 +25,7 @@ type valuePath struct {
 
 func newValuePath(verb, subject string, v *model.Value) valuePath {
 	label := map[string]string{"param": "parameter ", "result": "result "}[verb] + v.Label
-	return valuePath{verb: verb, subject: subject, root: v, pos: v.Pos, label: label, hasStatedForm: describesForm(v.Keywords)}
+	return valuePath{verb: verb, subject: subject, root: v, label: label, hasStatedForm: describesForm(v.Keywords)}
 }
 
 // describesForm reports whether keywords say what a value that can be anything looks like.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 )
 
 // The import paths of toolgen and of its runtime.
@@ -161,6 +162,12 @@ type Keyword struct {
 
 // IsOn reports whether a keyword that is a flag is not set to false.
 func (k Keyword) IsOn() bool { return k.Value == nil || k.Value.Raw != "false" }
+
+// IsRule reports whether k can rule a value out. Any other leaves the schema of its type as it is.
+func (k Keyword) IsRule() bool {
+	keyword := schema.Lookup(k.Name)
+	return k.Name == "type" || keyword != nil && keyword.Constrains()
+}
 
 // IsDateFormat reports whether k is format=date, which makes a time.Time a date.
 func (k Keyword) IsDateFormat() bool {
