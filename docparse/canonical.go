@@ -26,8 +26,8 @@ func (l line) withText(text string) line {
 	return l
 }
 
-// flush reports whether l starts at the margin.
-func (l line) flush() bool { return l.indent == "" }
+// atMargin reports whether l starts at the margin.
+func (l line) atMargin() bool { return l.indent == "" }
 
 // deeperThan reports whether l is indented further than other. Tabs and spaces
 // have no agreed width, so neither is deeper than the other.
@@ -158,7 +158,7 @@ func markFences(lines []line) {
 	open := -1
 	for i, l := range lines {
 		switch {
-		case !l.flush() || !strings.HasPrefix(l.text, "```") || strings.Count(l.text, "```") > 1:
+		case !l.atMargin() || !strings.HasPrefix(l.text, "```") || strings.Count(l.text, "```") > 1:
 		case open < 0:
 			open = i
 		default:

@@ -66,11 +66,11 @@ func underlined(lines []line, i int) bool {
 func headingAt(lines []line, i int) (heading, bool) {
 	l := lines[i]
 	h, ok := parseHeading(l)
-	if !ok || !l.flush() {
+	if !ok || !l.atMargin() {
 		return h, false
 	}
 	if !h.colon {
-		alone := l.gap && i+1 < len(lines) && (lines[i+1].gap || !lines[i+1].flush())
+		alone := l.gap && i+1 < len(lines) && (lines[i+1].gap || !lines[i+1].atMargin())
 		return h, l.title || alone || underlined(lines, i) || l.text[0] == '#'
 	}
 	if i == 0 || l.gap || startsUpper(h.name) || endsSentence(lines[i-1].text) {
@@ -84,7 +84,7 @@ func headingAt(lines []line, i int) (heading, bool) {
 func liftSections(lines []line) []line {
 	for i := 0; i < len(lines); {
 		end := i
-		for end < len(lines) && !lines[end].flush() {
+		for end < len(lines) && !lines[end].atMargin() {
 			end++
 		}
 		if start := firstSection(lines[:end], i); start < end {

@@ -20,7 +20,7 @@ var (
 
 // isMarker leaves alone an indented line that only looks like a marker, as one of a diff may.
 func isMarker(l line) bool {
-	return !l.fenced && (knownMarker.MatchString(l.text) || l.flush() && anyMarker.MatchString(l.text))
+	return !l.fenced && (knownMarker.MatchString(l.text) || l.atMargin() && anyMarker.MatchString(l.text))
 }
 
 // Markers returns a comment's marker lines, which [Parse] and [Prose] leave out.

@@ -59,7 +59,7 @@ func cutOther(lines []line, i int) (text string, dropped int) {
 	case isMarker(l) || tag == toolField || toolLine.MatchString(l.text):
 		return "", 0
 	case oneofList.MatchString(l.text):
-		for i+1+dropped < len(lines) && !lines[i+1+dropped].flush() {
+		for i+1+dropped < len(lines) && !lines[i+1+dropped].atMargin() {
 			dropped++
 		}
 		return "", dropped
@@ -68,7 +68,7 @@ func cutOther(lines []line, i int) (text string, dropped int) {
 		return strings.TrimRight(l.text[:at[2]], " \t/"), reminderLength(lines[i:]) - 1
 	}
 	startsSentence := i == 0 || l.gap || endsSentence(lines[i-1].text)
-	if startsSentence && l.flush() && bareReminder.MatchString(l.text) && !aboutTodos.MatchString(l.text) {
+	if startsSentence && l.atMargin() && bareReminder.MatchString(l.text) && !aboutTodos.MatchString(l.text) {
 		return "", reminderLength(lines[i:]) - 1
 	}
 	return toolSuffix.ReplaceAllString(l.text, ""), 0
@@ -118,7 +118,7 @@ func withoutInternalNotes(lines []line) []line {
 // a Kubernetes API, that is for the API's own developers.
 func beforeRule(lines []line) []line {
 	for i, l := range lines {
-		if l.text != "---" || l.fenced || !l.flush() || i == 0 {
+		if l.text != "---" || l.fenced || !l.atMargin() || i == 0 {
 			continue
 		}
 		above := lines[i-1]

@@ -37,7 +37,7 @@ func (p *parser) parse() *Doc {
 
 func (p *parser) block(i int) int {
 	l := p.lines[i]
-	if l.flush() && isField(l) {
+	if l.atMargin() && isField(l) {
 		return p.field(i)
 	}
 	if h, ok := headingAt(p.lines, i); ok {
@@ -80,7 +80,7 @@ func (p *parser) list(i int) int {
 	end := i + 1
 	for ; end < len(p.lines); end++ {
 		l := p.lines[end]
-		if l.code || l.fenced || l.flush() && !isItem(l.text) && (l.gap || p.startsSection(end)) {
+		if l.code || l.fenced || l.atMargin() && !isItem(l.text) && (l.gap || p.startsSection(end)) {
 			break
 		}
 	}

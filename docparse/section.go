@@ -8,7 +8,7 @@ import (
 // startsSection reports whether a field or a heading starts at i.
 func (p *parser) startsSection(i int) bool {
 	_, ok := headingAt(p.lines, i)
-	return ok || p.lines[i].flush() && isField(p.lines[i])
+	return ok || p.lines[i].atMargin() && isField(p.lines[i])
 }
 
 // section reads the section whose heading is at i.
@@ -34,9 +34,9 @@ func (p *parser) section(i int, h heading) int {
 		for _, e := range splitEntries(body, nil) {
 			p.addError(&e)
 		}
-	default:
+	case paramSection:
 		if len(body) != 1 || !isNone(body[0].text) {
-			p.paramSection(h, body, numpy)
+			p.readParams(h, body, numpy)
 		}
 	}
 	return end
@@ -53,7 +53,7 @@ func (p *parser) onlyTalksOfParams(h heading, start int) bool {
 		first = p.lines[start]
 	}
 	e := newEntry(first)
-	return first.flush() && !e.named() && !e.item && !isNone(first.text)
+	return first.atMargin() && !e.named() && !e.item && !isNone(first.text)
 }
 
 func isNone(text string) bool { return strings.EqualFold(strings.Trim(text, "-(). "), "none") }
@@ -72,7 +72,7 @@ func withInline(first line, body []line) []line {
 	return lines
 }
 
-func (p *parser) paramSection(h heading, body []line, numpy bool) {
+func (p *parser) readParams(h heading, body []line, numpy bool) {
 	for _, e := range splitEntries(body, p.params) {
 		if !e.named() {
 			p.reject(e.lines, excerpt(e.lines[0].text)+" under "+h.name+` is not an entry: want "name: text"`)
@@ -107,17 +107,17 @@ func (p *parser) sectionEnd(start int, h heading) int {
 		return start
 	}
 	first := newEntry(p.lines[start])
-	atMargin := p.lines[start].flush()
+	startsAtMargin := p.lines[start].atMargin()
 	if h.inline != "" {
-		first, atMargin = newEntry(line{text: h.inline}), true
+		first, startsAtMargin = newEntry(line{text: h.inline}), true
 	}
 	for i := start; i < len(p.lines); i++ {
 		l := p.lines[i]
-		if !l.flush() {
+		if !l.atMargin() {
 			continue
 		}
 		e := newEntry(l)
-		if p.startsSection(i) && (!atMargin || h.kind != paramSection || !p.isHeadingWordEntry(&e)) {
+		if p.startsSection(i) && (!startsAtMargin || h.kind != paramSection || !p.isHeadingWordEntry(&e)) {
 			return i
 		}
 		switch {
@@ -127,8 +127,8 @@ func (p *parser) sectionEnd(start int, h heading) int {
 		case l.title || l.fenced:
 			return i
 		case first.item && e.item && e.named(): // another item of the list
-		case atMargin && first.named() && e.named() &&
-			(!startsUpper(l.text) || !p.lines[i-1].flush() || p.params.hasAny(e.names...)): // another entry at the margin
+		case startsAtMargin && first.named() && e.named() &&
+			(!startsUpper(l.text) || !p.lines[i-1].atMargin() || p.params.hasAny(e.names...)): // another entry at the margin
 		default:
 			return i
 		}
@@ -153,12 +153,12 @@ func (p *parser) proseSection(i int, h heading) int {
 	end := i + 1
 	if h.kind == exampleSection && h.inline == "" {
 		// An example typed at the margin keeps its line breaks too.
-		for end < len(p.lines) && p.lines[end].flush() && !p.lines[end].gap && !p.startsSection(end) {
+		for end < len(p.lines) && p.lines[end].atMargin() && !p.lines[end].gap && !p.startsSection(end) {
 			p.lines[end].apart = true
 			end++
 		}
 	}
-	for end < len(p.lines) && !p.lines[end].flush() {
+	for end < len(p.lines) && !p.lines[end].atMargin() {
 		end++
 	}
 	lines := p.lines[i:end]

@@ -65,7 +65,7 @@ func (p *parser) field(i int) int {
 	end := i + 1
 	for end < len(p.lines) {
 		l := p.lines[end]
-		if l.flush() && (l.gap || p.startsSection(end) || fieldKey.MatchString(l.text) && !strings.Contains(l.text, ":`")) {
+		if l.atMargin() && (l.gap || p.startsSection(end) || fieldKey.MatchString(l.text) && !strings.Contains(l.text, ":`")) {
 			break
 		}
 		end++

@@ -12,28 +12,17 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// isRequired decides whether a caller must send f, and sets the default that its doc states.
-func (b *builder) isRequired(f *model.Field, node *jsontree.Value) bool {
-	b.applyStatedDefault(f, node)
-	hasExcuse := node.Get("default") != nil || f.DocOptional
-	// What the user says overrules a declaration that they cannot edit.
-	if f.MarkedRequired && hasExcuse && !f.Borrowed {
-		b.errorf(f.Pos, f.Label, "it is marked required, but also has a default or is documented as optional")
-	}
-	return !hasExcuse && (f.MarkedRequired || !f.Optional && !f.MarkedOptional)
-}
-
-// applyStatedDefault gives node the default that f's comment states, or checks it against the one that a keyword gave.
-func (b *builder) applyStatedDefault(f *model.Field, node *jsontree.Value) {
-	stated, given := statedDefault(f, node), node.Get("default")
+// applyDocDefault gives node the default that f's comment states, or checks it against the one that a keyword gave.
+func (b *builder) applyDocDefault(f *model.Field, node *jsontree.Value) {
+	fromDoc, fromKeyword := docDefault(f, node), node.Get("default")
 	switch {
-	case stated == nil:
-		describeDefault(node, f.StatedDefault)
-	case given == nil:
-		node.Set("default", stated)
-		b.checkInstance(node, f.Type.Deref(), stated, model.Keyword{Pos: f.DocPos}, f.Label, "the stated default")
-	case !given.Equal(stated) && !sameDuration(f, given, stated):
-		b.errorf(f.DocPos, f.Label, "the comment says that it defaults to %s, but its default is %s", stated, given)
+	case fromDoc == nil:
+		describeDefault(node, f.DocDefault)
+	case fromKeyword == nil:
+		node.Set("default", fromDoc)
+		b.checkInstance(node, f.Type.Deref(), fromDoc, model.Keyword{Pos: f.DocPos}, f.Label, "the stated default")
+	case !fromKeyword.Equal(fromDoc) && !sameDuration(f, fromKeyword, fromDoc):
+		b.errorf(f.DocPos, f.Label, "the comment says that it defaults to %s, but its default is %s", fromDoc, fromKeyword)
 	}
 }
 
@@ -52,12 +41,12 @@ func sameDuration(f *model.Field, a, b *jsontree.Value) bool {
 	return f.Type.Deref().Kind == model.Duration && errA == nil && errB == nil && x == y
 }
 
-// statedDefault returns the X of "Defaults to X." if it is a literal of f's type.
-func statedDefault(f *model.Field, node *jsontree.Value) *jsontree.Value {
-	if f.StatedDefault == "" {
+// docDefault returns the X of "Defaults to X." if it is a literal of f's type.
+func docDefault(f *model.Field, node *jsontree.Value) *jsontree.Value {
+	if f.DocDefault == "" {
 		return nil
 	}
-	text, quote := withoutQuotes(f.StatedDefault)
+	text, quote := withoutQuotes(f.DocDefault)
 	word, types, kind := jsontree.NewString(text), schema.TypesOf(node), f.Type.Deref().Kind
 	if types == schema.String {
 		switch {

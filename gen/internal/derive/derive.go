@@ -7,7 +7,7 @@
 //     A type that defs.go has chosen becomes a reference into $defs.
 //  3. keywords.go: applyKeywords reads each keyword's operand, and narrows the schema by it. What a keyword
 //     means is in the table of package schema. ranges.go adds the limits of Go's number types.
-//  4. defaults.go: isRequired turns a comment's "Defaults to X." into a default.
+//  4. defaults.go: applyDocDefault turns a comment's "Defaults to X." into a default.
 //
 // Bounds that nothing can meet and values that do not fit are found last, once each reference has its
 // target. Such a fault stops the build, unless inferred.go can drop the keyword that causes it.

@@ -48,11 +48,11 @@ func (f fault) drop(root *model.Type) (dropped bool) {
 				continue
 			}
 			// The cause is the default or the "required" that its comment or tag states. The default goes first.
-			dropped = dropped || field.StatedDefault != "" || field.MarkedRequired
-			if field.StatedDefault == "" {
+			dropped = dropped || field.DocDefault != "" || field.MarkedRequired
+			if field.DocDefault == "" {
 				field.MarkedRequired = false
 			}
-			field.StatedDefault = ""
+			field.DocDefault = ""
 		}
 		return false
 	})

@@ -80,9 +80,9 @@ func (b *builder) applyKeyword(node *jsontree.Value, t *model.Type, label string
 		return nil // a struct that also comes in may have one
 	case k.Name == "format" && model.Leaves[t.Kind].Keyword != "" && !operand.Equal(node.Get("format")):
 		return fmt.Errorf("format=%s does not fit the way that its type is written", operand.Text)
-	case keyword.Takes == schema.TakesInstance:
+	case keyword.Takes == schema.TakesInstance: // one value: default, const
 		b.checkInstance(node, t, operand, k, label, k.Name)
-	case keyword.Takes == schema.TakesInstances && (b.input || keyword.Constrains()):
+	case keyword.Takes == schema.TakesInstances && (b.input || keyword.Constrains()): // a list of values: enum, examples
 		if len(operand.Items) == 0 {
 			return fmt.Errorf("%s needs at least one value", k.Name)
 		}

@@ -19,8 +19,13 @@ func (b *builder) objectSchema(node *jsontree.Value, t *model.Type) {
 		}
 		property := b.valueSchema(&f.Value, usage{nullable: !b.input && !omitsNil(f)})
 		properties.Members = append(properties.Members, jsontree.Member{Key: f.Name, Value: property})
-		isAlwaysWritten := len(f.Written) == 0 && !f.IsBehindPointer()
-		if b.input && b.mustBeSent(f, property, t) || !b.input && isAlwaysWritten {
+		isRequired := len(f.Written) == 0 && !f.IsBehindPointer() // a result always has it
+		if b.input {
+			b.applyDocDefault(f, property)
+			isRequired = b.mustBeSent(f, property, t)
+			b.setNullHandling(f, property, isRequired)
+		}
+		if isRequired {
 			required.Items = append(required.Items, jsontree.NewString(f.Name))
 		}
 	}
@@ -34,17 +39,29 @@ func (b *builder) objectSchema(node *jsontree.Value, t *model.Type) {
 	}
 }
 
-// mustBeSent reports whether a caller must send a field of t, and completes its schema accordingly.
+// mustBeSent reports whether a caller must send a field of t.
 func (b *builder) mustBeSent(f *model.Field, property *jsontree.Value, t *model.Type) bool {
-	if b.isRequired(f, property) && !slices.Contains(requiredOf(f.OneOf, t.Fields), f.Name) {
-		b.refuseNull(property, &f.Value)
-		return true
+	if property.Get("default") != nil || f.DocOptional {
+		// What the user says overrules a declaration that they cannot edit.
+		if f.MarkedRequired && !f.Borrowed {
+			b.errorf(f.Pos, f.Label, "it is marked required, but also has a default or is documented as optional")
+		}
+		return false
 	}
-	if property.Get("default") == nil && f.Type.ZeroIsNull() && b.takesNull(&f.Value, usage{}) {
+	if f.MarkedRequired {
+		return requiredOf(f.OneOf, t.Fields) == nil
+	}
+	return !f.Optional && !f.MarkedOptional
+}
+
+// setNullHandling keeps null from a required argument, and makes it the default of an optional one whose zero value is null.
+func (b *builder) setNullHandling(f *model.Field, property *jsontree.Value, isRequired bool) {
+	if isRequired {
+		b.refuseNull(property, &f.Value)
+	} else if property.Get("default") == nil && f.Type.ZeroIsNull() && b.takesNull(&f.Value, usage{}) {
 		// This tells a model, and a strict mode that has no optional keys, that absent and null are one.
 		property.Set("default", jsontree.NewNull())
 	}
-	return false
 }
 
 // omitsNil reports whether a result leaves f out when it is nil, so that it is never null.

@@ -20,33 +20,32 @@ type usage struct {
 }
 
 // valueSchema returns the schema of one use of a type.
-func (b *builder) valueSchema(v *model.Value, p usage) *jsontree.Value {
+func (b *builder) valueSchema(v *model.Value, u usage) *jsontree.Value {
 	t := v.Type.Deref()
 	own, inner := b.splitKeywords(t, v.Label, v.Keywords)
-	build := func(keywords []model.Keyword) *jsontree.Value {
-		node := b.typeSchema(t, v, inner)
-		b.applyKeywords(node, t, v.Label, keywords)
-		return node
-	}
 	var node *jsontree.Value
-	if b.defined[t] && !p.inline {
+	if b.defined[t] && !u.inline {
 		// A use with rules of its own gets a definition of its own, which may then hold itself.
-		rules := slices.DeleteFunc(slices.Clone(own), func(k model.Keyword) bool { return !k.IsRule() })
+		constraints := slices.DeleteFunc(slices.Clone(own), func(k model.Keyword) bool { return !k.IsRule() })
 		key := definition{t: t, byMethod: b.byMethod}
-		if len(rules)+len(inner) > 0 {
+		if len(constraints)+len(inner) > 0 {
 			key.use = v.Keywords[0].Pos
 		}
-		node = b.reference(key, func() *jsontree.Value { return build(rules) })
+		node = b.reference(key, func() *jsontree.Value {
+			target := b.typeSchema(t, v, inner)
+			b.applyKeywords(target, t, v.Label, constraints)
+			return target
+		})
 		own = slices.DeleteFunc(own, model.Keyword.IsRule)
 	} else {
-		node = build(nil)
+		node = b.typeSchema(t, v, inner)
 	}
 	if doc := description(v); doc != "" {
 		node.Set("description", jsontree.NewString(doc))
 	}
 	b.applyKeywords(node, t, v.Label, own)
-	isRoot := p.inline && b.input
-	if !isRoot && b.takesNull(v, p) {
+	isRoot := u.inline && b.input
+	if !isRoot && b.takesNull(v, u) {
 		return orNull(node)
 	}
 	return node
@@ -59,7 +58,7 @@ func description(v *model.Value) string {
 }
 
 // takesNull reports whether null is a value here. The keyword nullable has the last word.
-func (b *builder) takesNull(v *model.Value, p usage) bool {
+func (b *builder) takesNull(v *model.Value, u usage) bool {
 	for _, k := range slices.Backward(v.Keywords) {
 		if k.Name == "nullable" && len(k.Within) == 0 {
 			return k.IsOn()
@@ -70,7 +69,7 @@ func (b *builder) takesNull(v *model.Value, p usage) bool {
 		return true
 	}
 	writesNull := v.Type.Kind == model.Pointer || t.Kind == model.Union || b.byMethod && t.CanBeNil()
-	return p.nullable && writesNull || t.TakesNull()
+	return u.nullable && writesNull || t.TakesNull()
 }
 
 // refuseNull keeps null from the UnmarshalJSON method of a type whose form is not
@@ -127,7 +126,7 @@ type definition struct {
 }
 
 // reference returns a "$ref" to a definition, which it builds at the first use.
-func (b *builder) reference(key definition, build func() *jsontree.Value) *jsontree.Value {
+func (b *builder) reference(key definition, makeSchema func() *jsontree.Value) *jsontree.Value {
 	if b.names[key] == "" {
 		name := key.t.Name
 		for n := 2; b.defs.Get(name) != nil; n++ {
@@ -135,7 +134,7 @@ func (b *builder) reference(key definition, build func() *jsontree.Value) *jsont
 		}
 		b.names[key] = name
 		b.defs.Set(name, jsontree.NewObject()) // so that a type within it cannot take the name
-		b.defs.Set(name, build())
+		b.defs.Set(name, makeSchema())
 	}
 	return jsontree.NewObject().Set("$ref", jsontree.NewString("#/$defs/"+url.PathEscape(b.names[key])))
 }

@@ -29,10 +29,10 @@ type caller struct {
 func (em *emitter) newCaller(t *model.Tool, recv string) *caller {
 	c := &caller{emitter: em, tool: t, recv: recv, scope: scope{recv: true}, variables: map[string]place{}}
 	for _, p := range t.Params {
-		if p.Source == model.FromModel || p.Source == model.FromInjection {
+		if p.Source == model.FromArguments || p.Source == model.FromInjection {
 			em.goType(p.GoType) // imports choose their names before variables do
 		}
-		if p.Source == model.FromModel {
+		if p.Source == model.FromArguments {
 			c.decoded = append(c.decoded, p)
 		}
 	}

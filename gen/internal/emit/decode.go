@@ -157,7 +157,7 @@ func hasInnerDefaults(f *model.Field) bool {
 
 func mayHaveDefault(f *model.Field) bool {
 	isDefault := func(k model.Keyword) bool { return k.Name == "default" && k.Within == nil }
-	return f.StatedDefault != "" || slices.ContainsFunc(slices.Concat(f.Keywords, f.Type.Deref().Keywords), isDefault)
+	return f.DocDefault != "" || slices.ContainsFunc(slices.Concat(f.Keywords, f.Type.Deref().Keywords), isDefault)
 }
 
 // decodeDefaults writes the filling in of a struct's defaults, which stay if it is left out.

@@ -14,7 +14,7 @@
 //  3. loadResults (results.go) does the same for Output. It drops what may hold a token (http.go), but
 //     keeps the paging fields of a list (listpages.go).
 //  4. readComments (doccomment.go) has package docparse split the doc comment, and sets each field's Doc
-//     and StatedDefault from its entry. comments.go reads the comments of other declarations.
+//     and DocDefault from its entry. comments.go reads the comments of other declarations.
 //  5. checkSupported (unsupported.go) reports the types that have no JSON form.
 //
 // Keywords stay as they were written. Package derive checks them against the type.

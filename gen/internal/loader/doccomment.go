@@ -87,14 +87,14 @@ func (l *loader) readParamEntries(fn *function, doc docComment, subjects []strin
 	}
 }
 
-// describeParam gives a parameter its description, and the default that is given or that the text states.
-func (fn *function) describeParam(f *model.Field, text, given string, pos token.Position) {
+// describeParam gives a parameter its description, and the default that its entry's label or its text states.
+func (fn *function) describeParam(f *model.Field, text, labelDefault string, pos token.Position) {
 	f.Doc = cmp.Or(fn.source.shorten(text, inArguments), f.Doc)
 	if fn.exposed {
 		return
 	}
-	stated, _ := docparse.StatedDefault(text)
-	f.StatedDefault, f.DocPos = cmp.Or(given, stated, f.StatedDefault), pos
+	textDefault, _ := docparse.StatedDefault(text)
+	f.DocDefault, f.DocPos = cmp.Or(labelDefault, textDefault, f.DocDefault), pos
 }
 
 // readSignatureComments reads the comments above and beside the parameters.

@@ -49,7 +49,7 @@ func (l *loader) applyMarkers(f *model.Field, d decl) {
 	case hasMarker(markers, "optional", validationPrefix+"Optional"):
 		f.Optional = true
 	case hasMarker(markers, "required", validationPrefix+"Required") || d.hasLine("This member is required."):
-		f.MarkedRequired, f.StatedDefault = true, ""
+		f.MarkedRequired, f.DocDefault = true, ""
 	}
 	f.Keywords = append(f.Keywords, markerKeywords(markers, f.Type)...)
 }

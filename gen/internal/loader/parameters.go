@@ -23,33 +23,33 @@ func (l *loader) loadParameters(fn *function) {
 	for _, ln := range lines.take("") {
 		l.diags.Errorf(ln.start, "//toolgen:param must start with a parameter's name")
 	}
-	// Each parameter that a model sends becomes a field of object. sent and own have the same order.
+	// Each parameter that comes from the arguments becomes a field of object. paramOf and settingsOf go by that field's index.
 	object := &model.Type{Kind: model.Struct}
-	var sent []*model.Param
-	var own []settings
+	var paramOf []*model.Param
+	var settingsOf []settings
 	for i, v := range vars {
-		l.pathLog.found[lines.first[v.Name()]] = true
+		l.markFound(lines.first[v.Name()]) // under //toolgen:expose, another method may lack this parameter
 		given := l.readSettings(lines.take(v.Name()), paramFlags)
 		p := l.loadParameter(fn, v, given)
 		fn.Params = append(fn.Params, p)
-		if p.Source != model.FromModel {
+		if p.Source != model.FromArguments {
 			continue
 		}
 		f := &model.Field{Name: model.SnakeCase(v.Name()), GoName: v.Name()}
 		f.Value = model.Value{Type: p.Type, Label: v.Name(), Pos: l.reportPos(fn, v)}
 		f.Optional = p.Type.Kind == model.Pointer || p.Type.ZeroIsNull() || fn.Variadic && i == len(vars)-1
 		object.Fields = append(object.Fields, f)
-		sent, own = append(sent, p), append(own, given)
+		paramOf, settingsOf = append(paramOf, p), append(settingsOf, given)
 	}
 	fn.Input = &model.Value{Type: object, Label: fn.Func, Pos: fn.Pos}
 
-	flattens := len(sent) == 1 && isObject(sent[0].Type) && !own[0].has("nested")
+	flattens := len(object.Fields) == 1 && isObject(paramOf[0].Type) && !settingsOf[0].has("nested")
 	var nested []pathSettings
 	if flattens {
-		own[0], nested = l.divideLoneStructSettings(object.Fields[0], own[0])
+		settingsOf[0], nested = l.divideLoneStructSettings(object.Fields[0], settingsOf[0])
 	}
 	for i, f := range object.Fields {
-		l.applySettings(f, own[i])
+		l.applySettings(f, settingsOf[i])
 	}
 	// The lines that are left start with a path to a field.
 	root := func(p path) (*model.Field, path) { return l.pathRoot(fn, p, flattens) }
@@ -62,13 +62,13 @@ func (l *loader) loadParameters(fn *function) {
 	}
 	l.applyPaths(nested, root)
 	for i, f := range object.Fields {
-		f.Type = l.applyOnlyAndOmit(f.Type, own[i])
-		sent[i].Type = f.Type
+		f.Type = l.applyOnlyAndOmit(f.Type, settingsOf[i])
+		paramOf[i].Type = f.Type
 		fn.jsonValues = append(fn.jsonValues, newValuePath("param", f.GoName, &f.Value))
-		l.refuseDotDot(fn, f, own[i])
+		l.refuseDotDot(fn, f, settingsOf[i])
 	}
 	if flattens {
-		flatten(fn, sent[0])
+		flatten(fn, paramOf[0])
 	} else {
 		l.checkParameters(fn, object.Fields)
 	}
@@ -147,7 +147,7 @@ func (l *loader) loadParameter(fn *function, v *types.Var, given settings) *mode
 		l.diags.Errorf(l.reportPos(fn, v), "parameter %s has the type %s, which this package cannot name", v.Name(), l.typeString(v.Type()))
 	case p.GoType == nil && p.Source == model.FromInjection:
 		l.diags.Errorf(l.reportPos(fn, v), "parameter %s %s", v.Name(), l.compileError(v.Pos()))
-	case p.Source != model.FromModel:
+	case p.Source != model.FromArguments:
 		if len(given.keywords) > 0 || len(given.flags) > 1 || len(given.flags) == 1 && !given.has("inject") {
 			l.diags.Errorf(l.reportPos(fn, v), "%s does not come from the model, so keywords have no effect on it", v.Name())
 		}

@@ -57,6 +57,9 @@ type pathMiss struct {
 	choices []string
 }
 
+// markFound records that the name or the path at pos means something, so that its misses in other methods are not reported.
+func (l *loader) markFound(pos token.Position) { l.pathLog.found[pos] = true }
+
 func (l *loader) recordMiss(p path, message string, choices []string) {
 	l.pathLog.missed = append(l.pathLog.missed, pathMiss{p, message, choices})
 }
@@ -65,7 +68,9 @@ func (l *loader) recordMiss(p path, message string, choices []string) {
 func (l *loader) follow(st *model.Type, p path) (fields []*model.Field, rest path) {
 	fields, steps := matchFields(st, p.steps)
 	if len(fields) > 0 {
-		l.pathLog.found[p.pos] = l.pathLog.found[p.pos] || len(steps) == 0
+		if len(steps) == 0 {
+			l.markFound(p.pos)
+		}
 		return fields, path{p.text, p.pos, steps}
 	}
 	var choices, names []string

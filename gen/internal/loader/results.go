@@ -163,7 +163,7 @@ func (l *loader) applyResultLines(fn *function, data []resultVar) *model.Field {
 		return word, findField(fields, word) != nil || isPath && !isKeyword(word)
 	})
 	for _, ln := range withVerb(fn.lines, "result") {
-		l.pathLog.found[ln.start] = true
+		l.markFound(ln.start) // another exposed method may have no result
 		if fn.NoOutputSchema && slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return isKeyword(w.Key) }) {
 			l.diags.Errorf(ln.start, "keywords have no effect with outputSchema=none")
 		}

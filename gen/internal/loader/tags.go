@@ -45,7 +45,7 @@ func (l *loader) readCommentAndTags(f *model.Field, c structField, d decl, dir d
 	}
 	// On a pointer, or in another's API, "Defaults to X" says what the receiver makes of a missing value.
 	if isPointer(c.v.Type().Underlying()) || !l.inOwnModule(c.v.Pkg()) {
-		f.StatedDefault = ""
+		f.DocDefault = ""
 	}
 	l.readValidatorTag(r, c, "validate")
 	if dir == inArguments {
@@ -87,7 +87,7 @@ func (r *tagReader) readDefault(text string) {
 }
 
 func hasDefault(f *model.Field) bool {
-	return f.StatedDefault != "" || f.Keywords.HasOwn("default") || f.Type.Keywords.HasOwn("default")
+	return f.DocDefault != "" || f.Keywords.HasOwn("default") || f.Type.Keywords.HasOwn("default")
 }
 
 func (r *tagReader) add(within []string, name string, value *directive.Value) {
@@ -115,7 +115,7 @@ func setDoc(f *model.Field, text string) {
 	if text != "" {
 		f.Doc = text
 		if literal, ok := docparse.StatedDefault(text); ok {
-			f.StatedDefault = literal
+			f.DocDefault = literal
 		}
 	}
 }

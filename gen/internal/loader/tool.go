@@ -22,7 +22,7 @@ type function struct {
 	// exposed is set for a method that //toolgen:expose names. Its comment was
 	// not written for toolgen, so it may describe, but never sets a default or stops the build.
 	exposed bool
-	source  decl // of an exposed method
+	source  decl // of an exposed method; for any other it is zero, and leaves comments as they are
 
 	sig  *types.Signature
 	recv *model.Receiver
@@ -31,7 +31,7 @@ type function struct {
 
 	// lines are the directives in its comment, or under its //toolgen:expose line.
 	lines []line
-	// jsonValues has one for each parameter and result that is part of the JSON.
+	// jsonValues are the parameters and results that are part of the JSON. checkSupported and warnOfGaps start at them.
 	jsonValues []valuePath
 }
 

@@ -125,7 +125,7 @@ type Source uint8
 
 // The sources.
 const (
-	FromModel Source = iota
+	FromArguments Source = iota // of the call, which the language model sends
 	FromContext
 	FromRun
 	FromInjection
@@ -136,7 +136,7 @@ type Param struct {
 	Name   string
 	Source Source
 	GoType Spelling
-	Type   *Type // nil unless it is FromModel
+	Type   *Type // nil unless it is FromArguments
 }
 
 // A Value is one use of a type, with the description and the keywords that it has there.

@@ -151,9 +151,9 @@ type Field struct {
 	Optional                       bool
 	MarkedOptional, MarkedRequired bool
 	DocOptional                    bool // by "(optional)" in the function's comment
-	// StatedDefault is the X of a closing "Defaults to X." in the doc.
-	StatedDefault string
-	DocPos        token.Position
+	// DocDefault is the X of a comment's "Defaults to X." or "(int, default X)", or of swag's default(X). It is never from default=.
+	DocDefault string
+	DocPos     token.Position
 
 	// Written has the tests that must all hold for a result to have the field.
 	Written []Test
