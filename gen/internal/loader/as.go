@@ -162,9 +162,6 @@ func (s *typeScope) qualified(qualifier, name string) (types.Type, error) {
 
 // importedAs returns the package that has a name in a file of pkg, or nil.
 func importedAs(name string, file *ast.File, pkg *types.Package) *types.Package {
-	if file == nil {
-		return nil
-	}
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)
 		at := slices.IndexFunc(pkg.Imports(), func(p *types.Package) bool { return p.Path() == path })

@@ -116,9 +116,6 @@ func isPlainString(t types.Type) bool {
 
 // constantsOfType returns the constants of just this type, and not of another instance of its generic.
 func (l *loader) constantsOfType(named *types.Named) []types.Object {
-	if named.Obj().Pkg() == nil {
-		return nil
-	}
 	all := l.indexOf(named.Obj().Pkg()).constants[named.Obj()]
 	if named.TypeArgs().Len() > 0 && named.Obj().Pkg() != l.Types {
 		all = slices.Concat(all, l.indexOf(l.Types).constants[named.Obj()])

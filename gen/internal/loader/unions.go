@@ -86,7 +86,7 @@ func (l *loader) fillSealed(out *model.Type, named *types.Named, dir direction) 
 		isPlain := isStruct && leafKind(obj.Type(), dir) == model.Invalid && !isMessage(obj.Type())
 		if isPlain && l.canName(obj.Type()) && !holdsHTTP(obj.Type()) {
 			structs = append(structs, obj)
-		} else {
+		} else if dir == inArguments { // a result sends it as encoding/json has it
 			out.Advice = append(out.Advice, obj.Name()+" is no plain struct, so it is not among the variants of "+out.DisplayName)
 		}
 	}
@@ -108,9 +108,6 @@ func (l *loader) fillSealed(out *model.Type, named *types.Named, dir direction) 
 		if v.Type.Kind == model.Struct {
 			out.Variants = append(out.Variants, v)
 		}
-	}
-	if dir == inResults {
-		out.Advice = nil // the others are sent as encoding/json has them
 	}
 	return true
 }

@@ -56,9 +56,6 @@ func SnakeCase(name string) string { return strings.ToLower(strings.Join(Words(n
 
 // Capitalized returns name with its first letter in upper case.
 func Capitalized(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + name[size:]
+	_, size := utf8.DecodeRuneInString(name)
+	return strings.ToUpper(name[:size]) + name[size:]
 }
