@@ -104,6 +104,23 @@ func (l *loader) textValue(w directive.Word, pos token.Position) string {
 	return w.Value.Text()
 }
 
+// listValue reads a word whose value is a list of names, such as example. It leaves out the entries that are empty.
+func (l *loader) listValue(ln line, w directive.Word, example string) []directive.Part {
+	if l.textValue(w, ln.at(w.Offset)) == "" {
+		return nil
+	}
+	pos := ln.at(w.Value.Offset)
+	if strings.IndexAny(w.Value.Raw, "[{") == 0 {
+		l.diags.Errorf(pos, "write %s=%s with no spaces or brackets", w.Key, example)
+		return nil
+	}
+	parts := slices.DeleteFunc(slices.Clone(w.Value.Parts), func(part directive.Part) bool { return strings.TrimSpace(part.Text) == "" })
+	if len(parts) < len(w.Value.Parts) {
+		l.diags.Errorf(pos, "%s has an empty entry; write %[1]s=%s, with one comma and no space between entries", w.Key, example)
+	}
+	return parts
+}
+
 // lineGroups groups directives by the name that they start with.
 type lineGroups struct {
 	lines map[string][]line

@@ -101,18 +101,9 @@ func (l *loader) readOption(fn *function, ln line, w directive.Word) {
 
 // toolTags reads the list of tags=.
 func (l *loader) toolTags(ln line, w directive.Word) (tags []string) {
-	if l.textValue(w, ln.at(w.Offset)) == "" {
-		return nil
-	}
-	pos := ln.at(w.Value.Offset)
-	isBlank := func(part directive.Part) bool { return strings.TrimSpace(part.Text) == "" }
-	if strings.IndexAny(w.Value.Raw, "[{") == 0 || slices.ContainsFunc(w.Value.Parts, isBlank) {
-		l.diags.Errorf(pos, "write tags=a,b with no spaces or brackets")
-		return nil
-	}
-	for _, part := range w.Value.Parts {
+	for _, part := range l.listValue(ln, w, "a,b") {
 		if slices.Contains(tags, part.Text) {
-			l.diags.Errorf(pos, "the tag %s is given twice", part.Text)
+			l.diags.Errorf(ln.at(w.Value.Offset), "the tag %s is given twice", part.Text)
 		}
 		tags = append(tags, part.Text)
 	}

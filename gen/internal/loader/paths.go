@@ -26,19 +26,11 @@ func newPath(text string, pos token.Position) path { return path{text, pos, stri
 
 // pathList reads the list of an only= or an omit=.
 func (l *loader) pathList(ln line, w directive.Word) (paths []path) {
-	if l.textValue(w, ln.at(w.Offset)) == "" {
-		return nil
-	}
 	offset := 0
-	for _, part := range w.Value.Parts {
+	for _, part := range l.listValue(ln, w, "a,b.c") {
 		offset += max(strings.Index(w.Value.Raw[offset:], part.Text), 0)
-		if part.Text != "" {
-			paths = append(paths, newPath(part.Text, ln.at(w.Value.Offset+offset)))
-		}
+		paths = append(paths, newPath(part.Text, ln.at(w.Value.Offset+offset)))
 		offset = min(offset+len(part.Text), len(w.Value.Raw))
-	}
-	if w.Value.JSON != nil || len(paths) < len(w.Value.Parts) {
-		l.diags.Errorf(ln.at(w.Value.Offset), "write %s=a,b.c with no spaces or brackets", w.Key)
 	}
 	return paths
 }
