@@ -6,10 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	goruntime "runtime"
 	"slices"
-	"sync"
-	"weak"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -27,7 +24,7 @@ func Find(ctx context.Context, reg *runtime.Registry, query string, n int) ([]ru
 	if n <= 0 {
 		return nil, fmt.Errorf("the number of tools to find must be positive, got %d", n)
 	}
-	x := indexOf(reg.Catalog())
+	x, unhooked := indexOf(reg)
 	hooked, err := reg.Hooked(ctx)
 	if err != nil {
 		return nil, err
@@ -36,8 +33,8 @@ func Find(ctx context.Context, reg *runtime.Registry, query string, n int) ([]ru
 	for i := range hooked {
 		hookedByName[hooked[i].Name] = &hooked[i]
 	}
-	visible := append(make([]*document, 0, len(hooked)+len(x.unhooked)), x.documentsOf(hooked)...)
-	for _, doc := range x.unhooked {
+	visible := append(make([]*document, 0, len(hooked)+len(unhooked)), x.documentsOf(hooked)...)
+	for _, doc := range unhooked {
 		// A name is in both if its tool was replaced just now.
 		if reg.Has(doc.name) && hookedByName[doc.name] == nil {
 			visible = append(visible, doc)
@@ -66,28 +63,4 @@ func Find(ctx context.Context, reg *runtime.Registry, query string, n int) ([]ru
 func detached(def runtime.Definition) runtime.Definition {
 	def.InputSchema, def.OutputSchema = slices.Clone(def.InputSchema), slices.Clone(def.OutputSchema)
 	return def
-}
-
-// indexes has a *cachedIndex for each weak.Pointer to a catalog that was searched, until the catalog is collected.
-var indexes sync.Map
-
-type cachedIndex struct {
-	mu    sync.Mutex
-	index *index
-}
-
-// indexOf returns a catalog's index, which its first search builds.
-func indexOf(catalog *runtime.Catalog) *index {
-	key := weak.Make(catalog)
-	value, loaded := indexes.LoadOrStore(key, &cachedIndex{})
-	if !loaded {
-		goruntime.AddCleanup(catalog, indexes.Delete, any(key))
-	}
-	cached := value.(*cachedIndex) //nolint:forcetypeassert // nothing else is stored
-	cached.mu.Lock()
-	defer cached.mu.Unlock()
-	if cached.index == nil || cached.index.isOvergrown() {
-		cached.index = newIndex(catalog.Unhooked())
-	}
-	return cached.index
 }

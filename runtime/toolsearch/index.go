@@ -3,23 +3,22 @@ package toolsearch
 import (
 	"hash/maphash"
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// An index is an inverted index of definitions. It may hold tools that a caller
-// cannot see, and several versions of one that hooks edit. So it keeps no totals:
-// each search works them out from the documents that its caller may see.
+// An index is an inverted index of definitions. It may hold tools that were removed or
+// that a caller cannot see, and several versions of one that hooks edit. So it keeps no
+// totals: each search works them out from the documents that its caller may see.
 type index struct {
-	// unhooked has the documents that are the same for every caller. It never changes.
-	unhooked []*document
-	seed     maphash.Seed
+	seed maphash.Seed
 
 	mu       sync.RWMutex
 	count    int32 // of documents
 	postings map[term][]posting
-	// versions has the documents of tools with hooks, by name and by a hash of their text.
+	// versions has the documents by name and by a hash of their text.
 	versions map[string]map[uint64]*document
 	// surplus counts the postings of each tool's second and later versions.
 	surplus int
@@ -41,14 +40,8 @@ type posting struct {
 // maxSurplus bounds what hooks that give each caller another text can add to an index, at about 8 MiB of postings.
 const maxSurplus = 1 << 20
 
-func newIndex(unhooked []runtime.Definition) *index {
-	x := &index{seed: maphash.MakeSeed(), postings: map[term][]posting{}, versions: map[string]map[uint64]*document{}}
-	known := termCache{}
-	for i := range unhooked {
-		doc, _ := x.add(&unhooked[i], known)
-		x.unhooked = append(x.unhooked, doc)
-	}
-	return x
+func newIndex() *index {
+	return &index{seed: maphash.MakeSeed(), postings: map[term][]posting{}, versions: map[string]map[uint64]*document{}}
 }
 
 // A termCache keeps the terms of words, since stemming is most of the work of indexing.
@@ -94,26 +87,26 @@ func (x *index) add(def *runtime.Definition, known termCache) (doc *document, ad
 	return doc, added
 }
 
-// documentsOf returns the document of each definition that hooks have made, and indexes those that are new.
-func (x *index) documentsOf(hooked []runtime.Definition) []*document {
-	if len(hooked) == 0 {
+// documentsOf returns the document of each definition, and indexes those that are new.
+func (x *index) documentsOf(defs []runtime.Definition) []*document {
+	if len(defs) == 0 {
 		return nil
 	}
-	hashes := make([]uint64, len(hooked))
-	for i := range hooked {
-		hashes[i] = x.hash(&hooked[i])
+	hashes := make([]uint64, len(defs))
+	for i := range defs {
+		hashes[i] = x.hash(&defs[i])
 	}
-	docs, known := make([]*document, len(hooked)), termCache{}
+	docs, known := make([]*document, len(defs)), termCache{}
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for i, hash := range hashes {
-		versions := x.versions[hooked[i].Name]
+		versions := x.versions[defs[i].Name]
 		if versions == nil {
 			versions = map[uint64]*document{}
-			x.versions[hooked[i].Name] = versions
+			x.versions[defs[i].Name] = versions
 		}
 		if versions[hash] == nil {
-			doc, added := x.add(&hooked[i], known)
+			doc, added := x.add(&defs[i], known)
 			if len(versions) > 0 {
 				x.surplus += added
 			}
@@ -124,13 +117,20 @@ func (x *index) documentsOf(hooked []runtime.Definition) []*document {
 	return docs
 }
 
-// hash covers the parts of a definition that a hook can change and a search reads.
+// hash covers the parts of a definition that a search reads, besides its name.
 func (x *index) hash(def *runtime.Definition) uint64 {
 	type parts struct {
-		description string
-		schema      uint64
+		title, tags, description string
+		schema                   uint64
 	}
-	return maphash.Comparable(x.seed, parts{def.Description, maphash.Bytes(x.seed, def.InputSchema)})
+	return maphash.Comparable(x.seed, parts{def.Title, strings.Join(def.Tags, " "), def.Description, maphash.Bytes(x.seed, def.InputSchema)})
+}
+
+// isMostlyStale reports whether the index knows more than twice as many names as there now are tools.
+func (x *index) isMostlyStale(tools int) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return len(x.versions) > 2*tools
 }
 
 func (x *index) isOvergrown() bool {

@@ -59,6 +59,11 @@ func printSpeed(ctx context.Context, tools []servedTool) {
 		share := float64(each) / float64(listing)
 		fmt.Printf("%s: %v, %.4f of that (target: at most 0.1, %s); the first, which builds the index: %v\n",
 			label, each.Round(time.Microsecond), share, verdict(share <= 0.1), first.Round(time.Millisecond))
+		afterChange := medianTime(11, func(i int) {
+			must(0, all.Register(defs[i].tool().WithName(fmt.Sprint("later_", i))))
+			search(i)
+		})
+		fmt.Printf("  one more tool and a search: %v, %.4f of the listing\n", afterChange.Round(time.Microsecond), float64(afterChange)/float64(listing))
 	}
 }
 
