@@ -2,6 +2,15 @@
 //
 // [Load] reads packages and renders what each should hold. It changes nothing:
 // [Package.Changes] compares that with the disk, and [Change.Apply] writes.
+//
+// Load takes a package through these stages:
+//
+//  1. resolve (patterns.go) finds its directory.
+//  2. read (read.go) parses its files, and takes options from its go:generate line.
+//  3. extract (extract.go) loads its imports and type-checks it. Package loader then
+//     makes a model of the tools, and package derive adds their schemas. This is done
+//     once for most packages, and again for each way that build constraints change the tools.
+//  4. render (render.go) has package emit write the model as Go.
 package gen
 
 import (

@@ -16,10 +16,10 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
-// generate gives a package that has been read its tools, files and diagnostics.
+// generate extracts the tools of a package that has been read, and renders its files unless it has a mistake.
 func (g *generator) generate(ctx context.Context, p *packageState) error {
 	if p.files != nil && !p.diags.Failed() {
-		if err := g.checkEveryBuild(ctx, p); err != nil {
+		if err := g.extractFromEveryBuild(ctx, p); err != nil {
 			return err
 		}
 		p.dropUnbuildable()
@@ -37,10 +37,12 @@ func (g *generator) generate(ctx context.Context, p *packageState) error {
 	return nil
 }
 
-// checkEveryBuild checks the package once for each class of builds. What the tools
-// use there may be declared in further constrained files, which divides the classes
-// again, so it repeats until it finds no new constraint.
-func (g *generator) checkEveryBuild(ctx context.Context, p *packageState) error {
+// extractFromEveryBuild sets p.perBuild to the tools, with their schemas, of each class
+// of builds. A package without build constraints has one class, and takes one pass.
+//
+// What the tools use may be declared in further constrained files, which divides
+// the classes again, so it repeats until it finds no new constraint.
+func (g *generator) extractFromEveryBuild(ctx context.Context, p *packageState) error {
 	used := usedNames{byPackage: map[string]map[string]bool{}, dirs: map[string]string{}}
 	files := filter(p.files, (*source.File).InSomeBuild)
 	anyFile := constraintOfAny(files)
@@ -65,7 +67,7 @@ func (g *generator) checkEveryBuild(ctx context.Context, p *packageState) error 
 		}
 		previous, previousSyscall = len(constraints), usesSyscall
 
-		p.checked, p.emptyClasses = nil, nil
+		p.perBuild, p.emptyClasses = nil, nil
 		p.partition, err = builds.Split(constraints)
 		if err != nil {
 			p.diags.Errorf(p.fset.Position(p.files[0].Syntax.Package), "%v", err)
@@ -82,12 +84,12 @@ func (g *generator) checkEveryBuild(ctx context.Context, p *packageState) error 
 				p.emptyClasses = append(p.emptyClasses, class)
 				continue
 			}
-			c, err := g.checkBuild(ctx, p, b, len(imported) > 0 || usesSyscall)
+			c, err := g.extractFromBuild(ctx, p, b, len(imported) > 0 || usesSyscall)
 			if err != nil {
 				return err
 			}
 			c.class = class
-			p.checked = append(p.checked, c)
+			p.perBuild = append(p.perBuild, c)
 			used.add(c)
 		}
 	}
@@ -115,7 +117,7 @@ type usedNames struct {
 	dirs      map[string]string // of the imported packages, less the standard library
 }
 
-func (u usedNames) add(c *checkedBuild) {
+func (u usedNames) add(c *buildTools) {
 	for _, use := range slices.AppendSeq(slices.Clone(c.missing), maps.Keys(c.model.Uses)) {
 		if u.byPackage[use.Path] == nil {
 			u.byPackage[use.Path] = map[string]bool{}
@@ -162,22 +164,22 @@ func parseIfConstrained(dir string) ([]*source.File, error) {
 // if no other has one of its annotated files, so that the file's mistakes are reported.
 func (p *packageState) dropUnbuildable() {
 	inSomeBuild := map[model.Use]bool{}
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		for use := range c.model.Uses {
 			inSomeBuild[use] = true
 			inSomeBuild[model.Use{Path: use.Path, Name: source.AllNames}] = true
 		}
 	}
-	compiles := func(c *checkedBuild) bool {
+	compiles := func(c *buildTools) bool {
 		return !c.redeclares && !slices.ContainsFunc(c.missing, func(use model.Use) bool { return inSomeBuild[use] })
 	}
 	covered := map[*source.File]bool{}
-	for _, c := range filter(p.checked, compiles) {
+	for _, c := range filter(p.perBuild, compiles) {
 		for _, f := range c.files {
 			covered[f] = true
 		}
 	}
-	p.checked = filter(p.checked, func(c *checkedBuild) bool {
+	p.perBuild = filter(p.perBuild, func(c *buildTools) bool {
 		return compiles(c) || slices.ContainsFunc(c.files, func(f *source.File) bool { return !covered[f] && f.HasDirective() })
 	})
 }
@@ -185,16 +187,16 @@ func (p *packageState) dropUnbuildable() {
 // collectDiagnostics gathers those of every build. If only some builds of a file have a mistake, it says which.
 func (p *packageState) collectDiagnostics() {
 	classesWith := map[string][]*builds.Class{}
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		for _, d := range c.diags {
 			classesWith[d.String()] = append(classesWith[d.String()], c.class)
 		}
 	}
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		for _, d := range c.diags {
 			with := classesWith[d.String()]
 			var without []*builds.Class
-			for _, other := range p.checked {
+			for _, other := range p.perBuild {
 				hasFile := slices.ContainsFunc(other.files, func(f *source.File) bool { return f.Path == d.Pos.Filename })
 				if hasFile && !slices.Contains(with, other.class) {
 					without = append(without, other.class)
@@ -214,7 +216,7 @@ func (p *packageState) listTools() {
 	type key struct{ receiver, name string }
 	index := map[key]int{}
 	receiverOrder := map[string]int{"": 0}
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		if !p.partition.Allows(c.class, p.tags) {
 			continue
 		}

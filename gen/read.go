@@ -35,8 +35,8 @@ type packageState struct {
 
 	// partition divides all builds into the classes whose tools can differ.
 	partition *builds.Partition
-	// checked has one entry for each class in which the package has files, and emptyClasses has the others.
-	checked      []*checkedBuild
+	// perBuild has the tools of each class in which the package has files, and emptyClasses has the other classes.
+	perBuild     []*buildTools
 	emptyClasses []*builds.Class
 }
 

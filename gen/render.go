@@ -24,7 +24,7 @@ func (p *packageState) render() {
 	p.addEmptySets()
 	var variants []*variant
 	allClasses := slices.Clone(p.emptyClasses)
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		allClasses = append(allClasses, c.class)
 		if len(c.model.Sets) == 0 {
 			continue
@@ -66,10 +66,10 @@ func (p *packageState) render() {
 // has, so that code which calls them compiles everywhere.
 func (p *packageState) addEmptySets() {
 	var all []*model.Set
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		all = append(all, c.model.Sets...)
 	}
-	for _, c := range p.checked {
+	for _, c := range p.perBuild {
 		has := map[string]bool{}
 		for _, set := range c.model.Sets {
 			has[receiverType(set.Receiver)] = true
@@ -86,7 +86,7 @@ func (p *packageState) addEmptySets() {
 
 // canDeclare reports whether the build can be given the method, or with no receiver,
 // the function. An author may have written it by hand for the builds with no tools.
-func (c *checkedBuild) canDeclare(receiver, name string) bool {
+func (c *buildTools) canDeclare(receiver, name string) bool {
 	if receiver == "" {
 		return !c.model.Declared[name]
 	}

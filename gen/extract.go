@@ -18,8 +18,8 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
-// A checkedBuild is a package's tools as one class of builds has them.
-type checkedBuild struct {
+// buildTools are a package's tools as one class of builds has them.
+type buildTools struct {
 	class   *builds.Class
 	files   []*source.File
 	imports importSet
@@ -32,34 +32,38 @@ type checkedBuild struct {
 	redeclares bool
 }
 
-// checkBuild returns the package's tools in a build. A load of imports is costly,
+// extractFromBuild returns the package's tools in a build. A load of imports is costly,
 // so another build uses the host's, unless the tools' types can differ between them.
-func (g *generator) checkBuild(ctx context.Context, p *packageState, b builds.Build, importsDiffer bool) (*checkedBuild, error) {
+func (g *generator) extractFromBuild(ctx context.Context, p *packageState, b builds.Build, importsDiffer bool) (*buildTools, error) {
 	files := p.filesIn(b)
 	paths, hostPaths := source.Imports(files), g.hostImports[p.host.String()]
 	isHost := b.String() == p.host.String()
 	needsMore := slices.ContainsFunc(paths, func(path string) bool { return isLoadable(path) && !slices.Contains(hostPaths, path) })
 	if isHost || !importsDiffer && !needsMore {
-		c, err := g.checkFiles(ctx, p, files, p.host, hostPaths)
+		c, err := g.extractFromFiles(ctx, p, files, p.host, hostPaths)
 		if err != nil || isHost || !c.diags.Failed() {
 			return c, err
 		}
 	}
-	return g.checkFiles(ctx, p, files, b, paths)
+	return g.extractFromFiles(ctx, p, files, b, paths)
 }
 
-// checkFiles models the files' tools and derives their schemas. They import from paths, as loaded for build b.
-func (g *generator) checkFiles(
+// extractFromFiles goes from syntax to schemas: it loads the imports at paths for build b,
+// type-checks the files, loads the model of their tools, and derives the tools' schemas.
+func (g *generator) extractFromFiles(
 	ctx context.Context, p *packageState, files []*source.File, b builds.Build, paths []string,
-) (*checkedBuild, error) {
-	var c *checkedBuild
+) (*buildTools, error) {
+	var c *buildTools
 	// Reading every dependency takes longer, so it is first tried without where that is likely to do.
 	for _, withDeps := range []bool{g.likelyNeedsDeps, true} {
 		imports, err := g.imports(ctx, b, paths, withDeps)
 		if err != nil {
 			return nil, err
 		}
-		c = p.typeCheck(files, imports)
+		checked := p.typeCheck(files, imports)
+		c = &buildTools{files: files, imports: imports}
+		c.model, c.diags = loader.Load(checked)
+		c.classifyErrors(checked)
 		if withDeps || !c.usesPartialPackage() {
 			break
 		}
@@ -72,11 +76,11 @@ func (g *generator) checkFiles(
 	return c, nil
 }
 
-// typeCheck checks the package's own declarations, and builds the model from them.
+// typeCheck returns the package's own declarations with their types, and any type errors.
 //
 // go/packages loads only the imports. Given the package itself, it would compile
 // it on every run, need a C compiler for cgo, and take a load for each build.
-func (p *packageState) typeCheck(files []*source.File, imports importSet) *checkedBuild {
+func (p *packageState) typeCheck(files []*source.File, imports importSet) loader.Input {
 	pkg := types.NewPackage(p.Path, p.Name)
 	in := loader.Input{Fset: p.fset, Types: pkg, Module: p.module, Locate: imports.locate, Func: p.Options.Func}
 	for _, f := range files {
@@ -87,16 +91,12 @@ func (p *packageState) typeCheck(files []*source.File, imports importSet) *check
 		in.Errors = append(in.Errors, err.(types.Error)) //nolint:errorlint // the checker passes nothing else
 	}
 	_ = types.NewChecker(config, p.fset, pkg, nil).Files(in.Files) // the error is among in.Errors
-
-	c := &checkedBuild{files: files, imports: imports}
-	c.model, c.diags = loader.Load(in)
-	c.classifyErrors(in)
-	return c
+	return in
 }
 
 // usesPartialPackage reports whether a tool has a type from a package that was loaded only
 // as far as other packages mention it. Such a package lacks an enum's constants and a union's variants.
-func (c *checkedBuild) usesPartialPackage() bool {
+func (c *buildTools) usesPartialPackage() bool {
 	for use := range c.model.Uses {
 		p := c.imports[use.Path]
 		if p == nil || use.Path == c.model.Path || p.Types.Complete() {
@@ -121,7 +121,7 @@ var (
 )
 
 // classifyErrors notes the type errors that can mean that the package is not meant for this build.
-func (c *checkedBuild) classifyErrors(in loader.Input) {
+func (c *buildTools) classifyErrors(in loader.Input) {
 	for _, err := range in.Errors {
 		if match := unimported.FindStringSubmatch(err.Msg); match != nil {
 			c.missing = append(c.missing, model.Use{Path: match[1], Name: source.AllNames})
@@ -148,7 +148,7 @@ func pathOfQualifier(in loader.Input, pos token.Pos, name string) string {
 var lineAndColumn = regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
 
 // reportSyntaxErrorsOfImports reports those of the packages that the tools use, since they can hide fields and constants.
-func (c *checkedBuild) reportSyntaxErrorsOfImports() {
+func (c *buildTools) reportSyntaxErrorsOfImports() {
 	reported := map[string]bool{c.model.Path: true}
 	for use := range c.model.Uses {
 		if reported[use.Path] || c.imports[use.Path] == nil {
