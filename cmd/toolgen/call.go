@@ -26,16 +26,13 @@ var callCommand = command{
 		"toolgen call -user ann -yes ./internal/shop cancel_order - < order.json",
 	},
 	setup: func(fs *flag.FlagSet) runner {
-		configure := launchFlags(fs)
+		config := launchFlags(fs)
 		approved := fs.Bool("yes", false, "approve the call of a confirm tool")
-		return func(ctx context.Context, con console, args []string) error {
+		return func(ctx context.Context, args []string) error {
 			if len(args) < 2 || len(args) > 3 || args[1] == "" {
 				return usagef("call takes a package, a tool and its arguments as one JSON text, after any flags")
 			}
-			config, err := configure(con, args[:1])
-			if err != nil {
-				return err
-			}
+			config.Patterns = args[:1]
 			arguments, err := argumentsOf(args[2:])
 			if err != nil {
 				return err
@@ -44,7 +41,7 @@ var callCommand = command{
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(con.out, "%s\n", result)
+			_, err = fmt.Printf("%s\n", result)
 			return err
 		}
 	},

@@ -3,10 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +22,7 @@ var checkCommand = command{
 		var options gen.Options
 		options.Register(fs)
 		asJSON := fs.Bool("json", false, "print the findings as a JSON array")
-		return func(ctx context.Context, con console, patterns []string) error {
+		return func(ctx context.Context, patterns []string) error {
 			pkgs, err := loadSilently(ctx, options, patterns)
 			if err != nil {
 				return err
@@ -33,7 +31,7 @@ var checkCommand = command{
 			for _, p := range pkgs {
 				findings = append(findings, findingsOf(p, options)...)
 			}
-			return printFindings(con, findings, *asJSON)
+			return printFindings(findings, *asJSON)
 		}
 	},
 }
@@ -80,12 +78,11 @@ func findingsOf(p *gen.Package, given gen.Options) (findings []finding) {
 func driftOf(p *gen.Package, c gen.Change, given gen.Options) finding {
 	f := finding{Kind: c.State(), Package: p.Path, File: relative(c.Path), Run: remedy(p, given)}
 	f.Changes, f.Diff = drift.Differences(c), drift.Diff(c)
-	var message strings.Builder
-	fmt.Fprintf(&message, "%s is %s; run %s", f.File, f.Kind, f.Run)
+	lines := []string{fmt.Sprintf("%s is %s; run %s", f.File, f.Kind, f.Run)}
 	for _, d := range f.Changes {
-		fmt.Fprintf(&message, "\n  %s", d)
+		lines = append(lines, d.String())
 	}
-	f.Message = message.String()
+	f.Message = strings.Join(lines, "\n  ")
 	f.text = fmt.Sprintf("%s\n--- %s\n+++ %[2]s, as it should be\n%s", f.Message, f.File, f.Diff)
 	return f
 }
@@ -113,35 +110,28 @@ func remedy(p *gen.Package, given gen.Options) string {
 }
 
 // printFindings prints drift to standard output and the rest to standard error, or all as JSON.
-func printFindings(con console, findings []finding, asJSON bool) error {
-	var out, errOut strings.Builder
-	annotations := &out
+func printFindings(findings []finding, asJSON bool) (err error) {
+	annotations := os.Stdout
 	if asJSON {
-		annotations = &errOut // GitHub reads both streams, and the JSON must stay alone on its own
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		_ = encoder.Encode(findings) // they hold only strings and numbers
+		annotations = os.Stderr // GitHub reads both streams, and the JSON must stay alone on its own
+		err = writeJSON(os.Stdout, findings)
 	}
-	var result error
 	for _, f := range findings {
 		switch {
 		case asJSON:
 		case f.Run != "":
-			out.WriteString(f.text)
+			fmt.Print(f.text)
 		default:
-			errOut.WriteString(f.text)
+			fmt.Fprint(os.Stderr, f.text)
 		}
 		if os.Getenv("GITHUB_ACTIONS") == "true" {
 			fmt.Fprintln(annotations, f.annotation())
 		}
 		if f.Kind != "warning" {
-			result = errFindings
+			err = cmp.Or(err, errFindings)
 		}
 	}
-	_, _ = io.WriteString(con.err, errOut.String())
-	_, err := io.WriteString(con.out, out.String())
-	return cmp.Or(err, result)
+	return err
 }
 
 var (

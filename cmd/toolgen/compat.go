@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -24,23 +23,23 @@ var compatCommand = command{
 		var options gen.Options
 		options.Register(fs)
 		base := fs.String("base", "", "git `ref`, or file that toolgen schema printed, to compare with")
-		return func(ctx context.Context, con console, patterns []string) error {
+		return func(ctx context.Context, patterns []string) error {
 			if *base == "" {
 				return usagef("compat needs -base, before any packages: a git ref, or a file that toolgen schema printed")
 			}
 			if len(patterns) == 0 {
 				patterns = []string{"."}
 			}
-			changes, err := changesSince(ctx, con, options, *base, patterns)
+			changes, err := changesSince(ctx, options, *base, patterns)
 			if err != nil {
 				return err
 			}
-			return printChanges(con.out, changes)
+			return printChanges(changes)
 		}
 	},
 }
 
-func changesSince(ctx context.Context, con console, options gen.Options, base string, patterns []string) ([]compat.Change, error) {
+func changesSince(ctx context.Context, options gen.Options, base string, patterns []string) ([]compat.Change, error) {
 	if err := checkNoFlags(patterns); err != nil {
 		return nil, err
 	}
@@ -51,14 +50,14 @@ func changesSince(ctx context.Context, con console, options gen.Options, base st
 	}
 	var pkgs []*gen.Package
 	if len(present) > 0 {
-		pkgs, err = load(ctx, con, options, present)
+		pkgs, err = load(ctx, options, present)
 		if err != nil {
 			return nil, err
 		}
 	}
 	old, isSnapshot, err := readBase(ctx, cfg, base, patterns)
 	if isSnapshot {
-		old.Tools, err = toolsToCompare(ctx, con, base, old.Tools, pkgs)
+		old.Tools, err = toolsToCompare(ctx, base, old.Tools, pkgs)
 	}
 	if err != nil {
 		return nil, err
@@ -92,7 +91,7 @@ func readBase(ctx context.Context, cfg gen.Config, base string, patterns []strin
 }
 
 // toolsToCompare returns the tools of a snapshot, less those of existing packages that were not named.
-func toolsToCompare(ctx context.Context, con console, file string, saved []compat.Tool, pkgs []*gen.Package) ([]compat.Tool, error) {
+func toolsToCompare(ctx context.Context, file string, saved []compat.Tool, pkgs []*gen.Package) ([]compat.Tool, error) {
 	within, others, err := compat.Within(ctx, gen.Config{}, saved, pkgs)
 	if len(others) == 0 {
 		return within, err
@@ -100,12 +99,12 @@ func toolsToCompare(ctx context.Context, con console, file string, saved []compa
 	if len(within) == 0 {
 		return nil, usagef("the tools of %s are all in other packages, such as %s; name those, or ./...", file, others[0].Package)
 	}
-	_, err = fmt.Fprintf(con.err, "note: %d of the tools in %s are in other packages, such as %s, and were not compared\n",
+	_, err = fmt.Fprintf(os.Stderr, "note: %d of the tools in %s are in other packages, such as %s, and were not compared\n",
 		len(others), file, others[0].Package)
 	return within, err
 }
 
-func printChanges(w io.Writer, changes []compat.Change) error {
+func printChanges(changes []compat.Change) error {
 	var breaking, harmless strings.Builder
 	for _, c := range changes {
 		list := &harmless
@@ -122,7 +121,7 @@ func printChanges(w io.Writer, changes []compat.Change) error {
 	if harmless.Len() > 0 {
 		sections = append(sections, "Harmless changes:\n"+harmless.String())
 	}
-	if _, err := io.WriteString(w, strings.Join(sections, "\n")); err != nil || breaking.Len() == 0 {
+	if _, err := fmt.Print(strings.Join(sections, "\n")); err != nil || breaking.Len() == 0 {
 		return err
 	}
 	return errFindings

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+"errors"
+"io"
 	"flag"
 	"fmt"
 	"os"
@@ -21,16 +23,16 @@ var generateCommand = command{
 		var options gen.Options
 		options.Register(fs)
 		showVersion := fs.Bool("version", false, "print toolgen's version, and do nothing else")
-		return func(ctx context.Context, con console, patterns []string) error {
+		return func(ctx context.Context, patterns []string) error {
 			if *showVersion {
-				_, err := fmt.Fprintln(con.out, versionLine())
+				_, err := fmt.Println(versionLine())
 				return err
 			}
-			pkgs, err := load(ctx, con, options, patterns)
+			pkgs, err := load(ctx, options, patterns)
 			// A package with no mistakes is generated whatever the others have.
 			for _, p := range pkgs {
 				if failed := write(p); failed != nil {
-					_, _ = fmt.Fprintln(con.err, relative(failed.Error()))
+					fmt.Fprintln(os.Stderr, relative(failed.Error()))
 					err = errFindings
 				}
 			}
@@ -54,11 +56,11 @@ func write(p *gen.Package) error {
 }
 
 // load reads packages and prints their diagnostics. With errFindings, it still returns the packages.
-func load(ctx context.Context, con console, options gen.Options, patterns []string) ([]*gen.Package, error) {
+func load(ctx context.Context, options gen.Options, patterns []string) ([]*gen.Package, error) {
 	pkgs, err := loadSilently(ctx, options, patterns)
 	for _, p := range pkgs {
 		for _, d := range p.Diagnostics {
-			con.report(d)
+			report(d)
 		}
 		if p.Failed() {
 			err = errFindings
@@ -91,6 +93,19 @@ func checkNoFlags(patterns []string) error {
 		}
 	}
 	return nil
+}
+
+func report(d gen.Diagnostic) {
+	d.Pos.Filename = relative(d.Pos.Filename)
+	fmt.Fprintln(os.Stderr, d)
+}
+
+// writeJSON writes v indented, with <, > and & as they are.
+func writeJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
 }
 
 // relative shortens a path, or a text that starts with one, if it is under the working directory.

@@ -3,7 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
-	"io"
+	"os"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/suggest"
@@ -20,19 +20,17 @@ func nearestCommand(word string) string {
 	return suggest.Hint(word, names)
 }
 
-func (c command) help(w io.Writer, fs *flag.FlagSet) {
-	var text strings.Builder
-	fmt.Fprintf(&text, "usage: %s %s\n\n%s\n", c.title(), c.args, c.summary)
+func (c command) printHelp(fs *flag.FlagSet) {
+	fmt.Printf("usage: %s %s\n\n%s\n", c.title(), c.args, c.summary)
 	if c.name == "" {
-		text.WriteString("\nOther commands, each with its own -h:\n")
+		fmt.Println("\nOther commands, each with its own -h:")
 		for _, other := range commands[1:] {
 			first, _, _ := strings.Cut(other.summary, "\n")
-			fmt.Fprintf(&text, "  %-8s%s\n", other.name, first)
+			fmt.Printf("  %-8s%s\n", other.name, first)
 		}
 	}
-	text.WriteString("\nFlags:\n")
-	fs.SetOutput(&text)
+	fmt.Println("\nFlags:")
+	fs.SetOutput(os.Stdout)
 	fs.PrintDefaults()
-	fmt.Fprintf(&text, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
-	_, _ = io.WriteString(w, text.String())
+	fmt.Printf("\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
 }

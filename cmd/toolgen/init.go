@@ -14,14 +14,10 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/semver"
 
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/launch"
 	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/gen/scaffold"
 	"github.com/toolgen/toolgen/internal/subprocess"
-)
-
-const (
-	ownModule  = "github.com/toolgen/toolgen"
-	ownCommand = ownModule + "/cmd/toolgen"
 )
 
 var initCommand = command{
@@ -31,7 +27,7 @@ var initCommand = command{
 		"It adds only what is missing, and overwrites nothing.",
 	examples: []string{"toolgen init", "toolgen init internal/tools"},
 	setup: func(fs *flag.FlagSet) runner {
-		return func(ctx context.Context, con console, args []string) error {
+		return func(ctx context.Context, args []string) error {
 			if len(args) > 1 || len(args) == 1 && strings.HasSuffix(args[0], "...") {
 				return usagef("init takes one directory")
 			}
@@ -39,12 +35,12 @@ var initCommand = command{
 			if err != nil {
 				return err
 			}
-			return initialize(ctx, con, dir)
+			return initialize(ctx, dir)
 		}
 	},
 }
 
-func initialize(ctx context.Context, con console, dir string) error {
+func initialize(ctx context.Context, dir string) error {
 	goMod, err := enclosingModule(dir)
 	if err != nil {
 		return err
@@ -53,11 +49,11 @@ func initialize(ctx context.Context, con console, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := addTool(ctx, con, goMod); err != nil {
+	if err := addTool(ctx, goMod); err != nil {
 		return err
 	}
 	if file != nil {
-		if err := create(con, *file); err != nil {
+		if err := create(*file); err != nil {
 			return err
 		}
 	}
@@ -70,11 +66,11 @@ func initialize(ctx context.Context, con console, dir string) error {
 	}
 	changes, err := pkgs[0].Changes()
 	if slices.ContainsFunc(changes, func(c gen.Change) bool { return c.Old != nil }) {
-		_, err = fmt.Fprintf(con.out, "the generated code in %s is out of date; run go generate\n", relative(dir))
+		_, err = fmt.Printf("the generated code in %s is out of date; run go generate\n", relative(dir))
 		return err
 	}
 	for _, c := range changes {
-		err = errors.Join(err, create(con, gen.File{Path: c.Path, Content: c.New}))
+		err = errors.Join(err, create(gen.File{Path: c.Path, Content: c.New}))
 	}
 	return err
 }
@@ -95,7 +91,7 @@ func enclosingModule(dir string) (string, error) {
 }
 
 // create writes a file that must not exist.
-func create(con console, f gen.File) error {
+func create(f gen.File) error {
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o777); err != nil {
 		return err
 	}
@@ -107,12 +103,12 @@ func create(con console, f gen.File) error {
 	if err = errors.Join(err, out.Close()); err != nil {
 		return errors.Join(err, os.Remove(f.Path))
 	}
-	_, err = fmt.Fprintln(con.out, "wrote", relative(f.Path))
+	_, err = fmt.Println("wrote", relative(f.Path))
 	return err
 }
 
 // addTool makes go tool toolgen work in a module, at the version that it already has if it has one.
-func addTool(ctx context.Context, con console, goMod string) error {
+func addTool(ctx context.Context, goMod string) error {
 	data, err := os.ReadFile(goMod)
 	if err != nil {
 		return err
@@ -122,35 +118,35 @@ func addTool(ctx context.Context, con console, goMod string) error {
 		return err
 	}
 	module := subprocess.Runner{Dir: filepath.Dir(goMod)}
-	_, buildErr := module.Output(ctx, "go", "list", "-deps", ownCommand)
+	_, buildErr := module.Output(ctx, "go", "list", "-deps", launch.Command)
 	_, vendorErr := os.Stat(filepath.Join(module.Dir, "vendor", "modules.txt"))
 	canBuild, isVendored := buildErr == nil, vendorErr == nil
 
-	declare := []string{"mod", "edit", "-tool=" + ownCommand}
+	declare := []string{"mod", "edit", "-tool=" + launch.Command}
 	// This fills in go.mod and go.sum without looking toolgen itself up, since no proxy may have it.
-	complete := []string{"list", "-mod=mod", "-deps", ownCommand}
+	complete := []string{"list", "-mod=mod", "-deps", launch.Command}
 	var steps [][]string
 	switch {
-	case canBuild && slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == ownCommand }):
+	case canBuild && slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == launch.Command }):
 		return nil
 	case canBuild:
 		steps = [][]string{declare}
 	case isVendored:
 		return fmt.Errorf("this module is vendored, and init overwrites nothing; "+
-			"run go mod edit -tool=%s, go mod tidy and go mod vendor, then init again", ownCommand)
-	case slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == ownModule }):
+			"run go mod edit -tool=%s, go mod tidy and go mod vendor, then init again", launch.Command)
+	case slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == launch.Module }):
 		steps = [][]string{complete, declare}
-	case slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == ownModule && r.Old.Version == "" }):
-		steps = [][]string{append(declare, "-require="+ownModule+"@v0.0.0"), complete}
+	case slices.ContainsFunc(mod.Replace, func(r *modfile.Replace) bool { return r.Old.Path == launch.Module && r.Old.Version == "" }):
+		steps = [][]string{append(declare, "-require="+launch.Module+"@v0.0.0"), complete}
 	default:
-		steps = [][]string{{"get", "-tool", ownCommand + ownVersion()}}
+		steps = [][]string{{"get", "-tool", launch.Command + ownVersion()}}
 	}
 	for _, args := range steps {
 		if _, err := module.With("GOWORK=off").Output(ctx, "go", args...); err != nil {
-			return fmt.Errorf("%w\nTo use a clone of toolgen, run go mod edit -replace=%s=DIRECTORY, then init again", err, ownModule)
+			return fmt.Errorf("%w\nTo use a clone of toolgen, run go mod edit -replace=%s=DIRECTORY, then init again", err, launch.Module)
 		}
 	}
-	_, err = fmt.Fprintln(con.out, "added the tool toolgen to", relative(goMod))
+	_, err = fmt.Println("added the tool toolgen to", relative(goMod))
 	return err
 }
 

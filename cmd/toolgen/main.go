@@ -14,8 +14,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
-
-	"github.com/toolgen/toolgen/gen"
 )
 
 // A command is one of toolgen's verbs.
@@ -26,7 +24,7 @@ type command struct {
 	setup func(fs *flag.FlagSet) runner
 }
 
-type runner func(ctx context.Context, con console, args []string) error
+type runner func(ctx context.Context, args []string) error
 
 // commands lists the verbs. The first is the one with no name.
 var commands = []command{
@@ -38,14 +36,6 @@ var commands = []command{
 	callCommand,
 	serveCommand,
 	initCommand,
-}
-
-// A console is where a command prints.
-type console struct{ out, err io.Writer }
-
-func (con console) report(d gen.Diagnostic) {
-	d.Pos.Filename = relative(d.Pos.Filename)
-	_, _ = fmt.Fprintln(con.err, d)
 }
 
 // errFindings ends a command whose findings have been printed.
@@ -66,13 +56,13 @@ func delayFirstCollection() {
 func main() {
 	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	code := run(ctx, console{os.Stdout, os.Stderr}, os.Args[1:])
+	code := run(ctx, os.Args[1:])
 	stop()
 	os.Exit(code)
 }
 
 // run returns the exit code: 0 if all is fine, 1 for findings, 2 for wrong usage.
-func run(ctx context.Context, con console, args []string) int {
+func run(ctx context.Context, args []string) int {
 	cmd := commands[0]
 	for _, c := range commands[1:] {
 		if len(args) > 0 && args[0] == c.name {
@@ -86,25 +76,25 @@ func run(ctx context.Context, con console, args []string) int {
 	err := fs.Parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		cmd.help(con.out, fs)
+		cmd.printHelp(fs)
 		return 0
 	case err != nil:
 		err = usageError{err}
 	default:
-		err = start(ctx, con, fs.Args())
+		err = start(ctx, fs.Args())
 	}
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
 		if cmd.name == "" && len(args) > 0 {
 			err = fmt.Errorf("%w%s", err, nearestCommand(args[0]))
 		}
-		_, _ = fmt.Fprintf(con.err, "toolgen: %v\nRun '%s -h' for usage.\n", err, cmd.title())
+		fmt.Fprintf(os.Stderr, "toolgen: %v\nRun '%s -h' for usage.\n", err, cmd.title())
 		return 2
 	}
 	if err == nil {
 		return 0
 	}
 	if !errors.Is(err, errFindings) {
-		_, _ = fmt.Fprintln(con.err, "toolgen:", err)
+		fmt.Fprintln(os.Stderr, "toolgen:", err)
 	}
 	return 1
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +39,7 @@ var schemaCommand = command{
 		fs.StringVar(&exportOptions.Info.ServerURL, "server", "",
 			"`URL` of the REST handler, for openapi and watsonx (default http://localhost:8080)")
 		outDir := fs.String("out", "", "`directory` to write one file for each tool in, for watsonx")
-		return func(ctx context.Context, con console, patterns []string) error {
+		return func(ctx context.Context, patterns []string) error {
 			format, _ := export.Named(*name)
 			switch {
 			case *name != "" && !slices.Contains(names, *name):
@@ -50,37 +49,37 @@ var schemaCommand = command{
 			case *outDir != "" && *name != "watsonx":
 				return usagef("-out is for -format watsonx")
 			}
-			pkgs, err := load(ctx, con, options, patterns)
+			pkgs, err := load(ctx, options, patterns)
 			if err != nil {
 				return err
 			}
 			tools := compat.ToolsOf(pkgs)
 			switch *name {
 			case "":
-				return compat.WriteSnapshot(con.out, tools)
+				return compat.WriteSnapshot(os.Stdout, tools)
 			case "markdown":
-				return markdown.Write(con.out, tools)
+				return markdown.Write(os.Stdout, tools)
 			}
-			data, err := exportTools(con, tools, format, exportOptions)
+			data, err := exportTools(tools, format, exportOptions)
 			if err != nil {
 				return err
 			}
 			if *outDir != "" {
 				return writeSpecs(*outDir, data)
 			}
-			return writeIndented(con.out, data)
+			return writeJSON(os.Stdout, json.RawMessage(data))
 		}
 	},
 }
 
 // exportTools returns the tools in a format, and prints what there is to say of single tools.
-func exportTools(con console, tools []compat.Tool, format export.Format, options export.Options) ([]byte, error) {
+func exportTools(tools []compat.Tool, format export.Format, options export.Options) ([]byte, error) {
 	var defs []runtime.Definition
 	byName := map[string]compat.Tool{}
 	for _, t := range tools {
 		if first, taken := byName[t.Name]; taken {
 			message := fmt.Sprintf("%s.%s has the tool name %q, as %s.%s has", t.Owner(), t.Func, t.Name, first.Owner(), first.Func)
-			con.report(gen.Diagnostic{Pos: t.Pos, Message: message})
+			report(gen.Diagnostic{Pos: t.Pos, Message: message})
 			continue
 		}
 		byName[t.Name] = t
@@ -93,18 +92,9 @@ func exportTools(con console, tools []compat.Tool, format export.Format, options
 	data, notes, err := format.Marshal(defs, options)
 	for _, note := range notes {
 		message := fmt.Sprintf("%s is not in strict mode: %s", note.Tool, note.Reason)
-		con.report(gen.Diagnostic{Pos: byName[note.Tool].Pos, Message: message, Warning: true})
+		report(gen.Diagnostic{Pos: byName[note.Tool].Pos, Message: message, Warning: true})
 	}
 	return data, err
-}
-
-func writeIndented(w io.Writer, data []byte) error {
-	var text bytes.Buffer
-	if err := json.Indent(&text, bytes.TrimSpace(data), "", "  "); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(w, &text)
-	return err
 }
 
 // writeSpecs writes each of an array of watsonx tool specs to dir, as NAME.json,
@@ -119,7 +109,7 @@ func writeSpecs(dir string, array []byte) error {
 	}
 	for _, spec := range specs.Items {
 		var text bytes.Buffer
-		if err := writeIndented(&text, spec.Append(nil)); err != nil {
+		if err := writeJSON(&text, spec); err != nil {
 			return err
 		}
 		path := filepath.Join(dir, spec.Get("name").Str()+".json")

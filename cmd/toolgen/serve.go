@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/launch"
-	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/runtime/serve"
 )
 
@@ -27,34 +26,33 @@ var serveCommand = command{
 		tokenVariable + "=secret toolgen serve -addr :8080 -allow-host tools.example.com",
 	},
 	setup: func(fs *flag.FlagSet) runner {
-		configure := launchFlags(fs)
+		config := launchFlags(fs)
 		var options serve.Options
 		stdio := fs.Bool("stdio", false, "serve MCP on standard input and output, in place of HTTP")
-		name := fs.String("name", "toolgen", "`name` of the server, as clients are told it")
-		search := fs.Bool("search", false, "list only search_tools and call_tool, through which a model finds and calls the tools")
-		page := fs.Bool("page", false, "shorten long results, and add read_result to read the rest")
+		fs.StringVar(&config.Name, "name", "toolgen", "`name` of the server, as clients are told it")
+		fs.BoolVar(&config.Search, "search", false,
+"list only search_tools and call_tool, through which a model finds and calls the tools")
+		fs.BoolVar(&config.Page, "page", false, "shorten long results, and add read_result to read the rest")
 		fs.StringVar(&options.Addr, "addr", "", "`host:port` to listen on (default "+serve.DefaultAddr+")")
 		fs.StringVar(&options.Token, "token", "",
 			"`secret` that every request must carry; needed for an address that is not loopback (default $"+tokenVariable+")")
 		fs.Func("allow-host", "another `name` that clients may know the server by; may be repeated", appendTo(&options.AllowedHosts))
-		return func(ctx context.Context, con console, patterns []string) error {
-			config, err := configure(con, patterns)
-			if err != nil {
-				return err
+		return func(ctx context.Context, patterns []string) error {
+			if len(patterns) > 0 {
+				config.Patterns = patterns
 			}
-			config.Name, config.Search, config.Page = *name, *search, *page
 			if !*stdio {
 				return serveHTTP(ctx, config, options)
 			}
 			if options.Addr != "" || options.Token != "" || options.AllowedHosts != nil {
 				return usagef("-addr, -token and -allow-host are for HTTP, which -stdio does not serve")
 			}
-			return launch.ServeStdio(ctx, config, os.Stdin, con.out)
+			return launch.ServeStdio(ctx, config, os.Stdin, os.Stdout)
 		}
 	},
 }
 
-func serveHTTP(ctx context.Context, config launch.Config, options serve.Options) error {
+func serveHTTP(ctx context.Context, config *launch.Config, options serve.Options) error {
 	options.Token = cmp.Or(options.Token, os.Getenv(tokenVariable))
 	_ = os.Unsetenv(tokenVariable) // or a tool that shows its environment would give the token to a model
 	err := launch.Serve(ctx, config, options)
@@ -67,12 +65,18 @@ func serveHTTP(ctx context.Context, config launch.Config, options serve.Options)
 	return err
 }
 
-// launchFlags declares the flags that serve and call share, and returns what makes their Config once the flags are parsed.
-func launchFlags(fs *flag.FlagSet) func(con console, patterns []string) (launch.Config, error) {
-	var c launch.Config
+// launchFlags declares the flags that serve and call share, and returns the Config that they set.
+func launchFlags(fs *flag.FlagSet) *launch.Config {
+	c := &launch.Config{Patterns: []string{"."}, Load: load}
 	fs.StringVar(&c.Tags, "tags", "", "build `tags`, separated by commas")
 	fs.Func("new", "`function` that makes the receiver of a type's tools; may be repeated", appendTo(&c.Constructors))
-	fs.StringVar(&c.FieldsFile, "fields", "", "JSON `file` of dynamic fields")
+	fs.Func("fields", "JSON `file` of dynamic fields", func(path string) (err error) {
+		c.FieldsFile = path
+		if path != "" {
+			_, err = os.Stat(path)
+		}
+		return err
+	})
 	fs.BoolVar(&c.Exact, "exact", false, "refuse arguments that would need repair")
 	fs.StringVar(&c.User, "user", "", "`name` of the Run's user")
 	c.Vars = map[string]any{}
@@ -88,21 +92,7 @@ func launchFlags(fs *flag.FlagSet) func(con console, patterns []string) (launch.
 		}
 		return nil
 	})
-	return func(con console, patterns []string) (launch.Config, error) {
-		if len(patterns) == 0 {
-			patterns = []string{"."}
-		}
-		c.Patterns, c.Log = patterns, con.err
-		c.Load = func(ctx context.Context) ([]*gen.Package, error) {
-			return load(ctx, con, gen.Options{Tags: c.Tags}, patterns)
-		}
-		if c.FieldsFile != "" {
-			if _, err := os.Stat(c.FieldsFile); err != nil {
-				return c, usagef("-fields: %w", err)
-			}
-		}
-		return c, nil
-	}
+	return c
 }
 
 func appendTo(list *[]string) func(string) error {

@@ -2,7 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/json"
+	"cmp"
+"os"
 	"flag"
 	"fmt"
 	"io"
@@ -23,20 +24,16 @@ var statsCommand = command{
 		var options gen.Options
 		options.Register(fs)
 		asJSON := fs.Bool("json", false, "print the tools as a JSON array")
-		return func(ctx context.Context, con console, patterns []string) error {
-			pkgs, loadErr := load(ctx, con, options, patterns)
+		return func(ctx context.Context, patterns []string) error {
+			pkgs, loadErr := load(ctx, options, patterns)
 			stats := statsOf(pkgs)
 			if loadErr != nil && len(stats) == 0 {
 				return loadErr
 			}
-			write := writeStatsTable
 			if *asJSON {
-				write = writeStatsJSON
+				return cmp.Or(writeJSON(os.Stdout, stats), loadErr)
 			}
-			if err := write(con.out, stats); err != nil {
-				return err
-			}
-			return loadErr
+			return cmp.Or(writeStatsTable(os.Stdout, stats), loadErr)
 		}
 	},
 }
@@ -70,13 +67,6 @@ func statsOf(pkgs []*gen.Package) []toolStats {
 	}
 	slices.SortStableFunc(stats, func(a, b toolStats) int { return b.Tokens - a.Tokens })
 	return stats
-}
-
-func writeStatsJSON(out io.Writer, stats []toolStats) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(stats)
 }
 
 func writeStatsTable(out io.Writer, stats []toolStats) error {

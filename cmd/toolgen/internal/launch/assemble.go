@@ -87,7 +87,7 @@ func (b *builder) assemble(ctx context.Context, pkgs []*gen.Package, flags []str
 		return nil, "", errors.Join(a.skipped...)
 	}
 	for _, err := range a.skipped {
-		b.logf("leaving tools out: %v", err)
+		logf("leaving tools out: %v", err)
 	}
 	a.files[filepath.Join(mainModule.Dir, overlayName, "main.go")] = a.mainFile()
 	return a.files, path.Join(mainModule.Path, overlayName), nil

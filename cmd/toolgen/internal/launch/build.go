@@ -38,12 +38,12 @@ func newBuilder(c *Config, tool string) (*builder, error) {
 
 func (b *builder) close() {
 	if err := os.RemoveAll(b.dir); err != nil {
-		b.logf("%v", err)
+		logf("%v", err)
 	}
 }
 
 func (b *builder) build(ctx context.Context) (binary, error) {
-	pkgs, err := b.Load(ctx)
+	pkgs, err := b.Load(ctx, gen.Options{Tags: b.Tags}, b.Patterns)
 	if err != nil {
 		return binary{}, err
 	}

@@ -13,11 +13,13 @@ import (
 	"github.com/toolgen/toolgen/internal/subprocess"
 )
 
+// The import paths of toolgen's module and of its command.
 const (
-	toolgenModule  = "github.com/toolgen/toolgen"
-	toolgenCommand = toolgenModule + "/cmd/toolgen"
-	addToolLine    = "add this line to go.mod and run go mod tidy (then go mod vendor, if the module is vendored):\n\n\ttool " + toolgenCommand
+	Module  = "github.com/toolgen/toolgen"
+	Command = Module + "/cmd/toolgen"
 )
+
+const addToolLine = "add this line to go.mod and run go mod tidy (then go mod vendor, if the module is vendored):\n\n\ttool " + Command
 
 func runGo(ctx context.Context, verb string, flags []string, args ...string) (string, error) {
 	return subprocess.Runner{}.Output(ctx, "go", slices.Concat([]string{verb}, flags, args)...)
@@ -58,11 +60,11 @@ func (b *builder) goBuild(ctx context.Context, flags []string, main, output stri
 	}
 	_, importErr := runGo(ctx, "list", flags, "-deps", main)
 	tools, _ := runGo(ctx, "list", flags, "-find", "tool")
-	if importErr == nil || slices.Contains(strings.Fields(tools), toolgenCommand) {
+	if importErr == nil || slices.Contains(strings.Fields(tools), Command) {
 		return buildErr // it is the user's own source that does not build
 	}
 	// completedGoMod would otherwise fetch some version of toolgen, which the user did not choose.
-	if _, err := runGo(ctx, "list", flags, "-m", toolgenModule); err != nil {
+	if _, err := runGo(ctx, "list", flags, "-m", Module); err != nil {
 		return fmt.Errorf("this module does not require toolgen; say where toolgen is, as its README does under Install, then %s", addToolLine)
 	}
 	goMod, err := b.completedGoMod(ctx, flags)

@@ -1,5 +1,5 @@
 // Package launch builds a user's tools into a program and runs it, without
-// writing in the user's tree.
+// writing in the user's tree. Its messages, and all that the tools print, go to standard error.
 package launch
 
 import (
@@ -14,6 +14,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+"sync"
 
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/gen"
@@ -28,22 +29,19 @@ type Config struct {
 	Patterns []string
 	Tags     string
 	// Load reads the packages, anew for each build, and reports their mistakes.
-	Load func(context.Context) ([]*gen.Package, error)
+	Load func(context.Context, gen.Options, []string) ([]*gen.Package, error)
 	// Constructors name functions that make receivers, besides those found by name.
 	Constructors []string
 	job.Settings
-	// Log gets the command's messages and all that the tools print. It must be
-	// safe for concurrent use.
-	Log io.Writer
 }
 
-func (c *Config) logf(format string, args ...any) {
-	fmt.Fprintf(c.Log, "toolgen: "+format+"\n", args...)
+func logf(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "toolgen: "+format+"\n", args...)
 }
 
 // Call runs one tool and returns its result.
-func Call(ctx context.Context, c Config, call job.Call, arguments []byte) ([]byte, error) {
-	b, err := newBuilder(&c, call.Tool)
+func Call(ctx context.Context, c *Config, call job.Call, arguments []byte) ([]byte, error) {
+	b, err := newBuilder(c, call.Tool)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +50,7 @@ func Call(ctx context.Context, c Config, call job.Call, arguments []byte) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	p, err := start(ctx, built.path, job.Job{Settings: c.Settings, Call: &call}, nil, c.Log)
+	p, err := start(ctx, built.path, job.Job{Settings: c.Settings, Call: &call}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +73,7 @@ func Call(ctx context.Context, c Config, call job.Call, arguments []byte) ([]byt
 }
 
 // Serve serves the tools over HTTP until ctx ends, and reloads them when their source changes.
-func Serve(ctx context.Context, c Config, o serve.Options) error {
+func Serve(ctx context.Context, c *Config, o serve.Options) error {
 	listener, err := serve.Listen(ctx, &o)
 	if err != nil {
 		return err
@@ -93,18 +91,13 @@ func Serve(ctx context.Context, c Config, o serve.Options) error {
 	if err := errors.Join(err, listener.Close()); err != nil {
 		return err
 	}
-	announced := false
-	s := supervisor{Config: &c, job: job.Job{Settings: c.Settings, HTTP: &o}, socket: socket, detach: (*process).stop}
-	s.attach = func(*process) {
-		if !announced {
-			c.announce(listener.Addr().(*net.TCPAddr), &o)
-		}
-		announced = true
-	}
-	return s.run(ctx)
+	announceOnce := sync.OnceFunc(func() { announce(listener.Addr().(*net.TCPAddr), &o) })
+	s := supervisor{job: job.Job{Settings: c.Settings, HTTP: &o}, socket: socket, detach: (*process).stop}
+	s.attach = func(*process) { announceOnce() }
+	return s.run(ctx, c)
 }
 
-func (c *Config) announce(addr *net.TCPAddr, o *serve.Options) {
+func announce(addr *net.TCPAddr, o *serve.Options) {
 	url, elsewhere := "http://"+addr.String(), ""
 	if addr.IP.IsUnspecified() {
 		url, elsewhere = fmt.Sprintf("http://localhost:%d", addr.Port), " and on every other address"
@@ -113,12 +106,12 @@ func (c *Config) announce(addr *net.TCPAddr, o *serve.Options) {
 	if o.Token == "" {
 		page += o.Key + "/"
 	}
-	c.logf("serving at %s%s (MCP at /mcp, REST at /tools); the playground is at %s", url, elsewhere, page)
+	logf("serving at %s%s (MCP at /mcp, REST at /tools); the playground is at %s", url, elsewhere, page)
 }
 
 // ServeStdio serves the tools to one MCP client until in or ctx ends, and
 // reloads them when their source changes.
-func ServeStdio(ctx context.Context, c Config, in io.Reader, out io.Writer) error {
+func ServeStdio(ctx context.Context, c *Config, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := newRelay(out)
@@ -127,10 +120,9 @@ func ServeStdio(ctx context.Context, c Config, in io.Reader, out io.Writer) erro
 		eachLine(in, maxLine, r.fromClient)
 	}()
 	s := supervisor{
-		Config: &c,
 		job:    job.Job{Settings: c.Settings},
 		attach: func(p *process) { r.attach(p.conn) },
 		detach: func(p *process) { r.detach(p.stop) },
 	}
-	return s.run(ctx)
+	return s.run(ctx, c)
 }

@@ -26,8 +26,8 @@ type process struct {
 	exited chan struct{}
 }
 
-// start runs binary on j, and waits until it is ready. All that it prints goes to log.
-func start(ctx context.Context, binary string, j job.Job, socket *os.File, log io.Writer) (*process, error) {
+// start runs binary on j, and waits until it is ready.
+func start(ctx context.Context, binary string, j job.Job, socket *os.File) (*process, error) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func start(ctx context.Context, binary string, j job.Job, socket *os.File, log i
 	}
 	p := &process{cmd: exec.Command(binary), exited: make(chan struct{})}
 	p.cmd.Env = append(os.Environ(), job.Variable+"="+string(text))
-	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = log, log, time.Second
+	p.cmd.Stdout, p.cmd.Stderr = os.Stderr, os.Stderr
 	if j.Inherits {
 		p.cmd.ExtraFiles = []*os.File{socket}
 	}

@@ -13,7 +13,6 @@ import (
 // A supervisor keeps the latest good build running. It runs one at a time, since
 // tools may hold a lock or a port.
 type supervisor struct {
-	*Config
 	job    job.Job
 	socket *os.File // the listener that each process inherits, if any
 	// attach is told of a process that is ready, and detach must stop it.
@@ -21,8 +20,8 @@ type supervisor struct {
 }
 
 // run returns an error if the first build fails, or if no build will start.
-func (s *supervisor) run(ctx context.Context) error {
-	b, err := newBuilder(s.Config, "")
+func (s *supervisor) run(ctx context.Context, c *Config) error {
+	b, err := newBuilder(c, "")
 	if err != nil {
 		return err
 	}
@@ -36,7 +35,7 @@ func (s *supervisor) run(ctx context.Context) error {
 }
 
 func (s *supervisor) supervise(ctx context.Context, b *builder) error {
-	w := newWatcher(ctx, s.Config)
+	w := newWatcher(ctx, b.Config)
 	good, err := b.build(ctx)
 	if err != nil {
 		return err
@@ -47,7 +46,7 @@ func (s *supervisor) supervise(ctx context.Context, b *builder) error {
 	defer cancel()
 	builds := make(chan binary)
 	first := good
-	rebuilding.Go(func() { s.rebuild(ctx, b, w, first, builds) })
+	rebuilding.Go(func() { rebuild(ctx, b, w, first, builds) })
 
 	p, err := s.start(ctx, good)
 	for err == nil {
@@ -57,18 +56,18 @@ func (s *supervisor) supervise(ctx context.Context, b *builder) error {
 			return nil
 		case <-p.exited:
 			s.stop(p)
-			s.logf("the tools' program ended (%v); starting it again", p.cmd.ProcessState)
+			logf("the tools' program ended (%v); starting it again", p.cmd.ProcessState)
 			pause(ctx, time.Second)
 			p, err = s.start(ctx, good)
 		case next := <-builds:
 			s.stop(p)
 			p, err = s.start(ctx, next)
 			if err == nil {
-				s.logf("reloaded")
+				logf("reloaded")
 				good.remove()
 				good = next
 			} else if ctx.Err() == nil {
-				s.logf("%v; the last good build serves", err)
+				logf("%v; the last good build serves", err)
 				next.remove()
 				p, err = s.start(ctx, good)
 			}
@@ -78,7 +77,7 @@ func (s *supervisor) supervise(ctx context.Context, b *builder) error {
 }
 
 // rebuild sends a build for each change to the source that makes a difference.
-func (s *supervisor) rebuild(ctx context.Context, b *builder, w *watcher, latest binary, builds chan<- binary) {
+func rebuild(ctx context.Context, b *builder, w *watcher, latest binary, builds chan<- binary) {
 	failed := false
 	for w.wait(ctx) {
 		next, err := b.build(ctx)
@@ -86,11 +85,11 @@ func (s *supervisor) rebuild(ctx context.Context, b *builder, w *watcher, latest
 		case ctx.Err() != nil:
 			return
 		case err != nil:
-			s.logf("the last good build serves, since the new one failed: %v", err)
+			logf("the last good build serves, since the new one failed: %v", err)
 		case next.digest == latest.digest:
 			next.remove()
 			if failed {
-				s.logf("the source builds again")
+				logf("the source builds again")
 			}
 		default:
 			select {
@@ -104,7 +103,7 @@ func (s *supervisor) rebuild(ctx context.Context, b *builder, w *watcher, latest
 }
 
 func (s *supervisor) start(ctx context.Context, b binary) (*process, error) {
-	p, err := start(ctx, b.path, s.job, s.socket, s.Log)
+	p, err := start(ctx, b.path, s.job, s.socket)
 	if err == nil {
 		s.attach(p)
 	}
