@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -56,7 +57,9 @@ func (g *generator) extractFromFiles(
 	var c *buildTools
 	// Reading every dependency takes longer, so it is first tried without where that is likely to do.
 	for _, withDeps := range []bool{g.likelyNeedsDeps, true} {
-		imports, err := g.imports(ctx, b, paths, withDeps)
+		imports, err := g.importSets.get(fmt.Sprint(b, paths, withDeps), func() (importSet, error) {
+			return g.loadImports(ctx, b, paths, withDeps)
+		})
 		if err != nil {
 			return nil, err
 		}

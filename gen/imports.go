@@ -3,7 +3,6 @@ package gen
 import (
 	"context"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/build"
 	"go/token"
@@ -71,11 +70,6 @@ func (g *generator) loadImports(ctx context.Context, b builds.Build, paths []str
 		set[p.PkgPath] = p
 	}
 	return set, err
-}
-
-// imports is loadImports, done once for each set of arguments.
-func (g *generator) imports(ctx context.Context, b builds.Build, paths []string, withDeps bool) (importSet, error) {
-	return g.importSets.get(fmt.Sprint(b, paths, withDeps), func() (importSet, error) { return g.loadImports(ctx, b, paths, withDeps) })
 }
 
 // isLoadable keeps the go command from taking an import path for a pattern.

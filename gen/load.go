@@ -44,7 +44,7 @@ type generator struct {
 	// library. Their types then tend to come from indirect imports too.
 	likelyNeedsDeps bool
 
-	importSets    memo[importSet]
+	importSets    memo[importSet]             // by the arguments of loadImports
 	importedFiles memo[[]*source.File]        // by directory
 	linesAbove    memo[[]source.GenerateLine] // by directory
 	lineTargets   memo[[]target]              // by the position of a go:generate line

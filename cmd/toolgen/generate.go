@@ -3,10 +3,10 @@ package main
 import (
 	"context"
 	"encoding/json"
-"errors"
-"io"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"

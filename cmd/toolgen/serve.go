@@ -31,7 +31,7 @@ var serveCommand = command{
 		stdio := fs.Bool("stdio", false, "serve MCP on standard input and output, in place of HTTP")
 		fs.StringVar(&config.Name, "name", "toolgen", "`name` of the server, as clients are told it")
 		fs.BoolVar(&config.Search, "search", false,
-"list only search_tools and call_tool, through which a model finds and calls the tools")
+			"list only search_tools and call_tool, through which a model finds and calls the tools")
 		fs.BoolVar(&config.Page, "page", false, "shorten long results, and add read_result to read the rest")
 		fs.StringVar(&options.Addr, "addr", "", "`host:port` to listen on (default "+serve.DefaultAddr+")")
 		fs.StringVar(&options.Token, "token", "",

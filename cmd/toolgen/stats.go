@@ -1,12 +1,12 @@
 package main
 
 import (
-	"context"
 	"cmp"
-"os"
+	"context"
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"

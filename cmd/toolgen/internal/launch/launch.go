@@ -14,7 +14,7 @@ import (
 	"net"
 	"os"
 	"runtime"
-"sync"
+	"sync"
 
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/gen"

@@ -12,12 +12,6 @@ import (
 	"github.com/toolgen/toolgen/gen"
 )
 
-// A constructor is a function that makes a receiver out of nothing but a context.
-type constructor struct {
-	name                     string
-	takesContext, returnsErr bool
-}
-
 func constructorForm(name, typeName string) string {
 	return fmt.Sprintf("func %s() *%s, which may also take a context.Context and return an error", name, typeName)
 }
@@ -29,15 +23,15 @@ func (a *assembly) source(p *gen.Package, receiver string, syntax []*ast.File) (
 	}
 	first, size := utf8.DecodeRuneInString(receiver)
 	title := string(unicode.ToUpper(first)) + receiver[size:]
-	constructors := constructorsOf(receiver, syntax)
 	// A function that only happens to return the type is not called unless it is named.
 	for _, name := range append(slices.Clone(a.Constructors), "New"+title, "new"+title, "New") {
-		if c, ok := constructors[name]; ok {
+		fn, _ := declarationOf(name, syntax).(*ast.FuncDecl)
+		if call := constructorCall(fn, receiver); call != "" {
 			a.constructed[name] = true
-			return c.call() + fmt.Sprintf("\nreturn toolgen_receiver.%s(), nil", p.Options.Func), nil
+			return call + fmt.Sprintf("\nreturn toolgen_receiver.%s(), nil", p.Options.Func), nil
 		}
 	}
-	if isEmptyStruct(receiver, syntax) {
+	if spec, ok := declarationOf(receiver, syntax).(*ast.TypeSpec); ok && types.ExprString(spec.Type) == "struct{}" {
 		return fmt.Sprintf("return (&%s{}).%s(), nil", receiver, p.Options.Func), nil
 	}
 	var tools []string
@@ -50,43 +44,33 @@ func (a *assembly) source(p *gen.Package, receiver string, syntax []*ast.File) (
 		p.Name, receiver, strings.Join(tools, ", "), constructorForm("New"+title, receiver))
 }
 
-// call returns the statements that set toolgen_receiver.
-func (c constructor) call() string {
-	call := c.name + "()"
-	if c.takesContext {
-		call = c.name + "(toolgen_ctx)"
+// constructorCall returns the statements that set toolgen_receiver by calling fn.
+// It returns "" unless fn makes the type out of nothing but a context.
+func constructorCall(fn *ast.FuncDecl, typeName string) string {
+	if fn == nil || fn.Type.TypeParams != nil {
+		return ""
 	}
-	if !c.returnsErr {
+	params, results := typesOf(fn.Type.Params), typesOf(fn.Type.Results)
+	if len(params) > 0 && strings.HasPrefix(params[len(params)-1], "...") {
+		params = params[:len(params)-1] // variadic options are left empty
+	}
+	takesContext := slices.Equal(params, []string{"context.Context"})
+	returnsErr := len(results) == 2 && results[1] == "error"
+	hasForm := (len(params) == 0 || takesContext) && (len(results) == 1 || returnsErr)
+	if !hasForm || strings.TrimPrefix(results[0], "*") != typeName {
+		return ""
+	}
+	call := fn.Name.Name + "()"
+	if takesContext {
+		call = fn.Name.Name + "(toolgen_ctx)"
+	}
+	if !returnsErr {
 		return "toolgen_receiver := " + call
 	}
 	return fmt.Sprintf(`toolgen_receiver, toolgen_err := %s
 if toolgen_err != nil {
 	return nil, toolgen_program.ConstructorError(%q, toolgen_err)
-}`, call, c.name)
-}
-
-func constructorsOf(typeName string, syntax []*ast.File) map[string]constructor {
-	found := map[string]constructor{}
-	for _, file := range syntax {
-		for _, decl := range file.Decls {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok || fn.Recv != nil || fn.Type.TypeParams != nil {
-				continue
-			}
-			params, results := typesOf(fn.Type.Params), typesOf(fn.Type.Results)
-			if len(params) > 0 && strings.HasPrefix(params[len(params)-1], "...") {
-				params = params[:len(params)-1] // variadic options are left empty
-			}
-			c := constructor{name: fn.Name.Name}
-			c.takesContext = slices.Equal(params, []string{"context.Context"})
-			c.returnsErr = len(results) == 2 && results[1] == "error"
-			hasForm := (len(params) == 0 || c.takesContext) && (len(results) == 1 || c.returnsErr)
-			if hasForm && strings.TrimPrefix(results[0], "*") == typeName {
-				found[c.name] = c
-			}
-		}
-	}
-	return found
+}`, call, fn.Name.Name)
 }
 
 func typesOf(fields *ast.FieldList) (names []string) {
@@ -98,17 +82,23 @@ func typesOf(fields *ast.FieldList) (names []string) {
 	return names
 }
 
-func isEmptyStruct(typeName string, syntax []*ast.File) bool {
+// declarationOf returns the package's function or type of that name, or nil.
+func declarationOf(name string, syntax []*ast.File) ast.Node {
 	for _, file := range syntax {
 		for _, decl := range file.Decls {
-			if group, ok := decl.(*ast.GenDecl); ok {
-				for _, spec := range group.Specs {
-					if t, ok := spec.(*ast.TypeSpec); ok && t.Name.Name == typeName {
-						return types.ExprString(t.Type) == "struct{}"
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				if decl.Recv == nil && decl.Name.Name == name {
+					return decl
+				}
+			case *ast.GenDecl:
+				for _, spec := range decl.Specs {
+					if t, ok := spec.(*ast.TypeSpec); ok && t.Name.Name == name {
+						return t
 					}
 				}
 			}
 		}
 	}
-	return false
+	return nil
 }
