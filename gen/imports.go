@@ -34,9 +34,9 @@ func (g *generator) loadImports(ctx context.Context, b builds.Build, paths []str
 	tags := filter(b.Tags, func(tag string) bool { return tag != "cgo" && !slices.Contains(g.host.Tags, tag) })
 	runner := g.runner
 	if !slices.ContainsFunc(paths, isOutsideGOROOT) {
-		// The go command spends a fifth of its time collecting garbage. The compiler
-		// inherits this setting, so it is not for packages that may be huge.
-		runner = runner.With("GOGC=400")
+		// The go command spends a fifth of its time collecting garbage, unless that waits for a limit.
+		// The compiler inherits the limit, so it is not for packages that may be huge.
+		runner = runner.With("GOGC=off", "GOMEMLIMIT=400MiB")
 	}
 	config := &packages.Config{
 		Context: ctx, Dir: runner.Dir, Env: runner.Env, Fset: g.fset,
