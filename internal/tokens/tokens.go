@@ -6,6 +6,7 @@
 package tokens
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -38,8 +39,8 @@ func Fits[T Text](text T, budget int) bool {
 }
 
 // Definition returns the estimate of what a model is told of a tool: its name,
-// description and input schema, as the members of a JSON object.
-func Definition(name, description string, inputSchema []byte) int {
+// description and input schema, as the members of a JSON object, and its examples.
+func Definition(name, description string, inputSchema []byte, examples ...json.RawMessage) int {
 	var c counter
 	c.addAll(`{"name":"`)
 	c.addAll(name)
@@ -55,7 +56,11 @@ func Definition(name, description string, inputSchema []byte) int {
 	c.addAll(`","inputSchema":`)
 	scan(&c, inputSchema, math.MaxInt64)
 	c.addAll(`}`)
-	return c.tokens()
+	total := c.tokens()
+	for _, example := range examples {
+		total += Estimate(example)
+	}
+	return total
 }
 
 // Unit is the cost of one token.

@@ -41,7 +41,7 @@ func answer(found []runtime.Definition) (searchAnswer, error) {
 		}
 		schema.Walk(input, func(_ string, node *jsontree.Value) { dropNoise(node) })
 		tool := foundTool{def.Name, def.Description, input.Append(nil), def.Examples}
-		size := tokens.Definition(tool.Name, tool.Description, tool.InputSchema)
+		size := tokens.Definition(tool.Name, tool.Description, tool.InputSchema, tool.Examples...)
 		if i > 0 && spent+size > answerTokens {
 			tooLarge = append(tooLarge, def.Name)
 			continue

@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,14 +18,14 @@ const (
 )
 
 // roleSentence matches what follows the name in "ListParams is the parameter struct of List."
-var roleSentence = regexp.MustCompile(`^` + verb + ` (` + adjective + ` )*` + role + `( ` + container + `)*` +
+var roleSentence = newPattern(`^` + verb + ` (` + adjective + ` )*` + role + `( ` + container + `)*` +
 	`( (of|for|to|from|(passed|given) to|(used|taken|accepted|returned) by) (the |an? )?` + functions + `)?\.?$`)
 
 // WithoutRole drops the first sentence of a type's comment if it says only that
 // the type is the parameters or the result of some function.
 func WithoutRole(comment, typeName string) string {
 	predicate, rest := splitOpening(comment, typeName)
-	if roleSentence.MatchString(predicate) {
+	if predicate != "" && roleSentence.matches(predicate) {
 		return rest
 	}
 	return comment

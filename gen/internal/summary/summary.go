@@ -3,7 +3,6 @@
 package summary
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,8 +18,8 @@ const (
 )
 
 // anyOf matches one of some phrases as whole words in any letter case, or one of some Chinese or Japanese terms.
-func anyOf(phrases, terms string) *regexp.Regexp {
-	return regexp.MustCompile(`\b(?i:` + phrases + `)\b|` + terms)
+func anyOf(phrases, terms string) pattern {
+	return newPattern(`\b(?i:` + phrases + `)\b|` + terms)
 }
 
 // The kinds of fact.
@@ -34,7 +33,7 @@ var (
 		`(in|of) (\w*seconds|minutes|hours|days|\w*bytes|[kmgt]i?b|ms|cents|pixels|percent|utc)|units?|epoch|`+
 			`format|formatted|encoded|rfc ?\d+|iso[ -]?\d+|base-?64|(comma|space)[ -](separated|delimited)|(of|in) the form`,
 		`单位|格式|単位|形式`)
-	deprecation = regexp.MustCompile(`^(?i:deprecated)\b|\bDEPRECATED\b|\b(?i:(is|been|now) deprecated)\b|[废弃]弃|弃用|非推奨`)
+	deprecation = newPattern(`^(?i:deprecated)\b|\bDEPRECATED\b|\b(?i:(is|been|now) deprecated)\b|[废弃]弃|弃用|非推奨`)
 	// argumentRules matter only to one who sends the value.
 	argumentRules = anyOf(
 		`defaults?|read[ -]?only|output only|immutable|cannot be (updated|changed|modified|set|used)|`+
@@ -43,26 +42,26 @@ var (
 		`默认|只读|必须|必填|不能超过|デフォルト|既定|読み取り専用|必須`)
 	consequences = anyOf(`cannot be undone|irreversibl[ey]|permanently`, `不可恢复|无法撤销|永久`)
 
-	resultFacts   = []*regexp.Regexp{allowedValues, unitOrFormat}
-	argumentFacts = []*regexp.Regexp{allowedValues, unitOrFormat, argumentRules}
+	resultFacts   = []pattern{allowedValues, unitOrFormat}
+	argumentFacts = []pattern{allowedValues, unitOrFormat, argumentRules}
 )
 
 var (
 	// reference matches a pointer to other documents, which a model cannot follow, at the end of a sentence.
-	reference = regexp.MustCompile(`(?i)\b(for )?more (info|information|details)\b(:|,? see\b).*|^(see|refer to|learn more)\b.*https?:.*|` +
+	reference = newPattern(`(?i)\b(for )?more (info|information|details)\b(:|,? see\b).*|^(see|refer to|learn more)\b.*https?:.*|` +
 		`^for (more )?(information|details) (about|on)\b.*\bsee\b.*|^(\w+ ){0,3}(docs?|documentation|reference|ref): *https?://\S+$`)
 	// notice matches a sentence that may stand before the one which says what the thing is.
-	notice = regexp.MustCompile(`(?i)^((note|notice|important|warning|caution|end of support)\b[\w ]{0,10}[:.]|` +
+	notice = newPattern(`(?i)^((note|notice|important|warning|caution|end of support)\b[\w ]{0,10}[:.]|` +
 		`this \w+ is not supported\b)`)
 	// protocDeprecation matches what protoc-gen-go adds, which names a file that a model cannot see.
-	protocDeprecation = regexp.MustCompile(`Deprecated: Marked as deprecated in \S+`)
+	protocDeprecation = newPattern(`Deprecated: Marked as deprecated in \S+`)
 	// condition matches a sentence that opens with a circumstance, and action one that says what a method does.
-	condition = regexp.MustCompile(`^(When|If|Before|After) `)
-	action    = regexp.MustCompile(`^([A-Z][a-z]+[^isu]s|This (action|operation|method|call|API) [a-z]+[^is]s) `)
+	condition = newPattern(`^(When|If|Before|After) `)
+	action    = newPattern(`^([A-Z][a-z]+[^isu]s|This (action|operation|method|call|API) [a-z]+[^is]s) `)
 	// brokenSentence matches where gofmt has split a sentence, taking a line with a stray space before it for code.
-	brokenSentence = regexp.MustCompile(`^(.*[\pL\pN,])\n\n(\p{Ll})`)
+	brokenSentence = newPattern(`^(.*[\pL\pN,])\n\n(\p{Ll})`)
 	// label matches a sentence that only classes the thing.
-	label = regexp.MustCompile(`(?i)^((optional|required|deprecated|immutable|experimental|(output|input|read)[ -]only)\.|(必填|可选|选填)。)$`)
+	label = newPattern(`(?i)^((optional|required|deprecated|immutable|experimental|(output|input|read)[ -]only)\.|(必填|可选|选填)。)$`)
 )
 
 // Argument returns what one who sends a value needs of its comment.
@@ -71,7 +70,7 @@ func Argument(comment string) string { return summarizeValue(comment, argumentFa
 // Result returns what one who reads a value needs of its comment.
 func Result(comment string) string { return summarizeValue(comment, resultFacts) }
 
-func summarizeValue(comment string, facts []*regexp.Regexp) string {
+func summarizeValue(comment string, facts []pattern) string {
 	all := usefulStatements(comment)
 	start := max(slices.IndexFunc(all, isNoNotice), 0)
 	return summarize(all, start, openingEnd(all, start, 0), func(s statement) bool { return s.listsValues || matchesAny(facts, s.text) })
@@ -82,14 +81,14 @@ func Method(comment string) string {
 	all := usefulStatements(comment)
 	start := 0
 	// What the method does may come after several paragraphs of caveats.
-	if len(all) > 0 && (notice.MatchString(all[0].text) || condition.MatchString(all[0].text)) {
-		start = slices.IndexFunc(all, func(s statement) bool { return isNoNotice(s) && action.MatchString(s.text) })
+	if len(all) > 0 && (notice.matches(all[0].text) || condition.matches(all[0].text)) {
+		start = slices.IndexFunc(all, func(s statement) bool { return isNoNotice(s) && action.matches(s.text) })
 	}
 	if start < 0 {
 		start = max(slices.IndexFunc(all, isNoNotice), 0)
 	}
 	end := openingEnd(all, start, maxMethodBytes)
-	return summarize(all, start, end, func(s statement) bool { return consequences.MatchString(s.text) })
+	return summarize(all, start, end, func(s statement) bool { return consequences.matches(s.text) })
 }
 
 // summarize keeps the opening, all[start:end], and of the rest the short statements that are facts.
@@ -98,10 +97,10 @@ func summarize(all []statement, start, end int, isFact func(statement) bool) str
 	budget := maxFactsBytes
 	for i, s := range all {
 		switch {
-		case s.text == "Deprecated." && slices.ContainsFunc(kept, deprecation.MatchString):
+		case s.text == "Deprecated." && slices.ContainsFunc(kept, deprecation.matches):
 		case start <= i && i < end:
 			kept = append(kept, s.text)
-		case deprecation.MatchString(s.text):
+		case deprecation.matches(s.text):
 			kept = appendDeprecation(kept, s.text)
 		case isFact(s) && len(s.text) <= min(s.maxBytes(), budget):
 			kept = append(kept, s.text)
@@ -113,11 +112,11 @@ func summarize(all []statement, start, end int, isFact func(statement) bool) str
 
 // usefulStatements splits a comment, and leaves out its pointers to other documents.
 func usefulStatements(comment string) []statement {
-	comment = protocDeprecation.ReplaceAllString(comment, "Deprecated.")
-	comment = brokenSentence.ReplaceAllString(comment, "$1 $2")
+	comment = protocDeprecation().ReplaceAllString(comment, "Deprecated.")
+	comment = brokenSentence().ReplaceAllString(comment, "$1 $2")
 	all := statements(comment)
 	for i, s := range all {
-		all[i].text = strings.TrimRight(reference.ReplaceAllStringFunc(s.text, keepInBrackets), " ,;")
+		all[i].text = strings.TrimRight(reference().ReplaceAllStringFunc(s.text, keepInBrackets), " ,;")
 	}
 	return slices.DeleteFunc(all, func(s statement) bool { return s.text == "" })
 }
@@ -131,7 +130,7 @@ func keepInBrackets(reference string) string {
 }
 
 // isNoNotice reports whether s starts a paragraph that is not a notice.
-func isNoNotice(s statement) bool { return s.startsParagraph && !notice.MatchString(s.text) }
+func isNoNotice(s statement) bool { return s.startsParagraph && !notice.matches(s.text) }
 
 // openingEnd returns where the opening that starts at all[start] ends. It has one statement besides
 // any labels, and goes on in its paragraph while it fits in maxBytes.
@@ -139,7 +138,7 @@ func openingEnd(all []statement, start, maxBytes int) (end int) {
 	size := 0
 	for end = start; end < len(all); end++ {
 		size += len(all[end].text)
-		isNeeded := end == start || label.MatchString(all[end-1].text)
+		isNeeded := end == start || label.matches(all[end-1].text)
 		if !isNeeded && (size > maxBytes || all[end].startsParagraph) {
 			break
 		}
@@ -150,7 +149,7 @@ func openingEnd(all []statement, start, maxBytes int) (end int) {
 // appendDeprecation says once that the thing is deprecated, and how if that is short.
 func appendDeprecation(kept []string, text string) []string {
 	switch {
-	case slices.ContainsFunc(kept, deprecation.MatchString):
+	case slices.ContainsFunc(kept, deprecation.matches):
 		return kept
 	case len(text) > maxFactBytes && !strings.HasPrefix(strings.ToLower(text), "deprecated"):
 		return kept // it may be about something else
@@ -160,12 +159,12 @@ func appendDeprecation(kept []string, text string) []string {
 	return append(kept, text)
 }
 
-func matchesAny(patterns []*regexp.Regexp, text string) bool {
-	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(text) })
+func matchesAny(patterns []pattern, text string) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.matches(text) })
 }
 
 func (s statement) maxBytes() int {
-	if s.listsValues || allowedValues.MatchString(s.text) {
+	if s.listsValues || allowedValues.matches(s.text) {
 		return maxValuesBytes
 	}
 	return maxFactBytes
