@@ -56,7 +56,8 @@ func newResultCache(maxBytes int) *resultCache {
 			Executor:         runInline,
 			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *cacheEntry]) time.Duration { return e.Value.ttl }),
 		}),
-		runs: newRunEpochs(forRuns),
+		runs:    newRunEpochs(forRuns),
+		flights: flights{active: map[flightKey]*flight{}},
 	}
 }
 

@@ -84,11 +84,8 @@ func (m *cacheMiss) await(ctx context.Context, key flightKey) (outcome Outcome, 
 
 // report passes the function's progress on. A listener that panics fails no call.
 func (m *cacheMiss) report(ctx context.Context, p Progress) {
-	defer func() {
-		if v := recover(); v != nil {
-			_ = m.entry.registry.panicked(ctx, m.entry.Name, v)
-		}
-	}()
+	var ignored error
+	defer m.entry.registry.catchPanic(ctx, m.entry.Name, &ignored)
 	ReportProgress(ctx, p)
 }
 
@@ -112,11 +109,7 @@ func (m *cacheMiss) fetch(ctx context.Context) (Result, error) {
 // fetchFromStore keeps nothing in this process, or a Forget in another would not reach it.
 func (m *cacheMiss) fetchFromStore(ctx context.Context) (res Result, err error) {
 	e := m.entry
-	defer func() {
-		if v := recover(); v != nil {
-			res, err = Result{}, e.registry.panicked(ctx, e.Name, v)
-		}
-	}()
+	defer e.registry.catchPanic(ctx, e.Name, &err)
 	packed, cached, err := e.registry.store.Do(ctx, e.storeKey(m.key, m.scope), e.TTL, func(ctx context.Context) ([]byte, error) {
 		res, err := m.compute(ctx)
 		return res.packed(), err

@@ -50,14 +50,6 @@ func (r *Registry) nearNames(ctx context.Context, name string) []string {
 	return suggest.NewIndex(near).Nearest(name, maxSuggestions, visible)
 }
 
-func indexNames(entries []*toolEntry) *suggest.Index {
-	names := make([]string, len(entries))
-	for i, e := range entries {
-		names[i] = e.Name
-	}
-	return suggest.NewIndex(names)
-}
-
 // refuse returns the error for arguments that have problems.
 func (e *toolEntry) refuse(ctx context.Context, problems []Problem) error {
 	if interrupted(ctx, problems) {
@@ -91,12 +83,19 @@ func (e *toolEntry) invalidResult(ctx context.Context, problems []Problem) error
 		dropTruncatedValues(problems)
 	}
 	why := Redact(ctx, engine.Describe(problems, "; "))
-	e.registry.log().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
+	e.registry.Logger().ErrorContext(ctx, "tool returned an invalid result", "tool", e.Name, "problems", why)
 	return fmt.Errorf("%w: %s", ErrInvalidResult, why)
+}
+
+// catchPanic is to be deferred. It turns a panic into [ErrPanic].
+func (s *registryState) catchPanic(ctx context.Context, tool string, err *error) {
+	if v := recover(); v != nil {
+		*err = s.panicked(ctx, tool, v)
+	}
 }
 
 // panicked logs a recovered panic, and returns [ErrPanic].
 func (s *registryState) panicked(ctx context.Context, tool string, value any) error {
-	s.log().ErrorContext(ctx, "tool panicked", "tool", tool, "panic", Redact(ctx, fmt.Sprint(value)), "stack", string(debug.Stack()))
+	s.Logger().ErrorContext(ctx, "tool panicked", "tool", tool, "panic", Redact(ctx, fmt.Sprint(value)), "stack", string(debug.Stack()))
 	return ErrPanic
 }

@@ -36,7 +36,7 @@ func (s *registryState) rebuildCatalog() *Catalog {
 	}
 	c := &Catalog{byName: maps.Clone(s.entries), ordered: s.inOrder()}
 	c.hasConfirm = slices.ContainsFunc(c.ordered, func(e *toolEntry) bool { return e.Confirm })
-	c.names = sync.OnceValue(func() *suggest.Index { return indexNames(c.ordered) })
+	c.names = sync.OnceValue(func() *suggest.Index { return suggest.NewIndex(namesOf(c.ordered)) })
 	s.catalog.Store(c)
 	return c
 }

@@ -19,8 +19,8 @@ type compiledTool struct {
 	plan engine.Plan
 	// inputRechecks are what the repaired arguments must also fit, where one pass cannot check the whole schema.
 	inputRechecks []*schema.Rule
-	// outputRecheck, if set, is what a result must fit besides output.
-	outputRecheck *schema.Rule
+	// outputChecks are output and whatever else a result must fit.
+	outputChecks  []*schema.Rule
 	partialOutput bool   // one pass cannot check the whole output schema
 	checksResult  bool   // a result is checked after it has been encoded
 	hasDefaults   bool   // the input schema has some
@@ -81,7 +81,7 @@ func compileEdited(edited *editedTool) *compiledTool {
 		t.inputRechecks = append(t.inputRechecks, original.inputRechecks...)
 	}
 	if t.outputText != original.outputText && original.partialOutput {
-		t.outputRecheck = original.output
+		t.outputChecks = append(t.outputChecks, original.outputChecks...)
 	}
 
 	originalInput, _ := e.unedited.schemas()
@@ -95,7 +95,8 @@ func compileEdited(edited *editedTool) *compiledTool {
 func newCompiledTool(shown listing, in, out schema.Compiled) *compiledTool {
 	e := shown.entry
 	t := &compiledTool{
-		listing: shown, input: in.Rule, output: out.Rule, hasDefaults: in.HasDefaults, partialOutput: out.Partial,
+		listing: shown, input: in.Rule, output: out.Rule, hasDefaults: in.HasDefaults,
+		outputChecks: []*schema.Rule{out.Rule}, partialOutput: out.Partial,
 		plan: engine.Plan{Function: e.binding.Function, DecodeRule: in.Rule, EncodeRule: out.Rule, DecodeOptions: e.registry.decodeOptions()},
 	}
 	if in.Partial {
@@ -146,10 +147,7 @@ func (t *compiledTool) normalize(ctx context.Context, s *engine.Session, args []
 
 // checkResult returns an error unless result fits the output schema.
 func (t *compiledTool) checkResult(ctx context.Context, result []byte) error {
-	problems := checkAll(ctx, result, engine.ResultOptions, t.output)
-	if problems == nil && t.outputRecheck != nil {
-		problems = checkAll(ctx, result, engine.ResultOptions, t.outputRecheck)
-	}
+	problems := checkAll(ctx, result, engine.ResultOptions, t.outputChecks...)
 	if problems == nil {
 		return nil
 	}

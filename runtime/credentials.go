@@ -44,7 +44,7 @@ func (c Credentials) LogValue() slog.Value { return slog.AnyValue(c.masked()) }
 // not at all.
 func Redact(ctx context.Context, text string) string {
 	if run := RunFrom(ctx); run != nil {
-		text = run.Credentials.redact(text)
+		text = redactValues(ctx, text)
 		for _, secret := range run.Credentials {
 			if minWordSecretBytes <= len(secret) && len(secret) < minSecretBytes && strings.Contains(text, secret) {
 				text = redactWord(text, secret)
@@ -76,17 +76,11 @@ func inWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
 // redactValues is Redact for the values in a schema or a problem. It leaves
 // short words, which may be choices that a call needs.
 func redactValues(ctx context.Context, text string) string {
-	if run := RunFrom(ctx); run != nil {
-		return run.Credentials.redact(text)
-	}
-	return text
-}
-
-func (c Credentials) redact(text string) string {
-	if len(c) == 0 {
+	caller := callerOf(ctx)
+	if !caller.hasCredentials() {
 		return text
 	}
-	return c.formsIn(text, minSecretBytes).replace(text, redacted)
+	return caller.run.Credentials.formsIn(text, minSecretBytes).replace(text, redacted)
 }
 
 // A redactedError is an error whose text held a credential.

@@ -32,9 +32,6 @@ const (
 // file is refused whole, with "line:column: " before each mistake, and the last
 // good one serves.
 func (r *Registry) SetFields(data []byte) error {
-	if r.allows != nil {
-		return errSubset
-	}
 	file, err := parseFields(data)
 	if err != nil {
 		return err
@@ -110,7 +107,7 @@ func (r *Registry) WatchFields(ctx context.Context, path string) error {
 				logged = ""
 			} else if err.Error() != logged {
 				logged = err.Error()
-				r.log().ErrorContext(ctx, "dynamic fields were refused; the last good ones serve", "error", err)
+				r.Logger().ErrorContext(ctx, "dynamic fields were refused; the last good ones serve", "error", err)
 			}
 		}
 	}()

@@ -53,9 +53,6 @@ func (fs *flights) join(
 	f = &flight{done: make(chan struct{}), callers: 1, starter: starter}
 	f.Err = ErrPanic // in case the function calls runtime.Goexit
 	ctx = f.detach(ctx)
-	if fs.active == nil {
-		fs.active = map[flightKey]*flight{}
-	}
 	fs.active[key] = f
 	go func() {
 		defer func() {

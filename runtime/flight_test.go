@@ -196,3 +196,20 @@ func TestAStuckListenerHoldsUpNobodyElse(t *testing.T) {
 		}
 	})
 }
+
+func TestAListenerThatPanicsFailsNoSharedCall(t *testing.T) {
+	tool := doing("report", func(ctx context.Context) (any, error) {
+		runtime.ReportProgress(ctx, runtime.Progress{Done: 1})
+		return 1, nil
+	})
+	tool.Idempotent = runtime.IdempotentShared
+	r := newRig(t).with(tool)
+	heard := false
+	r.in(runtime.WithProgress(r.ctx, func(runtime.Progress) {
+		heard = true
+		panic("deaf")
+	})).gives("report", `{}`, `1`)
+	if !heard {
+		t.Error("the listener was not called")
+	}
+}

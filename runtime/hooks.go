@@ -16,22 +16,6 @@ import (
 // if it fails or panics, the tool is hidden.
 type Hook func(ctx context.Context, s *Spec) error
 
-type boundHook struct {
-	run       Hook
-	isPrepare bool
-}
-
-// bindHooks returns the hooks in the order in which they run.
-func bindHooks(overrides, prepares []Hook) (bound []boundHook) {
-	for _, h := range overrides {
-		bound = append(bound, boundHook{run: h})
-	}
-	for _, h := range prepares {
-		bound = append(bound, boundHook{run: h, isPrepare: true})
-	}
-	return bound
-}
-
 // listingFor returns what this caller is shown of the tool, or nil if it is hidden.
 func (e *toolEntry) listingFor(ctx context.Context) *listing {
 	if t := e.runHooks(ctx, true); t != nil {
@@ -44,18 +28,18 @@ func (e *toolEntry) listingFor(ctx context.Context) *listing {
 // keepsDescriptions is set, edits of descriptions are skipped, which saves time.
 func (e *toolEntry) runHooks(ctx context.Context, keepsDescriptions bool) *editedTool {
 	t := e.withDynamicFields.Load()
-	for _, h := range e.hooks {
-		next, err := runHook(ctx, h.run, t, keepsDescriptions)
+	for i, h := range e.hooks {
+		next, err := runHook(ctx, h, t, keepsDescriptions)
 		switch {
 		case err == nil:
 			t = next
 		case errors.Is(err, ErrHidden):
 			return nil
-		case h.isPrepare:
-			e.registry.log().ErrorContext(ctx, "prepare hook failed; the tool is hidden", "tool", e.Name, "error", redactHookError(ctx, err))
+		case i >= e.firstPrepare:
+			e.registry.Logger().ErrorContext(ctx, "prepare hook failed; the tool is hidden", "tool", e.Name, "error", redactHookError(ctx, err))
 			return nil
 		default:
-			e.registry.log().WarnContext(ctx, "override hook failed; its edits are dropped", "tool", e.Name, "error", redactHookError(ctx, err))
+			e.registry.Logger().WarnContext(ctx, "override hook failed; its edits are dropped", "tool", e.Name, "error", redactHookError(ctx, err))
 		}
 	}
 	return t

@@ -32,7 +32,7 @@ func (e *toolEntry) beginCall() bool {
 // endCall closes the tool if it has been removed and this was its last call.
 func (e *toolEntry) endCall() {
 	if err := e.closeIfIdle(func(l *lifetime) { l.calls-- }); err != nil {
-		e.registry.log().Error("tool failed to close", "tool", e.Name, "error", err)
+		e.registry.Logger().Error("tool failed to close", "tool", e.Name, "error", err)
 	}
 }
 

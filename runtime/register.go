@@ -8,8 +8,6 @@ import (
 	"slices"
 )
 
-var errSubset = errors.New("a subset cannot be changed; change the registry that it came from")
-
 // Register adds tools. If one is invalid, repeats a name or fails to
 // initialize, none is added.
 func (r *Registry) Register(tools ...Tool) error {
@@ -18,9 +16,6 @@ func (r *Registry) Register(tools ...Tool) error {
 
 // RegisterContext is [Registry.Register] with a context for [Tool.Initialize].
 func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
-	if r.allows != nil {
-		return errSubset
-	}
 	entries, errs := make([]*toolEntry, len(tools)), make([]error, len(tools))
 	for i, t := range tools {
 		entries[i], errs[i] = r.newEntry(t, r.overrides, r.prepares)
@@ -77,9 +72,6 @@ func (s *registryState) admit(entries []*toolEntry) error {
 // unknown, none is removed. A tool's Close runs once its last call has ended:
 // here if there is none, and otherwise later, with an error going to the log.
 func (r *Registry) Remove(names ...string) error {
-	if r.allows != nil {
-		return errSubset
-	}
 	var removed []*toolEntry
 	err := r.change(func() error {
 		for _, name := range names {
@@ -102,18 +94,15 @@ func (r *Registry) Remove(names ...string) error {
 
 // Close removes every tool, and waits until the Close of each has run.
 func (r *Registry) Close() error {
-	if r.allows != nil {
-		return errSubset
-	}
 	var removed []*toolEntry
-	_ = r.change(func() error {
+	err := r.change(func() error {
 		removed = r.inOrder()
 		clear(r.entries)
 		r.resizeEditCache(removed, -1)
 		return nil
 	})
 	r.dropEdits(removed)
-	err := retire(removed)
+	err = errors.Join(err, retire(removed))
 	for _, e := range removed {
 		if e.lifetime != nil {
 			<-e.lifetime.closed
@@ -146,9 +135,13 @@ func (r *Registry) Changed() {
 	}
 }
 
-func (s *registryState) locked(do func() error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// locked runs a step of a change under the lock. It refuses to for a subset.
+func (r *Registry) locked(do func() error) error {
+	if r.allows != nil {
+		return errors.New("a subset cannot be changed; change the registry that it came from")
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	return do()
 }
 

@@ -64,13 +64,11 @@ func (s *registryState) withMiddleware(h Handler) Handler {
 	return h
 }
 
-func (s *registryState) log() *slog.Logger { return cmp.Or(s.logger, slog.Default()) }
-
 // Limits returns the limits in force.
 func (r *Registry) Limits() Limits { return r.limits }
 
 // Logger returns the registry's logger, for the ways out to log with.
-func (r *Registry) Logger() *slog.Logger { return r.log() }
+func (s *registryState) Logger() *slog.Logger { return cmp.Or(s.logger, slog.Default()) }
 
 // Store returns the store given to [WithStore], or nil.
 func (r *Registry) Store() Store { return r.store }
@@ -123,9 +121,10 @@ func (r *Registry) callable() []*toolEntry {
 
 // Names returns the names of the tools that can be called, in the order of
 // listing. It runs no hook, so it is for the application and not for a caller.
-func (r *Registry) Names() []string {
-	var names []string
-	for _, e := range r.callable() {
+func (r *Registry) Names() []string { return namesOf(r.callable()) }
+
+func namesOf(entries []*toolEntry) (names []string) {
+	for _, e := range entries {
 		names = append(names, e.Name)
 	}
 	return names

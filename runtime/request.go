@@ -33,11 +33,7 @@ func (r *Registry) Do(ctx context.Context, req Request) (res Result, err error) 
 	if r.handler == nil {
 		return r.handle(ctx, req)
 	}
-	defer func() {
-		if v := recover(); v != nil {
-			res, err = Result{}, r.panicked(ctx, req.Name, v)
-		}
-	}()
+	defer r.catchPanic(ctx, req.Name, &err)
 	res, err = r.handler(context.WithValue(ctx, registryKey{}, r), req)
 	if err != nil {
 		err = redactError(ctx, err)

@@ -17,7 +17,7 @@ type Result struct {
 	// Fitted is set by a [Layer] that holds results to a budget, so that a provider's turn does not cut this one.
 	Fitted bool
 
-	files []fileMark // shared between copies, and never changed
+	files []fileMark // where JSON holds files; shared between copies, and never changed
 	tool  *toolEntry
 }
 

@@ -120,21 +120,18 @@ func (t Tool) WithPrepare(h Hook) Tool {
 
 // Prefixed returns the tools with prefix before each name.
 func Prefixed(prefix string, tools ...Tool) []Tool {
-	return mapTools(tools, func(t Tool) Tool { return t.WithName(prefix + t.Name) })
+	tools = slices.Clone(tools)
+	for i, t := range tools {
+		tools[i] = t.WithName(prefix + t.Name)
+	}
+	return tools
 }
 
 // Instance returns the tools with [Tool.Instance] set to name.
 func Instance(name string, tools ...Tool) []Tool {
-	return mapTools(tools, func(t Tool) Tool {
-		t.Instance = name
-		return t
-	})
-}
-
-func mapTools(tools []Tool, change func(Tool) Tool) []Tool {
-	out := make([]Tool, len(tools))
-	for i, t := range tools {
-		out[i] = change(t)
+	tools = slices.Clone(tools)
+	for i := range tools {
+		tools[i].Instance = name
 	}
-	return out
+	return tools
 }

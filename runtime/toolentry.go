@@ -20,10 +20,12 @@ import (
 type toolEntry struct {
 	Tool
 	registry *registryState
-	layer    *layer // nil, unless the tool is a layer's own
-	order    uint64 // of registration
-	hooks    []boundHook
+	layer    *layer    // nil, unless the tool is a layer's own
+	order    uint64    // of registration
 	lifetime *lifetime // nil, unless the tool has a Close
+
+	hooks        []Hook // in the order in which they run: override hooks, and then prepare hooks
+	firstPrepare int
 
 	binding          *engine.Binding // Tool.Generated, or one that calls Tool.Func
 	normalizeOptions engine.Options
@@ -47,7 +49,8 @@ const noArguments = `{"type":"object","properties":{},"additionalProperties":fal
 func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry, error) {
 	e := &toolEntry{Tool: t, registry: s, binding: t.Generated}
 	e.TTL = cmp.Or(t.TTL, defaultTTL)
-	e.hooks = bindHooks(slices.Concat(t.Overrides, overrides), slices.Concat(t.Prepares, prepares))
+	e.hooks = slices.Concat(t.Overrides, overrides, t.Prepares, prepares)
+	e.firstPrepare = len(t.Overrides) + len(overrides)
 	if t.Close != nil {
 		e.lifetime = &lifetime{closed: make(chan struct{})}
 	}
@@ -113,7 +116,7 @@ func (e *toolEntry) validate() error {
 		return errors.New("it needs either a Func or generated code")
 	case e.TTL < 0 || e.Timeout < 0:
 		return errors.New("TTL and Timeout cannot be negative")
-	case slices.ContainsFunc(e.hooks, func(h boundHook) bool { return h.run == nil }):
+	case slices.ContainsFunc(e.hooks, func(h Hook) bool { return h == nil }):
 		return errors.New("a hook is nil")
 	case e.registry.store != nil && e.Idempotent != NotIdempotent && mayHoldState && e.Instance == "":
 		return errors.New("it may hold state, so a store cannot tell it from another of its name: register it through runtime.Instance")
