@@ -78,14 +78,11 @@ func (d *Decoder) indexedBranches(index *schema.BranchIndex, branches []*schema.
 	b := d.beginPass(mode{inTrial: true, memoizing: true, comparing: true}, false)
 	d.rule = schema.Anything
 	for d.Object(); d.Member(); {
-		byKey := index.ByKey[d.top.key]
-		if byKey == nil {
-			continue
-		}
-		found = append(found, byKey.AnyValue...)
-		if byKey.ByValue != nil && d.peek() != '{' && d.peek() != '[' {
+		byValue := index.ByKey[d.top.key]
+		found = append(found, byValue[""]...)
+		if byValue != nil && d.peek() != '{' && d.peek() != '[' {
 			d.compared = d.normalize(d.compared[:0])
-			found = append(found, byKey.ByValue[string(d.compared)]...)
+			found = append(found, byValue[string(d.compared)]...)
 		}
 	}
 	d.endPass(&b, true) // what is not JSON fits no branch anyway
@@ -131,9 +128,7 @@ func (d *Decoder) fitsNone(branches []*schema.Rule, kind schema.Types) bool {
 	} else {
 		d.problem(schema.FitsNone(d.path(), reasons))
 	}
-	if !d.halted {
-		d.source = end
-	}
+	d.moveTo(end)
 	return false
 }
 

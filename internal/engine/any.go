@@ -213,7 +213,7 @@ func (e *Encoder) structFields(v reflect.Value, l *layout) {
 		if err != nil || f.omits(value) {
 			continue // the error is for a nil embedded pointer
 		}
-		e.keyGeneral(f.key)
+		e.Key(f.key)
 		if f.isFile {
 			e.MarkFile()
 		}

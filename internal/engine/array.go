@@ -15,7 +15,7 @@ func (d *Decoder) Array() { d.open(schema.Array, '[') }
 func (d *Decoder) Element() bool {
 	f := d.top
 	src, i := d.src, d.pos
-	if f.state == reading && i != f.valueAt && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
+	if f.state == reading && !f.leftUnread(i) && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
 		i = jsontext.SkipSpace(src, i+1)
 		if uint(i) < uint(len(src)) && src[i] != ']' {
 			f.lead, f.inValue = ',', true
@@ -109,16 +109,9 @@ func Index[E any](d *Decoder, array []E) *E {
 
 // Pointer points v at a new value, unless the value is a null that is allowed.
 func Pointer[P ~*T, T any](d *Decoder, v *P) bool {
-	if d.peek() == 'n' && d.null() {
+	if d.Null() {
 		return false
 	}
 	*v = new(T)
 	return true
-}
-
-// Ensure points v, an embedded pointer, at a new value if it is nil.
-func Ensure[P ~*T, T any](v *P) {
-	if *v == nil {
-		*v = new(T)
-	}
 }

@@ -66,9 +66,7 @@ func (d *Decoder) skipBy(r *schema.Rule) {
 func (d *Decoder) checkAlso(r *schema.Rule) {
 	from := d.source
 	d.skipBy(r)
-	if !d.halted {
-		d.source = from
-	}
+	d.moveTo(from)
 	d.rule = schema.Anything
 }
 
@@ -81,9 +79,7 @@ func (d *Decoder) keysAmong(wanted func(key string) bool) (keys []string) {
 			keys = append(keys, d.top.key)
 		}
 	}
-	if !d.halted {
-		d.source = from
-	}
+	d.moveTo(from)
 	return keys
 }
 
@@ -119,9 +115,7 @@ func (d *Decoder) checkEachKey(c schema.EachKey) {
 			p, _ := d.firstProblem(c.Rule)
 			d.problem("the key " + p.Message)
 		}
-		if !d.halted {
-			d.source = value
-		}
+		d.moveTo(value)
 	}
 }
 

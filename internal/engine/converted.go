@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"reflect"
 	"regexp"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -31,18 +30,6 @@ func JSONWith[T any](d *Decoder, v T, unmarshal func([]byte, T) error) {
 // repaired text, which the caller never saw, and the space may be a no-break one.
 var libraryPosition = regexp.MustCompile(`^proto:\pZ(\(line \d+:\d+\): )?`)
 
-// WriteJSONWith writes a value with a library's function.
-func WriteJSONWith[T any](e *Encoder, v T, marshal func(T) ([]byte, error)) {
-	WriteJSON(e, marshaler[T]{v, marshal})
-}
-
-type marshaler[T any] struct {
-	value   T
-	marshal func(T) ([]byte, error)
-}
-
-func (m marshaler[T]) MarshalJSON() ([]byte, error) { return m.marshal(m.value) }
-
 // Named reads a protobuf enum by its name.
 func Named[T ~int32](d *Decoder, v *T, values map[string]int32) {
 	name, ok := d.text()
@@ -55,53 +42,6 @@ func Named[T ~int32](d *Decoder, v *T, values map[string]int32) {
 	}
 	*v = T(number)
 }
-
-// WriteNamed writes a protobuf enum as protojson does: by name, or as a number if it has none.
-func WriteNamed[T ~int32](e *Encoder, v T, names map[int32]string) {
-	if name, ok := names[int32(v)]; ok {
-		WriteString(e, name)
-	} else {
-		WriteInt(e, v)
-	}
-}
-
-// WriteBytesText writes bytes that are UTF-8 as a string.
-func WriteBytesText(e *Encoder, v []byte) { WriteString(e, jsontext.View(v)) }
-
-// WriteRowCounts writes a sql.Result or pgx's CommandTag, with the counts that its driver can give.
-func WriteRowCounts(e *Encoder, v any) {
-	if !e.Object() {
-		return
-	}
-	write := func(key string, count int64, unknown error) {
-		if unknown == nil {
-			e.Key(key)
-			WriteInt(e, count)
-		}
-	}
-	switch v := v.(type) {
-	case interface{ RowsAffected() int64 }:
-		write(`"rows_affected":`, v.RowsAffected(), nil)
-	case sqlResult:
-		rows, err := v.RowsAffected()
-		write(`"rows_affected":`, rows, err)
-		id, err := v.LastInsertId()
-		write(`"last_insert_id":`, id, err)
-	}
-	e.EndObject()
-}
-
-// sqlResult is sql.Result, so that a program with no database does not link that package.
-type sqlResult interface {
-	RowsAffected() (int64, error)
-	LastInsertId() (int64, error)
-}
-
-// Null consumes the value if it is a null that is allowed, and reports whether it did.
-func (d *Decoder) Null() bool { return d.peek() == 'n' && d.null() }
-
-// IsZeroValue is [IsZero] for a type that cannot be compared.
-func IsZeroValue[T any](v *T) bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // Keys has the keys to keep of an object, or of each object in a list, with what to
 // keep of their values. Nil keeps all, and "*" stands for each key of a map.

@@ -117,6 +117,13 @@ func (d *Decoder) checkTrailingText() {
 	}
 }
 
+// moveTo goes on reading at s, unless the decoder has halted.
+func (d *Decoder) moveTo(s source) {
+	if !d.halted {
+		d.source = s
+	}
+}
+
 // peek returns the byte at the position, or 0 at the end.
 func (d *Decoder) peek() byte {
 	if uint(d.pos) < uint(len(d.src)) {

@@ -32,9 +32,3 @@ func (d *Decoder) EndDefaults(mark DefaultsMark) {
 	// Only a depth past the limit halts here, and then the rest of the defaults are left out.
 	d.source, d.rule, d.dropsProblems, d.halted = mark.source, mark.rule, mark.dropsProblems, d.aborted
 }
-
-// Reset sets *v to its zero value.
-func Reset[T any](v *T) {
-	var zero T
-	*v = zero
-}

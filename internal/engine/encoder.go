@@ -26,7 +26,8 @@ func (e *ResultError) Error() string { return Describe(e.Problems, "; ") }
 func Describe(problems []Problem, separator string) string {
 	lines := make([]string, len(problems))
 	for i, p := range problems {
-		if lines[i] = p.Message; p.Path != "" {
+		lines[i] = p.Message
+		if p.Path != "" {
 			lines[i] = p.Path + ": " + p.Message
 		}
 	}
@@ -177,18 +178,20 @@ func (e *Encoder) Key(quoted string) {
 	case next < uint(len(properties)) && properties[next].Brief == brief && len(properties[next].Quoted) == len(quoted):
 		e.rule = properties[next].Rule
 		l.next++
-	case l.rule == schema.Anything: // as it is for most results, whose Go types make sure of them
+	case l.rule == schema.Anything: // as it is for most results, whose Go types guarantee their schemas
 		e.rule = l.rule
 	default:
 		e.keyGeneral(quoted)
 		return
 	}
-	dst := e.buf[n : n+1+len(quoted)]
-	dst[0] = ','
-	comma := min(l.count, 1) // its length: the first key overwrites it
-	brief.Put(dst[comma : comma+len(quoted)])
-	e.buf = e.buf[:n+comma+len(quoted)]
+	buf := e.buf[:n+1]
+	if l.count > 0 {
+		buf[n] = ','
+		n++
+	}
 	l.count++
+	e.buf = e.buf[:n+len(quoted)]
+	brief.Put(buf[n : n+len(quoted)])
 }
 
 // keyGeneral is Key for a long key, or one that is not the schema's next.

@@ -28,18 +28,15 @@ func (f *frame) claim(p *schema.Property) (problem string) {
 func (d *Decoder) acceptExclusive(f *frame, p *schema.Property) bool {
 	f.key = p.Name
 	if f.repeats() {
-		d.problem(repeatedKey)
-		d.ignore()
-		return false
+		return d.refuse(repeatedKey)
 	}
 	if d.nullForAbsent(p) {
 		return false // it stays unseen, so its default is filled in at the end, unless another key of its group was sent
 	}
 	seen, bit := f.seenBit(f.slot)
 	*seen |= bit
-	if d.problem(f.claim(p)) {
-		d.ignore()
-		return false
+	if problem := f.claim(p); problem != "" {
+		return d.refuse(problem)
 	}
 	f.nextSlot = f.slot + 1
 	d.startEntry(f, p.Rule)

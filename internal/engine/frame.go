@@ -37,7 +37,7 @@ type progress struct {
 	hasClaims bool // claims is this object's
 	count     int  // of its entries so far
 	start     int  // the position of the opener
-	valueAt   int  // the position of the current entry's value
+	valueAt   int  // the position of the current entry's value, or -1
 	before    int  // how many problems there were at the opener
 
 	slot     int    // the current property's index, or -1 for an extra key
@@ -53,6 +53,9 @@ const (
 	fillingIn           // the closer has been read, and absent properties are being reported or given their defaults
 	refused             // the value was not an array or object after all
 )
+
+// leftUnread reports whether the caller has not read the current entry's value, given the decoder's position.
+func (f *frame) leftUnread(pos int) bool { return pos == f.valueAt }
 
 // maxUnwrapDepth bounds JSON in a string in a string, which is read once per level.
 const maxUnwrapDepth = 4
@@ -105,11 +108,8 @@ func (d *Decoder) openGeneral(kind schema.Types, opener byte) *frame {
 // value it consumes, reporting it unless it is a null that the rule allows.
 func (d *Decoder) unwrap(kind schema.Types, opener byte) (outer source, ok bool) {
 	r, start := d.rule, d.pos
-	if d.null() {
-		return outer, false
-	}
 	if d.peek() != '"' || !d.opts.Repair || r.Types&kind == 0 || r.Types&schema.String != 0 || d.unwrapDepth == maxUnwrapDepth {
-		d.mismatch(typesToName(r, kind))
+		d.nullOrMismatch(kind)
 		return outer, false
 	}
 	text, ok := d.rawString()
@@ -135,7 +135,10 @@ func typesToName(r *schema.Rule, kind schema.Types) schema.Types {
 	return r.Types
 }
 
-// null consumes a null that the rule allows.
+// Null consumes the value if it is a null that is allowed, and reports whether it did.
+func (d *Decoder) Null() bool { return d.peek() == 'n' && d.null() }
+
+// null is Null without the quick test of the first byte.
 func (d *Decoder) null() bool {
 	if d.rule.Types&schema.Null == 0 || !d.at("null") {
 		return false
@@ -150,7 +153,7 @@ func (d *Decoder) null() bool {
 // separator moves past the opener or comma before the next entry. It reports
 // false after the closer, or on a fault.
 func (d *Decoder) separator(f *frame) bool {
-	if d.pos == f.valueAt {
+	if f.leftUnread(d.pos) {
 		d.skip() // the caller had no place for the last value
 		f = d.top
 	}

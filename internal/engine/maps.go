@@ -8,7 +8,7 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// Map starts an object that is read into v, member by member, with [Zero] and
+// Map starts an object that is read into v, member by member, with
 // one of the Put functions.
 func Map[M ~map[K]V, K comparable, V any](d *Decoder, v *M) {
 	d.Object()
@@ -16,9 +16,6 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, v *M) {
 		*v, d.top.goMap = M{}, true
 	}
 }
-
-// Zero returns a zero value of m's element type.
-func Zero[M ~map[K]V, K comparable, V any](M) (zero V) { return zero }
 
 // Put stores value under the current key.
 func Put[M ~map[K]V, K ~string, V any](d *Decoder, m *M, value V) {

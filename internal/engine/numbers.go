@@ -22,12 +22,16 @@ type Floating interface{ ~float32 | ~float64 }
 
 // Int reads an integer of any size.
 func Int[T Integer](d *Decoder, v *T) {
+	// A fast path: the rule's Ints are those that are sure to pass.
 	short, end := jsontext.ScanShort(d.src, d.pos)
 	n, isInt := short.Int()
 	fitsType := int64(T(n)) == n && (T(n) < 0) == (n < 0)
 	if end != 0 && isInt && fitsType && d.rule.Ints.Has(n) {
 		*v, d.pos = T(n), end
-	} else if literal, _, ok := d.number(schema.Integer); ok {
+		return
+	}
+	// The check itself, of the bounds and all other keywords.
+	if literal, _, ok := d.number(schema.Integer); ok {
 		*v, _ = toInteger[T](d, literal)
 	}
 }
@@ -54,7 +58,16 @@ func toInteger[T Integer](d *Decoder, literal string) (T, bool) {
 }
 
 // Float reads a floating-point number.
-func Float[T Floating](d *Decoder, v *T) { *v = T(d.float(int(8 * unsafe.Sizeof(*v)))) }
+func Float[T Floating](d *Decoder, v *T) {
+	bitSize := int(8 * unsafe.Sizeof(*v))
+	if bitSize == 64 {
+		if f, end := d.validFloat(); end != 0 {
+			*v, d.pos = T(f), end
+			return
+		}
+	}
+	*v = T(d.float(bitSize))
+}
 
 // validFloat returns the number at the position if it is sure to pass the rule, and leaves it unread. Otherwise end is 0.
 func (d *Decoder) validFloat() (f float64, end int) {
@@ -77,13 +90,8 @@ func (d *Decoder) validFloat() (f float64, end int) {
 	return 0, 0
 }
 
+// float reads a number and makes every check.
 func (d *Decoder) float(bitSize int) float64 {
-	if bitSize == 64 {
-		if f, end := d.validFloat(); end != 0 {
-			d.pos = end
-			return f
-		}
-	}
 	if !d.choose() {
 		return 0
 	}
@@ -148,8 +156,6 @@ func (d *Decoder) Quoted() bool {
 
 // Unquote ends what [Decoder.Quoted] started.
 func (d *Decoder) Unquote() {
-	if !d.halted {
-		d.source = d.quotedFrom
-	}
+	d.moveTo(d.quotedFrom)
 	d.quotedFrom = source{}
 }

@@ -33,7 +33,7 @@ func (d *Decoder) Member() bool {
 	if at < 0 || at >= len(d.src)-lookahead || slot >= uint(len(f.rule.Properties)) || slot >= 64 {
 		return d.memberByName()
 	}
-	if f.state != reading || at == f.valueAt {
+	if f.state != reading || f.leftUnread(at) {
 		return d.memberByName()
 	}
 	p, ahead := &f.rule.Properties[slot], d.src[at:at+lookahead]
@@ -74,7 +74,7 @@ func (d *Decoder) enter(f *frame, p *schema.Property, slot, i int) {
 func (d *Decoder) memberByName() bool {
 	f := d.top
 	src, i := d.src, d.pos
-	if f.state != reading || i == f.valueAt || uint(i) >= uint(len(src)) {
+	if f.state != reading || f.leftUnread(i) || uint(i) >= uint(len(src)) {
 		return d.memberGeneral()
 	}
 	c := src[i]
@@ -123,9 +123,7 @@ func (d *Decoder) memberByName() bool {
 func (d *Decoder) memberGeneral() bool {
 	d.framesWithInput = max(d.framesWithInput, d.depth)
 	if f := d.top; f.state == replacingNull || f.state == fillingIn {
-		if !d.halted {
-			d.source = f.resume
-		}
+		d.moveTo(f.resume)
 		if f.state == replacingNull {
 			f.state, f.valueAt = reading, -1
 		}
@@ -188,9 +186,7 @@ func (d *Decoder) acceptKey(f *frame) bool {
 	}
 	word, bit := f.seenBit(f.slot)
 	if *word&bit != 0 {
-		d.problem(repeatedKey)
-		d.ignore()
-		return false
+		return d.refuse(repeatedKey)
 	}
 	*word |= bit
 	f.key, f.nextSlot = p.Name, f.slot+1

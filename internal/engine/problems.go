@@ -107,6 +107,20 @@ func (d *Decoder) mismatch(types schema.Types) {
 	}
 }
 
+// nullOrMismatch consumes a value that is not of the kind wanted. Only a null that the rule allows is no problem.
+func (d *Decoder) nullOrMismatch(kind schema.Types) {
+	if !d.null() {
+		d.mismatch(typesToName(d.rule, kind))
+	}
+}
+
+// refuse records a problem with the current member, and drops its value. It returns false, as the accept methods then do.
+func (d *Decoder) refuse(message string) bool {
+	d.problem(message)
+	d.ignore()
+	return false
+}
+
 func (d *Decoder) wrongType(r *schema.Rule, types schema.Types, literal string) {
 	if d.failsTrial() {
 		return

@@ -48,9 +48,7 @@ func (d *Decoder) text() (s string, ok bool) {
 	}
 	r := d.rule
 	if d.peek() != '"' || r.Types&schema.String == 0 {
-		if !d.null() {
-			d.mismatch(typesToName(r, schema.String))
-		}
+		d.nullOrMismatch(schema.String)
 		return "", false
 	}
 	start := d.pos + 1
@@ -129,9 +127,7 @@ func (d *Decoder) boolean() bool {
 		}
 	}
 	if literal == "" {
-		if !d.null() {
-			d.mismatch(typesToName(r, schema.Boolean))
-		}
+		d.nullOrMismatch(schema.Boolean)
 		return false
 	}
 	if r.NeedsWholeValue {
@@ -167,9 +163,7 @@ func (d *Decoder) number(want schema.Types) (literal string, n jsontext.Decimal,
 		}
 		literal = d.src[start:d.pos]
 	default:
-		if !d.null() {
-			d.mismatch(typesToName(r, want))
-		}
+		d.nullOrMismatch(want)
 		return "", n, false
 	}
 	if ok {

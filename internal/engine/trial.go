@@ -39,9 +39,7 @@ func (d *Decoder) endPass(b *bookmark, clearHalt bool) {
 	if clearHalt && !d.aborted {
 		d.halted = false
 	}
-	if !d.halted {
-		d.source = b.source
-	}
+	d.moveTo(b.source)
 }
 
 // fits reports whether the value at the position fits r, and leaves it unread.

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"math/big"
-	"net/url"
 	"strconv"
 	"time"
 	"unsafe"
@@ -73,8 +71,8 @@ func WriteFloat[T Floating](e *Encoder, v T) {
 
 // checkNumber checks the number written from start on.
 func (e *Encoder) checkNumber(start int) {
-	literal := jsontext.View(e.buf[start:])
-	if n := jsontext.ParseDecimal(literal); !n.InLimits() || e.rule.CheckNumber(n, literal) != "" {
+	n := jsontext.ParseDecimal(jsontext.View(e.buf[start:]))
+	if !n.InLimits() || !e.rule.PassesNumber(n) {
 		e.needsRecheck = true
 	}
 }
@@ -92,9 +90,6 @@ func WriteNumber(e *Encoder, v json.Number) {
 	e.buf = append(e.buf, v...)
 	e.checkNumber(start)
 }
-
-// WriteBigInt writes an integer with all its digits.
-func WriteBigInt(e *Encoder, v *big.Int) { WriteNumber(e, json.Number(v.String())) }
 
 // WriteBytes writes base64.
 func WriteBytes[S ~[]E, E ~uint8](e *Encoder, v S) {
@@ -126,14 +121,8 @@ func WriteTime(e *Encoder, v time.Time) {
 	e.endText(start)
 }
 
-// WriteDate writes a time's day.
-func WriteDate(e *Encoder, v time.Time) { e.string(v.Format(time.DateOnly)) }
-
 // WriteDuration writes a duration as time.ParseDuration reads it.
 func WriteDuration(e *Encoder, v time.Duration) { e.string(v.String()) }
-
-// WriteURL writes a URL.
-func WriteURL(e *Encoder, v *url.URL) { e.string(v.String()) }
 
 // WriteText writes a string with v's own method.
 func WriteText(e *Encoder, v encoding.TextMarshaler) {
@@ -188,10 +177,4 @@ func (e *Encoder) Unquote(q QuoteStart) {
 	text := string(e.buf[q.start:])
 	e.buf, e.rule = e.buf[:q.start], q.rule
 	e.string(text)
-}
-
-// IsZero reports whether v is its type's zero value.
-func IsZero[T comparable](v T) bool {
-	var zero T
-	return v == zero
 }

@@ -33,13 +33,17 @@ type Union struct {
 
 // NewUnion returns a union whose variants accept anything.
 func NewUnion(key string, tags []string) *Union {
-	tag := &Spec{Types: String, Constraints: []Constraint{{Lookup("enum"), jsontree.NewStrings(tags...)}}}
+	tag := enumSpec(String, jsontree.NewStrings(tags...))
 	object := &Spec{Types: Object, Properties: []PropertySpec{{Name: key, Spec: tag, Required: true}}}
 	u := &Union{TagRule: Static{object}.Build().Rule, Variants: map[string]*Rule{}}
 	for _, tag := range tags {
 		u.Variants[tag] = Anything
 	}
 	return u
+}
+
+func enumSpec(types Types, values *jsontree.Value) *Spec {
+	return &Spec{Types: types, Constraints: []Constraint{{Keyword: Lookup("enum"), Operand: values}}}
 }
 
 // finish sorts the branches by kind, and returns the types that they allow.
@@ -58,14 +62,11 @@ func (a *Alternatives) finish() (types Types) {
 
 // joinConstants makes one enum of the branches that list scalars, which is how schemas give each value a title.
 func (a *Alternatives) joinConstants() {
-	joined := newRule()
-	joined.Types = 0
-	joined.Items, joined.Extra = Anything, Anything
-	joined.RequiredOrDefault = Anything.RequiredOrDefault
+	var types Types
 	values, listed := jsontree.NewArray(), 0
 	for _, branch := range a.branches {
 		if branch.isScalarEnum() {
-			joined.Types |= branch.Types
+			types |= branch.Types
 			values.Items = append(values.Items, branch.enum...)
 			listed++
 		}
@@ -74,8 +75,7 @@ func (a *Alternatives) joinConstants() {
 	if listed < 2 || a.ExactlyOne && len(valueSet(values.Items)) < len(values.Items) {
 		return
 	}
-	_ = Lookup("enum").apply(joined, values) // it takes any list
-	joined.finishValues()
+	joined := Static{enumSpec(types, values)}.Build().Rule
 	first := slices.IndexFunc(a.branches, (*Rule).isScalarEnum)
 	a.branches = slices.Insert(slices.DeleteFunc(a.branches, (*Rule).isScalarEnum), first, joined)
 }

@@ -4,14 +4,9 @@ package schema
 // Each branch is indexed by one key that it requires, and by that key's values if they are an
 // enum. A branch is known by its position in Taking(Object).
 type BranchIndex struct {
-	ByKey     map[string]*KeyBranches
+	// ByKey has the branches by key, and then by the value's canonical JSON, or by "" if any value may fit.
+	ByKey     map[string]map[string][]int
 	Unindexed []int // the branches that require no key
-}
-
-// KeyBranches has the branches that are indexed by one key.
-type KeyBranches struct {
-	AnyValue []int
-	ByValue  map[string][]int // by canonical JSON; nil if there are none
 }
 
 // Up to this many branches, trying each is quicker than reading an object's keys first.
@@ -33,14 +28,18 @@ func indexBranches(branches []*Rule) *BranchIndex {
 			}
 		}
 	}
-	index := &BranchIndex{ByKey: map[string]*KeyBranches{}}
+	index := &BranchIndex{ByKey: map[string]map[string][]int{}}
 	for i, branch := range branches {
 		entries := rarestEntries(branch, sharedBy)
 		if entries == nil {
 			index.Unindexed = append(index.Unindexed, i)
 		}
 		for _, entry := range entries {
-			index.add(entry, i)
+			if index.ByKey[entry.key] == nil {
+				index.ByKey[entry.key] = map[string][]int{}
+			}
+			byValue := index.ByKey[entry.key]
+			byValue[entry.value] = append(byValue[entry.value], i)
 		}
 	}
 	return index
@@ -73,19 +72,4 @@ func rarestEntries(branch *Rule, sharedBy map[indexEntry]int) (rarest []indexEnt
 		}
 	}
 	return rarest
-}
-
-func (x *BranchIndex) add(entry indexEntry, branch int) {
-	if x.ByKey[entry.key] == nil {
-		x.ByKey[entry.key] = &KeyBranches{}
-	}
-	key := x.ByKey[entry.key]
-	if entry.value == "" {
-		key.AnyValue = append(key.AnyValue, branch)
-		return
-	}
-	if key.ByValue == nil {
-		key.ByValue = map[string][]int{}
-	}
-	key.ByValue[entry.value] = append(key.ByValue[entry.value], branch)
 }

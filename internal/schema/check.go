@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -36,6 +35,14 @@ func firstFailed[T any](checks []check[T], v T) (want string) {
 	return ""
 }
 
+// problemWith adds a value's JSON to the message of the check that it failed, if there is one.
+func problemWith(text, want string) string {
+	if want == "" {
+		return ""
+	}
+	return want + ", got " + ShowLiteral(text)
+}
+
 // CheckText returns what is wrong with a string, or "". It leaves Base64 to
 // the caller, who may want the bytes.
 func (r *Rule) CheckText(s string) string {
@@ -64,10 +71,7 @@ func (r *Rule) PassesText(s string) bool {
 
 // CheckNumber returns what is wrong with a number, or "".
 func (r *Rule) CheckNumber(n jsontext.Decimal, literal string) string {
-	if want := firstFailed(r.numberChecks, n); want != "" {
-		return want + ", got " + ShowLiteral(literal)
-	}
-	return ""
+	return problemWith(literal, firstFailed(r.numberChecks, n))
 }
 
 // PassesNumber is PassesText for a number.
@@ -105,18 +109,12 @@ func (r *Rule) CheckValue(text string) string {
 		return ""
 	}
 	v, _ := jsontree.Parse(text) // a value past the parser's limits is nil, which equals no other
-	if want := firstFailed(r.valueChecks, v.Canonical()); want != "" {
-		return want + ", got " + ShowLiteral(text)
-	}
-	return ""
+	return problemWith(text, firstFailed(r.valueChecks, v.Canonical()))
 }
 
 // CheckLargeValue is CheckValue for an array or object that is larger than MaxEnumSize, and so equals no listed value.
 func (r *Rule) CheckLargeValue(text string) string {
-	if want := firstFailed(r.valueChecks, ""); want != "" {
-		return want + ", got " + ShowLiteral(text)
-	}
-	return ""
+	return problemWith(text, firstFailed(r.valueChecks, ""))
 }
 
 // Admits reports whether v passes r's own checks, whatever lies inside v.
@@ -132,148 +130,10 @@ func (r *Rule) Admits(v *jsontree.Value) bool {
 	case t == String:
 		return r.PassesText(v.Text)
 	case t&Number != 0:
-		return r.CheckNumber(v.Decimal(), v.Text) == ""
+		return r.PassesNumber(v.Decimal())
 	default:
 		return r.CheckSize(t, len(v.Items)+len(v.Members)) == "" && r.CheckValue(v.String()) == ""
 	}
-}
-
-// addStringCheck adds a check, and turns off the shortcut that would skip it.
-func (r *Rule) addStringCheck(want string, passes func(string) bool) {
-	r.stringChecks = append(r.stringChecks, check[string]{want, passes})
-	r.Length.clear()
-}
-
-// addNumberCheck adds a check, and turns off the shortcuts that would skip it.
-func (r *Rule) addNumberCheck(want string, passes func(jsontext.Decimal) bool) {
-	r.numberChecks = append(r.numberChecks, check[jsontext.Decimal]{want, passes})
-	r.Ints.clear()
-	r.Floats.clear()
-}
-
-func enforceEnum(r *Rule, values *jsontree.Value, want string) error {
-	r.enum = append([]*jsontree.Value{}, values.Items...)
-	r.addEnumCheck(values.Items, true, want)
-	return nil
-}
-
-// addEnumCheck adds the check that a value is among values, or that it is not.
-func (r *Rule) addEnumCheck(values []*jsontree.Value, among bool, want string) {
-	set, texts := map[string]bool{}, map[string]bool{}
-	for _, v := range values {
-		if v.Kind == jsontree.String {
-			texts[v.Text] = true
-			continue
-		}
-		set[v.Canonical()] = true
-		if TypeOf(v)&Scalar == 0 {
-			r.MaxEnumSize = max(r.MaxEnumSize, countValues(v))
-		}
-	}
-	r.addStringCheck(want, func(s string) bool { return texts[s] == among })
-	r.addNumberCheck(want, func(n jsontext.Decimal) bool {
-		var buf [32]byte
-		return set[string(n.Append(buf[:0]))] == among
-	})
-	r.valueChecks = append(r.valueChecks, check[string]{want, func(canonical string) bool { return set[canonical] == among }})
-}
-
-func countValues(v *jsontree.Value) int {
-	n := 1
-	for _, item := range v.Items {
-		n += countValues(item)
-	}
-	for _, m := range v.Members {
-		n += countValues(m.Value)
-	}
-	return n
-}
-
-// A bound says which side of a limit numbers must be on.
-type bound struct{ lower, exclusive bool }
-
-// A numberLimit is a bound at a number.
-type numberLimit struct {
-	bound
-	at jsontext.Decimal
-}
-
-func (b bound) enforce(r *Rule, operand *jsontree.Value, want string) error {
-	limit := numberLimit{b, operand.Decimal()}
-	r.limits = append(r.limits, limit)
-	r.numberChecks = append(r.numberChecks, check[jsontext.Decimal]{want, limit.admits})
-	limit.narrowInts(&r.Ints)
-
-	float, _ := strconv.ParseFloat(operand.Text, 64) // out of range it is an infinity, which compares as it should
-	if b.exclusive {
-		r.excludedFloats = append(r.excludedFloats, excludedFloat{float, want})
-	}
-	// A float that equals the limit may have been rounded from either side, so the range stops short of it.
-	if b.lower {
-		r.Floats.Min = max(r.Floats.Min, math.Nextafter(float, math.Inf(1)))
-	} else {
-		r.Floats.Max = min(r.Floats.Max, math.Nextafter(float, math.Inf(-1)))
-	}
-	return nil
-}
-
-// narrowInts takes out of ints those that l refuses.
-func (l numberLimit) narrowInts(ints *Range[int64]) {
-	magnitude, fits := l.at.Magnitude()
-	nearest := int64(l.at.Sign()) * int64(min(magnitude, math.MaxInt64-1))
-	if !l.admits(jsontext.ParseDecimal(strconv.FormatInt(nearest, 10))) {
-		if !fits || magnitude >= math.MaxInt64-1 {
-			ints.clear()
-		}
-		if l.lower {
-			nearest++
-		} else {
-			nearest--
-		}
-	}
-	if l.lower {
-		ints.Min = max(ints.Min, nearest)
-	} else {
-		ints.Max = min(ints.Max, nearest)
-	}
-}
-
-func (l numberLimit) admits(n jsontext.Decimal) bool {
-	order := n.Cmp(l.at)
-	if order == 0 {
-		return !l.exclusive
-	}
-	return (order > 0) == l.lower
-}
-
-// A size limits the length of a String, or the count of an Array or an Object.
-type size struct {
-	of    Types
-	lower bool
-}
-
-type sizeCheck struct {
-	size
-	limit int
-	want  string
-}
-
-func (s size) enforce(r *Rule, operand *jsontree.Value, want string) error {
-	limit := countOf(operand)
-	r.sizeChecks = append(r.sizeChecks, sizeCheck{s, limit, want})
-	shortcut := &r.Length
-	switch s.of {
-	case Array:
-		shortcut = &r.ItemCount
-	case Object:
-		shortcut = &r.KeyCount
-	}
-	if s.lower {
-		shortcut.Min = max(shortcut.Min, limit)
-	} else {
-		shortcut.Max = min(shortcut.Max, limit)
-	}
-	return nil
 }
 
 func (r *Rule) failedSize(of Types, n int) (want string) {

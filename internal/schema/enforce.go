@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,148 @@ import (
 	"github.com/toolgen/toolgen/internal/pattern"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
+
+// The functions here add each keyword's check to a rule. Those in check.go run the checks.
+
+// A bound says which side of a limit numbers must be on.
+type bound struct{ lower, exclusive bool }
+
+// A numberLimit is a bound at a number.
+type numberLimit struct {
+	bound
+	at jsontext.Decimal
+}
+
+// enforce adds the check of "minimum", "maximum", "exclusiveMinimum" or "exclusiveMaximum".
+func (b bound) enforce(r *Rule, operand *jsontree.Value, want string) error {
+	limit := numberLimit{b, operand.Decimal()}
+	r.limits = append(r.limits, limit)
+	r.numberChecks = append(r.numberChecks, check[jsontext.Decimal]{want, limit.admits})
+	limit.narrowInts(&r.Ints)
+
+	float, _ := strconv.ParseFloat(operand.Text, 64) // out of range it is an infinity, which compares as it should
+	if b.exclusive {
+		r.excludedFloats = append(r.excludedFloats, excludedFloat{float, want})
+	}
+	// A float that equals the limit may have been rounded from either side, so the range stops short of it.
+	if b.lower {
+		r.Floats.Min = max(r.Floats.Min, math.Nextafter(float, math.Inf(1)))
+	} else {
+		r.Floats.Max = min(r.Floats.Max, math.Nextafter(float, math.Inf(-1)))
+	}
+	return nil
+}
+
+// narrowInts takes out of ints those that l refuses.
+func (l numberLimit) narrowInts(ints *Range[int64]) {
+	magnitude, fits := l.at.Magnitude()
+	nearest := int64(l.at.Sign()) * int64(min(magnitude, math.MaxInt64-1))
+	if !l.admits(jsontext.ParseDecimal(strconv.FormatInt(nearest, 10))) {
+		if !fits || magnitude >= math.MaxInt64-1 {
+			ints.clear()
+		}
+		if l.lower {
+			nearest++
+		} else {
+			nearest--
+		}
+	}
+	if l.lower {
+		ints.Min = max(ints.Min, nearest)
+	} else {
+		ints.Max = min(ints.Max, nearest)
+	}
+}
+
+func (l numberLimit) admits(n jsontext.Decimal) bool {
+	order := n.Cmp(l.at)
+	if order == 0 {
+		return !l.exclusive
+	}
+	return (order > 0) == l.lower
+}
+
+// A size limits the length of a String, or the count of an Array or an Object.
+type size struct {
+	of    Types
+	lower bool
+}
+
+type sizeCheck struct {
+	size
+	limit int
+	want  string
+}
+
+// enforce adds the check of "minLength", "maxItems" or another limit on a size.
+func (s size) enforce(r *Rule, operand *jsontree.Value, want string) error {
+	limit := countOf(operand)
+	r.sizeChecks = append(r.sizeChecks, sizeCheck{s, limit, want})
+	shortcut := &r.Length
+	switch s.of {
+	case Array:
+		shortcut = &r.ItemCount
+	case Object:
+		shortcut = &r.KeyCount
+	}
+	if s.lower {
+		shortcut.Min = max(shortcut.Min, limit)
+	} else {
+		shortcut.Max = min(shortcut.Max, limit)
+	}
+	return nil
+}
+
+// addStringCheck adds a check, and turns off the shortcut that would skip it.
+func (r *Rule) addStringCheck(want string, passes func(string) bool) {
+	r.stringChecks = append(r.stringChecks, check[string]{want, passes})
+	r.Length.clear()
+}
+
+// addNumberCheck adds a check, and turns off the shortcuts that would skip it.
+func (r *Rule) addNumberCheck(want string, passes func(jsontext.Decimal) bool) {
+	r.numberChecks = append(r.numberChecks, check[jsontext.Decimal]{want, passes})
+	r.Ints.clear()
+	r.Floats.clear()
+}
+
+func enforceEnum(r *Rule, values *jsontree.Value, want string) error {
+	r.enum = append([]*jsontree.Value{}, values.Items...)
+	r.addEnumCheck(values.Items, true, want)
+	return nil
+}
+
+// addEnumCheck adds the check that a value is among values, or that it is not.
+func (r *Rule) addEnumCheck(values []*jsontree.Value, among bool, want string) {
+	set, texts := map[string]bool{}, map[string]bool{}
+	for _, v := range values {
+		if v.Kind == jsontree.String {
+			texts[v.Text] = true
+			continue
+		}
+		set[v.Canonical()] = true
+		if TypeOf(v)&Scalar == 0 {
+			r.MaxEnumSize = max(r.MaxEnumSize, countValues(v))
+		}
+	}
+	r.addStringCheck(want, func(s string) bool { return texts[s] == among })
+	r.addNumberCheck(want, func(n jsontext.Decimal) bool {
+		var buf [32]byte
+		return set[string(n.Append(buf[:0]))] == among
+	})
+	r.valueChecks = append(r.valueChecks, check[string]{want, func(canonical string) bool { return set[canonical] == among }})
+}
+
+func countValues(v *jsontree.Value) int {
+	n := 1
+	for _, item := range v.Items {
+		n += countValues(item)
+	}
+	for _, m := range v.Members {
+		n += countValues(m.Value)
+	}
+	return n
+}
 
 func enforceNot(r *Rule, operand *jsontree.Value, want string) error {
 	if expr := excludedPattern(operand); expr != nil {

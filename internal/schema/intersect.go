@@ -4,7 +4,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// Each of these functions intersects two operands of one keyword: see constraint.intersect.
+// Each of these functions intersects two operands of one keyword: see Keyword.intersect.
 
 func greater(a, b *jsontree.Value) *jsontree.Value {
 	if b.Decimal().Cmp(a.Decimal()) > 0 {

@@ -54,15 +54,12 @@ type Keyword struct {
 
 	// since is the draft that brought it in, where older drafts must ignore it.
 	since draft
-	// constraint is nil unless it is an OnValue keyword that can rule a value out.
-	constraint *constraint
-}
 
-// A constraint is how an OnValue keyword is worded, checked and tightened.
-type constraint struct {
+	// The rest is set only on an OnValue keyword that can rule a value out.
+
 	// phrase completes "must …".
 	phrase func(operand *jsontree.Value) string
-	// enforce adds the keyword's check to a rule. want is the message for a value that fails it.
+	// enforce adds the keyword's check to a rule. want is the message for a value that fails it. See enforce.go.
 	enforce func(r *Rule, operand *jsontree.Value, want string) error
 	// intersect returns one operand that says all that a and b say, or nil if there is none.
 	intersect func(a, b *jsontree.Value) *jsontree.Value
@@ -75,22 +72,22 @@ var Vocabulary = []*Keyword{
 	{Name: "description", On: Any, Takes: TakesText},
 	{Name: "deprecated", On: Any, Takes: TakesFlag},
 	{Name: "default", On: Any, Takes: TakesInstance},
-	constraining("enum", Any, TakesInstances, constraint{enumPhrase, enforceEnum, common}),
-	constraining("const", Any, TakesInstance, constraint{says("be %s"), enforceConst, same}),
-	{Name: "not", On: Any, Takes: TakesSchema, SameValue: true, constraint: &constraint{notPhrase, enforceNot, same}},
+	{Name: "enum", On: Any, Takes: TakesInstances, phrase: enumPhrase, enforce: enforceEnum, intersect: common},
+	{Name: "const", On: Any, Takes: TakesInstance, phrase: says("be %s"), enforce: enforceConst, intersect: same},
+	{Name: "not", On: Any, Takes: TakesSchema, SameValue: true, phrase: notPhrase, enforce: enforceNot, intersect: same},
 	numberBound("minimum", "be at least %s", bound{lower: true}),
 	numberBound("exclusiveMinimum", "be greater than %s", bound{lower: true, exclusive: true}),
 	numberBound("maximum", "be at most %s", bound{}),
 	numberBound("exclusiveMaximum", "be less than %s", bound{exclusive: true}),
-	constraining("multipleOf", Number, TakesNumber, constraint{says("be a multiple of %s"), enforceMultiple, coarser}),
+	{Name: "multipleOf", On: Number, Takes: TakesNumber, phrase: says("be a multiple of %s"), enforce: enforceMultiple, intersect: coarser},
 	sizeBound("minLength", "character", size{of: String, lower: true}),
 	sizeBound("maxLength", "character", size{of: String}),
-	constraining("pattern", String, TakesText, constraint{patternPhrase, enforcePattern, same}),
-	constraining("format", String, TakesText, constraint{formatPhrase, enforceFormat, same}),
-	constraining("contentEncoding", String, TakesText, constraint{says("be encoded as %s"), enforceEncoding, same}),
+	{Name: "pattern", On: String, Takes: TakesText, phrase: patternPhrase, enforce: enforcePattern, intersect: same},
+	{Name: "format", On: String, Takes: TakesText, phrase: formatPhrase, enforce: enforceFormat, intersect: same},
+	{Name: "contentEncoding", On: String, Takes: TakesText, phrase: says("be encoded as %s"), enforce: enforceEncoding, intersect: same},
 	sizeBound("minItems", "item", size{of: Array, lower: true}),
 	sizeBound("maxItems", "item", size{of: Array}),
-	constraining("uniqueItems", Array, TakesFlag, constraint{uniquePhrase, enforceUnique, either}),
+	{Name: "uniqueItems", On: Array, Takes: TakesFlag, phrase: uniquePhrase, enforce: enforceUnique, intersect: either},
 	sizeBound("minProperties", "key", size{of: Object, lower: true}),
 	sizeBound("maxProperties", "key", size{of: Object}),
 	{Name: "examples", On: Any, Takes: TakesInstances},
@@ -129,26 +126,24 @@ var Vocabulary = []*Keyword{
 	{Name: "definitions", On: Any, Takes: TakesSchemaMap, Role: Defining},
 }
 
-func constraining(name string, on Types, takes Operand, c constraint) *Keyword {
-	return &Keyword{Name: name, On: on, Takes: takes, constraint: &c}
-}
-
 func numberBound(name, template string, b bound) *Keyword {
+	k := &Keyword{Name: name, On: Number, Takes: TakesNumber, phrase: says(template), enforce: b.enforce, intersect: lesser}
 	if b.lower {
-		return constraining(name, Number, TakesNumber, constraint{says(template), b.enforce, greater})
+		k.intersect = greater
 	}
-	return constraining(name, Number, TakesNumber, constraint{says(template), b.enforce, lesser})
+	return k
 }
 
 func sizeBound(name, unit string, s size) *Keyword {
+	k := &Keyword{Name: name, On: s.of, Takes: TakesCount, phrase: counts("at most", unit), enforce: s.enforce, intersect: lesser}
 	if s.lower {
-		return constraining(name, s.of, TakesCount, constraint{counts("at least", unit), s.enforce, greater})
+		k.phrase, k.intersect = counts("at least", unit), greater
 	}
-	return constraining(name, s.of, TakesCount, constraint{counts("at most", unit), s.enforce, lesser})
+	return k
 }
 
 // Keywords lists the OnValue keywords.
-var Keywords = WithRole(OnValue)
+var Keywords = slices.DeleteFunc(slices.Clone(Vocabulary), func(k *Keyword) bool { return k.Role != OnValue })
 
 var keywordsByName = func() map[string]*Keyword {
 	byName := make(map[string]*Keyword, len(Vocabulary))
@@ -157,11 +152,6 @@ var keywordsByName = func() map[string]*Keyword {
 	}
 	return byName
 }()
-
-// WithRole returns the keywords that have one of the roles.
-func WithRole(roles ...Role) []*Keyword {
-	return slices.DeleteFunc(slices.Clone(Vocabulary), func(k *Keyword) bool { return !slices.Contains(roles, k.Role) })
-}
 
 // Find returns the keyword called name, whatever its role, or nil.
 func Find(name string) *Keyword { return keywordsByName[name] }
@@ -200,7 +190,7 @@ func (k *Keyword) Asserts() bool {
 }
 
 // Constrains reports whether k is an OnValue keyword that can rule a value out.
-func (k *Keyword) Constrains() bool { return k.constraint != nil }
+func (k *Keyword) Constrains() bool { return k.enforce != nil }
 
 // Phrase completes "must …" for k with the operand, as in "be at most 4". It is
 // "" where k rules nothing out, or is no OnValue keyword.
@@ -208,7 +198,7 @@ func (k *Keyword) Phrase(operand *jsontree.Value) string {
 	if !k.Constrains() {
 		return ""
 	}
-	return k.constraint.phrase(operand)
+	return k.phrase(operand)
 }
 
 // Implies reports whether each value that meets k with operand a also meets it
@@ -217,7 +207,7 @@ func (k *Keyword) Implies(a, b *jsontree.Value) bool {
 	if b == nil || k.Phrase(b) == "" {
 		return true
 	}
-	return a != nil && k.constraint.intersect(a, b).Equal(a)
+	return a != nil && k.intersect(a, b).Equal(a)
 }
 
 // Check reports whether k can take the operand.
@@ -231,7 +221,7 @@ func (k *Keyword) apply(r *Rule, operand *jsontree.Value) error {
 	if !k.Constrains() {
 		return nil
 	}
-	return k.constraint.enforce(r, operand, "must "+k.Phrase(operand))
+	return k.enforce(r, operand, "must "+k.Phrase(operand))
 }
 
 // mismatch describes the operands of kind o if v is not one of them, and is otherwise "".

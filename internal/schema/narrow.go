@@ -25,7 +25,7 @@ func Narrow(node *jsontree.Value, k *Keyword, operand *jsontree.Value) error {
 		return nil
 	}
 	if k.Check(old) == nil {
-		if both := k.constraint.intersect(operand, old); both != nil {
+		if both := k.intersect(operand, old); both != nil {
 			node.Set(k.Name, both)
 			return nil
 		}

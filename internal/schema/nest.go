@@ -6,7 +6,8 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// Reachable returns root and the schemas in it, also those that only a reference leads to.
+// Reachable returns root and every schema inside it. Unlike [Walk] it follows references,
+// which can point at a schema that stands under no known keyword.
 func Reachable(root *jsontree.Value) []*jsontree.Value {
 	var nodes []*jsontree.Value
 	seen := map[*jsontree.Value]bool{}
@@ -17,7 +18,7 @@ func Reachable(root *jsontree.Value) []*jsontree.Value {
 		}
 	}
 	Walk(root, collect)
-	for i := 0; i < len(nodes); i++ {
+	for i := 0; i < len(nodes); i++ { // nodes grows on the way
 		if target := Target(root, nodes[i]); target != nil && !seen[target] {
 			Walk(target, collect)
 		}
@@ -25,8 +26,8 @@ func Reachable(root *jsontree.Value) []*jsontree.Value {
 	return nodes
 }
 
-// Nest keeps the meaning of inner, which was a whole schema and now stands at
-// pointer in outer. Its "$schema" and "$defs" move to outer, and its other references follow it.
+// Nest mends inner, a whole schema that the caller has put inside outer at a JSON pointer, so that it means what it did.
+// Its "$schema" and "$defs" move up to outer, and references to its other parts are made to start with pointer.
 func Nest(outer, inner *jsontree.Value, pointer string) {
 	if !inner.Is(jsontree.Object) {
 		return
@@ -35,7 +36,7 @@ func Nest(outer, inner *jsontree.Value, pointer string) {
 		outer.Set("$schema", version)
 	}
 	if hasIdentifier(inner) {
-		return // its references start from it wherever it stands
+		return // its references are relative to its own "$id", wherever it stands
 	}
 	inner.Delete("$schema")
 	for _, ref := range RootReferences(inner) {
@@ -46,20 +47,22 @@ func Nest(outer, inner *jsontree.Value, pointer string) {
 	}
 }
 
-// RootReferences returns the references that point at root, or into it by any way but its "$defs".
+// RootReferences returns the operands of the references that would break if root were moved, and its "$defs" were not.
+// They are "#", and the pointers such as "#/properties/a" that do not go through "$defs".
 func RootReferences(root *jsontree.Value) []*jsontree.Value {
 	nodes := Reachable(root)
-	inOtherResource := map[*jsontree.Value]bool{}
+	// Below a schema with its own "$id", "#" means that schema, and not root.
+	belowOwnID := map[*jsontree.Value]bool{}
 	for _, node := range nodes {
-		if node != root && hasIdentifier(node) && !inOtherResource[node] {
-			Walk(node, func(_ string, below *jsontree.Value) { inOtherResource[below] = true })
+		if node != root && hasIdentifier(node) && !belowOwnID[node] {
+			Walk(node, func(_ string, below *jsontree.Value) { belowOwnID[below] = true })
 		}
 	}
 	var refs []*jsontree.Value
 	for _, node := range nodes {
 		for _, ref := range []*jsontree.Value{node.Get("$ref"), node.Get("$dynamicRef")} {
 			isPointer := ref.Str() == "#" || strings.HasPrefix(ref.Str(), "#/")
-			if isPointer && !strings.HasPrefix(ref.Text, "#/$defs/") && !inOtherResource[node] {
+			if isPointer && !strings.HasPrefix(ref.Text, "#/$defs/") && !belowOwnID[node] {
 				refs = append(refs, ref)
 			}
 		}
@@ -67,7 +70,7 @@ func RootReferences(root *jsontree.Value) []*jsontree.Value {
 	return refs
 }
 
-// hasIdentifier reports whether node has a URI of its own. Draft 4 calls it "id".
+// hasIdentifier reports whether node has a base URI in "$id", which draft 4 calls "id". One like "#name" is only an anchor.
 func hasIdentifier(node *jsontree.Value) bool {
 	id := node.Get("$id").Str()
 	if draftOf(node) == draft4 {

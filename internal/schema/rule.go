@@ -27,8 +27,8 @@ type Rule struct {
 	NeedsWholeValue bool
 	NumericString   bool // its strings are numbers written as text
 
-	// The ranges are shortcuts. A value inside one is sure to pass every check.
-	// Any other goes to the Check methods, which decide.
+	// These ranges are fast paths, and no checks. A value inside one is sure to pass
+	// every check. Any other goes to the Check methods, which decide.
 	Ints      Range[int64]
 	Floats    Range[float64]
 	Length    Range[int] // of an ASCII string

@@ -69,10 +69,17 @@ func Any[T any](d *Decoder, v *T) { engine.Any(d, v) }
 func Pointer[P ~*T, T any](d *Decoder, v *P) bool { return engine.Pointer(d, v) }
 
 // Ensure points v, an embedded pointer, at a new value if it is nil.
-func Ensure[P ~*T, T any](v *P) { engine.Ensure(v) }
+func Ensure[P ~*T, T any](v *P) {
+	if *v == nil {
+		*v = new(T)
+	}
+}
 
 // Reset sets *v to its zero value.
-func Reset[T any](v *T) { engine.Reset(v) }
+func Reset[T any](v *T) {
+	var zero T
+	*v = zero
+}
 
 // Slice starts an array that is read into v with [Append].
 func Slice[S ~[]E, E any](d *Decoder, v *S) { engine.Slice(d, v) }
@@ -91,7 +98,7 @@ func Index[E any](d *Decoder, array []E) *E { return engine.Index(d, array) }
 func Map[M ~map[K]V, K comparable, V any](d *Decoder, v *M) { engine.Map(d, v) }
 
 // Zero returns a zero value of m's element type.
-func Zero[M ~map[K]V, K comparable, V any](m M) V { return engine.Zero(m) }
+func Zero[M ~map[K]V, K comparable, V any](M) (zero V) { return zero }
 
 // Put stores value under the current key.
 func Put[M ~map[K]V, K ~string, V any](d *Decoder, m *M, value V) { engine.Put(d, m, value) }
