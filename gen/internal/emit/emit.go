@@ -40,9 +40,8 @@ type emitter struct {
 	// The names of the decoder, the encoder, a helper's value and the context, which are the same in every function.
 	d, e, v, ctx string
 
-	// schemaCounts and schemaNames have the large schemas, by their text.
-	schemaCounts map[string]int
-	schemaNames  map[string]string
+	schemaCounts map[string]int    // how many tools have each large schema, by its text
+	constants    map[string]string // the names of shared schemas and enums, by their text
 
 	rules *ruleGraph
 
@@ -59,7 +58,7 @@ func File(pkg *model.Package, name string) ([]byte, error) {
 		file: jen.NewFilePathName(pkg.Path, pkg.Name), pkg: pkg, imports: map[string]string{},
 		global: map[string]bool{name: true}, local: map[string]bool{},
 		functions: map[function]string{}, inlining: map[*model.Type]bool{},
-		schemaCounts: countSchemas(pkg), schemaNames: map[string]string{},
+		schemaCounts: countSchemas(pkg), constants: map[string]string{},
 	}
 	em.file.HeaderComment(Header + "\n\n" + buildLine)
 	for _, path := range []string{"context", model.RuntimePath, codecPath, rulePath} {
@@ -78,7 +77,7 @@ func File(pkg *model.Package, name string) ([]byte, error) {
 	for i := 0; i < len(em.pending); i++ {
 		em.pending[i]()
 	}
-	em.ruleFunctions(func(*ruleNode) bool { return true })
+	em.ruleFunctions(em.rules.functions)
 	if em.err != nil {
 		return nil, em.err
 	}
@@ -195,7 +194,7 @@ func (em *emitter) helper(f function, write func(name string)) string {
 		name := em.declare(want)
 		em.functions[f] = name
 		em.pending = append(em.pending, func() {
-			em.ruleFunctions(func(n *ruleNode) bool { return n.t != nil && n.t.Deref() == f.t })
+			em.ruleFunctions(em.rules.functionsOf[f.t])
 			write(name)
 		})
 	}

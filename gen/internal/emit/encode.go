@@ -2,7 +2,6 @@ package emit
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -117,13 +116,7 @@ func (em *emitter) encodeEntries(g *jen.Group, s scope, t *model.Type, p place, 
 	g.For(value.value().Op(":=").Range().Add(entries)).BlockFunc(func(g *jen.Group) { em.encode(g, s, t.Elem, value) })
 }
 
-func keyLiteral(name string) jen.Code {
-	key := jsontext.Quote(name) + ":"
-	if strconv.CanBackquote(key) {
-		return jen.Op("`" + key + "`")
-	}
-	return jen.Lit(key)
-}
+func keyLiteral(name string) jen.Code { return jen.Op(rawString(jsontext.Quote(name) + ":")) }
 
 // encodeFields writes an object that start opens, having written the key tag if that is set.
 func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []*model.Field, tag string, locate locator) {

@@ -17,8 +17,11 @@ type ruleGraph struct {
 	nodes []*ruleNode
 	byKey map[ruleKey]*ruleNode
 	// roots has the node of each schema, unless that must be compiled at run time.
-	roots     map[*jsontree.Value]*ruleNode
-	functions []*ruleFunction
+	roots map[*jsontree.Value]*ruleNode
+	// functions has a node for each top-level function, and functionsOf has the same by Go type.
+	functions   []*ruleNode
+	functionsOf map[*model.Type][]*ruleNode
+	shareEnum   func(values *jsontree.Value, name string) string
 }
 
 // A ruleKey is a spec together with the Go value that it checks.
@@ -41,21 +44,18 @@ type ruleNode struct {
 	// pruned is set on every rule of a result whose unchecked parts are left out.
 	pruned bool
 
-	outline  string        // its expression, without those of the inner nodes
-	class    int           // equal for nodes whose whole expressions are
-	function *ruleFunction // nil if it is written in place
-}
-
-// A ruleFunction is a top-level function that returns a rule.
-type ruleFunction struct {
-	name    string
-	node    *ruleNode
-	written bool
+	outline  string // its expression, without those of the inner nodes
+	class    int    // equal for nodes whose whole expressions are
+	function string // the name of the top-level function that returns it, or "" if it is written in place
+	written  bool   // its function is in the file
 }
 
 // compileRules compiles the schemas of the package's tools.
 func (em *emitter) compileRules() {
-	g := &ruleGraph{pkg: em.imports[rulePath], byKey: map[ruleKey]*ruleNode{}, roots: map[*jsontree.Value]*ruleNode{}}
+	g := &ruleGraph{
+		pkg: em.imports[rulePath], shareEnum: em.shareEnum, byKey: map[ruleKey]*ruleNode{},
+		roots: map[*jsontree.Value]*ruleNode{}, functionsOf: map[*model.Type][]*ruleNode{},
+	}
 	em.rules = g
 	for _, set := range em.pkg.Sets {
 		for _, t := range set.Tools {
@@ -219,11 +219,14 @@ func (g *ruleGraph) assignFunctions(declare func(name string) string) {
 			}
 		}
 	}
-	functions := map[int]*ruleFunction{}
+	functions := map[int]string{}
 	for _, n := range g.nodes {
-		if functions[n.class] == nil && (n.hasHelper() || uses[n.class] > 1 && n.bytesLeft(shortRuleBytes) < 0) {
-			functions[n.class] = &ruleFunction{name: declare(n.name + n.suffix), node: n}
-			g.functions = append(g.functions, functions[n.class])
+		if functions[n.class] == "" && (n.hasHelper() || uses[n.class] > 1 && n.bytesLeft(shortRuleBytes) < 0) {
+			functions[n.class] = declare(n.name + n.suffix)
+			g.functions = append(g.functions, n)
+			if n.t != nil {
+				g.functionsOf[n.t.Deref()] = append(g.functionsOf[n.t.Deref()], n)
+			}
 		}
 	}
 	for _, n := range g.nodes {

@@ -18,19 +18,19 @@ func (em *emitter) rootRule(root *jsontree.Value) jen.Code {
 	switch {
 	case n.unchecked || n.spec.IsAny():
 		return em.qual(rulePath, "Any")
-	case n.function != nil && g.modifiers(n) == "":
-		return jen.Id(n.function.name)
+	case n.function != "" && g.modifiers(n) == "":
+		return jen.Id(n.function)
 	}
 	return jen.Func().Params().Add(em.ruleBody(g.reference(n) + g.modifiers(n)))
 }
 
-// ruleFunctions writes the functions that meet test and are not yet written.
-func (em *emitter) ruleFunctions(test func(*ruleNode) bool) {
+// ruleFunctions writes the functions of the nodes, unless they are written already.
+func (em *emitter) ruleFunctions(nodes []*ruleNode) {
 	g := em.rules
-	for _, f := range g.functions {
-		if !f.written && test(f.node) {
-			f.written = true
-			em.file.Func().Id(f.name).Params().Add(em.ruleBody(g.expression(f.node, g.reference))).Line()
+	for _, n := range nodes {
+		if !n.written {
+			n.written = true
+			em.file.Func().Id(n.function).Params().Add(em.ruleBody(g.expression(n, g.reference))).Line()
 		}
 	}
 }
@@ -42,8 +42,8 @@ func (em *emitter) ruleBody(expression string) jen.Code {
 
 // reference returns the expression for n where it is used, without its modifiers.
 func (g *ruleGraph) reference(n *ruleNode) string {
-	if n.function != nil {
-		return call(g.pkg+".Named", n.function.name)
+	if n.function != "" {
+		return call(g.pkg+".Named", n.function)
 	}
 	return g.expression(n, g.reference)
 }
@@ -71,7 +71,7 @@ func (g *ruleGraph) expression(n *ruleNode, refer func(*ruleNode) string) string
 		text += call(".Condition", args...)
 	}
 	if !hasParts(s) {
-		text += g.constraints(s)
+		text += g.constraints(n)
 	}
 	return text
 }
@@ -80,7 +80,7 @@ func (g *ruleGraph) expression(n *ruleNode, refer func(*ruleNode) string) string
 func (g *ruleGraph) modifiers(n *ruleNode) string {
 	var text string
 	if hasParts(n.spec) {
-		text = g.constraints(n.spec)
+		text = g.constraints(n)
 	}
 	if baseTypes(n.spec) != n.spec.Types {
 		text += ".OrNull()"
@@ -101,10 +101,14 @@ func baseTypes(s *schema.Spec) schema.Types {
 	return s.Types &^ schema.Null
 }
 
-func (g *ruleGraph) constraints(s *schema.Spec) string {
+func (g *ruleGraph) constraints(n *ruleNode) string {
 	var text string
-	for _, c := range s.Constraints {
-		text += call(".With", strconv.Quote(c.Keyword.Name), g.operand(c.Operand))
+	for _, c := range n.spec.Constraints {
+		operand := g.operand(c.Operand)
+		if c.Keyword.Name == "enum" && len(operand) >= minSharedEnumBytes {
+			operand = call(g.pkg+".List", g.shareEnum(c.Operand, n.name))
+		}
+		text += call(".With", strconv.Quote(c.Keyword.Name), operand)
 	}
 	return text
 }

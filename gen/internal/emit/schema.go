@@ -34,19 +34,25 @@ func countSchemas(pkg *model.Package) map[string]int {
 func (em *emitter) schema(root *jsontree.Value, v *model.Value) jen.Code {
 	text := root.String()
 	if em.schemaCounts[text] < 2 {
-		return jen.Index().Byte().Parens(schemaLiteral(root))
+		return jen.Index().Byte().Parens(em.schemaLiteral(root))
 	}
-	if em.schemaNames[text] == "" {
-		name := em.declare(Tag + "Schema" + v.Type.Deref().Name)
-		em.schemaNames[text] = name
-		em.pending = append(em.pending, func() { em.file.Const().Id(name).Op("=").Add(schemaLiteral(root)).Line() })
+	name := em.constant(Tag+"Schema"+v.Type.Deref().Name, text, func() jen.Code { return em.schemaLiteral(root) })
+	return jen.Index().Byte().Parens(jen.Id(name))
+}
+
+// constant returns the name of the constant for a JSON text, which is declared once, after the tools.
+func (em *emitter) constant(want, text string, value func() jen.Code) string {
+	if em.constants[text] == "" {
+		name := em.declare(want)
+		em.constants[text] = name
+		em.pending = append(em.pending, func() { em.file.Const().Id(name).Op("=").Add(value()).Line() })
 	}
-	return jen.Index().Byte().Parens(jen.Id(em.schemaNames[text]))
+	return em.constants[text]
 }
 
 // schemaLiteral writes a schema as one constant, with a line for each top-level
 // property so that a change is easy to review.
-func schemaLiteral(root *jsontree.Value) jen.Code {
+func (em *emitter) schemaLiteral(root *jsontree.Value) jen.Code {
 	text := root.String()
 	var pieces []string
 	if properties := root.Get("properties"); len(properties.Entries()) > 0 {
@@ -62,9 +68,34 @@ func schemaLiteral(root *jsontree.Value) jen.Code {
 	}
 	pieces = append(pieces, text)
 	for i, piece := range pieces {
-		pieces[i] = rawString(piece)
+		pieces[i] = em.withSharedEnums(piece)
 	}
 	return jen.Op(strings.Join(pieces, " +\n"))
+}
+
+// minSharedEnumBytes is the size from which an enum's values are written once, for both the schema and the rule.
+const minSharedEnumBytes = 256
+
+// shareEnum returns the name of a constant that holds the values as JSON.
+func (em *emitter) shareEnum(values *jsontree.Value, name string) string {
+	text := values.String()
+	return em.constant(Tag+"Enum"+model.Capitalized(name), text, func() jen.Code { return jen.Op(rawString(text)) })
+}
+
+// withSharedEnums returns a piece of a schema as a Go string, with constants in place of the enums that have one.
+func (em *emitter) withSharedEnums(piece string) string {
+	var operands []string
+	var literal strings.Builder
+	for part := range strings.SplitAfterSeq(piece, `"enum":`) {
+		end, _, _ := jsontext.ValueEnd(part, 0)
+		if constant := em.constants[part[:end]]; constant != "" {
+			operands = append(operands, rawString(literal.String()), constant)
+			literal.Reset()
+			part = part[end:]
+		}
+		literal.WriteString(part)
+	}
+	return strings.Join(append(operands, rawString(literal.String())), " + ")
 }
 
 // rawString returns text as a Go string in backquotes. If a reader could not see some of it,

@@ -77,7 +77,7 @@ func (em *emitter) tool(t *model.Tool, recv string, call *caller) literal {
 	l.text("Name", t.Name)
 	l.text("Title", t.Title)
 	l.text("Description", t.Description)
-	l.add(t.Tags != nil, "Tags", func() jen.Code { return jen.Index().String().Values(stringLiterals(t.Tags)...) })
+	l.add(t.Tags != nil, "Tags", func() jen.Code { return jen.Op("[]string{" + strings.Join(quoteAll(t.Tags), ", ") + "}") })
 	l.add(t.Examples != nil, "Examples", func() jen.Code { return em.examples(t.Examples) })
 	l.add(true, "InputSchema", func() jen.Code { return em.schema(t.InputSchema, t.Input) })
 	l.add(t.OutputSchema != nil, "OutputSchema", func() jen.Code { return em.schema(t.OutputSchema, t.Output) })
@@ -156,14 +156,6 @@ func hasUnseenRules(v *model.Value) bool {
 			return bears(f.Type, f.Keywords) || converted && len(f.Keywords) > 0
 		})
 	})
-}
-
-func stringLiterals(texts []string) []jen.Code {
-	literals := make([]jen.Code, len(texts))
-	for i, text := range texts {
-		literals[i] = jen.Lit(text)
-	}
-	return literals
 }
 
 func (em *emitter) examples(examples []model.Example) jen.Code {

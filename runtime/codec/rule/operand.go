@@ -9,6 +9,9 @@ import (
 // Digits is a JSON number that an int32 or a float64 would not keep as it is written.
 type Digits string
 
+// List is a long JSON array. It is text, so that the schema's text can share it.
+type List string
+
 // Members is a JSON object: each key, and then its value.
 type Members []any
 
@@ -31,6 +34,8 @@ func valueOf(operand any) *jsontree.Value {
 			list.Items = append(list.Items, valueOf(item))
 		}
 		return list
+	case List:
+		return jsontree.MustParse(string(v))
 	case Members:
 		object := jsontree.NewObject()
 		for i := 0; i < len(v); i += 2 {

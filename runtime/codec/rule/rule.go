@@ -87,7 +87,7 @@ func (r Rule) Nullable() Rule {
 }
 
 // With adds a JSON Schema keyword, such as "minimum". The operand is nil, a bool, an int,
-// a float64, a string, [Digits], [Members], or a []any of these.
+// a float64, a string, [Digits], [List], [Members], or a []any of these.
 func (r Rule) With(keyword string, operand any) Rule {
 	s := r.spec()
 	s.Constraints = append(s.Constraints, schema.Constraint{Keyword: schema.Lookup(keyword), Operand: valueOf(operand)})
