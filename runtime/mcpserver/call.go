@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
+	"sync"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -95,7 +97,7 @@ func (svc *service) callTool(sdkContext context.Context, req *mcp.CallToolReques
 		c.header = req.Extra.Header
 	}
 
-	progress := &progressQueue{call: c, token: c.progressToken()}
+	progress := &progressQueue{call: c, token: c.progressToken(), last: math.Inf(-1)}
 	if progress.token != nil {
 		caller := ctx
 		ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
@@ -106,12 +108,9 @@ func (svc *service) callTool(sdkContext context.Context, req *mcp.CallToolReques
 
 	// The SDK would wait for ever on a function that calls runtime.Goexit, so it gets a goroutine of its own.
 	result := errorResult(runtime.ErrPanic)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		result = c.run(ctx)
-	}()
-	<-done
+	var running sync.WaitGroup
+	running.Go(func() { result = c.run(ctx) })
+	running.Wait()
 
 	// The result waits behind the progress reports, so it counts among what the client has yet to read.
 	if r != nil {

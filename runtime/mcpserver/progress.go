@@ -43,9 +43,7 @@ type progressQueue struct {
 	sending  bool
 	flushed  bool
 
-	// Only the sender uses these.
-	started bool
-	last    float64
+	last float64 // the progress that was sent last, or -Inf. Only the sender uses it
 }
 
 func sizeOf(p runtime.Progress) int { return 64 + len(p.Message) }
@@ -110,10 +108,9 @@ func (q *progressQueue) sendAll() {
 // each to be higher, also when only the message is new.
 func (q *progressQueue) rising(done float64) float64 {
 	done = finite(done)
-	if q.started && done <= q.last {
+	if done <= q.last {
 		done = math.Nextafter(max(q.last, 0), math.Inf(1))
 	}
-	q.started = true
 	q.last = done
 	return done
 }

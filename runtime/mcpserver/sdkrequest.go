@@ -85,11 +85,7 @@ func (svc *service) inRequestContext(next mcp.MethodHandler) mcp.MethodHandler {
 			call.Params.Arguments = f.Arguments // register left them out
 			if !svc.reg.Has(call.Params.Name) {
 				// The registry words the error, so that an unknown tool and a hidden one get the same.
-				result, err := svc.callTool(ctx, call)
-				if err != nil {
-					return nil, err
-				}
-				return result, nil
+				return svc.callTool(ctx, call)
 			}
 		}
 		result, err := next(ctx, method, req)

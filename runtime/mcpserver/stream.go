@@ -53,9 +53,8 @@ func (svc *service) serveStream(ctx context.Context, in io.Reader, out io.Writer
 	s.workers.jobs = make(chan func())
 	s.out = newLineWriter(out, &s.conn.unsent, cancel)
 	defer s.out.close()
-	s.sdk = newStreamTransport(svc, s.out)
-	defer s.sdk.Close()
-	session, err := svc.server.Connect(context.Background(), s.sdk, nil)
+	s.toSDK = make(chan jsonrpc.Message)
+	session, err := svc.server.Connect(context.Background(), streamTransport{s}, nil)
 	if err != nil {
 		return err
 	}
@@ -70,13 +69,10 @@ func (svc *service) serveStream(ctx context.Context, in io.Reader, out io.Writer
 		s.drain(ctx)
 	case <-ctx.Done():
 	}
-	interrupted := context.Cause(ctx) // before the last drain, in which a write may fail too
 	s.requests.close()
 	drained := s.drain(context.Background())
 
 	switch {
-	case interrupted != nil:
-		err = interrupted
 	case context.Cause(ctx) != nil:
 		err = context.Cause(ctx)
 	case errors.Is(err, io.EOF) && !drained && !s.conn.unsent.isEmpty():
@@ -95,7 +91,7 @@ type stream struct {
 	conn     connection
 	requests *requestTable
 	out      *lineWriter
-	sdk      *streamTransport
+	toSDK    chan jsonrpc.Message
 	session  *mcp.ServerSession
 	workers  workers
 
@@ -184,7 +180,7 @@ func (s *stream) serveRequest(r *request, respond func(response []byte)) {
 	}
 	c := s.directCall(r, s.protocolVersion())
 	if c == nil {
-		s.sdk.forwardRequest(r, func(response []byte) { r.finish(response, respond) })
+		s.forwardRequest(r, respond)
 		return
 	}
 	c.session = s.session
@@ -203,6 +199,6 @@ func (s *stream) forwardNonRequest(r *request) {
 		return
 	}
 	if decoded, err := jsonrpc.DecodeMessage(r.Text); err == nil {
-		s.sdk.forward(decoded)
+		s.forward(decoded)
 	}
 }
