@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 func TestParseKeepsOrderDigitsAndPlaces(t *testing.T) {
@@ -29,6 +31,8 @@ func TestSyntaxErrors(t *testing.T) {
 		"[1,]":                    `1:4: expected a JSON value, got "]"`,
 		`{"a" 1}`:                 `1:6: expected a colon, got "1}"`,
 		`{"a":1,"\u0061":2}`:      `1:8: the key "a" is repeated`,
+		`["\ud800"]`:              "1:10: " + jsontext.ErrUnicode.Error(),
+		`["\x"]`:                  "1:3: " + jsontext.ErrEscape.Error(),
 		"1 2":                     "1:3: text follows the JSON value",
 		"01":                      `1:1: expected a JSON value, got "01"`,
 		"1e5000":                  "1:1: the number has more than 4096 digits",

@@ -49,11 +49,11 @@ func Valid(data []byte) bool { return Check(data) == nil }
 // At returns the value that a path of keys leads to, or nil if it is absent or null.
 // A value on the way that is not an object is an error.
 func At(data []byte, path ...string) ([]byte, error) {
-	for _, key := range path {
+	for ; len(path) > 0 && data != nil; path = path[1:] {
 		r := NewReader(data)
 		data = nil
-		r.Member(key, func() { data = r.Raw() })
-		if err := r.Close(); err != nil || data == nil || string(data) == "null" {
+		r.Member(path[0], func() { data = r.Raw() })
+		if err := r.Close(); err != nil || string(data) == "null" {
 			return nil, err
 		}
 	}

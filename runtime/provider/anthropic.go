@@ -63,8 +63,7 @@ func markAnthropicCache(tools []json.RawMessage, ttl string) []json.RawMessage {
 			continue
 		}
 		if member(tool, "cache_control") == nil { // a native tool may have its own
-			var e editor
-			e.set((*[]byte)(&tools[i]), []string{"cache_control"}, cacheMark("ephemeral", ttl))
+			tools[i] = withMember(tool, []string{"cache_control"}, cacheMark("ephemeral", ttl))
 		}
 		break
 	}

@@ -59,29 +59,15 @@ func readBedrock(in *rawjson.Reader) (*reply, error) {
 		switch key {
 		case "output":
 			hasOutput = true
-			in.Member("message", func() { found = readBedrockMessage(in, r) })
+			in.Member("message", func() { found = r.readMessage(in, "assistant", readBedrockBlock) })
 		case "stopReason":
 			r.readStop(in, bedrockStops)
 		}
 	})
 	if !hasOutput {
-		found = readBedrockMessage(in.Rewind(), r)
+		found = r.readMessage(in.Rewind(), "assistant", readBedrockBlock)
 	}
 	return r.orError(found)
-}
-
-func readBedrockMessage(in *rawjson.Reader, r *reply) (found bool) {
-	var role string
-	message := in.Object(func(key string) {
-		switch key {
-		case "role":
-			role = in.Text()
-		case "content":
-			in.Array(func() { readBedrockBlock(in, r) })
-		}
-	})
-	r.keepUnlessEmpty(message)
-	return role == "assistant"
 }
 
 func readBedrockBlock(in *rawjson.Reader, r *reply) {

@@ -44,7 +44,7 @@ func (res *toolResult) cut(budget int) {
 
 // cutText returns text, or if that is over the budget, its start and a line that says so.
 func cutText(text string, budget int, advice string) (result string, wasCut bool) {
-	if len(text) <= budget || tokens.Fits(text, budget) {
+	if tokens.Fits(text, budget) {
 		return text, false
 	}
 	const noticeTokens = 64 // more than the longest notice takes

@@ -53,7 +53,7 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 	candidate := func(key string) {
 		switch key {
 		case "content":
-			found = readGeminiContent(in, r)
+			found = r.readMessage(in, "model", readGeminiPart)
 		case "finishReason":
 			r.readStop(in, geminiStops)
 		case "finishMessage":
@@ -76,27 +76,13 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 		}
 	})
 	if !hasCandidates {
-		found = readGeminiContent(in.Rewind(), r)
+		found = r.readMessage(in.Rewind(), "model", readGeminiPart)
 	}
 	// The other services write null until a stream ends. This one leaves the key out.
 	if found && isFromService && r.stop == "" {
 		r.setStop(CutOff, "")
 	}
 	return r.orError(found)
-}
-
-func readGeminiContent(in *rawjson.Reader, r *reply) (found bool) {
-	var role string
-	content := in.Object(func(key string) {
-		switch key {
-		case "role":
-			role = in.Text()
-		case "parts":
-			in.Array(func() { readGeminiPart(in, r) })
-		}
-	})
-	r.keepUnlessEmpty(content)
-	return role == "model"
 }
 
 func readGeminiPart(in *rawjson.Reader, r *reply) {

@@ -26,26 +26,28 @@ const newIDLength = 9
 
 // history returns the model's messages as the next request can carry them. Services
 // refuse some of what their own models write, and would then refuse every later request.
-func (p *Provider) history(reg *runtime.Registry, r *reply) ([]json.RawMessage, error) {
-	var e editor
+func (p *Provider) history(reg *runtime.Registry, r *reply) []json.RawMessage {
 	takenIDs := map[string]bool{}
 	for i := range r.calls {
 		c := &r.calls[i]
-		item := &r.items[c.item]
+		repair := func(path []string, value []byte) {
+			r.items[c.item] = withMember(r.items[c.item], path, value)
+			r.edited = true
+		}
 		if takenIDs[c.ID] || c.ID == "" && !c.paths.optionalID {
 			c.ID = rand.Text()[:newIDLength]
-			e.set(item, c.paths.id, jsontext.AppendString(nil, c.ID))
+			repair(c.paths.id, jsontext.AppendString(nil, c.ID))
 		}
 		takenIDs[c.ID] = c.ID != ""
 		if c.paths.name != nil && !c.native && !reg.Has(c.Name) && !p.toolNames.MatchString(c.Name) {
-			e.set(item, c.paths.name, jsontext.AppendString(nil, translate.PlainName(c.Name, "unnamed")))
+			repair(c.paths.name, jsontext.AppendString(nil, translate.PlainName(c.Name, "unnamed")))
 		}
 		if c.paths.arguments != nil && !c.paths.areValid(c.Arguments) {
-			e.set(item, c.paths.arguments, c.paths.noArguments())
+			repair(c.paths.arguments, c.paths.noArguments())
 		}
 		if r.stop != Called {
 			for _, path := range c.paths.partial {
-				e.set(item, path, nil)
+				repair(path, nil)
 			}
 		}
 	}
@@ -57,13 +59,12 @@ func (p *Provider) history(reg *runtime.Registry, r *reply) ([]json.RawMessage, 
 			messages = append(messages, bytes.Clone(item))
 		}
 	case r.message == nil:
-	case r.edited || e.edited:
-		e.set(&r.message, []string{r.listKey}, arrayOf(r.items))
-		messages = append(messages, r.message)
+	case r.edited:
+		messages = append(messages, withMember(r.message, []string{r.listKey}, arrayOf(r.items)))
 	default:
 		messages = append(messages, bytes.Clone(r.message))
 	}
-	return messages, e.err
+	return messages
 }
 
 // areValid reports whether arguments are a JSON object. The reader has checked the grammar of unquoted ones.
@@ -87,42 +88,24 @@ func arrayOf(items [][]byte) []byte {
 	return append(appendItems([]byte("["), items), ']')
 }
 
-// An editor changes members of JSON objects, and leaves the text of their other values as it is.
-type editor struct {
-	edited bool
-	err    error // the first
-}
-
-// set replaces *object with a copy that has value at path. A nil value deletes the key.
-func (e *editor) set(object *[]byte, path []string, value []byte) {
+// withMember returns a copy of a JSON object that has value at path. A nil value deletes
+// the key. The text of the other values stays as it is.
+func withMember(object []byte, path []string, value []byte) []byte {
 	out := []byte("{")
-	add := func(key string, value []byte) {
-		if len(out) > 1 {
-			out = append(out, ',')
-		}
-		out = append(jsontext.AppendString(out, key), ':')
-		out = append(out, value...)
-	}
 	inner := []byte("null")
-	in := rawjson.NewReader(*object)
-	in.Object(func(key string) {
+	in := rawjson.NewReader(object)
+	in.AllMembers(func(key string, _ int) {
 		if key == path[0] {
 			inner = in.Raw()
 		} else {
-			add(key, in.Raw())
+			out = append(fill(comma(out), "?:", key), in.Raw()...)
 		}
 	})
-	if err := in.Close(); err != nil && e.err == nil {
-		e.err = err
-	}
 	if len(path) > 1 {
-		e.set(&inner, path[1:], value)
-		value = inner
+		value = withMember(inner, path[1:], value)
 	}
 	if value != nil {
-		add(path[0], value)
+		out = append(fill(comma(out), "?:", path[0]), value...)
 	}
-	out = append(out, '}')
-	*object = out
-	e.edited = true
+	return append(out, '}')
 }

@@ -146,6 +146,7 @@ func TestWhatAServiceRefusesDoesNotGoBack(t *testing.T) {
 		},
 		{provider.OpenAI, `{"role":"assistant","tool_calls":[],"content":"Hi."}`, `{"role":"assistant","content":"Hi."}`},
 		{provider.OpenAI, `{"role":"assistant","content":null}`, ``},
+		{provider.OpenAI, `{"role":"assistant","x":1,"x":2,"tool_calls":[],"content":"Hi."}`, `{"role":"assistant","x":1,"x":2,"content":"Hi."}`},
 		{
 			provider.OpenAIResponses, `[{"type":"function_call","call_id":"c","name":"f","arguments":""}]`,
 			`{"type":"function_call","call_id":"c","name":"f","arguments":"{}"}`,

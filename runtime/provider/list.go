@@ -59,9 +59,9 @@ func (p *Provider) Export(defs []runtime.Definition, opts ...Option) (List, erro
 }
 
 func (p *Provider) list(defs []runtime.Definition, native []json.RawMessage, o options) (List, error) {
-	ttl, err := p.cacheTTL(&o)
-	if err != nil {
-		return List{}, err
+	ttl, ok := cacheTTLs[o.cacheTTL]
+	if !ok {
+		return List{}, fmt.Errorf("%s: PromptCache takes 5 minutes, 1 hour or 0, got %v", p.name, o.cacheTTL)
 	}
 	if o.deferred {
 		if p.searchTool == "" {

@@ -162,30 +162,9 @@ func readRefusal(in *rawjson.Reader, r *reply) string {
 }
 
 func readChatCall(in *rawjson.Reader, r *reply, paths *callPaths) {
-	var kind, customName string
-	var input []byte
+	var kind string
 	var isCustom bool
-	c := call{paths: paths}
-	function := func(key string) {
-		switch key {
-		case "name":
-			c.Name = in.Text()
-		case "arguments":
-			if paths.quoted {
-				c.Arguments = in.Embedded()
-			} else {
-				c.Arguments = bytes.Clone(in.Raw())
-			}
-		}
-	}
-	custom := func(key string) {
-		switch key {
-		case "name":
-			customName = in.Text()
-		case "input":
-			input = bytes.Clone(in.Raw())
-		}
-	}
+	c, custom := call{paths: paths}, call{paths: opaqueCall}
 	item := in.Object(func(key string) {
 		switch key {
 		case "id":
@@ -193,18 +172,33 @@ func readChatCall(in *rawjson.Reader, r *reply, paths *callPaths) {
 		case "type":
 			kind = in.Text()
 		case "function":
-			in.Object(function)
+			readFunction(in, &c, "arguments")
 		case "custom":
-			isCustom = in.Object(custom) != nil
+			isCustom = readFunction(in, &custom, "input")
 		}
 	})
 	// An SDK's union type writes both members, so the type decides where there is one.
 	if kind != "function" && (kind != "" || isCustom) {
-		c.Name = cmp.Or(customName, c.Name, kind)
-		c.Arguments, c.Wire = input, bytes.Clone(item)
+		c.Name = cmp.Or(custom.Name, c.Name, kind)
+		c.Arguments, c.Wire = custom.Arguments, bytes.Clone(item)
 		c.paths, c.native = opaqueCall, true
 	}
 	r.keepCall(item, c)
+}
+
+// readFunction reads an object with the name and the arguments of c, and reports false if it is null.
+func readFunction(in *rawjson.Reader, c *call, argumentsKey string) bool {
+	object := in.Object(func(key string) {
+		switch {
+		case key == "name":
+			c.Name = in.Text()
+		case key == argumentsKey && c.paths.quoted:
+			c.Arguments = in.Embedded()
+		case key == argumentsKey:
+			c.Arguments = bytes.Clone(in.Raw())
+		}
+	})
+	return object != nil
 }
 
 // respondChat sends files in a user message after the results, as a tool message holds only text.

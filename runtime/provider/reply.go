@@ -3,6 +3,7 @@ package provider
 import (
 	"errors"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -20,7 +21,7 @@ type reply struct {
 	message []byte
 	listKey string
 	items   [][]byte
-	edited  bool // an item of message has been left out of items
+	edited  bool // an item of message has been changed or left out
 }
 
 // A call is a request, and where the model's message has it.
@@ -48,6 +49,20 @@ func (r *reply) orError(found bool) (*reply, error) {
 		return nil, errNoMessage
 	}
 	return &reply{stop: r.stop, reason: r.reason, detail: r.detail}, nil
+}
+
+// readMessage reads a message that has a role and a list of items, and reports whether it has the model's role.
+func (r *reply) readMessage(in *rawjson.Reader, modelRole string, readItem func(*rawjson.Reader, *reply)) (found bool) {
+	message := in.Object(func(key string) {
+		switch key {
+		case "role":
+			found = in.Text() == modelRole
+		case r.listKey:
+			in.Array(func() { readItem(in, r) })
+		}
+	})
+	r.keepUnlessEmpty(message)
+	return found
 }
 
 // keep adds an item to the message that goes back. A nil item is dropped.

@@ -154,8 +154,7 @@ func (r *responsesReader) item() {
 		r.setStop(CutOff, item.status)
 	}
 	if item.hasCreator && strings.HasPrefix(item.kind, "tool_search_") {
-		var e editor // the input forms of these items have no such key
-		e.set(&item.wire, []string{"created_by"}, nil)
+		item.wire = withMember(item.wire, []string{"created_by"}, nil) // the input forms of these items have no such key
 	}
 	if item.needsResult() {
 		r.keepCall(item.wire, item.asCall())

@@ -81,7 +81,7 @@ func appendOutput(out []byte, res *toolResult) []byte {
 // appendShellOutput sends a list as it is, and anything else as the output of one command.
 func appendShellOutput(out []byte, res *toolResult) []byte {
 	out = fill(out, `{"type":"shell_call_output","call_id":?`, res.call.ID)
-	if limit := member(member(res.call.Wire, "action"), "max_output_length"); limit != nil {
+	if limit := member(res.call.Wire, "action", "max_output_length"); limit != nil {
 		out = append(fill(out, `,"max_output_length":`), limit...)
 	}
 	command := `[{"stdout":?,"stderr":"","outcome":{"type":"exit","exit_code":0}}]`

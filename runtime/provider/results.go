@@ -76,17 +76,9 @@ func (res *toolResult) appendCallMember(out []byte, key string) []byte {
 	return append(fill(out, ",?:", key), value...)
 }
 
-// member returns the text of an object's member, or nil if it is absent or null.
-func member(object []byte, key string) (value []byte) {
-	if object == nil {
-		return nil
-	}
-	in := rawjson.NewReader(object)
-	in.Member(key, func() {
-		if in.Peek() != 'n' {
-			value = in.Raw()
-		}
-	})
+// member returns the text of the value at path, or nil if it is absent or null.
+func member(object []byte, path ...string) []byte {
+	value, _ := rawjson.At(object, path...)
 	return value
 }
 

@@ -53,39 +53,30 @@ func checkRounded(ctx context.Context, reg *runtime.Registry, call *runtime.Requ
 // A roundedSearch walks arguments beside their schema, and collects the numbers that may have lost digits.
 type roundedSearch struct {
 	root     *jsontree.Value
-	steps    []string // the keys and indexes that lead to the current value
+	path     []byte // the JSON pointer of the value that is being entered
 	problems []runtime.Problem
 }
 
+// visit searches v, which nodes describe.
 func (s *roundedSearch) visit(v *jsontree.Value, nodes ...*jsontree.Value) {
 	if len(s.problems) == maxRounded || isScalar(v) && !mayBeRounded(v) {
 		return
 	}
 	schemas := schemasOf(s.root, v, nodes)
 	if isScalar(v) && needsEveryDigit(v, schemas) {
-		s.report()
+		// It does not repeat the number, or the model would send those digits back.
+		const message = "may have lost digits on its way here: copy it from its source again, and send it as a string"
+		s.problems = append(s.problems, runtime.Problem{Path: string(s.path), Message: message})
 	}
+	end := len(s.path)
 	for i, item := range v.Items {
-		s.enter(strconv.Itoa(i), item, itemSchemas(schemas, i))
+		s.path = append(s.path[:end], "/"+strconv.Itoa(i)...)
+		s.visit(item, itemSchemas(schemas, i)...)
 	}
 	for _, m := range v.Members {
-		s.enter(m.Key, m.Value, memberSchemas(schemas, m.Key))
+		s.path = append(s.path[:end], jsontree.Step(m.Key)...)
+		s.visit(m.Value, memberSchemas(schemas, m.Key)...)
 	}
-}
-
-func (s *roundedSearch) enter(step string, v *jsontree.Value, nodes []*jsontree.Value) {
-	s.steps = append(s.steps, step)
-	s.visit(v, nodes...)
-	s.steps = s.steps[:len(s.steps)-1]
-}
-
-// report does not repeat the number, or the model would send those digits back.
-func (s *roundedSearch) report() {
-	problem := runtime.Problem{Message: "may have lost digits on its way here: copy it from its source again, and send it as a string"}
-	for _, step := range s.steps {
-		problem.Path += jsontree.Step(step)
-	}
-	s.problems = append(s.problems, problem)
 }
 
 // needsEveryDigit is false where the schema asks for a number that may have a fraction.

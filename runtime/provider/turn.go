@@ -53,10 +53,7 @@ func (p *Provider) Read(ctx context.Context, reg *runtime.Registry, response []b
 	if err != nil {
 		return Turn{}, err
 	}
-	messages, err := p.history(reg, r)
-	if err != nil {
-		return Turn{}, fmt.Errorf("%s: reading the response: %w", p.name, err)
-	}
+	messages := p.history(reg, r) // before the requests are made, since it may replace a call's ID
 	return Turn{
 		Text: string(r.text), Done: r.stop == Answered, Stop: r.stop, Reason: r.reason,
 		Calls: p.requests(ctx, reg, r, opts), Messages: messages,

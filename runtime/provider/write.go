@@ -17,9 +17,10 @@ func fill(out []byte, template string, texts ...string) []byte {
 	return append(out, template...)
 }
 
-// comma appends the comma before an array's next item, unless that is its first.
+// comma appends the comma before the next entry of an array or object, unless that is its first.
 func comma(out []byte) []byte {
-	if out[len(out)-1] == '[' {
+	last := out[len(out)-1]
+	if last == '[' || last == '{' {
 		return out
 	}
 	return append(out, ',')
