@@ -1,7 +1,10 @@
 package engine
 
-// MarkTag and FileMark are the key and value of the struct tag that marks a field as the content of a runtime.File.
-const MarkTag, FileMark = "toolgenmark", "file"
+// The key and value of the struct tag that marks a field as the content of a runtime.File.
+const (
+	MarkTag  = "toolgenmark"
+	FileMark = "file"
+)
 
 // MarkFile says that the value written next is a file's content, which a way out may send as a part of its own.
 func (e *Encoder) MarkFile() { MarkFileAt(e, len(e.buf)) }
