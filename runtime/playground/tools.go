@@ -27,11 +27,9 @@ type pageTool struct {
 }
 
 func newPageTool(def runtime.Definition) pageTool {
-	size := tokens.Definition(def.Name, def.Description, def.InputSchema)
 	examples := make([]string, len(def.Examples))
 	for i, example := range def.Examples {
 		examples[i] = string(example)
-		size += tokens.Estimate(example)
 	}
 	return pageTool{
 		Name:          def.Name,
@@ -41,7 +39,7 @@ func newPageTool(def runtime.Definition) pageTool {
 		Rules:         rulesOf(def.InputSchema),
 		Examples:      examples,
 		Tags:          append([]string{}, def.Tags...),
-		Tokens:        size,
+		Tokens:        tokens.Definition(def.Name, def.Description, def.InputSchema, def.Examples...),
 		ReadOnly:      def.Annotations.ReadOnly,
 		Idempotent:    def.Annotations.Idempotent,
 		Confirm:       def.Confirm,
