@@ -19,7 +19,7 @@ const readSchema = `{"type":"object","properties":{` +
 	`"end":{"type":"integer","minimum":0,"maximum":9007199254740991,"description":"Where to stop, exclusive."},` +
 	`"fields":{"type":"array","items":{"type":"string"},"maxItems":100,` +
 	`"description":"The only keys to keep, of an object or of each item of a list."},` +
-	`"unit":{"description":"Ignored."}` + // so that a model may copy an entry of "omitted" whole
+	`"unit":{"type":"string","description":"Ignored."}` + // so that a model may copy an entry of "omitted" whole
 	`},"required":["handle"],"additionalProperties":false}`
 
 // readArguments are those of [ReadTool].
