@@ -28,11 +28,7 @@ type FieldCost struct {
 // Tokens estimates what a model reads of the tool with each request: its name,
 // description, input schema and examples.
 func (t Tool) Tokens() int {
-	total := tokens.Definition(t.Name, t.Description, t.InputSchema)
-	for _, example := range t.Examples {
-		total += tokens.Estimate(example)
-	}
-	return total
+	return tokens.Definition(t.Name, t.Description, t.InputSchema, t.Examples...)
 }
 
 // HeaviestFields returns the n fields of the tool's arguments that take the most tokens.
