@@ -7,10 +7,12 @@
 //
 //  1. resolve (patterns.go) finds its directory.
 //  2. read (read.go) parses its files, and takes options from its go:generate line.
-//  3. extract (extract.go) loads its imports and type-checks it. Package loader then
+//  3. extractFromFiles (extract.go) loads its imports and type-checks it. Package loader then
 //     makes a model of the tools, and package derive adds their schemas. This is done
 //     once for most packages, and again for each way that build constraints change the tools.
 //  4. render (render.go) has package emit write the model as Go.
+//
+// generate (generate.go) runs the last two.
 package gen
 
 import (

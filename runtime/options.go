@@ -40,7 +40,8 @@ func (l Limits) orDefaults() Limits {
 	}
 }
 
-// Exact turns the repairs off: arguments must fit the schema as they are sent.
+// Exact makes arguments fit the schema as they are sent. By default, slips that
+// lose nothing are repaired, such as a number in quotes or null for an optional key.
 func Exact() Option { return func(c *config) { c.exact = true } }
 
 // WithLimits sets the limits.

@@ -34,7 +34,8 @@ type toolEntry struct {
 	// hasGeneratedSchemas is set if its schemas are the very ones that the generator wrote.
 	hasGeneratedSchemas bool
 	unedited            *editedTool
-	// withDynamicFields is unedited with the operator's dynamic fields. Hooks start from it.
+	// withDynamicFields is unedited plus the properties that [Registry.SetFields] added, or
+	// unedited itself if there are none. Hooks start from it.
 	withDynamicFields atomic.Pointer[editedTool]
 
 	epoch   atomic.Uint64 // of its cached results

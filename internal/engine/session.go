@@ -13,8 +13,10 @@ import (
 type Options struct {
 	MaxDepth    int
 	MaxProblems int
-	Repair      bool // make the lossless repairs
 	Defaults    bool // fill in defaults
+	// Repair accepts what a model plainly meant: a number or boolean in quotes, an array or object inside a
+	// string, null for an optional key, an enum value in another letter case, and blank arguments for {}.
+	Repair bool
 	// KeepDigits makes Normalize leave a number of type "number" as it is written.
 	KeepDigits bool
 	KeyOrder   KeyOrder // of what Normalize returns

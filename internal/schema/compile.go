@@ -142,8 +142,9 @@ func (c *Compiler) fill(s *Spec, terms []term) {
 	c.branches(s, terms)
 }
 
-// constraints adds the OnValue keywords of node to s. The table takes only what a directive
-// may say, so the forms that a schema has besides are dealt with here.
+// constraints adds the OnValue keywords of node to s. A hand-written schema may have operands that
+// [Keyword.Check] refuses: draft 4's boolean exclusive bounds are converted, a general "not" becomes a
+// condition, and an unknown format is ignored.
 func (c *Compiler) constraints(s *Spec, node *jsontree.Value) {
 	for _, k := range Keywords {
 		operand := node.Get(k.Name)

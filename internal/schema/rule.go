@@ -71,6 +71,7 @@ type Property struct {
 	Name   string
 	Quoted string // as compact JSON has it, with the colon
 	// Words holds a short Quoted as the decoder compares it, eight bytes at a time. Mask says which of their bits count.
+	// For a long or Restricted key they match no input, so the decoder need not test for either.
 	Words, Mask [3]uint64
 	Brief       jsontext.Brief // of Quoted, if that is brief
 	Rule        *Rule

@@ -1,8 +1,9 @@
 // Package rule is how generated code states the rules that a tool's arguments and
 // results are checked by. It is not meant to be used by hand, and may change in any release.
 //
-// The generator compiles each schema and writes the result as calls of this package,
-// so that no schema is parsed at run time:
+// The generator compiles each schema and writes the result as calls of this package, so that
+// no schema is parsed at run time. Only when a hook or dynamic fields edit a schema is its text
+// compiled then, and the outcome takes the place of these rules:
 //
 //	rule.Object(
 //		rule.Required("query", rule.String().With("minLength", 1)),
