@@ -5,4 +5,4 @@
 //	protoc --go_out=. --go_opt=paths=source_relative --go_opt=apilevelMopaquepb/opaque.proto=API_OPAQUE */*.proto
 package libraries
 
-//go:generate go tool toolgen
+//go:generate go tool toolgen -budget 20000

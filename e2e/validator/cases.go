@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 )
 
-//go:generate go tool toolgen
+//go:generate go tool toolgen -budget 20000
 
 // Cases has a struct for each tag on each type. A call fills in one of them.
 type Cases struct {
