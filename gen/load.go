@@ -61,11 +61,17 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, erro
 	if err != nil {
 		return nil, err
 	}
-	g := &generator{options: cfg.Options, runner: runner, fset: token.NewFileSet(), hostImports: map[string][]string{}}
-	if err := g.findHost(ctx); err != nil {
-		return nil, err
-	}
-	targets, err := resolve(ctx, runner, patterns)
+	return withHost(ctx, runner, func(ctx context.Context, h host) ([]*Package, error) {
+		g := &generator{
+			options: cfg.Options, runner: runner, fset: token.NewFileSet(),
+			host: h.build, goflagsTags: h.goflagsTags, hostImports: map[string][]string{},
+		}
+		return g.load(ctx, patterns)
+	})
+}
+
+func (g *generator) load(ctx context.Context, patterns []string) ([]*Package, error) {
+	targets, err := resolve(ctx, g.runner, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -83,27 +89,6 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, erro
 		g.likelyNeedsDeps = g.likelyNeedsDeps || slices.ContainsFunc(toolImports, isOutsideGOROOT)
 	}
 	return inParallel(states, func(p *packageState) (*Package, error) { return p.Package, g.generate(ctx, p) })
-}
-
-// hostFormat prints the go command's build context, one setting to a line.
-const hostFormat = `{{with context}}{{.GOOS}}
-{{.GOARCH}}
-{{join .BuildTags " "}}
-{{join .ReleaseTags " "}} {{join .ToolTags " "}} {{if .CgoEnabled}}cgo{{end}}{{end}}`
-
-// findHost asks the go command what it builds for, which go/packages does not tell.
-func (g *generator) findHost(ctx context.Context) error {
-	out, err := g.runner.Output(ctx, "go", "list", "-find", "-f", hostFormat, "unsafe")
-	if err != nil {
-		return err
-	}
-	lines := strings.Split(out, "\n")
-	if len(lines) != 4 {
-		return fmt.Errorf("cannot read what go list printed: %q", out)
-	}
-	g.host = builds.Build{OS: lines[0], Arch: lines[1], Tags: strings.Fields(lines[3])}
-	g.goflagsTags = strings.Fields(lines[2])
-	return nil
 }
 
 // inParallel returns the result of f for each item, in the items' order.

@@ -11,9 +11,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
+
+	_ "github.com/toolgen/toolgen/cmd/toolgen/internal/delaygc" // for a quicker start
 )
 
 // A command is one of toolgen's verbs.
@@ -46,15 +46,7 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// delayFirstCollection lets the heap reach 64 MiB, which most runs never do, before garbage is collected.
-func delayFirstCollection() {
-	original := debug.SetGCPercent(1600)
-	// The first collection frees this object, and its cleanup restores the setting.
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, original)
-}
-
 func main() {
-	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, os.Args[1:])
 	stop()
