@@ -14,7 +14,8 @@ each = @status=0; for module in $(or $(1),$(error no module to run $@ in)); do \
 # $(call tool,NAME) builds a program that .ci/tools pins, and gives its path.
 tool = $(or $(shell go -C .ci/tools tool -n $(1)),$(error cannot build $(1)))
 
-GO_TEST = go test -timeout 45m $(if $(filter-out 0,$(RACE)),-race) ./...
+# go test would type-check every dependency for a few of the checks that `make vet` makes.
+GO_TEST = go test -vet=off -timeout 45m $(if $(filter-out 0,$(RACE)),-race) ./...
 
 .PHONY: test test-all demo bench generate check build vet lint tidy-check deadcode
 
