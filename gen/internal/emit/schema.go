@@ -88,7 +88,8 @@ func (em *emitter) withSharedEnums(piece string) string {
 	var literal strings.Builder
 	for part := range strings.SplitAfterSeq(piece, `"enum":`) {
 		end, _, _ := jsontext.ValueEnd(part, 0)
-		if constant := em.constants[part[:end]]; constant != "" {
+		isList := strings.HasPrefix(part, "[") // and not the whole schema, which may have a constant too
+		if constant := em.constants[part[:end]]; isList && constant != "" {
 			operands = append(operands, rawString(literal.String()), constant)
 			literal.Reset()
 			part = part[end:]
