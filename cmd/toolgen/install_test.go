@@ -24,7 +24,7 @@ const firstVersion = "2c4e7fd"
 //	publish DIR VERSION PROXY    put the module in DIR in a file proxy
 //	[history]                    this checkout's history goes back to $FIRST_VERSION
 func TestInstall(t *testing.T) {
-	if os.Getenv("TOOLGEN_TEST_ALL") == "" {
+	if !testAll() {
 		t.Skip("TOOLGEN_TEST_ALL is not set")
 	}
 	goCommand(t, "mod", "download")

@@ -66,7 +66,7 @@ func (d *document) isNumber(value int) bool {
 // buildIndex indexes the long values in a value, in one pass, and returns its end.
 func (d *document) buildIndex(value int) int {
 	if !d.isContainer(value) {
-		end := scalarEnd(d.text, value)
+		end, _, _ := jsontext.ValueEnd(d.text, value)
 		if end-value >= indexedBytes {
 			d.indexCharacters(value, end)
 		}
@@ -128,28 +128,8 @@ func (d *document) end(value int) int {
 	if x := d.indexes[value]; x != nil {
 		return x.end
 	}
-	if !d.isContainer(value) {
-		return scalarEnd(d.text, value)
-	}
-	end, _ := d.scanContainer(value)
+	end, _, _ := jsontext.ValueEnd(d.text, value) // the text is valid
 	return end
-}
-
-// scanContainer returns the offset just after a container, and how deep containers nest in it.
-func (d *document) scanContainer(container int) (end, deepest int) {
-	at := container + 1
-	for depth := 1; depth > 0; at++ {
-		deepest = max(deepest, depth)
-		switch d.text[at] {
-		case '"':
-			at = scalarEnd(d.text, at) - 1
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth--
-		}
-	}
-	return at, deepest
 }
 
 // length returns how many items, members or characters a value has.
@@ -272,23 +252,6 @@ func (d *document) charOffset(value, position int) int {
 		at = charEnd(d.text, at)
 	}
 	return at
-}
-
-// scalarEnd returns the offset just after the string, number or literal at start.
-func scalarEnd(text string, start int) int {
-	if text[start] != '"' {
-		if n := strings.IndexAny(text[start:], ",]} \t\r\n"); n >= 0 {
-			return start + n
-		}
-		return len(text)
-	}
-	for at := start + 1; ; at++ {
-		at += strings.IndexByte(text[at:], '"')
-		backslashes := at - len(strings.TrimRight(text[:at], `\`))
-		if backslashes%2 == 0 {
-			return at + 1
-		}
-	}
 }
 
 // charEnd returns the offset just after the character at start, which may be an

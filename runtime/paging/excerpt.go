@@ -295,7 +295,7 @@ func (d *document) isTooDeep(c child) bool {
 	if !d.isContainer(c.start) || c.end-c.start <= 2*maxWholeDepth {
 		return false
 	}
-	_, depth := d.scanContainer(c.start)
+	_, depth, _ := jsontext.ValueEnd(d.text, c.start)
 	return depth > maxWholeDepth
 }
 
