@@ -68,7 +68,7 @@ func toolOf(t *model.Tool, recv *model.Receiver) Tool {
 	out := Tool{Func: t.Selector(), Receiver: receiverType(recv), Pos: t.Pos, model: t}
 	out.Definition = runtime.Definition{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.InputSchema.String()),
-		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, Confirm: t.Confirm,
+		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, ReadOnly: t.ReadOnly, Confirm: t.Confirm,
 		Tags: t.Tags,
 	}
 	for _, example := range t.Examples {

@@ -16,20 +16,19 @@ type Definition struct {
 	InputSchema  json.RawMessage `json:"inputSchema"`
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
 	Annotations  Annotations     `json:"annotations,omitzero"`
+	Icons        []Icon          `json:"icons,omitempty"`
+	Meta         json.RawMessage `json:"_meta,omitempty"`
 
-	Tags []string `json:"-"`
+	// ReadOnly is set if the application marked the tool so. Decide by this, and
+	// not by Annotations, which may be no more than an outside server's word.
+	ReadOnly bool     `json:"-"`
+	Tags     []string `json:"-"`
 	// Examples are those of the tool's examples that InputSchema accepts.
 	Examples []json.RawMessage `json:"-"`
 	// Confirm is set if a call may need approval.
 	Confirm bool `json:"-"`
 	// The top-level properties that hooks or the operator added.
 	DynamicInputs, DynamicOutputs []string `json:"-"`
-}
-
-// Annotations are MCP's hints on how a tool behaves.
-type Annotations struct {
-	ReadOnly   bool `json:"readOnlyHint,omitempty"`
-	Idempotent bool `json:"idempotentHint,omitempty"`
 }
 
 // A listing is the parts of a [Definition] that edits can change.
@@ -118,7 +117,8 @@ func definitionsOf(listings []*listing) []Definition {
 		def, e := &defs[i], l.entry
 		def.Name, def.Title, def.Description = e.Name, e.Title, l.description
 		def.InputSchema, def.OutputSchema = copyOf(l.inputText), copyOf(l.outputText)
-		def.Annotations = Annotations{ReadOnly: e.ReadOnly, Idempotent: e.Idempotent != NotIdempotent}
+		def.Annotations, def.ReadOnly = e.annotations(), e.ReadOnly
+		def.Icons, def.Meta = cloneIcons(e.Icons), bytes.Clone(e.Meta)
 		def.Tags, def.Examples = slices.Clone(e.Tags), cloneExamples(l.examples)
 		def.Confirm = e.Confirm
 		def.DynamicInputs, def.DynamicOutputs = slices.Clone(l.dynamicInputs), slices.Clone(l.dynamicOutputs)

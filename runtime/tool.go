@@ -25,6 +25,13 @@ type Tool struct {
 	// Examples are the arguments of whole calls. Each must fit InputSchema as it is written.
 	Examples []json.RawMessage
 
+	// Hints are shown to clients beside those that ReadOnly and Idempotent imply, and
+	// change nothing else: with Hints.Idempotent alone, no result is cached.
+	Hints Annotations
+	Icons []Icon
+	// Meta, if set, is a JSON object that MCP clients get as the tool's _meta.
+	Meta json.RawMessage
+
 	ReadOnly   bool
 	Confirm    bool // it runs only when the registry's approver agrees
 	Idempotent Idempotence

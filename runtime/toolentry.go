@@ -62,6 +62,7 @@ func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry
 
 	// The caller may change t's slices afterwards, so each is copied.
 	e.Tags, e.Examples = slices.Clone(t.Tags), cloneExamples(t.Examples)
+	e.Hints, e.Icons, e.Meta = t.Hints.clone(), cloneIcons(t.Icons), bytes.Clone(t.Meta)
 	if t.Native != nil {
 		e.Native = &Native{t.Native.Provider, bytes.Clone(t.Native.Definition)}
 	}
@@ -117,6 +118,8 @@ func (e *toolEntry) validate() error {
 		return errors.New("it needs either a Func or generated code")
 	case e.TTL < 0 || e.Timeout < 0:
 		return errors.New("TTL and Timeout cannot be negative")
+	case len(e.Meta) > 0 && !isJSONObject(e.Meta):
+		return errors.New("its Meta is not a JSON object")
 	case slices.ContainsFunc(e.hooks, func(h Hook) bool { return h == nil }):
 		return errors.New("a hook is nil")
 	case e.registry.store != nil && e.Idempotent != NotIdempotent && mayHoldState && e.Instance == "":
@@ -126,6 +129,10 @@ func (e *toolEntry) validate() error {
 		return err
 	}
 	return e.validateExamples()
+}
+
+func isJSONObject(text []byte) bool {
+	return json.Valid(text) && bytes.TrimSpace(text)[0] == '{'
 }
 
 // validateSchemas checks a hand-built tool's schemas, and compacts them. The generator has done so for others.

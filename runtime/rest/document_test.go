@@ -109,7 +109,7 @@ func TestWatsonx(t *testing.T) {
 			OutputSchema:  json.RawMessage(`{"type":["object","null"],"properties":{"c":{"type":"string"}}}`),
 			DynamicInputs: []string{"b"}, DynamicOutputs: []string{"c"},
 		},
-		runtime.Definition{Name: "look", Annotations: runtime.Annotations{ReadOnly: true}})
+		runtime.Definition{Name: "look", ReadOnly: true})
 	expect(t, got.At("/0"), `{"name":"send_form","display_name":"Send","description":"Sends.","permission":"read_write",
 		"input_schema":{"type":"object","required":["__requestBody__"],"x-ibm-dynamic-schema":true,"properties":{"__requestBody__":
 			{"type":"object","in":"body","x-ibm-dynamic-schema":true,"properties":{"a":{"type":"string"},"b":{"type":"boolean","x-ibm-dynamic-field":true}}}}},

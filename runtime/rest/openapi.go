@@ -89,7 +89,7 @@ func (op *operation) openAPI() *jsontree.Value {
 	}
 	// watsonx lets a tool write only if its action starts with create, update or delete.
 	action := "update"
-	if op.Annotations.ReadOnly {
+	if op.ReadOnly {
 		action = "retrieve"
 	}
 	body := content("application/json", op.id+"_input")

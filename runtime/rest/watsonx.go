@@ -44,7 +44,7 @@ func Watsonx(defs []runtime.Definition, info Info) ([]byte, error) {
 
 func (op *operation) watsonx() *jsontree.Value {
 	permission := "read_write"
-	if op.Annotations.ReadOnly {
+	if op.ReadOnly {
 		permission = "read_only"
 	}
 	body := markDynamic(op.input, op.DynamicInputs).Set("in", jsontree.NewString("body"))
