@@ -74,7 +74,8 @@ func (e *toolEntry) failure(ctx context.Context, err error) error {
 	if invalid, ok := errors.AsType[*engine.ResultError](err); ok {
 		return e.invalidResult(ctx, invalid.Problems)
 	}
-	return &ToolError{e.Name, err, Redact(ctx, err.Error())}
+	err = withRedactedBlocks(ctx, err)
+	return &ToolError{Tool: e.Name, Err: err, text: Redact(ctx, err.Error())}
 }
 
 // invalidResult logs the problems of a result, and returns [ErrInvalidResult].

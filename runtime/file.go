@@ -23,7 +23,11 @@ type File struct {
 // SplitFiles takes the files out of a result, for a way out that has parts for
 // them. Each file for which take returns true is returned, and loses its data in rest.
 // Only a [File] that the function returned counts, whatever else has its shape.
+// The files of [Blocks] with structured content are not in the JSON, so all of them are returned.
 func (r Result) SplitFiles(take func(File) bool) (rest []byte, files []File) {
+	if beside := r.filesBesideJSON(); beside != nil {
+		return r.JSON, beside
+	}
 	root := r.eachFile(func(object *jsontree.Value, data int) {
 		if file, ok := fileOf(object, object.Members[data].Value.Text); ok && take(file) {
 			files = append(files, file)
@@ -46,8 +50,9 @@ func (r Result) FileOffsets() []int {
 	return offsets
 }
 
-// WithJSON returns r with other JSON, in which the data of a [File] starts at each offset.
+// WithJSON returns r with other JSON, in which the data of a [File] starts at each offset. It has no [Blocks].
 func (r Result) WithJSON(text []byte, fileOffsets []int) Result {
+	r = r.withLinks(r.linkMarks())
 	r.JSON, r.files = text, markFiles(text, fileOffsets)
 	return r
 }
@@ -112,19 +117,11 @@ func (r Result) eachFile(found func(object *jsontree.Value, data int)) (root *js
 		return nil
 	}
 	isData := r.fileDataTest()
-	var visit func(v *jsontree.Value)
-	visit = func(v *jsontree.Value) {
+	eachValue(root, func(v *jsontree.Value) {
 		if i := slices.IndexFunc(v.Members, isData); i >= 0 {
 			found(v, i)
 		}
-		for _, item := range v.Items {
-			visit(item)
-		}
-		for _, m := range v.Members {
-			visit(m.Value)
-		}
-	}
-	visit(root)
+	})
 	return root
 }
 

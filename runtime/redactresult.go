@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,39 +23,83 @@ func (t *compiledTool) redactResult(ctx context.Context, res *Result) error {
 	if !caller.hasCredentials() || t.entry.RevealsCredentials {
 		return nil
 	}
-	secrets := caller.run.Credentials.formsIn(jsontext.View(res.JSON), minResultSecretBytes)
+	text := jsontext.View(res.JSON)
+	if res.hasBlocks() {
+		text = res.extras.Blocks // they hold all that the JSON does
+	}
+	secrets := caller.run.Credentials.formsIn(text, minResultSecretBytes)
 	if secrets.plain == nil {
 		return nil
 	}
-	clean, changed := secrets.replaceInResult(*res, redacted)
+	clean, changed, err := secrets.replaceInResult(*res, redacted)
+	if err == nil && changed && engine.Check(jsontext.View(clean.JSON), t.output, engine.ResultOptions) != nil {
+		clean, _, err = secrets.replaceInResult(*res, bareRedacted)
+	}
+	if err != nil {
+		return t.entry.failure(ctx, err)
+	}
 	if !changed {
 		return nil
-	}
-	if engine.Check(jsontext.View(clean.JSON), t.output, engine.ResultOptions) != nil {
-		clean, _ = secrets.replaceInResult(*res, bareRedacted)
 	}
 	*res = clean
 	return t.checkResult(ctx, clean.JSON)
 }
 
-// replaceInResult replaces secrets in strings and keys. A number that holds one becomes a string.
-func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, changed bool) {
+// replaceInResult replaces secrets in strings and keys. The error is for blocks that a secret was part of the syntax of.
+func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, changed bool, _ error) {
+	replace := func(value string) string { return s.replace(value, placeholder) }
+	if res.hasBlocks() {
+		blocks, _ := rewriteScalars(res.extras.Blocks, minResultSecretBytes, replace)
+		if blocks == res.extras.Blocks {
+			return res, false, nil
+		}
+		clean, err := resultOfBlocks(blocks)
+		clean.Cached, clean.tool = res.Cached, res.tool
+		return clean, true, err
+	}
+
+	marked := make([]int, 0, len(res.files))
+	for _, m := range res.files {
+		marked = append(marked, m.offset)
+	}
+	for _, m := range res.linkMarks() {
+		marked = append(marked, m.Offset)
+	}
+	text, moved := rewriteScalars(jsontext.View(res.JSON), minResultSecretBytes, replace, marked...)
+	if text == jsontext.View(res.JSON) {
+		return res, false, nil
+	}
+	marks := make([]engine.Mark, len(marked))
+	for i, offset := range marked {
+		marks[i] = engine.Mark{Kind: engine.LinkURI, Offset: moved[offset]}
+		if i < len(res.files) {
+			marks[i].Kind = engine.FileData
+		}
+	}
+	clean := markedResult([]byte(text), marks)
+	clean.Cached, clean.tool = res.Cached, res.tool
+	return clean, true, nil
+}
+
+// rewriteScalars returns JSON with each key, string and number of at least shortest bytes passed through rewrite.
+// A number that changes becomes a string. moved says where the values at the marked offsets start now.
+func rewriteScalars(text string, shortest int, rewrite func(string) string, marked ...int) (_ string, moved map[int]int) {
+	moved = make(map[int]int, len(marked))
+	pending := slices.Sorted(slices.Values(marked))
 	var r resultReader
-	text, pending := jsontext.View(res.JSON), res.files
 	var out []byte
-	var fileOffsets []int
 	copied := 0 // how much of text is in out
 	for start, end := 0, 0; start < len(text); start = end {
-		if len(pending) > 0 && pending[0].offset == start {
-			fileOffsets = append(fileOffsets, len(out)+start-copied)
+		for len(pending) > 0 && pending[0] <= start {
+			moved[pending[0]] = len(out) + start - copied
 			pending = pending[1:]
 		}
 		var value string
 		value, end = r.scalarAt(text, start)
-		if len(value) < minResultSecretBytes {
+		if len(value) < shortest {
 			continue
 		}
-		clean := s.replace(value, placeholder)
+		clean := rewrite(value)
 		if clean == value {
 			continue
 		}
@@ -65,10 +110,9 @@ func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, 
 		copied = end
 	}
 	if copied == 0 {
-		return res, false
+		return text, moved
 	}
-	out = append(out, text[copied:]...)
-	return res.WithJSON(out, fileOffsets), true
+	return jsontext.View(append(out, text[copied:]...)), moved
 }
 
 // A resultReader is the state of one pass over a result.

@@ -1,19 +1,65 @@
 package engine
 
-// The key and value of the struct tag that marks a field as the content of a runtime.File.
+// The key and values of the struct tag that marks a field as the content of a runtime.File, or the URI of a runtime.Link.
 const (
 	MarkTag  = "toolgenmark"
 	FileMark = "file"
+	LinkMark = "link"
+)
+
+// A Mark points at a part of a result that a way out may treat specially.
+type Mark struct {
+	Kind   MarkKind
+	Offset int // of the value, in the result's text
+}
+
+// A MarkKind says what a [Mark] points at.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	FileData MarkKind = iota
+	LinkURI
+	// ContentBlocks is for a whole result that is MCP's CallToolResult.
+	ContentBlocks
+	markKinds
 )
 
 // MarkFile says that the value written next is a file's content, which a way out may send as a part of its own.
-func (e *Encoder) MarkFile() { MarkFileAt(e, len(e.buf)) }
+func (e *Encoder) MarkFile() { AddMark(e, Mark{FileData, len(e.buf)}) }
 
-// MarkFileAt is [Encoder.MarkFile] for the value at offset in what has been written.
-func MarkFileAt(e *Encoder, offset int) { e.fileOffsets = append(e.fileOffsets, offset) }
+// MarkLink says that the value written next is a link's URI.
+func (e *Encoder) MarkLink() { AddMark(e, Mark{LinkURI, len(e.buf)}) }
+
+// AddMark marks a value that has been written, or is written next.
+func AddMark(e *Encoder, m Mark) {
+	if m.Kind == FileData {
+		e.fileOffsets = append(e.fileOffsets, m.Offset)
+	} else {
+		e.fileOffsets = append(e.fileOffsets, ^(m.Offset*int(markKinds) + int(m.Kind)))
+	}
+}
+
+// Marks returns the marks that [Encode] or [Session.FileOffsets] gave. Those that are not of files are negative there.
+func Marks(offsets []int) []Mark {
+	marks := make([]Mark, len(offsets))
+	for i, offset := range offsets {
+		marks[i] = Mark{FileData, offset}
+		if offset < 0 {
+			marks[i] = Mark{MarkKind(^offset % int(markKinds)), ^offset / int(markKinds)}
+		}
+	}
+	return marks
+}
+
+// WriteBlocks writes MCP's CallToolResult as the whole result. It is not checked here, since whoever reads the mark parses it.
+func WriteBlocks(e *Encoder, text []byte) {
+	AddMark(e, Mark{ContentBlocks, len(e.buf)})
+	e.buf = append(e.buf, text...)
+}
 
 // Written returns what e has written so far. It is valid until the next write.
 func Written(e *Encoder) []byte { return e.buf }
 
-// FileOffsets returns where each file's content starts in the latest result. They are valid until the session's next use.
+// FileOffsets returns the latest result's marks, for [Marks]. They are valid until the session's next use.
 func (s *Session) FileOffsets() []int { return s.e.fileOffsets }

@@ -1,0 +1,182 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"hash/maphash"
+	"reflect"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/mcpcontent"
+)
+
+// Blocks is a result that is made of MCP's content blocks: the JSON of a CallToolResult.
+// A [Func] may return one, and package mcpresult makes one from the MCP SDK's type.
+//
+// An MCP client gets it whole. For everyone else [Result.JSON] is its structured
+// content, or else its text as a string, or else, if it has files or links too,
+// {"text":…,"files":[…],"links":[…]}. With isError set, the call fails with a [*ToolError].
+type Blocks []byte
+
+// Blocks returns the blocks that r was made from. It returns nil if there are none, and once
+// r.JSON has been changed, since they would still hold whatever the change took out.
+func (r Result) Blocks() Blocks {
+	if !r.hasBlocks() {
+		return nil
+	}
+	return Blocks(r.extras.Blocks)
+}
+
+func (r Result) hasBlocks() bool {
+	return r.extras != nil && r.extras.Blocks != "" && r.extras.jsonHash == maphash.Bytes(markSeed, r.JSON)
+}
+
+// ErrorBlocks returns the blocks of a result with isError set, given the error of its call. It returns
+// nil for any other error, and for one whose text has been changed, as by middleware.
+func ErrorBlocks(err error) Blocks {
+	failure, ok := errors.AsType[*blocksError](err)
+	if !ok || !failure.redacted || failure.text != err.Error() {
+		return nil
+	}
+	return Blocks(failure.blocks)
+}
+
+// A blocksError stands for blocks that have isError set.
+type blocksError struct {
+	text, blocks string
+	redacted     bool  // a registry has taken the caller's credentials out
+	cause        error // what the function returned, if it passed on the error of another call
+}
+
+func (e *blocksError) Error() string { return e.text }
+func (e *blocksError) Unwrap() error { return e.cause }
+
+// withRedactedBlocks returns a function's error, with any blocks in it made fit to be sent.
+func withRedactedBlocks(ctx context.Context, err error) error {
+	failure, ok := errors.AsType[*blocksError](err)
+	if !ok {
+		return err
+	}
+	clean := &blocksError{text: err.Error(), cause: err}
+	if failure.text != clean.text {
+		return clean // the function has reworded it, and this hides the blocks
+	}
+	// An error loses shorter secrets than a result does.
+	blocks, _ := rewriteScalars(failure.blocks, minWordSecretBytes, func(value string) string { return Redact(ctx, value) })
+	if content, err := mcpcontent.Parse(blocks); err == nil {
+		clean.text, clean.blocks, clean.redacted = errorText(content), blocks, true
+	}
+	return clean
+}
+
+func errorText(content *mcpcontent.Result) string {
+	return cmp.Or(content.Text(), content.Structured.String(), "the tool failed, and gave no reason")
+}
+
+// resultOfBlocks returns the result that the JSON of a CallToolResult stands for.
+// The error is a *blocksError or an *engine.ResultError.
+func resultOfBlocks(text string) (Result, error) {
+	content, err := mcpcontent.Parse(text)
+	if err != nil {
+		return Result{}, &engine.ResultError{Problems: []Problem{{Message: err.Error()}}}
+	}
+	if content.IsError {
+		return Result{}, &blocksError{text: errorText(content), blocks: text}
+	}
+	res := plainResult(content)
+	if res.extras == nil {
+		res.extras = &resultExtras{}
+	}
+	res.extras.Blocks, res.extras.jsonHash = text, maphash.Bytes(markSeed, res.JSON)
+	return res, nil
+}
+
+// plainResult returns content as a caller gets it who does not speak MCP.
+func plainResult(content *mcpcontent.Result) Result {
+	if content.Structured != nil {
+		return Result{JSON: content.Structured.Append(nil)}
+	}
+	out := jsontext.AppendString([]byte(`{"text":`), content.Text())
+	textEnd := len(out)
+
+	var marks []engine.Mark
+	opening := `,"files":[`
+	files := content.Files()
+	for _, file := range files {
+		out = jsontext.AppendString(append(out, opening+`{"name":`...), file.Name)
+		out = jsontext.AppendString(append(out, `,"media_type":`...), file.MediaType)
+		out = append(out, `,"data":`...)
+		marks = append(marks, engine.Mark{Kind: engine.FileData, Offset: len(out)})
+		out = append(jsontext.AppendString(out, file.Base64), '}')
+		opening = ","
+	}
+	if len(files) > 0 {
+		out = append(out, ']')
+	}
+
+	opening = `,"links":[`
+	for _, block := range content.Content {
+		if mcpcontent.TypeOf(block) != mcpcontent.Link {
+			continue
+		}
+		out = append(out, opening...)
+		marks = append(marks, engine.Mark{Kind: engine.LinkURI, Offset: len(out) + len(`{"uri":`)})
+		out = appendLink(out, block)
+		opening = ","
+	}
+	if len(marks) > len(files) {
+		out = append(out, ']')
+	}
+
+	if len(marks) == 0 {
+		return Result{JSON: out[len(`{"text":`):textEnd]}
+	}
+	return markedResult(append(out, '}'), marks)
+}
+
+// appendLink appends a resource_link block as a [Link], which starts with its URI.
+func appendLink(dst []byte, block *jsontree.Value) []byte {
+	link := linkOf(block)
+	link.MediaType = block.Get("mimeType").Str()
+	text, _, _ := engine.Encode(func(e *engine.Encoder) { engine.WriteAny(e, link) }) // strings and a number always encode
+	return append(dst, text...)
+}
+
+// filesBesideJSON returns the files of blocks whose structured content is r.JSON, where there is no place for them.
+func (r Result) filesBesideJSON() []File {
+	if len(r.files) > 0 || !r.hasBlocks() {
+		return nil
+	}
+	content, err := mcpcontent.Parse(r.extras.Blocks)
+	if err != nil {
+		return nil
+	}
+	var files []File
+	for _, file := range content.Files() {
+		if data, err := base64.StdEncoding.DecodeString(file.Base64); err == nil {
+			files = append(files, File{strings.Clone(file.Name), strings.Clone(file.MediaType), data})
+		}
+	}
+	return files
+}
+
+// asSDKResult recognizes the MCP SDK's CallToolResult. It goes by name, so that programs need not link the SDK.
+func asSDKResult(value any) (result json.Marshaler, ok bool) {
+	v := reflect.Indirect(reflect.ValueOf(value))
+	if v.Kind() != reflect.Struct {
+		return nil, false
+	}
+	t := v.Type()
+	if t.Name() != "CallToolResult" || t.PkgPath() != "github.com/modelcontextprotocol/go-sdk/mcp" {
+		return nil, false
+	}
+	pointer := reflect.New(t)
+	pointer.Elem().Set(v)
+	return reflect.TypeAssert[json.Marshaler](pointer)
+}

@@ -1,0 +1,102 @@
+package runtime
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// A Link points to a resource that the caller can fetch.
+type Link struct {
+	// The resource's address.
+	URI string `json:"uri" toolgenmark:"link"`
+	// The resource's name, such as report.pdf.
+	Name string `json:"name"`
+	// A name to show to people.
+	Title string `json:"title,omitempty"`
+	// What the resource holds.
+	Description string `json:"description,omitempty"`
+	// The resource's media type, such as application/pdf.
+	MediaType string `json:"media_type,omitempty"`
+	// The resource's size in bytes.
+	Size int64 `json:"size,omitempty"`
+}
+
+// A linkMark points at a link's URI in a result. If the JSON has been edited, the link is known by the URI alone.
+type linkMark struct {
+	Offset int // of the opening quote
+	URI    string
+}
+
+// linkAt returns the mark of the string at offset, and false if none starts there.
+func linkAt(text []byte, offset int) (linkMark, bool) {
+	if offset < 0 || offset >= len(text) || text[offset] != '"' {
+		return linkMark{}, false
+	}
+	end, _, _ := jsontext.ValueEnd(jsontext.View(text), offset)
+	m := linkMark{Offset: offset}
+	err := json.Unmarshal(text[offset:max(end, offset)], &m.URI)
+	return m, err == nil && m.URI != ""
+}
+
+// Links returns each distinct [Link] that the function returned and r.JSON still holds, for a way out that has parts for them.
+// They are read from the JSON, so that redaction and middleware have a say in them.
+func (r Result) Links() []Link {
+	var links []Link
+	seen := map[Link]bool{}
+	r.eachLink(func(object *jsontree.Value) {
+		if link := linkOf(object); !seen[link] {
+			seen[link] = true
+			links = append(links, link)
+		}
+	})
+	return links
+}
+
+// eachLink calls found with each object in r's JSON that is a [Link].
+func (r Result) eachLink(found func(object *jsontree.Value)) {
+	if r.extras == nil || len(r.extras.Links) == 0 {
+		return
+	}
+	root, err := jsontree.Parse(jsontext.View(r.JSON))
+	if err != nil {
+		return
+	}
+	offsets, moved := map[int]bool{}, map[string]bool{}
+	for _, m := range r.extras.Links {
+		if now, _ := linkAt(r.JSON, m.Offset); now == m {
+			offsets[m.Offset] = true
+		} else {
+			moved[m.URI] = true
+		}
+	}
+	eachValue(root, func(v *jsontree.Value) {
+		uri := v.Get("uri")
+		if uri.Is(jsontree.String) && (offsets[uri.Offset] || moved[uri.Text]) {
+			found(v)
+		}
+	})
+}
+
+func linkOf(object *jsontree.Value) Link {
+	text := func(key string) string { return strings.Clone(object.Get(key).Str()) }
+	size, _ := strconv.ParseInt(object.Get("size").String(), 10, 64) // any other value is no size
+	return Link{
+		URI: text("uri"), Name: text("name"), Title: text("title"), Description: text("description"),
+		MediaType: text("media_type"), Size: size,
+	}
+}
+
+// eachValue calls visit with v, and then with each value inside it.
+func eachValue(v *jsontree.Value, visit func(*jsontree.Value)) {
+	visit(v)
+	for _, item := range v.Items {
+		eachValue(item, visit)
+	}
+	for _, m := range v.Members {
+		eachValue(m.Value, visit)
+	}
+}
