@@ -68,8 +68,16 @@ func toolOf(t *model.Tool, recv *model.Receiver) Tool {
 	out := Tool{Func: t.Selector(), Receiver: receiverType(recv), Pos: t.Pos, model: t}
 	out.Definition = runtime.Definition{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.InputSchema.String()),
-		Annotations: runtime.Annotations{ReadOnly: t.ReadOnly, Idempotent: t.Idempotent}, ReadOnly: t.ReadOnly, Confirm: t.Confirm,
-		Tags: t.Tags,
+		Annotations: runtime.Annotations{
+			ReadOnly: t.ReadOnly, Idempotent: t.Idempotent, Destructive: t.Destructive, OpenWorld: t.OpenWorld,
+		},
+		ReadOnly: t.ReadOnly, Confirm: t.Confirm || t.ConfirmIf != nil, Tags: t.Tags,
+	}
+	if t.Icon != "" {
+		out.Icons = []runtime.Icon{{Source: t.Icon}}
+	}
+	if t.Meta != nil {
+		out.Meta = t.Meta.Append(nil)
 	}
 	for _, example := range t.Examples {
 		out.Examples = append(out.Examples, example.Arguments.Append(nil))

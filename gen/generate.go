@@ -253,7 +253,7 @@ func (p *packageState) checkTestNames() {
 // warnOfNewerGo adds a warning if the go command is of a later release than this program can read.
 func (g *generator) warnOfNewerGo(p *packageState) {
 	builtWith := runtime.Version()
-	for _, release := range slices.Backward(g.host.Tags) {
+	for _, release := range slices.Backward(g.host.build.Tags) {
 		if version.IsValid(builtWith) && version.Compare(release, version.Lang(builtWith)) > 0 {
 			p.diags.Warnf(token.Position{}, "this toolgen was built with %s, and the go command is %s; "+
 				"if the source is right, run it as go tool toolgen, which builds it anew", builtWith, release)

@@ -14,7 +14,7 @@ import (
 
 // A host is what the go command builds for, which go/packages does not tell.
 type host struct {
-	build       builds.Build
+	build       builds.Build // less the tags in GOFLAGS
 	goflagsTags []string
 }
 

@@ -31,7 +31,7 @@ func (g *generator) loadImports(ctx context.Context, b builds.Build, paths []str
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	tags := filter(b.Tags, func(tag string) bool { return tag != "cgo" && !slices.Contains(g.host.Tags, tag) })
+	tags := filter(b.Tags, func(tag string) bool { return tag != "cgo" && !slices.Contains(g.host.build.Tags, tag) })
 	runner := g.runner
 	if !slices.ContainsFunc(paths, isOutsideGOROOT) {
 		// The go command spends a fifth of its time collecting garbage, unless that waits for a limit.
@@ -47,7 +47,7 @@ func (g *generator) loadImports(ctx context.Context, b builds.Build, paths []str
 			return source.ParseDeclarations(fset, name, src, 0)
 		},
 	}
-	if b.OS != g.host.OS || b.Arch != g.host.Arch || b.Has("cgo") != g.host.Has("cgo") {
+	if b.OS != g.host.build.OS || b.Arch != g.host.build.Arch || b.Has("cgo") != g.host.build.Has("cgo") {
 		// Another platform's packages are read from source, which is much quicker than compiling them.
 		config.Mode |= packages.NeedDeps
 		cgo := "CGO_ENABLED=0"

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/toolgen/toolgen/gen/internal/builds"
 	"github.com/toolgen/toolgen/gen/internal/source"
 	"github.com/toolgen/toolgen/internal/subprocess"
 )
@@ -35,8 +34,7 @@ type generator struct {
 	runner  subprocess.Runner
 	fset    *token.FileSet
 
-	host        builds.Build // what go build would build, less the tags in GOFLAGS
-	goflagsTags []string
+	host host
 	// hostImports has all that the packages import, so that it takes one load. Its
 	// key is the host's build under a package's tags.
 	hostImports map[string][]string
@@ -62,10 +60,7 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, erro
 		return nil, err
 	}
 	return withHost(ctx, runner, func(ctx context.Context, h host) ([]*Package, error) {
-		g := &generator{
-			options: cfg.Options, runner: runner, fset: token.NewFileSet(),
-			host: h.build, goflagsTags: h.goflagsTags, hostImports: map[string][]string{},
-		}
+		g := &generator{options: cfg.Options, runner: runner, fset: token.NewFileSet(), host: h, hostImports: map[string][]string{}}
 		return g.load(ctx, patterns)
 	})
 }

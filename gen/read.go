@@ -46,7 +46,7 @@ func (g *generator) read(ctx context.Context, t target) (*packageState, error) {
 	if len(files) == 0 && t.problem != "" {
 		return nil, errors.New(t.problem)
 	}
-	p := &packageState{Package: &Package{Path: t.path, Dir: t.dir}, fset: g.fset, host: g.host}
+	p := &packageState{Package: &Package{Path: t.path, Dir: t.dir}, fset: g.fset, host: g.host.build}
 	if err != nil {
 		p.diags.Errorf(token.Position{}, "%v", err)
 	}
@@ -56,8 +56,8 @@ func (g *generator) read(ctx context.Context, t target) (*packageState, error) {
 		return nil, err
 	}
 	p.Options = g.options.or(lineOptions).or(defaults)
-	p.tags = slices.Concat(g.goflagsTags, splitTags(p.Options.Tags))
-	p.host.Tags = sortedSet(g.host.Tags, p.tags)
+	p.tags = slices.Concat(g.host.goflagsTags, splitTags(p.Options.Tags))
+	p.host.Tags = sortedSet(g.host.build.Tags, p.tags)
 
 	sources, tests := p.parse(files)
 	if len(sources) > 0 {
@@ -170,7 +170,7 @@ func (g *generator) readGenerateLines(ctx context.Context, p *packageState, file
 				p.Path)
 		}
 		merged = merged.or(options)
-		p.GoGenerate = p.GoGenerate || isOwn && g.host.Meets(line.Constraint)
+		p.GoGenerate = p.GoGenerate || isOwn && g.host.build.Meets(line.Constraint)
 	}
 	return merged, nil
 }

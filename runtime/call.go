@@ -86,17 +86,26 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	}
 
 	// Decoding validates the arguments. They are needed as validated text too for a
-	// cache key, for an approver, and where the schema says more than the decoder can check.
+	// cache key, for an approver or a Tool.Check, and where the schema says more than the decoder can check.
 	cached := e.isCachedFor(c.caller)
-	needsText := cached || e.Confirm || e.binding.AuthoredInputSchema || tool.inputRechecks != nil
+	needsText := cached || e.Confirm || e.Check != nil || e.binding.AuthoredInputSchema || tool.inputRechecks != nil
 	if needsText {
 		if err := c.normalize(ctx); err != nil {
 			return err
 		}
 	}
 
+	// Run the author's check and confirm functions.
+	needsApproval := e.alwaysConfirms
+	if e.hasChecks {
+		needsApproval, err = c.runChecks(ctx)
+		if err != nil {
+			return err
+		}
+	}
+
 	// Ask for approval, but only of arguments that can be decoded.
-	if e.Confirm {
+	if needsApproval {
 		if err := c.decode(ctx); err != nil {
 			return err
 		}

@@ -41,6 +41,13 @@ type Tool struct {
 	// a tool whose job is to return them. Such results never leave their Run.
 	RevealsCredentials bool
 
+	// Check, if set, runs on valid arguments, before approval and the cache. Its error
+	// refuses the call as an [*ArgumentError]; see [Invalid]. args are as for a [Func].
+	Check func(ctx context.Context, args json.RawMessage) error
+	// ConfirmIf, if set, runs after Check and reports whether the call needs
+	// approval. With Confirm set, every call does.
+	ConfirmIf func(ctx context.Context, args json.RawMessage) bool
+
 	// Overrides run before Prepares. See [Hook].
 	Overrides, Prepares []Hook
 

@@ -30,6 +30,11 @@ type toolEntry struct {
 	binding          *engine.Binding // Tool.Generated, or one that calls Tool.Func
 	normalizeOptions engine.Options
 
+	// hasChecks is set if the tool has a check or a confirm function of either kind.
+	hasChecks bool
+	// alwaysConfirms is Confirm as it was given. The entry's own Confirm is set if any call may need approval.
+	alwaysConfirms bool
+
 	declared listing // the tool as it was registered
 	// hasGeneratedSchemas is set if its schemas are the very ones that the generator wrote.
 	hasGeneratedSchemas bool
@@ -59,6 +64,9 @@ func (s *registryState) newEntry(t Tool, overrides, prepares []Hook) (*toolEntry
 		e.binding = bindFunc(t.Func)
 	}
 	e.normalizeOptions = e.newNormalizeOptions()
+	hasConfirmFunc := t.ConfirmIf != nil || e.binding.Function.HasConfirm()
+	e.hasChecks = hasConfirmFunc || t.Check != nil || e.binding.Function.HasCheck()
+	e.alwaysConfirms, e.Confirm = t.Confirm, t.Confirm || hasConfirmFunc
 
 	// The caller may change t's slices afterwards, so each is copied.
 	e.Tags, e.Examples = slices.Clone(t.Tags), cloneExamples(t.Examples)

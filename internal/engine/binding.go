@@ -45,6 +45,10 @@ type Function struct {
 	// decodeAndRun keeps the parameters on the stack. It runs nothing if they have problems.
 	decodeAndRun func(ctx context.Context, s *Session) error
 	decode       func(d *Decoder) Decoded
+
+	// These are nil unless the tool has check= and confirm= functions.
+	check   inspector[error]
+	confirm inspector[bool]
 }
 
 // A Decoded is a tool's Go function with its parameters, ready to run.

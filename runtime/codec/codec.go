@@ -41,3 +41,11 @@ type (
 func Bind[P any](decode func(*Decoder) P, run func(context.Context, P, *Encoder) error) Function {
 	return engine.Bind(decode, run)
 }
+
+// BindChecked is [Bind] for a tool with a check= or a confirm= function. The one that it lacks is nil.
+func BindChecked[P any](
+	decode func(*Decoder) P, run func(context.Context, P, *Encoder) error,
+	check func(context.Context, P) error, confirm func(context.Context, P) bool,
+) Function {
+	return engine.BindChecked(decode, run, check, confirm)
+}

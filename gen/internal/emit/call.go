@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,16 +71,39 @@ func (c *caller) function() jen.Code {
 		}
 		g.Return(params.value())
 	})
+	check := c.check(c.tool.Check, params.value().Add(paramsType), jen.Error())
+	confirm := c.check(c.tool.ConfirmIf, params.value().Add(paramsType), jen.Bool())
 	run := jen.Func().Params(
 		jen.Id(c.ctx).Add(c.qual("context", "Context")),
 		params.value().Add(paramsType),
 		jen.Id(c.e).Op("*").Add(c.codec("Encoder")),
 	).Error().BlockFunc(func(g *jen.Group) {
-		c.invoke(g, c.arguments(g))
+		c.invoke(g, spread(c.arguments(g, c.scope), c.tool.Variadic))
 		c.results(g)
 		g.Return(jen.Nil())
 	})
-	return c.codec("Bind").Call(decode, run)
+	if c.tool.Check == nil && c.tool.ConfirmIf == nil {
+		return c.codec("Bind").Call(decode, run)
+	}
+	return c.codec("BindChecked").Call(decode, run, check, confirm)
+}
+
+// check returns a function that passes the parameters to a check= or confirm= function, or nil in Go if there is none.
+func (c *caller) check(f *model.Check, params, result jen.Code) jen.Code {
+	if f == nil {
+		return jen.Nil()
+	}
+	ctx := jen.Id(c.ctx)
+	return jen.Func().Params(ctx.Clone().Add(c.qual("context", "Context")), params).Add(result).BlockFunc(func(g *jen.Group) {
+		args := c.arguments(g, maps.Clone(c.scope))
+		if len(args) > 0 && c.tool.Params[0].Source == model.FromContext {
+			args = args[1:]
+		}
+		if f.LeadingContext {
+			args = slices.Insert(args, 0, jen.Code(ctx))
+		}
+		g.Return(funcOf(f.Hook, c.recv).Call(spread(args, f.Variadic)...))
+	})
 }
 
 // params declares the one variable that holds all the decoded parameters, and returns it with its type.
@@ -104,7 +128,7 @@ func (c *caller) variable(goName, otherwise string) place {
 }
 
 // arguments writes the look-up of injected values, and returns what to pass for each parameter.
-func (c *caller) arguments(g *jen.Group) []jen.Code {
+func (c *caller) arguments(g *jen.Group, s scope) []jen.Code {
 	args := make([]jen.Code, len(c.tool.Params))
 	for i, p := range c.tool.Params {
 		switch p.Source {
@@ -113,13 +137,18 @@ func (c *caller) arguments(g *jen.Group) []jen.Code {
 		case model.FromRun:
 			args[i] = c.runtime("RunFrom").Call(jen.Id(c.ctx))
 		case model.FromInjection:
-			args[i] = jen.Id(c.name(c.scope, cmp.Or(strings.Trim(p.Name, "_"), "injected")))
+			args[i] = jen.Id(c.name(s, cmp.Or(strings.Trim(p.Name, "_"), "injected")))
 			g.List(args[i], jen.Id("_")).Op(":=").Add(c.runtime("Provided")).Types(c.goType(p.GoType)).Call(jen.Id(c.ctx))
 		default:
 			args[i] = c.variables[p.Name].value()
 		}
 	}
-	if c.tool.Variadic {
+	return args
+}
+
+// spread puts ... after the last argument of a variadic function.
+func spread(args []jen.Code, variadic bool) []jen.Code {
+	if variadic {
 		args[len(args)-1] = jen.Add(args[len(args)-1]).Op("...")
 	}
 	return args

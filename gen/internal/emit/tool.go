@@ -11,6 +11,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -81,10 +82,16 @@ func (em *emitter) tool(t *model.Tool, recv string, call *caller) literal {
 	l.add(t.Examples != nil, "Examples", func() jen.Code { return em.examples(t.Examples) })
 	l.add(true, "InputSchema", func() jen.Code { return em.schema(t.InputSchema, t.Input) })
 	l.add(t.OutputSchema != nil, "OutputSchema", func() jen.Code { return em.schema(t.OutputSchema, t.Output) })
+	hints := hintsOf(t)
+	l.add(hints != nil, "Hints", func() jen.Code { return em.runtime("Annotations").Values(hints...) })
+	l.add(t.Icon != "", "Icons", func() jen.Code {
+		return jen.Index().Add(em.runtime("Icon")).Values(jen.Values(jen.Id("Source").Op(":").Lit(t.Icon)))
+	})
+	l.add(t.Meta != nil, "Meta", func() jen.Code { return jsonBytes(t.Meta) })
 	l.flag("ReadOnly", t.ReadOnly)
 	l.flag("Confirm", t.Confirm)
 	l.flag("RevealsCredentials", t.RevealsCredentials)
-	l.add(t.Idempotent && !t.Shared, "Idempotent", func() jen.Code { return em.runtime("Idempotent") })
+	l.add(t.Idempotent && !t.Shared && !t.Uncached, "Idempotent", func() jen.Code { return em.runtime("Idempotent") })
 	l.add(t.Shared, "Idempotent", func() jen.Code { return em.runtime("IdempotentShared") })
 	l.add(t.TTL != 0, "TTL", func() jen.Code { return em.duration(t.TTL) })
 	l.add(t.Timeout != 0, "Timeout", func() jen.Code { return em.duration(t.Timeout) })
@@ -93,6 +100,15 @@ func (em *emitter) tool(t *model.Tool, recv string, call *caller) literal {
 	l.add(true, "Generated", func() jen.Code {
 		return jen.Op("&").Add(em.codec("Binding")).Custom(lines, em.binding(t, recv, call)...)
 	})
+	return l
+}
+
+// hintsOf returns the fields of the annotations that are only shown.
+func hintsOf(t *model.Tool) literal {
+	var l literal
+	l.flag("Idempotent", t.Uncached)
+	l.add(t.Destructive != nil, "Destructive", func() jen.Code { return jen.New(jen.Lit(*t.Destructive)) })
+	l.add(t.OpenWorld != nil, "OpenWorld", func() jen.Code { return jen.New(jen.Lit(*t.OpenWorld)) })
 	return l
 }
 
@@ -161,17 +177,24 @@ func hasUnseenRules(v *model.Value) bool {
 func (em *emitter) examples(examples []model.Example) jen.Code {
 	var calls []jen.Code
 	for _, example := range examples {
-		calls = append(calls, jen.Index().Byte().Parens(jen.Op(rawString(example.Arguments.String()))))
+		calls = append(calls, jsonBytes(example.Arguments))
 	}
 	return jen.Index().Add(em.qual("encoding/json", "RawMessage")).Custom(lines, calls...)
 }
 
+func jsonBytes(v *jsontree.Value) jen.Code {
+	return jen.Index().Byte().Parens(jen.Op(rawString(v.String())))
+}
+
 func (em *emitter) hook(h *model.Hook, recv string) jen.Code {
-	fn := jen.Id(h.Func)
+	return jen.Index().Add(em.runtime("Hook")).Values(funcOf(*h, recv))
+}
+
+func funcOf(h model.Hook, recv string) *jen.Statement {
 	if h.Method {
-		fn = jen.Id(recv).Dot(h.Func)
+		return jen.Id(recv).Dot(h.Func)
 	}
-	return jen.Index().Add(em.runtime("Hook")).Values(fn)
+	return jen.Id(h.Func)
 }
 
 func (em *emitter) duration(d time.Duration) jen.Code {

@@ -87,9 +87,13 @@ func comments(groups ...*ast.CommentGroup) (all []*ast.Comment) {
 	return all
 }
 
+func isFlag(w directive.Word) bool {
+	return w.Value == nil || w.Value.Raw == "true" || w.Value.Raw == "false"
+}
+
 // flagValue reads a word that is on or off.
 func (l *loader) flagValue(w directive.Word, pos token.Position) bool {
-	if w.Value != nil && w.Value.Raw != "true" && w.Value.Raw != "false" {
+	if !isFlag(w) {
 		l.diags.Errorf(pos, "%s takes no value, got %s", w.Key, w.Value.Raw)
 	}
 	return w.Value == nil || w.Value.Raw != "false"

@@ -148,6 +148,9 @@ func (l *loader) readExposure(ln line) *exposure {
 		case all && (w.Key == "readOnly" || w.Key == "idempotent"):
 			l.diags.Errorf(pos, "* takes methods that change things too, now or after an upgrade; "+
 				"name the ones that are %s on a line of their own", w.Key)
+		case all && w.Key == "destructive" && w.Value != nil && w.Value.Raw == "false":
+			l.diags.Errorf(pos, "* takes methods that delete things too, now or after an upgrade; "+
+				"name the ones that are destructive=false on a line of their own")
 		case e.hasSeveralMethods() && (w.Key == "name" || w.Key == ""):
 			l.diags.Errorf(pos, "several tools cannot have one name; use prefix=, or give the method a line of its own")
 			e.methods = nil

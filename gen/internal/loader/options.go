@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"go/types"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +21,7 @@ import (
 
 var toolOptions = []string{
 	"name", "title", "description", "tags", "idempotent", "ttl", "timeout", "readOnly", "confirm", "revealsCredentials",
-	"override", "prepare", "inputSchema", "outputSchema",
+	"check", "override", "prepare", "inputSchema", "outputSchema", "destructive", "openWorld", "meta", "icon",
 }
 
 // readOptions reads the words of a tool's //toolgen:tool lines, or of its //toolgen:expose line.
@@ -47,8 +47,22 @@ func (l *loader) readOptions(fn *function, lines []line) {
 		l.diags.Errorf(cmp.Or(given["name"], fn.Pos), "the tool name %q must match %s; give another with name=",
 			fn.Name, schema.ToolNamePattern)
 	}
-	if fn.TTL != 0 && !fn.Idempotent {
+	l.checkContradictions(fn, given)
+}
+
+// checkContradictions reports options that cannot go together. given has where each stands.
+func (l *loader) checkContradictions(fn *function, given map[string]token.Position) {
+	if (fn.TTL != 0 || fn.Uncached) && !fn.Idempotent {
 		l.diags.Errorf(given["ttl"], "ttl has no effect without idempotent")
+	}
+	if fn.Uncached && fn.Shared {
+		l.diags.Errorf(given["ttl"], "with ttl=0 nothing is cached, so nothing is shared; write idempotent ttl=0")
+	}
+	if fn.ReadOnly && fn.Destructive != nil && *fn.Destructive {
+		l.diags.Errorf(given["destructive"], "a readOnly tool cannot be destructive; take one of the two away")
+	}
+	if fn.Tags != nil && fn.Meta.Get("tags") != nil {
+		l.diags.Errorf(given["meta"], `tags= goes out as the key "tags" of _meta, which meta= also sets; take one of the two away`)
 	}
 }
 
@@ -66,13 +80,30 @@ func (l *loader) readOption(fn *function, ln line, w directive.Word) {
 	case "idempotent":
 		l.readIdempotent(fn, ln, w)
 	case "ttl":
-		fn.TTL = l.durationValue(w, pos)
+		fn.Uncached = isZeroDuration(w)
+		if !fn.Uncached {
+			fn.TTL = l.durationValue(w, pos)
+		}
 	case "timeout":
 		fn.Timeout = l.durationValue(w, pos)
 	case "readOnly":
 		fn.ReadOnly = l.flagValue(w, pos)
 	case "confirm":
-		fn.Confirm = l.flagValue(w, pos)
+		if isFlag(w) {
+			fn.Confirm = l.flagValue(w, pos)
+		} else {
+			fn.confirmFunc = l.findFunc(fn, ln, w)
+		}
+	case "check":
+		fn.checkFunc = l.findFunc(fn, ln, w)
+	case "destructive":
+		fn.Destructive = l.hintValue(w, pos)
+	case "openWorld":
+		fn.OpenWorld = l.hintValue(w, pos)
+	case "meta":
+		fn.Meta = l.metaValue(w, pos)
+	case "icon":
+		fn.Icon = l.iconValue(w, pos)
 	case "revealsCredentials":
 		fn.RevealsCredentials = l.flagValue(w, pos)
 	case "override":
@@ -113,11 +144,47 @@ func (l *loader) toolTags(ln line, w directive.Word) (tags []string) {
 // readIdempotent reads a flag that also takes the value shared.
 func (l *loader) readIdempotent(fn *function, ln line, w directive.Word) {
 	fn.Shared = w.Value != nil && w.Value.Text() == "shared"
-	if w.Value != nil && !fn.Shared && w.Value.Raw != "true" && w.Value.Raw != "false" {
+	if !fn.Shared && !isFlag(w) {
 		l.diags.Misspelt(ln.at(w.Value.Offset), "idempotent takes no value, or shared, got "+w.Value.Raw, w.Value.Raw, []string{"shared"})
 		return
 	}
 	fn.Idempotent = fn.Shared || l.flagValue(w, ln.at(w.Offset))
+}
+
+// hintValue reads a flag of which clients assume the worst unless it is set.
+func (l *loader) hintValue(w directive.Word, pos token.Position) *bool {
+	if !isFlag(w) {
+		l.diags.Errorf(pos, "%s takes true or false, got %s", w.Key, w.Value.Raw)
+		return nil
+	}
+	return new(l.flagValue(w, pos))
+}
+
+func (l *loader) metaValue(w directive.Word, pos token.Position) *jsontree.Value {
+	if w.Value == nil || !w.Value.JSON.Is(jsontree.Object) {
+		l.diags.Errorf(pos, `meta takes a JSON object with no quotes around it, as in meta={"team":"billing"}`)
+		return nil
+	}
+	return w.Value.JSON
+}
+
+func (l *loader) iconValue(w directive.Word, pos token.Position) string {
+	text := l.textValue(w, pos)
+	u, err := url.Parse(text)
+	isWeb := err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != ""
+	isInline := strings.HasPrefix(text, "data:image/") && strings.Contains(text, ",")
+	if text != "" && !isWeb && !isInline {
+		l.diags.Errorf(pos, "icon takes the https URL of an image, or a data:image/ URL, got %s", text)
+	}
+	return text
+}
+
+func isZeroDuration(w directive.Word) bool {
+	if w.Value == nil {
+		return false
+	}
+	d, err := time.ParseDuration(w.Value.Text())
+	return err == nil && d == 0
 }
 
 func (l *loader) durationValue(w directive.Word, pos token.Position) time.Duration {
@@ -144,45 +211,4 @@ func (l *loader) readSchemaFile(w directive.Word, pos token.Position) *model.Sch
 		return nil
 	}
 	return file
-}
-
-// findHook finds a hook among the receiver's methods, then among the package's functions.
-func (l *loader) findHook(fn *function, ln line, w directive.Word) *model.Hook {
-	name := l.textValue(w, ln.at(w.Offset))
-	if name == "" {
-		return nil
-	}
-	hook, pos := &model.Hook{Func: name}, ln.at(w.Value.Offset)
-	obj, choices := l.Types.Scope().Lookup(name), l.Types.Scope().Names()
-	if fn.owner != nil {
-		if member, _, _ := types.LookupFieldOrMethod(fn.owner, true, l.Types, name); member != nil {
-			byValue, _, _ := types.LookupFieldOrMethod(fn.owner, false, l.Types, name)
-			obj, hook.Method = member, true
-			fn.recv.Pointer = fn.recv.Pointer || byValue == nil // only the pointer has the hook
-		}
-		for method := range fn.owner.Methods() {
-			choices = append(choices, method.Name())
-		}
-	}
-	if _, isType := obj.(*types.TypeName); obj == nil || isType {
-		l.diags.Misspelt(pos, fmt.Sprintf("%s=%s names no function of this package, or method of the receiver", w.Key, name), name, choices)
-		return nil
-	}
-	if strings.Contains(l.typeString(obj.Type()), "invalid type") {
-		l.diags.Errorf(pos, "the hook %s %s", name, l.compileError(obj.Pos()))
-	} else if !isHook(obj.Type()) {
-		l.diags.Errorf(pos, "the hook %s must be a func(context.Context, *runtime.Spec) error, and is %s", name, l.typeString(obj.Type()))
-	}
-	l.recordUse(obj)
-	return hook
-}
-
-// isHook reports whether t is func(context.Context, *runtime.Spec) error.
-func isHook(t types.Type) bool {
-	sig, ok := t.Underlying().(*types.Signature)
-	if !ok || sig.TypeParams().Len() > 0 || sig.Params().Len() != 2 || sig.Results().Len() != 1 {
-		return false
-	}
-	first, second, result := sig.Params().At(0).Type(), sig.Params().At(1).Type(), sig.Results().At(0).Type()
-	return isContext(first) && isPointerTo(second, model.RuntimePath+".Spec") && types.Identical(result, errorType)
 }

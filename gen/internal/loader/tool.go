@@ -29,6 +29,9 @@ type function struct {
 	// owner is the receiver's type, or nil.
 	owner *types.Named
 
+	// checkFunc and confirmFunc are what check= and confirm= name, if anything.
+	checkFunc, confirmFunc *optionFunc
+
 	// lines are the directives in its comment, or under its //toolgen:expose line.
 	lines []line
 	// jsonValues are the parameters and results that are part of the JSON. checkSupported and warnOfGaps start at them.
@@ -64,6 +67,8 @@ func (l *loader) buildTool(fn *function, lines []line) {
 	before := len(l.diags)
 	l.readOptions(fn, lines)
 	l.loadParameters(fn)
+	fn.Check = l.loadCheck(fn, "check", fn.checkFunc)
+	fn.ConfirmIf = l.loadCheck(fn, "confirm", fn.confirmFunc)
 	l.loadResults(fn)
 	l.readComments(fn)
 	for _, ln := range withVerb(fn.lines, "example") {

@@ -59,13 +59,19 @@ type Tool struct {
 	Pos      token.Position
 
 	Name, Title, Description string
-	ReadOnly, Confirm        bool
+	ReadOnly                 bool
+	Confirm                  bool // every call needs approval
 	Idempotent, Shared       bool
+	Uncached                 bool // ttl=0, with which Idempotent is only a hint
+	Destructive, OpenWorld   *bool
 	RevealsCredentials       bool
 	TTL, Timeout             time.Duration
 	Override, Prepare        *Hook
+	Check, ConfirmIf         *Check
 	Tags                     []string
 	Examples                 []Example
+	Meta                     *jsontree.Value
+	Icon                     string
 
 	Params   []*Param
 	Variadic bool
@@ -109,10 +115,18 @@ type Result struct {
 	Status bool
 }
 
-// A Hook is the function or method that override= or prepare= names.
+// A Hook is the function or method that an option such as override= names.
 type Hook struct {
 	Func   string
 	Method bool
+}
+
+// A Check is the function that check= or confirm= names. It takes the tool's
+// parameters, though only one of the two may have a context before them.
+type Check struct {
+	Hook
+	LeadingContext bool
+	Variadic       bool // the last argument is passed with ...
 }
 
 // A SchemaFile is a schema that the author wrote.
