@@ -26,23 +26,24 @@ type resultCache struct {
 var epochs atomic.Uint64
 
 type cacheEntry struct {
-	json  []byte
-	files []fileMark
-	ttl   time.Duration
+	json   []byte
+	files  []fileMark
+	extras *resultExtras
+	ttl    time.Duration
 }
 
 // result returns a caller's own copy.
 func (e *cacheEntry) result() Result {
 	text := make([]byte, len(e.json))
 	copy(text, e.json)
-	return Result{JSON: text, Cached: true, files: e.files}
+	return Result{JSON: text, Cached: true, files: e.files, extras: e.extras}
 }
 
 // entryOverhead is what the cache itself spends on a result, in bytes.
 const entryOverhead = 220
 
 func weigh(key string, e *cacheEntry) uint32 {
-	size := entryOverhead + len(key) + cap(e.json) + cap(e.files)*int(unsafe.Sizeof(fileMark{}))
+	size := entryOverhead + len(key) + cap(e.json) + cap(e.files)*int(unsafe.Sizeof(fileMark{})) + e.extras.bytes()
 	return uint32(min(uint64(size), math.MaxUint32))
 }
 

@@ -101,7 +101,7 @@ func (m *cacheMiss) fetch(ctx context.Context) (Result, error) {
 	res, err := m.compute(ctx)
 	if err == nil {
 		// The JSON is copied because it may be part of a larger buffer.
-		results.Set(m.key.text, &cacheEntry{bytes.Clone(res.JSON), res.files, m.entry.TTL})
+		results.Set(m.key.text, &cacheEntry{bytes.Clone(res.JSON), res.files, res.extras, m.entry.TTL})
 	}
 	return res, err
 }

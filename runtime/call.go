@@ -176,8 +176,8 @@ func (c *call) run(ctx context.Context, res *Result) (err error) {
 	session := engine.Open()
 	c.runner = session
 	res.JSON, err = session.Run(ctx, &c.tool.plan, c.args, c.decoded)
-	if offsets := session.FileOffsets(); len(offsets) > 0 {
-		res.files = markFiles(res.JSON, offsets)
+	if marks := session.FileOffsets(); len(marks) > 0 && err == nil {
+		err = res.applyMarks(marks)
 	}
 	c.runner = nil
 	session.Close() // not deferred: a session that a panic has left in any state must not be reused

@@ -70,7 +70,8 @@ type Tool struct {
 
 // A Func runs a hand-built tool. args have been repaired, given their defaults
 // and validated, and are the function's to keep. The result is encoded as
-// encoding/json would, but a [Result] stands for its JSON and files.
+// encoding/json would, but a [Result] stands for its JSON and files, and
+// [Blocks] or the MCP SDK's CallToolResult for MCP's content blocks.
 type Func func(ctx context.Context, args json.RawMessage) (result any, err error)
 
 // Idempotence says who may be given a stored result.
