@@ -40,6 +40,9 @@ type Tool struct {
 	// RevealsCredentials leaves the Run's credentials in the tool's results, for
 	// a tool whose job is to return them. Such results never leave their Run.
 	RevealsCredentials bool
+	// Remote says that Func passes the call to the server that wrote the schemas. The defaults
+	// in InputSchema are shown but left for it to apply, and its results are not held to OutputSchema.
+	Remote bool
 
 	// Check, if set, runs on valid arguments, before approval and the cache. Its error
 	// refuses the call as an [*ArgumentError]; see [Invalid]. args are as for a [Func].
