@@ -1,102 +1,64 @@
 // Bench times tool calls, from JSON arguments to a JSON result, through several
-// libraries. It checks that they agree, interleaves them, and prints medians and
-// ratios. Only ratios within one run mean anything.
+// libraries. It checks that they agree, interleaves them, and prints each ratio
+// beside its target. Only ratios within one run mean anything.
 //
 //	go run .
-//	go run . -workload 'small|medium' -side sonic -time 50ms
+//	go run . -seed 7 -workload '^seeded' -side 'toolgen|sonic' -time 20ms
 //
-// A workload is one entry in workloads.go, a side one in sides.go, and a ratio with
-// its target one in targets.go.
+// Some workloads have Go types that are made from the seed, so this command only
+// writes the benchmark's program, in _seeded, runs toolgen on it, builds it and starts it.
+// The workloads, sides and targets are in internal/suite.
 package main
 
 import (
-	"context"
-	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"runtime"
-	"time"
-)
+	"os/exec"
+	"path/filepath"
 
-const (
-	fullRun       = 3 * time.Minute
-	longestSample = 250 * time.Millisecond
+	"github.com/toolgen/toolgen/examples/bench/internal/options"
+	"github.com/toolgen/toolgen/examples/bench/internal/shapes"
 )
-
-type options struct {
-	workload, side regexp.Regexp
-	rounds         int
-	chart          string
-	perSample      time.Duration
-}
 
 func main() {
-	var opts options
-	everything := regexp.MustCompile("")
-	flag.TextVar(&opts.workload, "workload", everything, "time only the workloads whose names match this `regexp`")
-	flag.TextVar(&opts.side, "side", everything, "time only the sides whose names match this `regexp`")
-	flag.IntVar(&opts.rounds, "count", 11, "samples of each side on each workload")
-	flag.DurationVar(&opts.perSample, "time", 0,
-		fmt.Sprintf("length of one sample (default %v, or less to fit the run into %v)", longestSample, fullRun))
-	flag.StringVar(&opts.chart, "chart", "", "draw the four basic workloads in this SVG `file`")
-	flag.Parse()
-	if flag.NArg() > 0 || opts.rounds < 1 || opts.perSample < 0 {
-		fmt.Fprintln(os.Stderr, "bench: want flags only, a -count of at least 1 and a -time that is not negative")
-		flag.Usage()
-		os.Exit(2)
+	opts := options.Parse()
+	program, err := build(opts.Seed)
+	if err == nil {
+		err = run(os.Stdout, program, os.Args[1:]...)
 	}
-	if err := run(context.Background(), os.Stdout, workloads(), &opts); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, out io.Writer, workloads []workload, opts *options) error {
-	cells := cellsOf(workloads)
-	selected := filter(cells, func(c *cell) bool {
-		return opts.workload.MatchString(c.workload.name) && opts.side.MatchString(c.side.name)
-	})
-	if len(selected) == 0 {
-		return errors.New("nothing matches both -workload and -side")
+// build makes the program for a seed, and returns its path. The folder is inside this
+// module, to share its requirements, and its underscore hides it from ./... patterns.
+func build(seed uint64) (string, error) {
+	dir := fmt.Sprint("./_seeded/", seed)
+	source, err := shapes.Source(seed)
+	if err != nil {
+		return "", err
 	}
-	for _, w := range workloads {
-		if opts.workload.MatchString(w.name) {
-			if err := w.agree(ctx); err != nil {
-				return err
-			}
-		}
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return "", err
 	}
-
-	samples := time.Duration(len(selected) * opts.rounds)
-	perSample := opts.perSample
-	if perSample == 0 {
-		perSample = min(longestSample, fullRun/samples).Round(time.Millisecond)
+	if err := os.WriteFile(filepath.Join(dir, "main.go"), source, 0o600); err != nil {
+		return "", err
 	}
-	fmt.Fprintf(out, "%s %s/%s, %d CPUs: medians of %d samples of %v, about %v in all\n\n", runtime.Version(),
-		runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), opts.rounds, perSample, (samples * perSample).Round(time.Second))
-	// One workload at a time, so that the heap of one does not set the pace of another's collector.
-	for _, w := range workloads {
-		if err := measure(ctx, filter(selected, func(c *cell) bool { return c.workload.name == w.name }), opts.rounds, perSample); err != nil {
-			return err
-		}
+	if err := run(os.Stderr, "go", "tool", "toolgen", dir); err != nil {
+		return "", err
 	}
-	if opts.chart != "" {
-		if err := os.WriteFile(opts.chart, chart(cells), 0o644); err != nil {
-			return err
-		}
-	}
-	return report(out, cells, ratios)
+	program := filepath.Join(dir, "bench.exe")
+	return program, run(os.Stderr, "go", "build", "-o", program, dir)
 }
 
-func cellsOf(workloads []workload) []*cell {
-	var cells []*cell
-	for _, w := range workloads {
-		for _, s := range w.entrants() {
-			cells = append(cells, &cell{workload: w, side: s})
-		}
+func run(out io.Writer, program string, args ...string) error {
+	cmd := exec.Command(program, args...)
+	cmd.Stdout, cmd.Stderr = out, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", cmd, err)
 	}
-	return cells
+	return nil
 }

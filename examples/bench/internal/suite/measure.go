@@ -1,11 +1,14 @@
-package main
+package suite
 
 import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"time"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/options"
 )
 
 // A cell is one side on one workload.
@@ -20,15 +23,19 @@ func (c *cell) measured() bool { return len(c.ns) > 0 }
 
 // measure samples every cell once in each round, so that a slow spell of the machine
 // falls on all sides alike. Odd rounds run backwards, so that none always follows the same one.
-func measure(ctx context.Context, cells []*cell, rounds int, perSample time.Duration) error {
+func measure(ctx context.Context, cells []*cell, opts *options.Options) error {
+	clock := wallTime
+	if opts.CPU {
+		clock = cpuTime
+	}
 	timers := make([]*timer, len(cells))
 	for i, c := range cells {
-		timers[i] = &timer{cell: c, call: c.side.bind([]byte(c.workload.args))}
-		if err := timers[i].calibrate(ctx, perSample); err != nil {
+		timers[i] = newTimer(c, clock)
+		if err := timers[i].calibrate(ctx, opts); err != nil {
 			return err
 		}
 	}
-	for range rounds {
+	for range opts.Rounds {
 		for _, t := range timers {
 			if err := t.sample(ctx); err != nil {
 				return err
@@ -39,18 +46,38 @@ func measure(ctx context.Context, cells []*cell, rounds int, perSample time.Dura
 	return nil
 }
 
+var started = time.Now()
+
+func wallTime() time.Duration { return time.Since(started) }
+
 type timer struct {
+	clock func() time.Duration
 	cell  *cell
-	call  call
+	turns []call // one for each of the workload's arguments
+	next  int
 	calls int // in one sample
 }
 
+func newTimer(c *cell, clock func() time.Duration) *timer {
+	c.workload.prepare()
+	t := &timer{cell: c, clock: clock}
+	for _, args := range c.workload.allArgs() {
+		t.turns = append(t.turns, c.side.bind([]byte(args)))
+	}
+	return t
+}
+
 // calibrate warms the side up and finds how many calls fill a sample.
-func (t *timer) calibrate(ctx context.Context, perSample time.Duration) error {
+func (t *timer) calibrate(ctx context.Context, opts *options.Options) error {
 	// A first call may compile a decoder, and says nothing of the later ones.
-	if _, err := t.run(ctx, 1); err != nil {
+	if _, err := t.run(ctx, len(t.turns)); err != nil {
 		return err
 	}
+	if opts.Calls > 0 {
+		t.calls = opts.Calls
+		return nil
+	}
+	perSample := opts.PerSample
 	for n := 1; ; n *= 2 {
 		elapsed, err := t.run(ctx, n)
 		if err != nil {
@@ -81,13 +108,19 @@ func (t *timer) sample(ctx context.Context) error {
 
 func (t *timer) run(ctx context.Context, calls int) (time.Duration, error) {
 	refused := t.cell.workload.refused
-	start := time.Now()
+	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels("workload", t.cell.workload.name, "side", t.cell.side.name)))
+	defer pprof.SetGoroutineLabels(ctx)
+	start := t.clock()
 	for range calls {
-		if _, err := t.call(ctx); err != nil && !refused {
+		t.next++
+		if t.next == len(t.turns) {
+			t.next = 0
+		}
+		if _, err := t.turns[t.next](ctx); err != nil && !refused {
 			return 0, fmt.Errorf("%s: %s failed: %w", t.cell.workload.name, t.cell.side.name, err)
 		}
 	}
-	return time.Since(start), nil
+	return t.clock() - start, nil
 }
 
 func median(samples []float64) float64 {

@@ -1,12 +1,14 @@
-package main
+package suite
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
 var (
+	untuned    = seededNames()
 	structured = []string{"small", "medium", "large", "100 options", "deep", "floats", "indented", "any key order", "patterns", "unique"}
 	longText   = []string{"text", "non-Latin", `\u escapes`}
 	accepted   = slices.Concat(structured, longText, []string{"upload", "large result"})
@@ -15,12 +17,19 @@ var (
 	heavy      = slices.Concat(prefixed("stdio ", "medium", "large"), prefixed("HTTP ", "medium", "large"))
 
 	toolgen    = named("toolgen")
-	overPeers  = timeRatio(fastest(validatingPeer), toolgen)
+	overPeers  = timeRatio(fastest(schemaValidator), toolgen)
 	toDecoders = timeRatio(toolgen, fastest(bareDecoder))
 )
 
 // ratios are the figures that the report works out from the times.
 var ratios = slices.Concat([]ratio{
+	{name: "time against the fastest bare decoder", workloads: untuned, figure: toDecoders, atMost: 1},
+	{name: "speed over the tag validator", workloads: untuned, figure: timeRatio(fastest(tagValidator), toolgen), atLeast: 3},
+	{name: "speed over the schema validator", workloads: untuned, figure: overPeers, atLeast: 15},
+	{name: "time against the fastest bare decoder", workloads: untuned, figure: toDecoders, geomean: true, atMost: 1},
+	{name: "speed over the tag validator", workloads: untuned, figure: timeRatio(fastest(tagValidator), toolgen), geomean: true, atLeast: 3},
+	{name: "speed over the schema validator", workloads: untuned, figure: overPeers, geomean: true, atLeast: 15},
+	{name: "speed over the tag validator", workloads: accepted, figure: timeRatio(fastest(tagValidator), toolgen)},
 	{name: "speed over the fastest validating peer", workloads: structured, figure: overPeers, atLeast: 15},
 	{name: "speed over the fastest validating peer", workloads: slices.Concat(longText, []string{"upload", "large result", "refused"}), figure: overPeers},
 	{name: "speed over go-sdk on long text", workloads: longText, figure: timeRatio(named("go-sdk steps"), toolgen), atLeast: 5},
@@ -42,7 +51,7 @@ var ratios = slices.Concat([]ratio{
 
 	{name: "speed over the fastest MCP peer", workloads: transports, figure: overPeers, atLeast: 1},
 	{name: "speed over go-sdk", workloads: heavy, figure: timeRatio(named("go-sdk"), toolgen), atLeast: 2},
-	{name: "speed of REST over the fastest MCP peer", workloads: prefixed("HTTP ", basics...), figure: timeRatio(fastest(validatingPeer), named("toolgen REST")), atLeast: 1},
+	{name: "speed of REST over the fastest MCP peer", workloads: prefixed("HTTP ", basics...), figure: timeRatio(fastest(schemaValidator), named("toolgen REST")), atLeast: 1},
 	{name: "speed of listing", workloads: []string{"list 1,000"}, figure: timeRatio(named("go-sdk"), named("Definitions"))},
 	{name: "speed of listing", workloads: []string{"list 1,000"}, figure: timeRatio(named("go-sdk"), named("toolgen MCP"))},
 }, providerRatios())
@@ -61,6 +70,13 @@ func prefixed(prefix string, names ...string) []string {
 	all := make([]string, len(names))
 	for i, name := range names {
 		all[i] = prefix + name
+	}
+	return all
+}
+
+func seededNames() (all []string) {
+	for i := range 12 {
+		all = append(all, prefixed(fmt.Sprintf("seeded %d ", i+1), "small", "medium", "large", "result")...)
 	}
 	return all
 }

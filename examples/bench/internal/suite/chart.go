@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ func chart(cells []*cell) []byte {
 		labelWidth, barHeight   = 112, 15
 		decade, origin          = 68.0, 0.25 // pixels for each factor of ten, and the ratio at the axis
 	)
-	colors := map[kind]string{ours: "#0b7a5b", validatingPeer: "#5b6fd6", uncheckedPeer: "#9aa3ad", bareDecoder: "#9aa3ad"}
+	colors := map[kind]string{ours: "#0b7a5b", schemaValidator: "#5b6fd6", uncheckedPeer: "#9aa3ad", bareDecoder: "#9aa3ad"}
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="12" fill="#1f2328">`+"\n"+
 		`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n"+
 		`<text x="12" y="22" font-size="14">Time for one call, against toolgen (log scale; shorter is faster). Blue validates; grey checks nothing.</text>`+"\n",

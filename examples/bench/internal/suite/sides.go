@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -24,26 +24,35 @@ type call func(context.Context) (result []byte, err error)
 type kind string
 
 const (
-	ours           kind = "toolgen"
-	validatingPeer kind = "validating peer"
-	uncheckedPeer  kind = "unchecked peer"
-	bareDecoder    kind = "bare decoder"
+	ours            kind = "toolgen"
+	schemaValidator kind = "schema validator"
+	tagValidator    kind = "tag validator"
+	uncheckedPeer   kind = "unchecked peer"
+	bareDecoder     kind = "bare decoder"
 )
 
 func (k kind) validates() bool { return k != uncheckedPeer && k != bareDecoder }
 
-func sides[In, Out any](t tool[In, Out]) []side {
+// fastSides are toolgen and those that can be the fastest of their kind.
+func fastSides[In, Out any](t tool[In, Out]) []side {
 	return []side{
 		{"toolgen", ours, viaRegistry(t.generated)},
-		{"go-sdk steps", validatingPeer, goSDKSteps(t)},
-		{"mcp-go", validatingPeer, mcpGo(t)},
-		{"genkit", validatingPeer, genkit(t)},
-		{"sonic+santhosh", validatingPeer, sonicSanthosh(t)},
+		{"sonic+santhosh", schemaValidator, sonicSanthosh(t)},
+		{"goccy+validator", tagValidator, direct(t, thenValidate(goccy.Unmarshal), goccy.Marshal)},
+		{"sonic+validator", tagValidator, direct(t, thenValidate(sonic.Unmarshal), sonic.Marshal)},
 		{"eino", uncheckedPeer, eino(t)},
 		{"goccy", bareDecoder, direct(t, goccy.Unmarshal, goccy.Marshal)},
 		{"sonic", bareDecoder, direct(t, sonic.Unmarshal, sonic.Marshal)},
-		{"encoding/json", bareDecoder, direct(t, json.Unmarshal, json.Marshal)},
 	}
+}
+
+func sides[In, Out any](t tool[In, Out]) []side {
+	return append(fastSides(t),
+		side{"go-sdk steps", schemaValidator, goSDKSteps(t)},
+		side{"mcp-go", schemaValidator, mcpGo(t)},
+		side{"genkit", schemaValidator, genkit(t)},
+		side{"encoding/json", bareDecoder, direct(t, json.Unmarshal, json.Marshal)},
+	)
 }
 
 // direct decodes into the struct, calls the function and encodes its result.

@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -18,12 +18,16 @@ type tool[In, Out any] struct {
 
 // newTool pairs fn with what toolgen generated for it.
 func newTool[In, Out any](name string, fn func(context.Context, In) (Out, error)) tool[In, Out] {
-	t := generated(name)
-	return tool[In, Out]{name, fn, t.InputSchema, t.OutputSchema, t}
+	return toolOf(generated(name), fn)
 }
 
-func generated(name string) runtime.Tool {
-	tools := Tools()
+func toolOf[In, Out any](t runtime.Tool, fn func(context.Context, In) (Out, error)) tool[In, Out] {
+	return tool[In, Out]{t.Name, fn, t.InputSchema, t.OutputSchema, t}
+}
+
+func generated(name string) runtime.Tool { return find(Tools(), name) }
+
+func find(tools []runtime.Tool, name string) runtime.Tool {
 	return tools[slices.IndexFunc(tools, func(t runtime.Tool) bool { return t.Name == name })]
 }
 

@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -47,8 +47,8 @@ func overStdio[In, Out any](t tool[In, Out]) []side {
 	}
 	return []side{
 		{"toolgen", ours, callsOver(t.name, pipes(toolgenStream(registry(t.generated))))},
-		{"go-sdk", validatingPeer, callsOver(t.name, pipes(goSDKStream(goSDKServer(t))))},
-		{"mcp-go", validatingPeer, callsOver(t.name, pipes(mcpGoStream))},
+		{"go-sdk", schemaValidator, callsOver(t.name, pipes(goSDKStream(goSDKServer(t))))},
+		{"mcp-go", schemaValidator, callsOver(t.name, pipes(mcpGoStream))},
 	}
 }
 
@@ -58,8 +58,8 @@ func overHTTP[In, Out any](t tool[In, Out]) []side {
 	return []side{
 		{"toolgen", ours, callsOver(t.name, posts(mcpserver.Handler(reg, nil), "/mcp"))},
 		{"toolgen REST", ours, restCalls(posts(rest.Handler(reg, nil), "/tools/"+t.name))},
-		{"go-sdk", validatingPeer, callsOver(t.name, posts(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdk }, nil), "/mcp"))},
-		{"mcp-go", validatingPeer, callsOver(t.name, posts(mcpgo.NewStreamableHTTPServer(mcpGoServer(t)), "/mcp"))},
+		{"go-sdk", schemaValidator, callsOver(t.name, posts(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdk }, nil), "/mcp"))},
+		{"mcp-go", schemaValidator, callsOver(t.name, posts(mcpgo.NewStreamableHTTPServer(mcpGoServer(t)), "/mcp"))},
 	}
 }
 
@@ -78,7 +78,7 @@ func listings(tools []runtime.Tool) []side {
 			return must(json.Marshal(len(defs))), err
 		})},
 		{"toolgen MCP", ours, listsOver(pipes(toolgenStream(reg)), tools[0].Name)},
-		{"go-sdk", validatingPeer, listsOver(pipes(goSDKStream(sdk)), tools[0].Name)},
+		{"go-sdk", schemaValidator, listsOver(pipes(goSDKStream(sdk)), tools[0].Name)},
 	}
 	for _, p := range provider.All() {
 		all = append(all, side{p.Name(), ours, ignoringArgs(func(ctx context.Context) ([]byte, error) {

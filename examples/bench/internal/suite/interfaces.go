@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -16,8 +16,9 @@ import (
 
 // viaRegistry times Registry.Call on the first tool.
 func viaRegistry(tools ...runtime.Tool) binder {
+	shared := sync.OnceValue(func() *runtime.Registry { return registry(tools...) })
 	return func(args []byte) call {
-		reg, name := registry(tools...), tools[0].Name
+		reg, name := shared(), tools[0].Name
 		return func(ctx context.Context) ([]byte, error) {
 			res, err := reg.Call(ctx, name, args)
 			return res.JSON, err

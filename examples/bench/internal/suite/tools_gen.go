@@ -2,7 +2,7 @@
 
 //go:build !toolgen
 
-package main
+package suite
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"bytes"
@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"unsafe"
 
 	"github.com/bytedance/sonic"
 	"github.com/cloudwego/eino/components/tool/utils"
 	"github.com/firebase/genkit/go/ai"
+	"github.com/go-playground/validator/v10"
 	google "github.com/google/jsonschema-go/jsonschema"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -130,6 +132,23 @@ func sonicSanthosh[In, Out any](t tool[In, Out]) binder {
 		return sonic.Unmarshal(args, in)
 	}
 	return direct(t, decode, sonic.Marshal)
+}
+
+// thenValidate checks a decoded struct by its tags, with go-playground/validator. That cannot
+// see an unknown key, or tell a value that is missing from one that is zero. It checks no result.
+func thenValidate(decode func([]byte, any) error) func([]byte, any) error {
+	validate := validator.New()
+	validate.SetTagName("check") // toolgen would read a "validate" tag too
+	for tag, pattern := range accountPatterns {
+		compiled := regexp.MustCompile(pattern)
+		check(validate.RegisterValidation(tag, func(f validator.FieldLevel) bool { return compiled.MatchString(f.Field().String()) }))
+	}
+	return func(args []byte, in any) error {
+		if err := decode(args, in); err != nil {
+			return err
+		}
+		return validate.Struct(in)
+	}
 }
 
 func eino[In, Out any](t tool[In, Out]) binder {

@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -6,20 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/examples/bench/internal/shapes"
 	"github.com/toolgen/toolgen/runtime"
 )
 
 // A workload is one set of arguments and the sides that are timed on it.
 type workload struct {
-	name  string
-	sides []side
+	name, about string
+	sides       []side
 	// args spells out the values that have defaults, since most peers fill none in.
 	args string
+	// moreArgs take turns with args.
+	moreArgs []string
 	// refused means that args is itself bad, and its refusal is what is timed.
 	// Sides that check nothing sit such a workload out.
 	refused bool
 	// breaks each turn args into something that every validating side must refuse.
 	breaks []edit
+	// schemaBreaks do so for all but the tag validator, which sees only the decoded struct.
+	schemaBreaks []edit
+	// setUp, if there is one, comes before any call.
+	setUp func()
+	// received returns the function's last arguments, where its result does not depend on them.
+	received func() any
 }
 
 // An edit replaces the last occurrence of old, so that a side must read far to see it.
@@ -35,16 +44,16 @@ func workloads() []workload {
 	path := func(s *runtime.Spec) { s.Param("path").MaxLength(200) }
 	nothing, sloppy := generated("nothing"), strings.NewReplacer(`"limit":25`, `"limit":"25"`, `"high"`, `"High"`, `:true`, `:"true"`, `"Leave it at the side door."`, "null")
 	return slices.Concat(
-		basic("small", search, limit, searchArgs, searchBreaks),
-		basic("medium", order, limit, orderArgs(3), orderBreaks),
-		basic("large", order, limit, orderArgs(500), orderBreaks),
-		basic("text", write, path, fileArgs(64<<10), fileBreaks),
+		basic("small", search, limit, searchArgs, searchBreaks, searchSchemaBreaks),
+		basic("medium", order, limit, orderArgs(3), orderBreaks, orderSchemaBreaks),
+		basic("large", order, limit, orderArgs(500), orderBreaks, orderSchemaBreaks),
+		basic("text", write, path, fileArgs(64<<10), fileBreaks, fileSchemaBreaks),
 		[]workload{
 			{name: "100 options", sides: sides(newTool("configure", Configure)), args: settingsArgs(), breaks: []edit{{"120", "-1"}}},
 			{name: "deep", sides: sides(newTool("descend", Descend)), args: nestArgs(), breaks: []edit{{"7", "[]"}}},
 			{name: "floats", sides: sides(embed), args: vectorArgs(1536), breaks: []edit{{"]", ",{}]"}}},
 			{name: "non-Latin", sides: sides(write), args: proseArgs()},
-			{name: "\\u escapes", sides: sides(write), args: asciiOnly(proseArgs())},
+			{name: "\\u escapes", sides: sides(write), args: shapes.EscapeUnicode(proseArgs())},
 			{name: "indented", sides: sides(order), args: indented(orderArgs(50))},
 			{name: "any key order", sides: sides(order), args: shuffled(orderArgs(50), seeded())},
 			{name: "patterns", sides: sides(newTool("open_account", OpenAccount)), args: accountArgs, breaks: []edit{{"OSL", "Oslo"}}},
@@ -77,11 +86,11 @@ func workloads() []workload {
 }
 
 // basic times one of the basics directly, through each other interface, and over each transport.
-func basic[In, Out any](name string, t tool[In, Out], hook func(*runtime.Spec), args string, breaks []edit) []workload {
+func basic[In, Out any](name string, t tool[In, Out], hook func(*runtime.Spec), args string, breaks, schemaBreaks []edit) []workload {
 	// Arguments that are not JSON would break the message around them.
-	whole := filter(breaks, func(e edit) bool { return e.new != "" || !strings.HasSuffix(e.old, "}") })
+	whole := filter(slices.Concat(breaks, schemaBreaks), func(e edit) bool { return e.new != "" || !strings.HasSuffix(e.old, "}") })
 	return []workload{
-		{name: name, sides: append(sides(t), interfaces(t, hook)...), args: args, breaks: breaks},
+		{name: name, sides: append(sides(t), interfaces(t, hook)...), args: args, breaks: breaks, schemaBreaks: schemaBreaks},
 		{name: "stdio " + name, sides: overStdio(t), args: args, breaks: whole},
 		{name: "HTTP " + name, sides: overHTTP(t), args: args, breaks: whole},
 	}
@@ -108,11 +117,9 @@ var searchBreaks = []edit{
 	{`"query":"go parser",`, ``},
 	{`"go parser"`, `""`},
 	{`"go parser"`, `7`},
-	{`25`, `0`},
 	{`25`, `101`},
 	{`25`, `2.5`},
 	{`true`, `"perhaps"`},
-	{`"exact"`, `"fuzzy"`},
 	{`}`, ``},
 }
 
@@ -120,19 +127,30 @@ var orderBreaks = []edit{
 	{`"Example Trading Ltd"`, `""`},
 	{`Example Trading Ltd`, strings.Repeat("x", 201)},
 	{`"high"`, `"urgent"`},
-	{`"limit":25`, `"limit":0`},
 	{`"limit":25`, `"limit":101`},
-	{`"city":"Bristol",`, ``},
 	{`"GB"`, `"G"`},
 	{`"GB"`, `"GBR"`},
 	{`"quantity":`, `"quantity":-`},
 	{`"unit_price":`, `"unit_price":-`},
-	{`"gift"`, `"wrapped"`},
 }
 
 var fileBreaks = []edit{
 	{`"config/load.go"`, `""`},
 	{`"path":"config/load.go",`, ``},
-	{`"}`, `","mode":420}`},
 	{`"}`, ``},
+}
+
+var searchSchemaBreaks = []edit{
+	{`25`, `0`},
+	{`"exact"`, `"fuzzy"`},
+}
+
+var orderSchemaBreaks = []edit{
+	{`"limit":25`, `"limit":0`},
+	{`"city":"Bristol",`, ``},
+	{`"gift"`, `"wrapped"`},
+}
+
+var fileSchemaBreaks = []edit{
+	{`"}`, `","mode":420}`},
 }

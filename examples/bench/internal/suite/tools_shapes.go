@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -31,7 +31,7 @@ func Descend(_ context.Context, n Nest) (Count, error) {
 
 // Vector is an embedding.
 type Vector struct {
-	Values []float64 `json:"values" jsonschema:"minItems=1"` // Its components.
+	Values []float64 `json:"values" jsonschema:"minItems=1" check:"min=1"` // Its components.
 }
 
 // Embed takes floats of full precision.
@@ -47,14 +47,17 @@ func Embed(_ context.Context, v Vector) (Count, error) {
 
 // Account has a pattern or a format on every field.
 type Account struct {
-	ID      string `json:"id" jsonschema:"format=uuid"`                      // Its key.
-	Mail    string `json:"mail" jsonschema:"format=email"`                   // Where to write.
-	Home    string `json:"home" jsonschema:"format=uri"`                     // Its web page.
-	Since   string `json:"since" jsonschema:"format=date-time"`              // When it was opened.
-	Handle  string `json:"handle" jsonschema:"pattern=^[a-z][a-z0-9_]+$"`    // Its short name.
-	Airport string `json:"airport" jsonschema:"pattern=^[A-Z]{3}$"`          // The nearest airport.
-	Phone   string `json:"phone" jsonschema:"pattern=^\\+[0-9]+( [0-9]+)*$"` // Where to call.
+	ID      string `json:"id" jsonschema:"format=uuid" check:"uuid"`                                       // Its key.
+	Mail    string `json:"mail" jsonschema:"format=email" check:"email"`                                   // Where to write.
+	Home    string `json:"home" jsonschema:"format=uri" check:"url"`                                       // Its web page.
+	Since   string `json:"since" jsonschema:"format=date-time" check:"datetime=2006-01-02T15:04:05Z07:00"` // When it was opened.
+	Handle  string `json:"handle" jsonschema:"pattern=^[a-z][a-z0-9_]+$" check:"handle"`                   // Its short name.
+	Airport string `json:"airport" jsonschema:"pattern=^[A-Z]{3}$" check:"airport"`                        // The nearest airport.
+	Phone   string `json:"phone" jsonschema:"pattern=^\\+[0-9]+( [0-9]+)*$" check:"phone"`                 // Where to call.
 }
+
+// accountPatterns are the same patterns by their tags, since the tag validator has no rule for one.
+var accountPatterns = map[string]string{"handle": `^[a-z][a-z0-9_]+$`, "airport": `^[A-Z]{3}$`, "phone": `^\+[0-9]+( [0-9]+)*$`}
 
 // OpenAccount takes strings of fixed forms.
 //
@@ -65,7 +68,7 @@ func OpenAccount(_ context.Context, a Account) (Count, error) {
 
 // Selection is a set.
 type Selection struct {
-	IDs []int `json:"ids" jsonschema:"uniqueItems=true"` // What is chosen.
+	IDs []int `json:"ids" jsonschema:"uniqueItems=true" check:"unique"` // What is chosen.
 }
 
 // Select takes a list with no repeats.
@@ -101,7 +104,7 @@ var catalog = func() (items []Item) {
 
 // Page asks for part of the catalog.
 type Page struct {
-	Size int `json:"size" jsonschema:"minimum=1,maximum=20000"` // How many items.
+	Size int `json:"size" jsonschema:"minimum=1,maximum=20000" check:"min=1,max=20000"` // How many items.
 }
 
 // ListItems returns many objects.

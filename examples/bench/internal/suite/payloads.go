@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"bytes"
@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 )
 
 const searchArgs = `{"query":"go parser","limit":25,"exact":true}`
@@ -57,19 +56,6 @@ func fileArgs(size int) string {
 // proseArgs holds about 32 KB of text in several scripts.
 func proseArgs() string {
 	return `{"path":"notes.txt","content":"` + strings.Repeat("Отчёт за третий квартал готов. 第三四半期の報告書ができました。 Η έκθεση είναι έτοιμη. 📈 ", 200) + `"}`
-}
-
-// asciiOnly escapes all else, as Python's json module does.
-func asciiOnly(text string) string {
-	var out strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
-		if unit < 0x80 {
-			out.WriteByte(byte(unit))
-		} else {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
 }
 
 func indented(text string) string {

@@ -1,4 +1,4 @@
-package main
+package suite
 
 import (
 	"context"
@@ -41,7 +41,7 @@ func fake(name string, k kind, result string) side {
 }
 
 func TestDisagreementIsFound(t *testing.T) {
-	a := fake("a", validatingPeer, `1`)
+	a := fake("a", schemaValidator, `1`)
 	for want, w := range map[string]workload{
 		"a (-) and b (+) disagree":         {sides: []side{a, fake("b", bareDecoder, `2`)}},
 		"result of b is not JSON":          {sides: []side{a, fake("b", bareDecoder, `{`)}},
