@@ -16,7 +16,7 @@ import (
 var Anthropic = add(&Provider{
 	name: "anthropic", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`),
 	plain: claudePlain, strict: claudeStrict,
-	define: defineAnthropic, read: readAnthropic, respond: respondAnthropic,
+	define: defineAnthropic, read: readAnthropic, stream: anthropicStream, respond: respondAnthropic,
 	takesExamples: true, markCache: markAnthropicCache,
 	searchTool: `{"type":"tool_search_tool_bm25_20251119","name":"tool_search_tool_bm25"}`,
 	files: &fileRules{
@@ -85,6 +85,8 @@ func readAnthropic(in *rawjson.Reader) (*reply, error) {
 		switch key {
 		case "role":
 			role = in.Text()
+		case "id", "model", "usage":
+			r.isBody = true
 		case "stop_reason":
 			r.readStop(in, anthropicStops)
 		case "stop_details":

@@ -19,7 +19,7 @@ import (
 var Bedrock = add(&Provider{
 	name: "bedrock", toolNames: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`),
 	plain: claudePlain, strict: claudeStrict,
-	define: defineBedrock, read: readBedrock, respond: respondBedrock, markCache: markBedrockCache,
+	define: defineBedrock, read: readBedrock, stream: bedrockStream, respond: respondBedrock, markCache: markBedrockCache,
 	files: &fileRules{
 		images:     kindRules{mediaTypes: allImages, bytes: 3_750_000, count: 20},
 		documents:  kindRules{mediaTypes: slices.Collect(maps.Keys(bedrockDocuments)), bytes: 4_500_000, count: 5},
@@ -58,7 +58,7 @@ func readBedrock(in *rawjson.Reader) (*reply, error) {
 	in.Object(func(key string) {
 		switch key {
 		case "output":
-			hasOutput = true
+			hasOutput, r.isBody = true, true
 			in.Member("message", func() { found = r.readMessage(in, "assistant", readBedrockBlock) })
 		case "stopReason":
 			r.readStop(in, bedrockStops)

@@ -20,7 +20,7 @@ var Gemini = add(&Provider{
 			"format", "minimum", "maximum", "minItems", "maxItems"),
 		SingleTypes: true, LoneRefs: true, Recursion: translate.OptionalRecursion,
 	}),
-	define: defineGemini, read: readGemini, respond: respondGemini,
+	define: defineGemini, read: readGemini, stream: geminiStream, respond: respondGemini,
 	group: "functionDeclarations", roundsNumbers: true,
 	files: &fileRules{
 		images:     kindRules{mediaTypes: stillImages, bytes: 7_000_000, count: 3000},
@@ -48,7 +48,7 @@ var geminiCall = &callPaths{
 }
 
 func readGemini(in *rawjson.Reader) (*reply, error) {
-	var hasCandidates, isFromService, found bool
+	var found bool
 	r := newReply("parts")
 	candidate := func(key string) {
 		switch key {
@@ -63,10 +63,8 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 	in.Object(func(key string) {
 		switch key {
 		case "candidates":
-			hasCandidates = true
+			r.isBody = true
 			in.First(func() { in.Object(candidate) })
-		case "usageMetadata", "modelVersion", "responseId":
-			isFromService = true
 		case "promptFeedback":
 			in.Member("blockReason", func() {
 				if reason := in.Text(); reason != "" && reason != "BLOCKED_REASON_UNSPECIFIED" {
@@ -75,12 +73,8 @@ func readGemini(in *rawjson.Reader) (*reply, error) {
 			})
 		}
 	})
-	if !hasCandidates {
+	if !r.isBody {
 		found = r.readMessage(in.Rewind(), "model", readGeminiPart)
-	}
-	// The other services write null until a stream ends. This one leaves the key out.
-	if found && isFromService && r.stop == "" {
-		r.setStop(CutOff, "")
 	}
 	return r.orError(found)
 }

@@ -52,6 +52,12 @@ func (p *Provider) history(reg *runtime.Registry, r *reply) []json.RawMessage {
 		}
 	}
 
+	for _, key := range r.blanks {
+		if r.message != nil {
+			r.message = withMember(r.message, []string{key}, nil)
+		}
+	}
+
 	messages := make([]json.RawMessage, 0, 1+len(r.items))
 	switch {
 	case r.listKey == "":

@@ -178,3 +178,24 @@ func TestWhatAServiceRefusesDoesNotGoBack(t *testing.T) {
 		}
 	}
 }
+
+// The message is what json.Marshal makes of openai-go's accumulator, after a stream whose one call had index 1 and no type.
+func TestAnSDKsZeroValuesAreLeftOut(t *testing.T) {
+	const (
+		blanks = `"refusal":"","audio":{"id":"","data":"","expires_at":0,"transcript":""},"function_call":{"arguments":"","name":""}`
+		custom = `"type":"","custom":{"input":"","name":""}`
+	)
+	for calls, want := range map[string]string{
+		`null`: `{"role":"assistant","content":"Hi."}`,
+		`[{"id":"","function":{"arguments":"","name":""},` + custom + `},{"id":"c","function":{"arguments":"{}","name":"f"},` + custom + `}]`: `{"role":"assistant","content":"Hi.",` +
+			`"tool_calls":[{"id":"c","function":{"arguments":"{}","name":"f"},"type":"function"}]}`,
+	} {
+		reg, runs := counting(t)
+		message := `{"role":"assistant","content":"Hi.",` + blanks + `,"tool_calls":` + calls + `}`
+		turn, err := provider.OpenAI.Turn(t.Context(), reg, []byte(message))
+		check(t, err)
+		if string(turn.Messages[0]) != want || turn.Done != (calls == "null") || int(runs.Load()) != len(turn.Calls) {
+			t.Errorf("got %s after %d runs", turn.Messages, runs.Load())
+		}
+	}
+}

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"encoding/json"
-	"errors"
 	"regexp"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -10,14 +9,14 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// Ollama is Ollama's own /api/chat, with streaming off.
+// Ollama is Ollama's own /api/chat.
 var Ollama = add(&Provider{
 	name: "ollama", toolNames: regexp.MustCompile(`^.+$`),
 	// The server silently drops every other keyword, and reads an enum's numbers as float64.
 	plain: dialect(translate.Target{Keeps: translate.Keywords{
 		"enum": func(values *jsontree.Value) bool { return !hasLongNumber(values.Append(nil)) },
 	}.With("type", "properties", "required", "items", "anyOf")}),
-	define: defineChat, read: readOllama, respond: respondOllama,
+	define: defineChat, read: readOllama, stream: ollamaStream, respond: respondOllama,
 	roundsNumbers: true,
 	files:         &fileRules{images: kindRules{mediaTypes: stillImages}},
 })
@@ -27,22 +26,24 @@ var ollamaStops = stopReasons{"stop": Answered, "length": CutOff}
 var ollamaCall = &callPaths{id: []string{"id"}, arguments: []string{"function", "arguments"}, optionalID: true}
 
 func readOllama(in *rawjson.Reader) (*reply, error) {
-	var hasMessage, found bool
-	done := true
+	var hasMessage, hasReason, found, done, hasDone bool
 	r := newReply("tool_calls")
 	in.Object(func(key string) {
 		switch key {
 		case "message":
-			hasMessage = true
+			hasMessage, r.isBody = true, true
 			found = readChatMessage(in, r, ollamaCall)
 		case "done":
-			done = in.Peek() == 'n' || in.Bool()
+			hasDone = in.Peek() != 'n'
+			done = in.Bool()
 		case "done_reason":
+			hasReason = true
 			r.readStop(in, ollamaStops)
 		}
 	})
-	if !done {
-		return nil, errors.New(`the response is one piece of a stream: send "stream": false`)
+	if hasDone {
+		r.isBody = true
+		r.ended = done && (r.ended || !hasReason) // an older server has no key for the reason
 	}
 	if !hasMessage {
 		found = readChatMessage(in.Rewind(), r, ollamaCall)

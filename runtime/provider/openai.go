@@ -15,7 +15,7 @@ import (
 var OpenAI = add(&Provider{
 	name: "openai", toolNames: openAINames, maxTools: 128,
 	plain: openAIPlain, strict: openAIStrict,
-	define: defineChat, read: readChat, files: openAIFiles, respond: respondChat,
+	define: defineChat, read: readChat, stream: chatStream, files: openAIFiles, respond: respondChat,
 })
 
 var (
@@ -72,7 +72,7 @@ var (
 )
 
 func readChat(in *rawjson.Reader) (*reply, error) {
-	var hasChoices, found bool
+	var found bool
 	r := newReply("tool_calls")
 	choice := func(key string) {
 		switch key {
@@ -83,10 +83,10 @@ func readChat(in *rawjson.Reader) (*reply, error) {
 		}
 	}
 	in.Member("choices", func() {
-		hasChoices = true
+		r.isBody = true
 		in.First(func() { in.Object(choice) })
 	})
-	if !hasChoices {
+	if !r.isBody {
 		found = readChatMessage(in.Rewind(), r, chatCall)
 	}
 	return r.orError(found)
@@ -109,16 +109,21 @@ func readChatMessage(in *rawjson.Reader, r *reply, paths *callPaths) (found bool
 				r.text = append(r.text, readContentPart(in, r)...)
 			})
 		case "audio":
-			hasParts = hasParts || in.Peek() == '{'
+			hasParts = readUnlessBlank(in, r, key, "id") || hasParts
 		case "refusal":
-			r.text = append(r.text, readRefusal(in, r)...)
+			isText := in.Peek() == '"'
+			refusal := readRefusal(in, r)
+			r.text = append(r.text, refusal...)
+			if isText && refusal == "" {
+				r.blanks = append(r.blanks, key)
+			}
 		case "function_call": // the form from before tools, which this package cannot answer
-			if in.Peek() == '{' {
+			if readUnlessBlank(in, r, key, "name") {
 				r.setStop(Called, "function_call")
 			}
 		case "tool_calls":
-			list := in.Array(func() { readChatCall(in, r, paths) })
-			if list != nil && len(r.items) == 0 {
+			in.Array(func() { readChatCall(in, r, paths) })
+			if len(r.items) == 0 {
 				r.drop() // an empty list is refused
 			}
 		}
@@ -127,6 +132,19 @@ func readChatMessage(in *rawjson.Reader, r *reply, paths *callPaths) (found bool
 		r.message = message
 	}
 	return role == "assistant"
+}
+
+// readUnlessBlank reads an object, and reports whether it has text under its required key. If not,
+// it is an SDK's zero value, which the service would refuse, and so is left out of the message.
+func readUnlessBlank(in *rawjson.Reader, r *reply, key, required string) (isSet bool) {
+	if in.Peek() != '{' {
+		return false
+	}
+	in.Member(required, func() { isSet = in.SharedText() != "" })
+	if !isSet {
+		r.blanks = append(r.blanks, key)
+	}
+	return isSet
 }
 
 // readContentPart returns what a part says to the user, which for reasoning is nothing.
@@ -163,25 +181,32 @@ func readRefusal(in *rawjson.Reader, r *reply) string {
 
 func readChatCall(in *rawjson.Reader, r *reply, paths *callPaths) {
 	var kind string
-	var isCustom bool
+	var hasKind, hasCustom bool
 	c, custom := call{paths: paths}, call{paths: opaqueCall}
 	item := in.Object(func(key string) {
 		switch key {
 		case "id":
 			c.ID = in.Text()
 		case "type":
-			kind = in.Text()
+			kind, hasKind = in.Text(), true
 		case "function":
 			readFunction(in, &c, "arguments")
 		case "custom":
-			isCustom = readFunction(in, &custom, "input")
+			hasCustom = readFunction(in, &custom, "input")
 		}
 	})
 	// An SDK's union type writes both members, so the type decides where there is one.
-	if kind != "function" && (kind != "" || isCustom) {
+	switch {
+	case kind != "function" && (kind != "" || custom.Name != ""):
 		c.Name = cmp.Or(custom.Name, c.Name, kind)
 		c.Arguments, c.Wire = custom.Arguments, bytes.Clone(item)
 		c.paths, c.native = opaqueCall, true
+	case hasCustom && kind == "" && c.ID == "" && c.Name == "" && len(c.Arguments) == 0:
+		item = nil // the SDK's accumulator fills a gap in a stream's indexes with a zero value
+	case hasCustom, hasKind && kind == "":
+		item = withMember(item, []string{"custom"}, nil)
+		item = withMember(item, []string{"type"}, []byte(`"function"`))
+		r.edited = true
 	}
 	r.keepCall(item, c)
 }

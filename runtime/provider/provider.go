@@ -36,6 +36,8 @@ type Provider struct {
 	markCache func(tools []json.RawMessage, ttl string) []json.RawMessage
 	// read reads a response, or the model's message alone.
 	read func(*rawjson.Reader) (*reply, error)
+	// stream joins the events of a streamed response.
+	stream streamFormat
 	// roundsNumbers is set if the numbers in a call have been through float64.
 	roundsNumbers bool
 	files         *fileRules

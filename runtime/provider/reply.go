@@ -14,6 +14,8 @@ type reply struct {
 
 	stop           Stop // empty while no reason is known
 	reason, detail string
+	isBody         bool // the response is more than the model's message
+	ended          bool // the body says that the model has stopped
 
 	// message is the model's message, or nil if there is none to send back. It holds
 	// items in a list under listKey. With no listKey, each item is a message of its own.
@@ -22,6 +24,8 @@ type reply struct {
 	listKey string
 	items   [][]byte
 	edited  bool // an item of message has been changed or left out
+	// blanks are the keys of message that hold a zero value which an SDK's struct has made up.
+	blanks []string
 }
 
 // A call is a request, and where the model's message has it.

@@ -15,7 +15,7 @@ import (
 var OpenAIResponses = add(&Provider{
 	name: "openai-responses", toolNames: openAINames,
 	plain: openAIPlain, strict: openAIStrict,
-	define: defineResponses, read: readResponses, files: openAIFiles, respond: respondResponses,
+	define: defineResponses, read: readResponses, stream: responsesStream, files: openAIFiles, respond: respondResponses,
 	searchTool: `{"type":"tool_search"}`,
 })
 
@@ -70,21 +70,21 @@ func readResponses(in *rawjson.Reader) (*reply, error) {
 // response reads a whole response, and returns its array of output items.
 func (r *responsesReader) response() (output []byte) {
 	var status, reason string
-	var hasStatus bool
 	in := r.in
 	in.Object(func(key string) {
 		switch key {
 		case "output":
 			output = in.Array(r.item)
 		case "status":
-			status, hasStatus = in.Text(), true
+			status = in.Text()
 		case "incomplete_details":
 			in.Member("reason", func() { reason = in.Text() })
 		case "error":
 			in.Member("message", func() { r.detail = in.Text() })
 		}
 	})
-	if hasStatus || reason != "" {
+	r.isBody, r.ended = true, status != "" || reason != ""
+	if r.ended {
 		reason = cmp.Or(reason, status)
 		stop := cmp.Or(responsesStops[reason], Failed)
 		r.setStop(cmp.Or(responsesStops[status], Failed), reason)

@@ -16,9 +16,9 @@ const (
 	Answered  Stop = "answered"  // the model has finished, and waits for nothing
 	Called    Stop = "called"    // it waits for the results of its calls
 	Paused    Stop = "paused"    // the service wants the conversation back, to go on
-	CutOff    Stop = "cut off"   // it ran out of tokens, or the rest has not come yet
+	CutOff    Stop = "cut off"   // it ran out of tokens, or a call is only partly there
 	Malformed Stop = "malformed" // the service could not read what the model wrote
-	Failed    Stop = "failed"    // any other reason, including one that is not known here
+	Failed    Stop = "failed"    // any other reason, or a stream that broke off
 	Refused   Stop = "refused"   // the model declined, or a filter stepped in
 )
 
@@ -63,10 +63,14 @@ func (s Stop) notRun() error {
 // stopReasons are one service's reasons. Any that is not listed is [Failed].
 type stopReasons map[string]Stop
 
-// readStop reads a stop reason. Null and "" fail too: they are what a stream has until it ends.
+// readStop reads a stop reason. Null and "" are none: they are what a stream has until it ends.
 func (r *reply) readStop(in *rawjson.Reader, known stopReasons) {
+	r.isBody = true
 	reason := in.Text()
-	r.setStop(cmp.Or(known[reason], Failed), reason)
+	if reason != "" {
+		r.ended = true
+		r.setStop(cmp.Or(known[reason], Failed), reason)
+	}
 }
 
 // setStop records why the turn ended, unless something worse is known already.
@@ -76,9 +80,13 @@ func (r *reply) setStop(stop Stop, reason string) {
 	}
 }
 
-// reconcileStop corrects the stop by whether the message has calls. A bare message has no reason.
+// reconcileStop corrects the stop by whether the message has calls. A bare message has
+// no reason and is taken to be complete, whereas a body has to say that it is.
 func (r *reply) reconcileStop() {
 	switch {
+	case r.isBody && !r.ended && r.stop != Refused:
+		r.stop, r.reason = Failed, ""
+		r.detail = cmp.Or(r.detail, "the response does not say that it ended, as when a stream breaks off")
 	case len(r.calls) > 0 && (r.stop == "" || r.stop == Answered):
 		r.stop = Called
 	case len(r.calls) == 0 && r.stop == Called:

@@ -171,8 +171,34 @@ func TestAGeminiStreamThatBrokeOff(t *testing.T) {
 	for _, part := range []string{`{"text":"I will"}`, `{"functionCall":{"name":"f","args":{}}}`} {
 		chunk := `{"candidates":[{"content":{"role":"model","parts":[` + part + `]}}],"modelVersion":"m","responseId":"r"}`
 		turn, _ := provider.Gemini.Turn(t.Context(), reg, []byte(chunk))
-		if turn.Stop != provider.CutOff || turn.Done || runs.Load() != 0 {
+		if turn.Stop != provider.Failed || turn.Done || runs.Load() != 0 {
 			t.Errorf("%s gave %+v and ran %d calls", part, turn, runs.Load())
+		}
+	}
+}
+
+func TestABodyNeedsAStopReasonAndABareMessageDoesNot(t *testing.T) {
+	for p, form := range map[*provider.Provider]struct{ body, message string }{
+		provider.OpenAI:          {`{"choices":[{"message":%s}]}`, `{"role":"assistant","tool_calls":[%s]}`},
+		provider.OpenAIResponses: {`{"output":%s}`, `[%s]`},
+		provider.Anthropic:       {`{"id":"m",%s`, `{"role":"assistant","content":[%s]}`},
+		provider.Gemini:          {`{"candidates":[{"content":%s}]}`, `{"role":"model","parts":[%s]}`},
+		provider.Bedrock:         {`{"output":{"message":%s}}`, `{"role":"assistant","content":[%s]}`},
+		provider.Ollama:          {`{"message":%s}`, `{"role":"assistant","tool_calls":[%s]}`},
+	} {
+		reg, runs := counting(t)
+		message := fmt.Sprintf(form.message, callItems(p, call{"f", "{}"}))
+		body := fmt.Sprintf(form.body, message)
+		if p == provider.Anthropic { // its body is the message with more keys
+			body = fmt.Sprintf(form.body, message[1:])
+		}
+		turn, err := p.Turn(t.Context(), reg, []byte(body))
+		if runs.Load() != 0 || turn.Stop != provider.Failed || !strings.Contains(fmt.Sprint(err), "breaks off") {
+			t.Errorf("%s: %d runs, %+v, %v", body, runs.Load(), turn, err)
+		}
+		_, err = p.Turn(t.Context(), reg, []byte(message))
+		if runs.Load() != 1 || err != nil {
+			t.Errorf("%s: %d runs, %v", message, runs.Load(), err)
 		}
 	}
 }

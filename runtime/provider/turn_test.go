@@ -16,7 +16,7 @@ import (
 // wires has each provider's response, and a call in it, as templates.
 var wires = map[*provider.Provider]struct{ response, call, text string }{
 	provider.OpenAI: {
-		`{"choices":[{"message":{"role":"assistant","content":null,"tool_calls":[%s]}}]}`,
+		`{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","content":null,"tool_calls":[%s]}}]}`,
 		`{"id":"c%d","type":"function","function":{"name":%q,"arguments":%s}}`,
 		`{"role":"assistant","content":"Hi."}`,
 	},
@@ -31,7 +31,7 @@ var wires = map[*provider.Provider]struct{ response, call, text string }{
 		`{"role":"assistant","content":[{"type":"thinking","thinking":"Hm."},{"type":"text","text":"Hi."}]}`,
 	},
 	provider.Gemini: {
-		`{"candidates":[{"content":{"role":"model","parts":[%s]}}]}`,
+		`{"candidates":[{"finishReason":"STOP","content":{"role":"model","parts":[%s]}}]}`,
 		`{"functionCall":{"id":"c%d","name":%q,"args":%s},"thoughtSignature":"c2ln"}`,
 		`{"role":"model","parts":[{"text":"Hm.","thought":true},{"text":"Hi."}]}`,
 	},
