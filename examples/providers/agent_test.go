@@ -24,9 +24,18 @@ import (
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-// askFake runs a provider's loop with a made-up key, on a client that can connect only to the fake.
-func askFake(ctx context.Context, a agent, name string, server *fake.Server) (string, error) {
-	const key, question = "test-key", "Where is my order?"
+// clients has each SDK's client, with a made-up key. They can connect only to one fake.
+type clients struct {
+	http      *http.Client
+	openai    openai.Client
+	anthropic anthropic.Client
+	gemini    *genai.Client
+	bedrock   *bedrockruntime.Client
+	ollama    *api.Client
+}
+
+func connect(ctx context.Context, server *fake.Server) (clients, error) {
+	const key = "test-key"
 	address := server.Listener.Addr().String()
 	client := &http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, network, to string) (net.Conn, error) {
 		if to != address {
@@ -34,27 +43,44 @@ func askFake(ctx context.Context, a agent, name string, server *fake.Server) (st
 		}
 		return new(net.Dialer).DialContext(ctx, network, to)
 	}}}
-	defer client.CloseIdleConnections()
+	gemini, err := genai.NewClient(ctx, &genai.ClientConfig{
+		APIKey: key, Backend: genai.BackendGeminiAPI, HTTPClient: client, HTTPOptions: genai.HTTPOptions{BaseURL: server.URL},
+	})
+	return clients{
+		http:   client,
+		openai: openai.NewClient(option.WithAPIKey(key), option.WithBaseURL(server.URL), option.WithHTTPClient(client)),
+		anthropic: anthropic.NewClient(anthropicoption.WithoutEnvironmentDefaults(),
+			anthropicoption.WithAPIKey(key), anthropicoption.WithBaseURL(server.URL), anthropicoption.WithHTTPClient(client)),
+		gemini: gemini,
+		bedrock: bedrockruntime.New(bedrockruntime.Options{
+			Region: "us-east-1", BaseEndpoint: &server.URL, HTTPClient: client, Credentials: credentials.NewStaticCredentialsProvider(key, key, ""),
+		}),
+		ollama: api.NewClient(&url.URL{Scheme: "http", Host: address}, client),
+	}, err
+}
+
+const question = "Where is my order?"
+
+// askFake runs a provider's loop on the fake.
+func askFake(ctx context.Context, a agent, name string, server *fake.Server) (string, error) {
+	c, err := connect(ctx, server)
+	if err != nil {
+		return "", err
+	}
+	defer c.http.CloseIdleConnections()
 	switch name {
 	case "openai":
-		return a.askOpenAI(ctx, openai.NewClient(option.WithAPIKey(key), option.WithBaseURL(server.URL), option.WithHTTPClient(client)), question)
+		return a.askOpenAI(ctx, c.openai, question)
 	case "openai-responses":
-		return a.askResponses(ctx, openai.NewClient(option.WithAPIKey(key), option.WithBaseURL(server.URL), option.WithHTTPClient(client)), question)
+		return a.askResponses(ctx, c.openai, question)
 	case "anthropic":
-		return a.askAnthropic(ctx, anthropic.NewClient(anthropicoption.WithoutEnvironmentDefaults(),
-			anthropicoption.WithAPIKey(key), anthropicoption.WithBaseURL(server.URL), anthropicoption.WithHTTPClient(client)), question)
+		return a.askAnthropic(ctx, c.anthropic, question)
 	case "gemini":
-		sdk, err := genai.NewClient(ctx, &genai.ClientConfig{APIKey: key, Backend: genai.BackendGeminiAPI, HTTPClient: client, HTTPOptions: genai.HTTPOptions{BaseURL: server.URL}})
-		if err != nil {
-			return "", err
-		}
-		return a.askGemini(ctx, sdk, question)
+		return a.askGemini(ctx, c.gemini, question)
 	case "bedrock":
-		return a.askBedrock(ctx, bedrockruntime.New(bedrockruntime.Options{
-			Region: "us-east-1", BaseEndpoint: &server.URL, HTTPClient: client, Credentials: credentials.NewStaticCredentialsProvider(key, key, ""),
-		}), question)
+		return a.askBedrock(ctx, c.bedrock, question)
 	case "ollama":
-		return a.askOllama(ctx, api.NewClient(&url.URL{Scheme: "http", Host: address}, client), question)
+		return a.askOllama(ctx, c.ollama, question)
 	}
 	return "", fmt.Errorf("%s has no example", name)
 }
@@ -79,7 +105,7 @@ func TestEachSDKCompletesATurn(t *testing.T) {
 					fake.Call{Tool: "draw_square", Arguments: `{"side":2}`},
 					fake.Call{Tool: "count_labels", Arguments: `{"labels":{"a":"b"}}`})
 				defer server.Close()
-				if answer, err := askFake(t.Context(), agent{reg, "test-model", options}, p.Name(), server); err != nil || answer != fake.Answer {
+				if answer, err := askFake(t.Context(), agent{reg: reg, model: "test-model", options: options}, p.Name(), server); err != nil || answer != fake.Answer {
 					t.Fatalf("got %q, %v", answer, err)
 				}
 

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"google.golang.org/genai"
 
@@ -11,6 +12,10 @@ import (
 
 func (a agent) askGemini(ctx context.Context, client *genai.Client, question string) (string, error) {
 	contents := genai.Text(question)
+	send := a.sendGemini
+	if a.live != nil {
+		send = a.streamGemini
+	}
 	for range maxTurns {
 		tools, err := provider.Gemini.Tools(ctx, a.reg, a.options...)
 		if err != nil {
@@ -18,11 +23,7 @@ func (a agent) askGemini(ctx context.Context, client *genai.Client, question str
 		}
 		// The SDK's own Tools field would sort each schema's properties.
 		config := &genai.GenerateContentConfig{HTTPOptions: &genai.HTTPOptions{ExtraBody: map[string]any{"tools": tools.JSON}}}
-		response, err := client.Models.GenerateContent(ctx, a.model, contents, config)
-		if err != nil {
-			return "", err
-		}
-		body, err := json.Marshal(response)
+		body, err := send(ctx, client, contents, config)
 		if err != nil {
 			return "", err
 		}
@@ -39,6 +40,33 @@ func (a agent) askGemini(ctx context.Context, client *genai.Client, question str
 		}
 	}
 	return "", errNoAnswer
+}
+
+func (a agent) sendGemini(
+	ctx context.Context, client *genai.Client, contents []*genai.Content, config *genai.GenerateContentConfig,
+) ([]byte, error) {
+	response, err := client.Models.GenerateContent(ctx, a.model, contents, config)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(response)
+}
+
+func (a agent) streamGemini(
+	ctx context.Context, client *genai.Client, contents []*genai.Content, config *genai.GenerateContentConfig,
+) ([]byte, error) {
+	stream := provider.Gemini.NewStream()
+	for chunk, err := range client.Models.GenerateContentStream(ctx, a.model, contents, config) {
+		if err != nil {
+			return nil, err
+		}
+		text, err := stream.AddValue(chunk)
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprint(a.live, text)
+	}
+	return stream.Response(), nil
 }
 
 // appendDecoded adds messages to the history of an SDK whose types read wire JSON.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 
@@ -28,6 +29,8 @@ type agent struct {
 	reg     *runtime.Registry
 	model   string
 	options []provider.Option
+	// live, if set, has the responses streamed, and gets the model's text as it comes.
+	live io.Writer
 }
 
 const maxTurns = 10
@@ -41,9 +44,10 @@ func main() {
 	noStrict := flag.Bool("no-strict", false, "for a model or host without strict mode")
 	deferred := flag.Bool("deferred", false, "let the service load tools as the model finds them")
 	cache := flag.Bool("cache", false, "mark the list of tools for prompt caching")
+	stream := flag.Bool("stream", false, "stream the responses, and print the text as it comes")
 	flag.Parse()
 	if *model == "" || flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: providers [-provider NAME] [-no-strict] [-deferred] [-cache] -model MODEL QUESTION")
+		fmt.Fprintln(os.Stderr, "usage: providers [-provider NAME] [-no-strict] [-deferred] [-cache] [-stream] -model MODEL QUESTION")
 		os.Exit(2)
 	}
 	reg, err := newRegistry()
@@ -60,9 +64,15 @@ func main() {
 	if *cache {
 		a.options = append(a.options, provider.PromptCache(0))
 	}
+	if *stream {
+		a.live = os.Stdout
+	}
 	answer, err := a.ask(context.Background(), *name, flag.Arg(0))
 	if err != nil {
 		log.Fatal(err)
+	}
+	if *stream {
+		answer = "" // it has been printed
 	}
 	fmt.Println(answer)
 }

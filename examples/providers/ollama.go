@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/ollama/ollama/api"
 
@@ -16,15 +17,11 @@ func (a agent) askOllama(ctx context.Context, client *api.Client, question strin
 		if err != nil {
 			return "", err
 		}
-		request := &api.ChatRequest{Model: a.model, Messages: history, Stream: new(false)}
+		request := &api.ChatRequest{Model: a.model, Messages: history, Stream: new(a.live != nil)}
 		if err := json.Unmarshal(tools.JSON, &request.Tools); err != nil {
 			return "", err
 		}
-		var body []byte
-		err = client.Chat(ctx, request, func(response api.ChatResponse) (err error) {
-			body, err = json.Marshal(response)
-			return err
-		})
+		body, err := a.sendOllama(ctx, client, request)
 		if err != nil {
 			return "", err
 		}
@@ -41,4 +38,17 @@ func (a agent) askOllama(ctx context.Context, client *api.Client, question strin
 		}
 	}
 	return "", errNoAnswer
+}
+
+// sendOllama serves with streaming on or off, since the SDK hands over a whole response as a stream of one.
+func (a agent) sendOllama(ctx context.Context, client *api.Client, request *api.ChatRequest) ([]byte, error) {
+	stream := provider.Ollama.NewStream()
+	err := client.Chat(ctx, request, func(chunk api.ChatResponse) error {
+		text, err := stream.AddValue(chunk)
+		if a.live != nil {
+			fmt.Fprint(a.live, text)
+		}
+		return err
+	})
+	return stream.Response(), err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -13,17 +14,21 @@ import (
 
 func (a agent) askResponses(ctx context.Context, client openai.Client, question string) (string, error) {
 	items := responses.ResponseInputParam{responses.ResponseInputItemParamOfMessage(question, responses.EasyInputMessageRoleUser)}
+	send := sendResponses
+	if a.live != nil {
+		send = a.streamResponses
+	}
 	for range maxTurns {
 		tools, err := provider.OpenAIResponses.Tools(ctx, a.reg, a.options...)
 		if err != nil {
 			return "", err
 		}
 		request := responses.ResponseNewParams{Model: a.model, Input: responses.ResponseNewParamsInputUnion{OfInputItemList: items}}
-		response, err := client.Responses.New(ctx, request, option.WithJSONSet("tools", tools.JSON))
+		body, err := send(ctx, client, request, option.WithJSONSet("tools", tools.JSON))
 		if err != nil {
 			return "", err
 		}
-		turn, err := provider.OpenAIResponses.Turn(ctx, a.reg, []byte(response.RawJSON()), a.options...)
+		turn, err := provider.OpenAIResponses.Turn(ctx, a.reg, body, a.options...)
 		if err != nil {
 			return "", err
 		}
@@ -35,4 +40,31 @@ func (a agent) askResponses(ctx context.Context, client openai.Client, question 
 		}
 	}
 	return "", errNoAnswer
+}
+
+func sendResponses(
+	ctx context.Context, client openai.Client, request responses.ResponseNewParams, opts ...option.RequestOption,
+) ([]byte, error) {
+	response, err := client.Responses.New(ctx, request, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(response.RawJSON()), nil
+}
+
+// streamResponses uses a provider.Stream, since the SDK's accumulator takes only the events of a WebSocket.
+func (a agent) streamResponses(
+	ctx context.Context, client openai.Client, request responses.ResponseNewParams, opts ...option.RequestOption,
+) ([]byte, error) {
+	events := client.Responses.NewStreaming(ctx, request, opts...)
+	defer events.Close()
+	stream := provider.OpenAIResponses.NewStream()
+	for events.Next() {
+		text, err := stream.Add([]byte(events.Current().RawJSON()))
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprint(a.live, text)
+	}
+	return stream.Response(), events.Err()
 }

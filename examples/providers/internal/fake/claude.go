@@ -9,6 +9,7 @@ import (
 
 var anthropic = service{
 	path: "/v1/messages", credential: "Authorization",
+	stream: anthropicStreaming, history: "messages",
 	tools: anthropicTools, results: anthropicResults,
 	search: func(response object, found []string) {
 		var references []object
@@ -21,7 +22,7 @@ var anthropic = service{
 			object{"type": "tool_search_tool_result", "tool_use_id": "srvtoolu_1", "content": result})
 	},
 	calls: func(ids []string, calls []Call) object {
-		content := []object{{"type": "text", "text": "Let me look."}}
+		content := []object{{"type": "thinking", "thinking": thought, "signature": signature}, {"type": "text", "text": Preamble}}
 		for i, call := range calls {
 			content = append(content, object{"type": "tool_use", "id": ids[i], "name": call.Tool, "input": json.RawMessage(call.Arguments)})
 		}
@@ -66,6 +67,8 @@ func anthropicResults(request object) []Result {
 	var searchID any
 	isCall := func(block object) bool {
 		switch block["type"] {
+		case "thinking":
+			require(block["thinking"] == thought && block["signature"] == signature, "a thinking block cannot be modified")
 		case "server_tool_use":
 			searchID = block["id"]
 		case "tool_search_tool_result":
@@ -102,6 +105,7 @@ func anthropicResult(block object) Result {
 
 var bedrock = service{
 	path: "/converse", credential: "Authorization",
+	stream: bedrockStreaming, history: "messages",
 	tools: func(request object) (tools []Tool) {
 		for _, entry := range objects(as[object](request["toolConfig"])["tools"]) {
 			if entry["cachePoint"] != nil {
@@ -122,7 +126,8 @@ var bedrock = service{
 		return paired(request, func(block object) bool { return block["toolUse"] != nil }, bedrockResult)
 	},
 	calls: func(ids []string, calls []Call) object {
-		var content []object
+		reasoning := object{"reasoningText": object{"text": thought, "signature": signature}}
+		content := []object{{"reasoningContent": reasoning}, {"text": Preamble}}
 		for i, call := range calls {
 			content = append(content, object{"toolUse": object{"toolUseId": ids[i], "name": call.Tool,
 				"input": json.RawMessage(call.Arguments)}})

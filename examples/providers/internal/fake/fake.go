@@ -32,8 +32,14 @@ type Result struct {
 	id      string
 }
 
-// Answer is what the model says once it has its results.
-const Answer = "All done."
+// What the model says before its calls, and once it has their results.
+const (
+	Preamble = "Let me look: \"é\" 😀\n"
+	Answer   = "All done."
+)
+
+// What the model thinks, and the signature that has to come back with that.
+const thought, signature = "The order is <7> & no other.", "c2lnbmVk"
 
 // A Tool is a function as the service read it.
 type Tool struct {
@@ -56,6 +62,9 @@ type service struct {
 	// search puts a search that found the named tools before the calls in a response.
 	search func(response object, found []string)
 	answer object
+	stream streaming
+	// history is the key of a request's conversation.
+	history string
 	// finished is the stop reason in answer, and outOfTokens the one for an answer that is cut off.
 	finished, outOfTokens string
 }
@@ -73,6 +82,9 @@ type Server struct {
 	mu      sync.Mutex
 	tools   []Tool
 	results []Result
+	history any
+	events  [][]byte
+	cut     *cut
 }
 
 // Start starts the fake of the named provider.
@@ -98,17 +110,32 @@ func (s *Server) Seen() ([]Tool, []Result) {
 	return s.tools, s.results
 }
 
+// History returns the conversation in the latest request, as decoded JSON.
+func (s *Server) History() any {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.history
+}
+
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var response object
+	var isStreamed bool
 	err := refusals(func() {
-		require(strings.HasSuffix(r.URL.Path, s.service.path), "no such path: %s", r.URL.Path)
+		isStreamed = s.service.stream.path != "" && strings.HasSuffix(r.URL.Path, s.service.stream.path)
+		require(isStreamed || strings.HasSuffix(r.URL.Path, s.service.path), "no such path: %s", r.URL.Path)
 		require(s.service.credential == "" || r.Header.Get(s.service.credential) != "", "no credentials")
 		body, err := io.ReadAll(r.Body)
 		require(err == nil, "%v", err)
-		response = s.reply(as[object](decode(body)))
+		request := as[object](decode(body))
+		isStreamed = isStreamed || request["stream"] == true
+		response = s.reply(request)
 	})
+	if err == nil && isStreamed {
+		s.stream(w, response)
+		return
+	}
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		w.WriteHeader(http.StatusBadRequest)
@@ -120,6 +147,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 func (s *Server) reply(request object) object {
 	s.tools = s.service.tools(request)
 	s.results = s.service.results(request)
+	s.history = request[s.service.history]
 	ids, calls := make([]string, len(s.calls)), slices.Clone(s.calls)
 	var found []string
 	for i, call := range calls {

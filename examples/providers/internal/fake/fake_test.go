@@ -47,7 +47,7 @@ func TestSchemasThatAreRefused(t *testing.T) {
 func TestConversationsThatAreRefused(t *testing.T) {
 	for name, body := range map[string]string{
 		"openai":           `{"messages":[{"role":"assistant","tool_calls":[{"id":"a"}]},{"role":"user","content":"x"},{"role":"tool","tool_call_id":"a"}]}`,
-		"openai-responses": `{"input":[{"type":"reasoning"},{"type":"function_call","id":"a","call_id":"b"},{"type":"function_call_output","call_id":"a"}]}`,
+		"openai-responses": `{"input":[{"type":"reasoning","encrypted_content":"c2lnbmVk"},{"type":"function_call","id":"a","call_id":"b"},{"type":"function_call_output","call_id":"a"}]}`,
 		"anthropic":        `{"messages":[{"role":"user"},{"role":"assistant","content":[{"type":"tool_use"}]},{"role":"user","content":[{"type":"text"},{"type":"tool_result"}]}]}`,
 		"bedrock":          `{"messages":[{"role":"user"},{"role":"assistant","content":[{"toolUse":{}}]},{"role":"user","content":[{"toolResult":{"content":[{"json":1}]}}]}]}`,
 		"gemini":           `{"contents":[{"parts":[{"functionCall":{"name":"f"}}]},{"parts":[{"functionResponse":{"name":"f","response":{}}}]}]}`,
@@ -64,7 +64,7 @@ func TestDeferredToolsThatAreRefused(t *testing.T) {
 		claude   = `{"name":"f","input_schema":` + schema + `,"defer_loading":true`
 		search   = `{"type":"tool_search_tool_bm25_20251119","name":"tool_search_tool_bm25"}`
 		function = `{"type":"function","name":"f","parameters":` + schema + `,"strict":false,"defer_loading":true}`
-		input    = `{"tools":[` + function + `,{"type":"tool_search"}],"input":[{"type":"reasoning"},`
+		input    = `{"tools":[` + function + `,{"type":"tool_search"}],"input":[{"type":"reasoning","encrypted_content":"c2lnbmVk"},`
 	)
 	for _, c := range []struct{ name, body, want string }{
 		{"anthropic", `{"tools":[` + claude + `}]}`, "need a search tool"},

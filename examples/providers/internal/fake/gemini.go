@@ -5,10 +5,9 @@ import (
 	"strings"
 )
 
-const signature = "c2lnbmVk"
-
 var gemini = service{
 	path: ":generateContent", credential: "X-Goog-Api-Key",
+	stream: geminiStreaming, history: "contents",
 	tools: func(request object) (tools []Tool) {
 		for _, entry := range objects(request["tools"]) {
 			for _, f := range objects(entry["functionDeclarations"]) {
@@ -27,7 +26,7 @@ var gemini = service{
 			parts = append(parts, object{"functionCall": object{"id": ids[i], "name": call.Tool, "args": json.RawMessage(call.Arguments)}})
 		}
 		parts[0]["thoughtSignature"] = signature
-		return candidate(parts...)
+		return candidate(append([]object{{"text": thought, "thought": true}, {"text": Preamble}}, parts...)...)
 	},
 	finished: "STOP", outOfTokens: "MAX_TOKENS",
 	answer: candidate(object{"text": Answer}),

@@ -4,7 +4,7 @@ import "encoding/json"
 
 // The real server drops a keyword that it does not know. This one refuses it, so that the loss shows.
 var ollama = service{
-	path: "/api/chat",
+	path: "/api/chat", stream: ollamaStreaming, history: "messages",
 	tools: func(request object) (tools []Tool) {
 		for _, entry := range objects(request["tools"]) {
 			f := only(entry["function"], "name description parameters")
@@ -34,7 +34,8 @@ var ollama = service{
 			list = append(list, object{"id": ids[i], "function": object{"index": i, "name": call.Tool,
 				"arguments": json.RawMessage(call.Arguments)}})
 		}
-		return object{"done": true, "done_reason": "stop", "message": object{"role": "assistant", "content": "", "tool_calls": list}}
+		message := object{"role": "assistant", "thinking": thought, "content": Preamble, "tool_calls": list}
+		return object{"done": true, "done_reason": "stop", "message": message}
 	},
 	finished: "stop", outOfTokens: "length",
 	answer: object{"done": true, "done_reason": "stop", "message": object{"role": "assistant", "content": Answer}},

@@ -9,6 +9,7 @@ import (
 
 var chat = service{
 	path: "/chat/completions", credential: "Authorization", nullsOptionals: true,
+	stream: chatStreaming, history: "messages",
 	tools: func(request object) (tools []Tool) {
 		require(len(objects(request["tools"])) <= 128, "at most 128 tools")
 		for _, entry := range objects(request["tools"]) {
@@ -24,7 +25,7 @@ var chat = service{
 			list = append(list, object{"id": ids[i], "type": "function",
 				"function": object{"name": call.Tool, "arguments": call.Arguments}})
 		}
-		return completion("tool_calls", object{"role": "assistant", "content": nil, "tool_calls": list})
+		return completion("tool_calls", object{"role": "assistant", "content": Preamble, "refusal": nil, "tool_calls": list})
 	},
 	finished: "stop", outOfTokens: "length",
 	answer: completion("stop", object{"role": "assistant", "content": Answer}),
@@ -45,7 +46,10 @@ func chatResults(request object) (results []Result) {
 			continue
 		}
 		require(len(waiting) == 0, "tool calls must be followed by their tool messages")
+		require(m["audio"] == nil || as[object](m["audio"])["id"] != "", "audio needs an ID")
+		require(m["function_call"] == nil || as[object](m["function_call"])["name"] != "", "function_call needs a name")
 		for _, call := range objects(m["tool_calls"]) {
+			require(only(call, "id type function")["type"] == "function", "unknown type of call")
 			waiting = append(waiting, call["id"])
 		}
 		parts, _ := m["content"].([]any)
@@ -69,6 +73,7 @@ const imageURL = `^data:image/(png|jpeg|gif|webp);base64,` + base64Text
 
 var responses = service{
 	path: "/responses", credential: "Authorization", nullsOptionals: true,
+	stream: responsesStreaming, history: "input",
 	tools: func(request object) (tools []Tool) {
 		hasSearch := false
 		for _, entry := range objects(request["tools"]) {
@@ -99,7 +104,7 @@ var responses = service{
 		response["output"] = slices.Insert(output, 1, call, result)
 	},
 	calls: func(ids []string, calls []Call) object {
-		output := []object{{"type": "reasoning", "id": "rs_1", "summary": []any{}}}
+		output := []object{{"type": "reasoning", "id": "rs_1", "summary": []any{}, "encrypted_content": signature}, outputMessage(Preamble)}
 		for i, call := range calls {
 			output = append(output, object{"type": "function_call", "id": fmt.Sprint("fc_", i), "call_id": ids[i],
 				"name": call.Tool, "arguments": call.Arguments})
@@ -107,8 +112,11 @@ var responses = service{
 		return object{"status": "completed", "output": output}
 	},
 	finished: "completed", outOfTokens: "incomplete",
-	answer: object{"status": "completed", "output": []object{{"type": "message", "role": "assistant",
-		"content": []object{{"type": "output_text", "text": Answer}}}}},
+	answer: object{"status": "completed", "output": []object{outputMessage(Answer)}},
+}
+
+func outputMessage(text string) object {
+	return object{"type": "message", "id": "msg_1", "role": "assistant", "content": []object{{"type": "output_text", "text": text}}}
 }
 
 func responsesResults(request object) (results []Result) {
@@ -127,7 +135,7 @@ func responsesResults(request object) (results []Result) {
 				namespaces[tool["name"]] = tool["name"]
 			}
 		case "reasoning":
-			reasoned = true
+			reasoned = item["encrypted_content"] == signature
 		case "function_call":
 			require(reasoned, "a function call came without its reasoning item")
 			require(!unloaded[item["name"]], "no search has loaded %v", item["name"])
