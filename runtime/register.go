@@ -39,9 +39,7 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 			return err
 		}
 		for _, e := range entries {
-			r.added++
-			e.order = r.added
-			r.entries[e.Name] = e
+			r.add(e)
 		}
 		r.resizeEditCache(entries, +1)
 		return nil
@@ -52,20 +50,34 @@ func (r *Registry) RegisterContext(ctx context.Context, tools ...Tool) error {
 	return nil
 }
 
+// add puts e last in the order of listing. The lock is held.
+func (s *registryState) add(e *toolEntry) {
+	s.added++
+	e.order = s.added
+	s.entries[e.Name] = e
+}
+
 // admit checks that entries can join, and gives them the operator's fields.
 func (s *registryState) admit(entries []*toolEntry) error {
 	var errs []error
 	batch := make(map[string]bool, len(entries))
 	for _, e := range entries {
 		if batch[e.Name] || s.entries[e.Name] != nil {
-			errs = append(errs, fmt.Errorf("a tool named %s is already registered", e.Name))
+			errs = append(errs, nameTaken(e.Name))
 		}
 		batch[e.Name] = true
-		withDynamicFields, err := s.fields.applyTo(e)
-		e.withDynamicFields.Store(withDynamicFields)
-		errs = append(errs, err)
+		errs = append(errs, s.giveFields(e))
 	}
 	return errors.Join(errs...)
+}
+
+func nameTaken(name string) error { return fmt.Errorf("a tool named %s is already registered", name) }
+
+// giveFields gives e the operator's fields. The lock is held.
+func (s *registryState) giveFields(e *toolEntry) error {
+	withDynamicFields, err := s.fields.applyTo(e)
+	e.withDynamicFields.Store(withDynamicFields)
+	return err
 }
 
 // Remove takes the named tools away; calls in flight go on. If a name is
@@ -92,10 +104,12 @@ func (r *Registry) Remove(names ...string) error {
 	return errors.Join(err, retire(removed))
 }
 
-// Close removes every tool, and waits until the Close of each has run.
+// Close removes every tool, waits until the Close of each has run, and closes every [Group].
 func (r *Registry) Close() error {
 	var removed []*toolEntry
+	var groups []*Group
 	err := r.change(func() error {
+		groups, r.groups = r.groups, nil
 		removed = r.inOrder()
 		clear(r.entries)
 		r.resizeEditCache(removed, -1)
@@ -103,6 +117,9 @@ func (r *Registry) Close() error {
 	})
 	r.dropEdits(removed)
 	err = errors.Join(err, retire(removed))
+	for _, g := range groups {
+		err = errors.Join(err, g.Close())
+	}
 	for _, e := range removed {
 		if e.lifetime != nil {
 			<-e.lifetime.closed

@@ -34,6 +34,7 @@ type registryState struct {
 	fields    fieldsFile
 	listeners map[*func()]struct{}
 	layers    []weak.Pointer[layer]
+	groups    []*Group // the open ones
 }
 
 // NewRegistry returns an empty registry.
