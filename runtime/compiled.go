@@ -43,6 +43,10 @@ func (t *editedTool) compile() *compiledTool {
 }
 
 func compileUnedited(e *toolEntry) *compiledTool {
+	if e.Remote {
+		input, _ := e.unedited.schemas()
+		return newCompiledTool(e.declared, e.remoteRules(input), schema.Compiled{Rule: schema.Anything})
+	}
 	in := e.declaredRules(e.binding.Input, e.declared.inputText)
 	out := e.declaredRules(e.binding.Output, e.declared.outputText)
 	return newCompiledTool(e.declared, in, out)
@@ -73,7 +77,11 @@ func compileEdited(edited *editedTool) *compiledTool {
 		inputText: shownText(input), outputText: shownText(output),
 		dynamicInputs: dynamicKeys(input), dynamicOutputs: dynamicKeys(output),
 	}
-	t := newCompiledTool(shown, schema.CompileAll(input), schema.CompileAll(output))
+	compileInput := schema.CompileAll
+	if e.Remote {
+		compileInput = e.remoteRules
+	}
+	t := newCompiledTool(shown, compileInput(input), schema.CompileAll(output))
 
 	// The author's schemas stay in force beside the edited ones, since under "oneOf" to narrow one branch can widen the whole.
 	original := e.unedited.compile()
@@ -108,7 +116,9 @@ func newCompiledTool(shown listing, in, out schema.Compiled) *compiledTool {
 	}
 	outputEdited := t.outputText != e.declared.outputText
 	encoderCannotCheck := e.binding.OpaqueOutput || out.Partial || out.Branching || outputEdited
-	if t.outputText != "" && encoderCannotCheck {
+	if e.Remote {
+		t.plan.EncodeRule = schema.Anything
+	} else if t.outputText != "" && encoderCannotCheck {
 		t.checksResult, t.plan.EncodeRule = true, schema.Anything
 	}
 	return t

@@ -1,0 +1,34 @@
+package runtime
+
+import (
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
+)
+
+// remoteRules compiles the input schema of a [Tool.Remote], edited or not, so that only a hook's defaults are filled in.
+// To its server a value that is left out may mean "as it is", whatever default its schema shows.
+func (e *toolEntry) remoteRules(shown *jsontree.Value) schema.Compiled {
+	declared, _ := e.unedited.schemas()
+	enforced := shown.Clone()
+	dropDeclaredDefaults(declared, declared, enforced)
+	return schema.CompileAll(enforced)
+}
+
+// dropDeclaredDefaults takes out of edited the defaults that declared, a part of root, has in the same places.
+func dropDeclaredDefaults(root, declared, edited *jsontree.Value) {
+	if declared.Get("$ref") != nil && edited.Get("$ref") == nil {
+		declared = schema.Unroll(root, declared.Clone()) // as the edit did
+	}
+	if value := declared.Get("default"); value != nil && value.Equal(edited.Get("default")) {
+		edited.Delete("default")
+	}
+	counterparts := map[string]*jsontree.Value{}
+	for sub := range schema.Subschemas(declared) {
+		counterparts[sub.Path()] = sub.Node
+	}
+	for sub := range schema.Subschemas(edited) {
+		if counterpart := counterparts[sub.Path()]; counterpart != nil {
+			dropDeclaredDefaults(root, counterpart, sub.Node)
+		}
+	}
+}
