@@ -25,3 +25,6 @@ func ReportProgress(ctx context.Context, p Progress) {
 		report(p)
 	}
 }
+
+// WantsProgress reports whether the caller listens to [ReportProgress].
+func WantsProgress(ctx context.Context) bool { return callerOf(ctx).progress != nil }

@@ -1,0 +1,122 @@
+package mcpclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/mcpclient/internal/adapt"
+	"github.com/toolgen/toolgen/runtime/mcpresult"
+)
+
+var errNeedsInput = errors.New("the server asked a question that cannot be answered here")
+
+// isProtocolKey reports whether a key of _meta is about the exchange with that server, and so must not be passed on.
+func isProtocolKey(key string) bool { return strings.HasPrefix(key, "io.modelcontextprotocol/") }
+
+// blocksAsSent returns a result from the server's own text. sdkErr is what the SDK made of that.
+func blocksAsSent(text []byte, sdkErr error) (runtime.Blocks, error) {
+	result, err := parseLeniently(text)
+	if err != nil || !result.Is(jsontree.Object) {
+		return nil, fmt.Errorf("%w: it is not a JSON object that can be read", runtime.ErrInvalidResult)
+	}
+	if result.Delete("resultType").Str() == "input_required" {
+		return nil, cmp.Or(sdkErr, errNeedsInput)
+	}
+	if meta := result.Get("_meta"); meta != nil {
+		meta.Members = slices.DeleteFunc(meta.Members, func(m jsontree.Member) bool { return isProtocolKey(m.Key) })
+		if len(meta.Members) == 0 {
+			result.Delete("_meta")
+		}
+	}
+	if !result.Get("content").Is(jsontree.Array) {
+		result.Set("content", jsontree.NewArray())
+	}
+	return result.Append(make([]byte, 0, len(text))), nil
+}
+
+// blocksAsDecoded returns a result of which only the SDK's reading is known, where every number is a float64.
+func (s *session) blocksAsDecoded(ctx context.Context, tool string, result *mcp.CallToolResult) (runtime.Blocks, error) {
+	if result.NeedsInput() {
+		return nil, errNeedsInput
+	}
+	maps.DeleteFunc(result.Meta, func(key string, _ any) bool { return isProtocolKey(key) })
+	if !mayBeRounded(result.StructuredContent) {
+		return mcpresult.Encode(result)
+	}
+	if exact := exactCopy(result); exact != nil {
+		result.StructuredContent = exact
+		return mcpresult.Encode(result)
+	}
+	s.warnRounding.Do(func() {
+		s.logger.WarnContext(ctx, "the SDK may have rounded a number in a result; mcpclient.Connect keeps every digit", "tool", tool)
+	})
+	result.StructuredContent = markRounded(result.StructuredContent)
+	return mcpresult.Encode(result)
+}
+
+func mayBeRounded(value any) bool {
+	switch value := value.(type) {
+	case float64:
+		return adapt.IsPastExactIntegers(value)
+	case []any:
+		return slices.ContainsFunc(value, mayBeRounded)
+	case map[string]any:
+		for _, member := range value {
+			if mayBeRounded(member) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// exactCopy returns the text block that repeats a result's structured content, as MCP asks servers to send, or nil.
+func exactCopy(result *mcp.CallToolResult) json.RawMessage {
+	for _, block := range result.Content {
+		text, ok := block.(*mcp.TextContent)
+		var value any
+		if !ok || json.Unmarshal([]byte(text.Text), &value) != nil {
+			continue
+		}
+		exact, err := parseLeniently([]byte(text.Text))
+		switch {
+		case err != nil:
+		case reflect.DeepEqual(value, result.StructuredContent):
+			return exact.Append(nil)
+		case reflect.DeepEqual(map[string]any{"result": value}, result.StructuredContent): // how servers wrap what is no object
+			return jsontree.NewObject().Set("result", exact).Append(nil)
+		}
+	}
+	return nil
+}
+
+// markRounded replaces each number that may have been rounded with text that says so, or it could pass for another's ID.
+func markRounded(value any) any {
+	switch value := value.(type) {
+	case float64:
+		if adapt.IsPastExactIntegers(value) {
+			return "about " + strconv.FormatFloat(value, 'g', -1, 64)
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = markRounded(item)
+		}
+	case map[string]any:
+		for key, member := range value {
+			value[key] = markRounded(member)
+		}
+	}
+	return value
+}
