@@ -106,13 +106,13 @@ func (r *Registry) Forget(ctx context.Context, name string) error {
 	return r.store.ForgetTool(ctx, e.Name, e.Instance)
 }
 
-// ForgetRun is [Registry.Forget] for the results of all tools within one Run.
+// ForgetRun is [Registry.Forget] for the results of all tools within one Run. It drops the Run's pending calls too.
 func (r *Registry) ForgetRun(ctx context.Context, run *Run) error {
 	if run == nil {
 		return nil
 	}
 	defer r.cache().runs.forget(run)
-	err := r.forgetRunInLayers(ctx, run)
+	err := errors.Join(r.forgetRunInLayers(ctx, run), r.pending.ForgetPending(ctx, pendingOwner(run)))
 	if r.store == nil || run.ID == "" {
 		return err
 	}

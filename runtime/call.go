@@ -12,7 +12,7 @@ func (r *Registry) Call(ctx context.Context, name string, args []byte) (res Resu
 	if r.handler != nil {
 		return r.Do(ctx, Request{Name: name, Arguments: args}) // through middleware and layers, to r.call
 	}
-	err = r.call(ctx, name, args, &res)
+	err = r.call(ctx, name, args, nil, &res)
 	return res, err
 }
 
@@ -33,8 +33,8 @@ type call struct {
 }
 
 // call takes a call through its steps. Here and in the steps, res is a
-// parameter because a Result is too large to be returned cheaply.
-func (r *Registry) call(ctx context.Context, name string, args []byte, res *Result) (err error) {
+// parameter because a Result is too large to be returned cheaply. sent may be nil if it would say no more than name and args.
+func (r *Registry) call(ctx context.Context, name string, args []byte, sent *submission, res *Result) (err error) {
 	// This comes first, or an ended context would tell a hidden tool from an unknown one.
 	if err := ctx.Err(); err != nil {
 		return err
@@ -88,7 +88,8 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 	// Decoding validates the arguments. They are needed as validated text too for a
 	// cache key, for an approver or a Tool.Check, and where the schema says more than the decoder can check.
 	cached := e.isCachedFor(c.caller)
-	needsText := cached || e.Confirm || e.Check != nil || e.binding.AuthoredInputSchema || tool.inputRechecks != nil
+	resumes := sent.resumes(e)
+	needsText := cached || e.Confirm || resumes || e.Check != nil || e.binding.AuthoredInputSchema || tool.inputRechecks != nil
 	if needsText {
 		if err := c.normalize(ctx); err != nil {
 			return err
@@ -104,12 +105,13 @@ func (r *Registry) call(ctx context.Context, name string, args []byte, res *Resu
 		}
 	}
 
-	// Ask for approval, but only of arguments that can be decoded.
-	if needsApproval {
+	// Ask for approval, but only of arguments that can be decoded. A call that
+	// resumes is held to what was approved, even if it would no longer need approval.
+	if needsApproval || resumes {
 		if err := c.decode(ctx); err != nil {
 			return err
 		}
-		if err := c.approve(ctx, r.originOf(ctx, name).via); err != nil {
+		if err := c.approve(ctx, sent.or(name, args), r.originOf(ctx, name).via); err != nil {
 			return err
 		}
 	}

@@ -25,6 +25,29 @@ var (
 	ErrDenied = errors.New("the call was not approved")
 	// ErrNotProvided means that a value marked inject was not given to [Provide].
 	ErrNotProvided = errors.New("the application did not provide a value that the tool needs")
+	// ErrPending is what an [Approver] returns to decide later. The call then ends with it, and [PendingOf] gives the call.
+	ErrPending = errors.New("the call waits for approval, and has not run yet; do not send it again")
+	// ErrPendingFull means that a call could not wait, because [Limits.PendingBytes] is reached.
+	ErrPendingFull = errors.New("the call did not run: it needs approval, and too many calls wait for one already")
+	// ErrPendingStore means that a call could not wait or be answered, because the [PendingStore] failed. The cause goes to the log.
+	ErrPendingStore = errors.New("the store of pending calls failed")
+	// ErrNoOutcome means that a pending call may have run, and that its result is lost. The text says what is known.
+	ErrNoOutcome = errors.New("the call's result is not available")
+)
+
+// Why an answer to a pending call is refused. Such an answer runs nothing, and leaves the call as it was.
+var (
+	// ErrPendingAltered means that a field of the [Pending] is not as it was made.
+	ErrPendingAltered = errors.New("the pending call was altered")
+	// ErrOtherCaller means that the context's Run has another User or ID than the one that made the call.
+	ErrOtherCaller = errors.New("the pending call belongs to another user or Run")
+	// ErrPendingExpired means that [Limits.PendingTime] has passed.
+	ErrPendingExpired = errors.New("the pending call has expired")
+	// ErrAnswered means that the call has been approved or denied. [Registry.OutcomeOf] tells how it ended.
+	ErrAnswered = errors.New("the pending call was already answered")
+	// ErrUnknownPending means that the store has no record of the call, which may or may not have run.
+	ErrUnknownPending = errors.New("the pending call is not on record: " +
+		"its Run was forgotten, its store was emptied, or it was kept in another process's memory")
 )
 
 // ErrHidden is what a hook returns to hide its tool from this caller.
@@ -81,6 +104,9 @@ const (
 	FailedInvalidResult Failure = "invalid_result"
 	FailedTimeout       Failure = "timeout"
 	FailedDenied        Failure = "denied"
+	FailedPending       Failure = "pending"
+	FailedCannotWait    Failure = "cannot_wait"
+	FailedNoOutcome     Failure = "no_outcome"
 	FailedNotProvided   Failure = "not_provided"
 	FailedCanceled      Failure = "canceled"
 	FailedOther         Failure = "error" // as from middleware
@@ -92,6 +118,7 @@ var failures = []struct {
 }{
 	{ErrUnknownTool, FailedUnknownTool}, {ErrPanic, FailedPanic}, {ErrInvalidResult, FailedInvalidResult},
 	{ErrTimeout, FailedTimeout}, {ErrDenied, FailedDenied}, {ErrNotProvided, FailedNotProvided},
+	{ErrPending, FailedPending}, {ErrPendingStore, FailedCannotWait}, {ErrPendingFull, FailedCannotWait}, {ErrNoOutcome, FailedNoOutcome},
 	{context.Canceled, FailedCanceled}, {context.DeadlineExceeded, FailedCanceled},
 }
 
@@ -112,6 +139,16 @@ func FailureOf(err error) Failure {
 		}
 	}
 	return FailedOther
+}
+
+// sentinel returns an error of this kind, or nil if the kind has none.
+func (kind Failure) sentinel() error {
+	for _, f := range failures {
+		if f.kind == kind {
+			return f.err
+		}
+	}
+	return nil
 }
 
 func unknownTool(name string) error {

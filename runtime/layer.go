@@ -101,11 +101,11 @@ func (r *Registry) dispatch(ctx context.Context, req Request) (Result, error) {
 				return outer.callHere(context.WithValue(ctx, registryKey{}, outer), routed)
 			}
 		}
-		return r.inner.Do(ctx, routed)
+		return r.inner.passOn(ctx, routed)
 	}
 	ctx = context.WithValue(ctx, originKey{}, origin)
 	if r.keeps(req.Name) {
-		return r.inner.Do(ctx, req)
+		return r.inner.passOn(ctx, req)
 	}
 	return r.callHere(ctx, req)
 }

@@ -3,8 +3,8 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"log/slog"
+	"time"
 )
 
 // An Option configures a [Registry].
@@ -14,6 +14,7 @@ type config struct {
 	exact               bool
 	limits              Limits
 	store               Store
+	pending             PendingStore
 	approver            Approver
 	logger              *slog.Logger
 	middleware          []Middleware
@@ -27,6 +28,9 @@ type Limits struct {
 	Problems      int // in one ArgumentError; 20
 	CacheBytes    int // of cached results, their keys and the names of forgotten Runs; 64 MiB
 	Parallel      int // calls that one CallAll runs at once; 8
+
+	PendingBytes int           // of the records of pending calls and their outcomes; 256 MiB
+	PendingTime  time.Duration // for which a pending call can be answered; 24 hours
 }
 
 func (l Limits) orDefaults() Limits {
@@ -37,6 +41,8 @@ func (l Limits) orDefaults() Limits {
 		Problems:      or(l.Problems, 20),
 		CacheBytes:    or(l.CacheBytes, 64<<20),
 		Parallel:      or(l.Parallel, 8),
+		PendingBytes:  or(l.PendingBytes, 256<<20),
+		PendingTime:   cmp.Or(max(l.PendingTime, 0), 24*time.Hour),
 	}
 }
 
@@ -48,7 +54,20 @@ func Exact() Option { return func(c *config) { c.exact = true } }
 func WithLimits(l Limits) Option { return func(c *config) { c.limits = l } }
 
 // WithStore keeps the results of idempotent tools in s, to share them between processes.
+// If s is a [PendingStore] too, it also records pending calls.
 func WithStore(s Store) Option { return func(c *config) { c.store = s } }
+
+// WithPendingStore records pending calls in s. With neither this nor a [WithStore] that can
+// record them, they are kept in memory, and those of an earlier process are refused.
+func WithPendingStore(s PendingStore) Option { return func(c *config) { c.pending = s } }
+
+// defaultPendingStore returns the store of results if it can record pending calls, and otherwise one in memory.
+func (c *config) defaultPendingStore() PendingStore {
+	if shared, ok := c.store.(PendingStore); ok {
+		return shared
+	}
+	return &memoryPendingStore{}
+}
 
 // WithLogger sets where panics and failed hooks are logged. The default is slog.Default.
 func WithLogger(l *slog.Logger) Option { return func(c *config) { c.logger = l } }
@@ -66,20 +85,6 @@ func WithOverride(h Hook) Option { return func(c *config) { c.overrides = append
 
 // WithPrepare adds a prepare hook for every tool, after the tool's own.
 func WithPrepare(h Hook) Option { return func(c *config) { c.prepares = append(c.prepares, h) } }
-
-// An Approver decides whether a call of a confirm tool may run. An error denies it.
-type Approver func(ctx context.Context, a Approval) (approved bool, err error)
-
-// An Approval is a call that waits for a decision.
-type Approval struct {
-	Tool        string
-	Title       string
-	Description string
-	// Arguments are what the function will get: repaired, with defaults, and valid.
-	Arguments json.RawMessage
-	// Via is the tool that the caller named, such as call_tool, if that passed the call on by a [Route].
-	Via string
-}
 
 // A Handler makes a call.
 type Handler func(ctx context.Context, req Request) (Result, error)

@@ -44,6 +44,9 @@ func NewRegistry(options ...Option) *Registry {
 		option(&s.config)
 	}
 	s.limits = s.limits.orDefaults()
+	if s.pending == nil {
+		s.pending = s.defaultPendingStore()
+	}
 	s.cache = sync.OnceValue(func() *resultCache { return newResultCache(s.limits.CacheBytes) })
 	s.editCache = sync.OnceValue(newEditCache)
 	return s.newRegistry(nil)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/rawjson"
@@ -24,6 +25,8 @@ type Turn struct {
 	Outcomes []runtime.Outcome
 	// Messages continue the conversation: the model's own, and then the results.
 	Messages []json.RawMessage
+	// Waiting is set, in place of Messages, while a call waits for approval. The error is then [ErrWaiting].
+	Waiting *Waiting
 }
 
 // Turn makes the calls in a response through [runtime.Registry.CallAll]. response
@@ -33,16 +36,33 @@ type Turn struct {
 // No call runs unless the turn's Stop is [Called]. The model is told to repeat the calls
 // of a turn that was paused, cut off or malformed. Where the conversation cannot go
 // on like that, the error is a [*StopError], and the Turn is filled in all the same.
+// If a call waits for approval, the others run, and the error is [ErrWaiting].
 func (p *Provider) Turn(ctx context.Context, reg *runtime.Registry, response []byte, opts ...Option) (Turn, error) {
 	turn, err := p.Read(ctx, reg, response, opts...)
 	if len(turn.Calls) == 0 {
 		return turn, err
 	}
-	turn.Outcomes = reg.CallAll(ctx, turn.Calls)
-	turn.Messages = append(turn.Messages, p.Results(turn.Calls, turn.Outcomes, opts...)...)
+	turn, waits := p.Complete(turn, reg.CallAll(ctx, turn.Calls), opts...)
 	if turn.Stop == Failed || turn.Stop == Refused {
 		return turn, err
 	}
+	return turn, waits
+}
+
+// Complete is the second half of [Provider.Turn]: it adds the outcomes of its calls, and the messages
+// that tell them, to a Turn from [Provider.Read]. The only error is [ErrWaiting].
+func (p *Provider) Complete(turn Turn, outcomes []runtime.Outcome, opts ...Option) (Turn, error) {
+	if len(outcomes) != len(turn.Calls) {
+		panic("provider: Complete needs one outcome for each call")
+	}
+	turn.Outcomes = outcomes
+	if slices.ContainsFunc(outcomes, isPending) {
+		waiting := Waiting{provider: p.name, turn: turn}
+		turn.Waiting, turn.Messages = waiting.clone(), nil
+		return turn, ErrWaiting
+	}
+	results := p.Results(turn.Calls, withoutFalseFailures(outcomes), opts...)
+	turn.Messages = append(turn.Messages, results...)
 	return turn, nil
 }
 

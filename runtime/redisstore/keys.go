@@ -32,6 +32,11 @@ func (k keys) app() string                       { return k.name("app") }
 func (k keys) tool(tool, instance string) string { return k.name("tool", tool, instance) }
 func (k keys) run(run string) string             { return k.name("run", run) }
 
+// pending returns the keys of the pending calls, which replicas of every version share.
+func (k keys) pending() []string {
+	return []string{k.name("pending", "records"), k.name("pending", "by-time"), k.name("pending", "by-run")}
+}
+
 // of returns a result's own key, and then those of the generations that it belongs to.
 func (k keys) of(key runtime.Key) []string {
 	rest := sha256.Sum256([]byte(k.name(k.version, key.Version, key.Run, key.Arguments)))

@@ -51,7 +51,11 @@ func (l *link) up() bool { return !l.down.Load() }
 // Redis's and not the caller's. go-redis heeds a deadline only if told to, hence
 // the goroutine.
 func (l *link) ask(ctx context.Context, command func(context.Context) (any, error)) (any, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout)
+	return askWithin(ctx, l.timeout, command)
+}
+
+func askWithin(ctx context.Context, timeout time.Duration, command func(context.Context) (any, error)) (any, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
 	var reply any
 	done := make(chan error, 1)
@@ -64,7 +68,7 @@ func (l *link) ask(ctx context.Context, command func(context.Context) (any, erro
 	case err := <-done:
 		return reply, err
 	case <-ctx.Done():
-		return nil, fmt.Errorf("no answer within %v", l.timeout)
+		return nil, fmt.Errorf("no answer within %v", timeout)
 	}
 }
 

@@ -1,8 +1,10 @@
 // Package redisstore keeps the results of idempotent tools in Redis, so that the
 // replicas of an application share them and run identical calls once.
 //
-// Redis is never needed for a call to succeed. While it is down or slow, tools
-// run uncached.
+// While Redis is down or slow, tools run uncached.
+//
+// The store also records the calls that wait for approval, so that any replica can
+// answer one and only one runs it. Those need Redis: while it is down, none runs.
 package redisstore
 
 import (
@@ -19,7 +21,7 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// A Store is a [runtime.Store] on Redis.
+// A Store is a [runtime.Store] and a [runtime.PendingStore] on Redis.
 type Store struct {
 	config
 	keys keys

@@ -25,6 +25,7 @@ const (
 //	GET  /tools         {"tools": [...]}, the definitions that this caller may see
 //	GET  /tools/{name}  one of them
 //	POST /tools/{name}  a call: the body is the arguments, and the answer the result
+//	GET  /pending/{id}  the outcome of a call that got 202, because it waits for approval
 //	GET  /openapi.json  the same tools as an OpenAPI document
 //
 // Errors are problem details (RFC 9457). To serve under a prefix, wrap the
@@ -87,11 +88,12 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *handler) route(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
 	path := r.URL.Path
 	name, isTool := strings.CutPrefix(path, toolsPath+"/")
+	id, isPending := strings.CutPrefix(path, pendingPath)
 	switch {
 	case isTool && r.Method == http.MethodPost:
 		return h.call(ctx, w, r, name)
-	case !isTool && path != toolsPath && path != documentPath:
-		const message = "nothing is at this path: there are /tools, /tools/{name} and /openapi.json"
+	case !isTool && !isPending && path != toolsPath && path != documentPath:
+		const message = "nothing is at this path: there are /tools, /tools/{name}, /pending/{id} and /openapi.json"
 		return web.Refuse(http.StatusNotFound, "not_found", message)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		if isTool {
@@ -100,6 +102,8 @@ func (h *handler) route(ctx context.Context, w http.ResponseWriter, r *http.Requ
 		return web.WrongMethod(w, "GET, HEAD")
 	case isTool:
 		return h.describe(ctx, w, name)
+	case isPending:
+		return h.outcome(ctx, w, id)
 	case path == toolsPath:
 		return h.list(ctx, w)
 	}
@@ -112,7 +116,15 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, r *http.Reque
 		return err
 	}
 	res, err := h.reg.Call(ctx, name, args)
+	return writeOutcome(w, res, err)
+}
+
+// writeOutcome answers with a result or with 202, and returns any other error.
+func writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
 	if err != nil {
+		if p, ok := runtime.PendingOf(err); ok {
+			return writeAccepted(w, accepted{ID: p.ID, Detail: err.Error(), Expires: p.Expires})
+		}
 		return err
 	}
 	if res.Cached {

@@ -114,7 +114,7 @@ func TestAnswers(t *testing.T) {
 		{"other origin", "POST", "/tools/echo", "{}", []string{"Origin", "https://other.example"}, 403, "cross_origin", ""},
 		{"own origin", "POST", "/tools/echo", "{}", []string{"Origin", "http://example.com"}, 200, "{}", ""},
 		{"wrong method", "POST", "/tools", "{}", nil, 405, "GET, HEAD", ""},
-		{"wrong path", "GET", "/toolshed", "", nil, 404, "/tools/{name} and /openapi.json", ""},
+		{"wrong path", "GET", "/toolshed", "", nil, 404, "/pending/{id} and /openapi.json", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w := send(h, c.method, c.path, c.body, c.headers...)

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -30,8 +31,10 @@ const problemSchema = `{
 	"required": ["title", "status", "detail", "code"]
 }`
 
+type failure struct{ status, description string }
+
 // Each status is spelled out, since watsonx cannot read "default" or "4XX".
-var failures = []struct{ status, description string }{
+var failures = []failure{
 	{"400", "The arguments are invalid. The tool did not run."},
 	{"401", "The request has no valid credentials."},
 	{"403", "The call is not allowed, or was not approved."},
@@ -62,6 +65,10 @@ func OpenAPI(defs []runtime.Definition, info Info) ([]byte, error) {
 		add(schemas, op.id+"_input", op.input)
 		add(schemas, op.id+"_output", op.output)
 	}
+	if slices.ContainsFunc(ops, func(op operation) bool { return op.Confirm }) {
+		add(paths, pendingPath+"{id}", object("get", outcomeOpenAPI(ops)))
+		add(schemas, "Pending", jsontree.MustParse(acceptedSchema))
+	}
 	add(schemas, "Problem", jsontree.MustParse(problemSchema))
 	components := object("schemas", schemas)
 	about := texts("title", cmp.Or(info.Title, "Tools"), "version", cmp.Or(info.Version, "1.0.0"), "description", info.Description)
@@ -84,8 +91,10 @@ func (op *operation) openAPI() *jsontree.Value {
 	success := texts("description", cmp.Or(op.output.Get("description").Str(), "The tool's result.")).
 		Set("content", content("application/json", op.id+"_output"))
 	responses := object("200", success)
-	for _, f := range failures {
-		add(responses, f.status, texts("description", f.description).Set("content", content(web.ProblemType, "Problem")))
+	addFailures(responses, failures)
+	if op.Confirm {
+		add(responses, "202", acceptedResponse("The call waits for approval, and has not run. Do not send it again."))
+		addFailures(responses, []failure{{"503", "The call could not wait for approval, or was canceled."}})
 	}
 	// watsonx lets a tool write only if its action starts with create, update or delete.
 	action := "update"
@@ -108,6 +117,12 @@ func (op *operation) openAPI() *jsontree.Value {
 		Set("x-ibm-operation", texts("action", action)).
 		Set("requestBody", object("required", jsontree.NewBool(true)).Set("content", body)).
 		Set("responses", responses)
+}
+
+func addFailures(responses *jsontree.Value, failures []failure) {
+	for _, f := range failures {
+		add(responses, f.status, texts("description", f.description).Set("content", content(web.ProblemType, "Problem")))
+	}
 }
 
 func content(mediaType, component string) *jsontree.Value {

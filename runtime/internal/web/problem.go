@@ -42,6 +42,7 @@ var statuses = map[runtime.Failure]int{
 	runtime.FailedUnknownTool: http.StatusNotFound,
 	runtime.FailedTool:        http.StatusUnprocessableEntity,
 	runtime.FailedCanceled:    http.StatusServiceUnavailable,
+	runtime.FailedCannotWait:  http.StatusServiceUnavailable,
 	runtime.FailedTimeout:     http.StatusGatewayTimeout,
 }
 

@@ -30,10 +30,13 @@ func Private(h http.Header) {
 func WriteJSON(w http.ResponseWriter, body []byte) { write(w, http.StatusOK, jsonType, body) }
 
 // WriteValue answers 200 with value's JSON.
-func WriteValue(w http.ResponseWriter, value any) error {
+func WriteValue(w http.ResponseWriter, value any) error { return WriteStatus(w, http.StatusOK, value) }
+
+// WriteStatus answers with value's JSON.
+func WriteStatus(w http.ResponseWriter, status int, value any) error {
 	body, err := marshal(value)
 	if err == nil {
-		WriteJSON(w, body)
+		write(w, status, jsonType, body)
 	}
 	return err
 }
