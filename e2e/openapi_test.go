@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -76,12 +77,13 @@ func validDocument(t *testing.T, data []byte) *openapi3.T {
 
 func TestDocumentMeetsWatsonxRules(t *testing.T) {
 	doc := validDocument(t, servedDocument(t))
-	if !strings.HasPrefix(doc.OpenAPI, "3.0.") || len(doc.Servers) != 1 || doc.Servers[0].Variables != nil || doc.Paths.Len() != len(shop.Tools()) {
+	if !strings.HasPrefix(doc.OpenAPI, "3.0.") || len(doc.Servers) != 1 || doc.Servers[0].Variables != nil || doc.Paths.Len() != len(shop.Tools())+1 {
 		t.Errorf("version %s, servers %v, %d paths", doc.OpenAPI, doc.Servers, doc.Paths.Len())
 	}
 	for path, item := range doc.Paths.Map() {
-		op := item.Post
-		if op.OperationID == "" || op.Description == "" || op.RequestBody.Value.Content.Get("application/json") == nil {
+		op := cmp.Or(item.Post, item.Get) // only /pending/{id} has a GET
+		lacksBody := op == item.Post && op.RequestBody.Value.Content.Get("application/json") == nil
+		if op.OperationID == "" || op.Description == "" || lacksBody {
 			t.Errorf("%s lacks an id, a description or a JSON body", path)
 		}
 		for status := range op.Responses.Map() {

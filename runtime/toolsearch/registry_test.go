@@ -183,3 +183,19 @@ func TestAnAnswerNamesTheToolsThatItHasNoRoomFor(t *testing.T) {
 		t.Errorf("a search by name gives %.200s", got)
 	}
 }
+
+func TestBlankArgumentsAreNone(t *testing.T) {
+	echo := runtime.NewTool("echo", "Echoes.", nil, func(_ context.Context, args json.RawMessage) (any, error) { return args, nil })
+	exact := runtime.NewRegistry(runtime.Exact())
+	must(0, exact.Register(echo))
+	repairing, exact := must(toolsearch.Registry(registryOf(echo), nil)), must(toolsearch.Registry(exact, nil))
+	for rest, repaired := range map[string]bool{`""`: true, `" \n"`: true, `"x"`: false, `"","more":1`: false, `"","arguments":{"a":1}`: false} {
+		call := []byte(`{"name":"echo","arguments":` + rest + `}`)
+		if res, err := repairing.Call(t.Context(), "call_tool", call); (string(res.JSON) == "{}") != repaired {
+			t.Errorf("%s gives %s, %v", call, res.JSON, err)
+		}
+		if _, err := exact.Call(t.Context(), "call_tool", call); err == nil {
+			t.Errorf("an exact registry takes %s", call)
+		}
+	}
+}
