@@ -136,6 +136,8 @@ func (c *caller) arguments(g *jen.Group, s scope) []jen.Code {
 			args[i] = jen.Id(c.ctx)
 		case model.FromRun:
 			args[i] = c.runtime("RunFrom").Call(jen.Id(c.ctx))
+		case model.FromNothing:
+			args[i] = jen.Nil()
 		case model.FromInjection:
 			args[i] = jen.Id(c.name(s, cmp.Or(strings.Trim(p.Name, "_"), "injected")))
 			g.List(args[i], jen.Id("_")).Op(":=").Add(c.runtime("Provided")).Types(c.goType(p.GoType)).Call(jen.Id(c.ctx))
@@ -203,6 +205,37 @@ func (c *caller) results(g *jen.Group) {
 			g.If(failed).Block(jen.Return(c.qual("errors", "New").Call(response.field("Status").value())))
 		}
 	}
+	if t.Blocks == nil {
+		c.output(g)
+	} else {
+		c.blocks(g)
+	}
+}
+
+// blocks writes a CallToolResult, with any other results as its structured content.
+func (c *caller) blocks(g *jen.Group) {
+	t := c.tool
+	const mcpresult = model.RuntimePath + "/mcpresult"
+	blocks := c.variables[t.Blocks.Name].value()
+	if t.Blocks.ByValue {
+		blocks = jen.Op("&").Add(blocks)
+	}
+	write := c.qual(mcpresult, "Write").Call(jen.Id(c.e), blocks)
+	if len(t.Results) == 1 || t.Output == nil {
+		g.Add(write)
+		return
+	}
+	if t.Whole != nil && t.Output.Type.Kind == model.Any {
+		// As in the SDK, a nil of type any means that there is no output.
+		hasNoOutput := c.variables[t.Whole.Name].value().Op("==").Nil()
+		g.If(hasNoOutput).Block(write, jen.Return(jen.Nil()))
+	}
+	g.Add(c.qual(mcpresult, "WriteWith")).Call(jen.Id(c.e), blocks, jen.Func().Params().BlockFunc(c.output))
+}
+
+// output writes the results that are sent as JSON.
+func (c *caller) output(g *jen.Group) {
+	t := c.tool
 	switch {
 	case t.Whole != nil:
 		c.encode(g, c.scope, t.Output.Type, c.variables[t.Whole.Name])

@@ -150,7 +150,8 @@ func takesLeaf(t *model.Tool, test func(model.Leaf) bool) bool {
 
 // hasOpaqueOutput reports whether the output schema says more than the encoder can check.
 func hasOpaqueOutput(t *model.Tool) bool {
-	return t.OutputFile != nil || t.OutputSchema != nil && hasUnseenRules(t.Output)
+	mayBeOnlyBlocks := t.Blocks != nil && t.Output != nil && t.Output.Type.Kind == model.Any
+	return t.OutputFile != nil || t.OutputSchema != nil && (mayBeOnlyBlocks || hasUnseenRules(t.Output))
 }
 
 // hasUnseenRules reports whether the author's rules may bear on JSON that the encoder passes through.

@@ -19,6 +19,10 @@ func (l *loader) fillNamed(out *model.Type, named *types.Named, dir direction, u
 	switch {
 	case qualifiedName(named) == model.RuntimePath+".Run":
 		out.Problem = "is a runtime.Run, which is never part of the JSON; take a *runtime.Run as a parameter of its own"
+	case qualifiedName(named) == mcpSDK+".ServerRequest":
+		out.Problem = "is the MCP SDK's request, which a call by any other way lacks; take it away, or name it _ to be passed nil"
+	case qualifiedName(named) == mcpSDK+".CallToolResult":
+		out.Problem = "is the MCP SDK's CallToolResult, which can only be a function's first result"
 	case isMCPMessage(named):
 		out.Problem = "is the request or the result of another MCP library's handler; take the arguments and return the data themselves"
 	case isHTTP(named):

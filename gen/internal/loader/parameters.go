@@ -137,6 +137,8 @@ func (l *loader) loadParameter(fn *function, v *types.Var, given settings) *mode
 		p.Source = model.FromContext
 	case isPointerTo(v.Type(), model.RuntimePath+".Run"):
 		p.Source = model.FromRun
+	case isIgnoredRequest(v):
+		p.Source = model.FromNothing
 	case given.has("inject"):
 		p.Source = model.FromInjection
 	default:

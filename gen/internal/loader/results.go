@@ -24,6 +24,12 @@ func (l *loader) loadResults(fn *function) {
 	if n := len(vars); n > 0 && isFailure(vars[n-1].Type()) {
 		vars, fn.ReturnsError = vars[:n-1], true
 	}
+	if len(vars) > 0 && isBlocks(vars[0]) {
+		vars = l.loadBlocks(fn, vars)
+		if len(vars) == 0 {
+			return
+		}
+	}
 	data, responses := l.divideResults(fn, vars)
 	for _, out := range responses {
 		if isRawResponse(out.v.Type()) {
@@ -42,6 +48,9 @@ func (l *loader) loadResults(fn *function) {
 	}
 	if len(data) == 1 {
 		fn.Whole = data[0].Result
+		// As in the SDK, a handler whose output is of type any promises no structured content.
+		isUntyped := whole.Type.Kind == model.Any && len(whole.Keywords) == 0 && fn.OutputFile == nil
+		fn.NoOutputSchema = fn.NoOutputSchema || fn.Blocks != nil && isUntyped
 	}
 	fn.Output = &l.withPaging(fn, whole, data, responses).Value
 }

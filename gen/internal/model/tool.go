@@ -86,6 +86,8 @@ type Tool struct {
 	Whole        *Result
 	Results      []*Result // less a final error
 	ReturnsError bool
+	// Blocks is the first result if that is the MCP SDK's CallToolResult. Output is then its structured content.
+	Blocks *Blocks
 	// NoOutputSchema is set by outputSchema=none.
 	NoOutputSchema bool
 
@@ -113,6 +115,12 @@ type Result struct {
 	Readers []*Field
 	// Status is set on an *http.Response whose status code is the only sign that the call failed.
 	Status bool
+}
+
+// Blocks is a result that holds MCP's content blocks.
+type Blocks struct {
+	*Result
+	ByValue bool // it is no pointer
 }
 
 // A Hook is the function or method that an option such as override= names.
@@ -143,6 +151,7 @@ const (
 	FromContext
 	FromRun
 	FromInjection
+	FromNothing // it is passed as nil, since the function does not read it
 )
 
 // A Param is a parameter of a tool's function.
