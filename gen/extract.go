@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/builds"
 	"github.com/toolgen/toolgen/gen/internal/derive"
+	"github.com/toolgen/toolgen/gen/internal/hookcheck"
 	"github.com/toolgen/toolgen/gen/internal/loader"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/gen/internal/source"
@@ -50,7 +51,7 @@ func (g *generator) extractFromBuild(ctx context.Context, p *packageState, b bui
 }
 
 // extractFromFiles goes from syntax to schemas: it loads the imports at paths for build b,
-// type-checks the files, loads the model of their tools, and derives the tools' schemas.
+// type-checks the files, loads the model of their tools, derives the tools' schemas, and checks their hooks.
 func (g *generator) extractFromFiles(
 	ctx context.Context, p *packageState, files []*source.File, b builds.Build, paths []string,
 ) (*buildTools, error) {
@@ -73,6 +74,7 @@ func (g *generator) extractFromFiles(
 	}
 	c.reportSyntaxErrorsOfImports()
 	c.diags = append(c.diags, derive.Schemas(c.model, p.Options.Strict)...)
+	c.diags = append(c.diags, hookcheck.Check(c.model, p.fset, files, c.imports)...)
 	if !c.diags.Failed() {
 		c.missing = nil
 	}

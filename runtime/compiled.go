@@ -8,6 +8,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/schemaedit"
 	"github.com/toolgen/toolgen/runtime/codec/rule"
 )
 
@@ -75,7 +76,7 @@ func compileEdited(edited *editedTool) *compiledTool {
 	shown := listing{
 		entry: e, description: edited.description,
 		inputText: shownText(input), outputText: shownText(output),
-		dynamicInputs: dynamicKeys(input), dynamicOutputs: dynamicKeys(output),
+		dynamicInputs: schemaedit.DynamicKeys(input), dynamicOutputs: schemaedit.DynamicKeys(output),
 	}
 	compileInput := schema.CompileAll
 	if e.Remote {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schemaedit"
 )
 
 // An editedTool is a tool after some edits, or none. It never changes, and is
@@ -55,7 +56,7 @@ func (t *editedTool) listing() *listing {
 // apply returns a copy of t with the edits made.
 func (t *editedTool) apply(edits editList) (*editedTool, error) {
 	next := t.clone()
-	targets := []target{inputRoot: rootTarget(next.input, ""), outputRoot: rootTarget(next.output, "the result")}
+	targets := []schemaedit.Target{inputRoot: schemaedit.Root(next.input, ""), outputRoot: schemaedit.Root(next.output, "the result")}
 	for len(edits) > 0 {
 		op := operation(edits.readNumber())
 		at := targets[edits.readNumber()]
@@ -64,27 +65,44 @@ func (t *editedTool) apply(edits editList) (*editedTool, error) {
 		switch op {
 		case describeTool:
 			next.description = value
-		case selectField, selectItems, selectValues:
-			at, err = at.selectChild(op, name)
+		case selectField:
+			at, err = at.Field(name)
+			targets = append(targets, at)
+		case selectItems:
+			at, err = at.Items()
+			targets = append(targets, at)
+		case selectValues:
+			at, err = at.Values()
 			targets = append(targets, at)
 		case addField:
 			var given *jsontree.Value
 			given, err = jsontree.Parse(value)
 			if err == nil {
-				at, err = at.addField(t.entry, name, given)
+				at, err = at.AddField(name, given, t.entry.editBinding())
 			}
 			targets = append(targets, at)
-		default:
-			err = at.edit(op, name, value)
+		case narrow, merge:
+			err = at.Narrow(name, value)
+		case require:
+			err = at.Require()
+		case remove:
+			err = at.Remove()
 		}
-		if err != nil && at.path != "" {
-			err = fmt.Errorf("%s: %w", at.path, err)
+		if err != nil && at.Path() != "" {
+			err = fmt.Errorf("%s: %w", at.Path(), err)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return next, nil
+}
+
+func (e *toolEntry) editBinding() schemaedit.Binding {
+	if e.Generated == nil {
+		return schemaedit.HandBuilt
+	}
+	return schemaedit.Generated
 }
 
 // An editList is what a hook asked for, packed so that it can be a cache key. Each

@@ -8,6 +8,7 @@ import (
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/schemaedit"
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
@@ -102,12 +103,12 @@ func (f fieldsFile) addFields(e *toolEntry, root, fields *jsontree.Value) error 
 		}
 	}
 	for _, m := range properties.Entries() {
-		added, err := rootTarget(root, "").addField(e, m.Key, m.Value)
+		added, err := schemaedit.Root(root, "").AddField(m.Key, m.Value, e.editBinding())
 		if err == nil {
-			err = checkField(added)
+			err = checkField(root, added)
 		}
 		if err == nil && schema.IsRequired(fields, m.Key) {
-			err = added.edit(require, "", "")
+			err = added.Require()
 			if m.Value.Get("default") != nil {
 				err = errors.New("it is required, so its default would never be used")
 			}
@@ -130,10 +131,10 @@ func tooManyFields(fields *jsontree.Value) (found *jsontree.Value) {
 }
 
 // checkField refuses a field that no value fits, or whose default does not. Pruning would drop either without a word.
-func checkField(field target) (err error) {
-	rules := schema.NewCompiler(field.root)
-	for _, n := range field.nodes {
-		schema.Walk(n.schema, func(_ string, node *jsontree.Value) {
+func checkField(root *jsontree.Value, field schemaedit.Target) (err error) {
+	rules := schema.NewCompiler(root)
+	for _, fieldSchema := range field.Schemas() {
+		schema.Walk(fieldSchema, func(_ string, node *jsontree.Value) {
 			if why := rules.Rule(node).Conflict(); why != "" {
 				err = errors.New(why)
 			} else if value := node.Get("default"); value != nil {

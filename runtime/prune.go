@@ -7,6 +7,7 @@ import (
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
+	"github.com/toolgen/toolgen/internal/schemaedit"
 )
 
 // A pruner takes out of an edited input schema what the edits have made impossible.
@@ -148,7 +149,7 @@ func typeOnly(node *jsontree.Value) *jsontree.Value {
 func shownText(root *jsontree.Value) string {
 	root = root.Clone()
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
-		node.Delete(dynamicMarker)
+		node.Delete(schemaedit.DynamicMarker)
 		var removed []string
 		if properties := node.Get("properties"); properties != nil {
 			properties.Members = slices.DeleteFunc(properties.Members, func(m jsontree.Member) bool {
