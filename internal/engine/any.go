@@ -214,8 +214,11 @@ func (e *Encoder) structFields(v reflect.Value, l *layout) {
 			continue // the error is for a nil embedded pointer
 		}
 		e.Key(f.key)
-		if f.isFile {
+		switch f.mark {
+		case FileMark:
 			e.MarkFile()
+		case LinkMark:
+			e.MarkLink()
 		}
 		if !f.quoted || isNilPointer(value) {
 			e.reflected(value, f.layout(), 0)

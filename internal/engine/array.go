@@ -15,16 +15,34 @@ func (d *Decoder) Array() { d.open(schema.Array, '[') }
 func (d *Decoder) Element() bool {
 	f := d.top
 	src, i := d.src, d.pos
-	if f.state == reading && !f.leftUnread(i) && uint(i) < uint(len(src)) && src[i] == f.lead && f.count < f.rule.ItemCount.Max {
-		i = jsontext.SkipSpace(src, i+1)
-		if uint(i) < uint(len(src)) && src[i] != ']' {
-			f.lead, f.inValue = ',', true
-			d.pos = i
-			d.startEntry(f, f.rule.Items)
-			return true
-		}
+	if f.state != reading || f.leftUnread(i) || i < 0 || i >= len(src)-2 {
+		return d.elementGeneral()
 	}
-	return d.elementGeneral()
+	if src[i] == ']' && f.isSureToPass(f.rule.ItemCount) {
+		d.pos++
+		d.pop()
+		return false
+	}
+	if src[i] != f.lead || f.count >= f.rule.ItemCount.Max {
+		return d.elementGeneral()
+	}
+	first := src[i+1]
+	if first == ' ' {
+		first = src[i+2]
+		i++
+	}
+	i++
+	if first <= ' ' {
+		i = jsontext.SkipIndent(src, i)
+		first = jsontext.ByteAt(src, i)
+	}
+	if first == ']' || first == 0 {
+		return d.elementGeneral()
+	}
+	f.lead, f.inValue = ',', true
+	d.pos = i
+	d.startEntry(f, f.rule.Items)
+	return true
 }
 
 // elementGeneral is Element for every case, the end of the array among them.

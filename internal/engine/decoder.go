@@ -39,14 +39,17 @@ type Decoder struct {
 	memo    memo
 	digests map[visit]digest
 
+	unverified string // the input, until isUTF8 is known
+	isUTF8     bool
+
 	impliedDigits int // how many digits the exponents so far stand for, less digitsPerByte for each byte of their numbers
 	unusedBytes   int // of capacity, in the slices that were decoded
 
-	arena           []byte // the memory of the short strings that were decoded
-	arenaUsed       int
-	lastResultBytes int // the size of the session's previous result, if that was short
+	arena           []byte // what is left of the memory that short strings share
+	lastResultBytes int    // the size of the session's previous result, if that was short
 
 	// Buffers that are reused from call to call.
+	padded     jsontext.Window
 	hashSet    hashSet
 	itemHashes []uint64 // of the arrays that are being checked for repeats
 	compared   []byte   // a scalar in canonical form
@@ -67,6 +70,7 @@ func (d *Decoder) start(ctx context.Context, data string, r *schema.Rule, o *Opt
 	d.source = source{data, jsontext.SkipSpace(data, 0)}
 	d.rule, d.mode, d.problems = r, mode{}, nil
 	d.halted, d.aborted = false, false
+	d.unverified, d.isUTF8 = data, true
 	d.depth, d.unwrapDepth, d.unusedBytes, d.impliedDigits = 0, 0, 0, 0
 	if o.Repair && (d.peek() != '{') && isBlank(data) {
 		d.source = source{"{}", 0}
@@ -94,8 +98,8 @@ func (d *Decoder) release() {
 		clear(f.extraKeys)
 	}
 	d.framesWithInput = 0
-	d.src, d.problems, d.ctx = "", nil, nil
-	d.arena, d.arenaUsed = nil, 0
+	d.src, d.unverified, d.problems, d.ctx = "", "", nil, nil
+	d.arena = nil
 	d.clearMemos()
 	if cap(d.scratch)+cap(d.out)+cap(d.spans)+cap(d.hashSet.slots)+cap(d.compared)+cap(d.itemHashes) > maxIdleBytes/32 {
 		d.scratch, d.out, d.compared = reusable(d.scratch), reusable(d.out), reusable(d.compared)
@@ -132,6 +136,13 @@ func (d *Decoder) peek() byte {
 	return 0
 }
 
+// lastWindow returns the window at i where the source has too few bytes left for one. Zeros follow them.
+func (d *Decoder) lastWindow(i int) *jsontext.Window {
+	d.padded = jsontext.Window{}
+	copy(d.padded[:], d.src[i:])
+	return &d.padded
+}
+
 // next skips white space and returns the byte after it.
 func (d *Decoder) next() byte {
 	d.pos = jsontext.SkipSpace(d.src, d.pos)
@@ -140,28 +151,50 @@ func (d *Decoder) next() byte {
 
 func (d *Decoder) at(literal string) bool { return strings.HasPrefix(d.src[d.pos:], literal) }
 
-// arenaBytes bounds what one short string can keep alive.
-const arenaBytes = 2048
+// inputIsUTF8 reports whether all of the input is UTF-8, and with it any string that is read from it or from a default.
+// Checking each short string by itself costs 10% on text in other scripts.
+func (d *Decoder) inputIsUTF8() bool {
+	if d.unverified != "" {
+		d.isUTF8, d.unverified = jsontext.ValidUTF8(d.unverified), ""
+	}
+	return d.isUTF8
+}
+
+const (
+	arenaBytes = 2048 // bounds what one short string can keep alive
+	shortBytes = arenaBytes / 8
+)
 
 // copyString copies s out of the caller's buffer. Short strings share an allocation, the
 // arena. Using strings.Clone for each instead costs 17% on the workload "large".
 func (d *Decoder) copyString(s string) string {
-	if len(s) > len(d.arena)-d.arenaUsed {
-		if len(s) > arenaBytes/8 {
+	if len(s) > len(d.arena) {
+		if len(s) > shortBytes {
 			return strings.Clone(s)
 		}
-		// About half of the remaining input is likely to be strings, and the result may go here too.
-		size := len(s) + (len(d.src)-d.pos)/2 + d.lastResultBytes
-		d.arena, d.arenaUsed = make([]byte, min(size, arenaBytes)), 0
+		d.newArena(len(s))
 	}
-	return d.take(copy(d.arena[d.arenaUsed:], s))
+	return d.take(copy(d.arena, s))
+}
+
+// take hands out the next n bytes of the arena.
+func (d *Decoder) take(n int) string {
+	s := jsontext.View(d.arena)[:n]
+	d.arena = d.arena[n:]
+	return s
+}
+
+// newArena makes room for n bytes, for the strings in the rest of the input, and for a short result.
+func (d *Decoder) newArena(n int) {
+	size := n + len(d.src) - d.pos + max(d.lastResultBytes, 8) // strings are copied eight bytes at a time
+	d.arena = make([]byte, min(size, arenaBytes))
 }
 
 // copyResult copies a result out of the encoder's buffer. A short one goes in what
 // is left of the arena, which saves a small call one of its two allocations.
 func (d *Decoder) copyResult(result []byte) []byte {
 	const short = 128
-	n, free := len(result), d.arena[d.arenaUsed:]
+	n, free := len(result), d.arena
 	d.lastResultBytes = 0
 	if n <= short {
 		d.lastResultBytes = n
@@ -171,10 +204,4 @@ func (d *Decoder) copyResult(result []byte) []byte {
 	}
 	copy(free, result)
 	return free[:n:n]
-}
-
-// take hands out the next n bytes of the arena.
-func (d *Decoder) take(n int) string {
-	d.arenaUsed += n
-	return jsontext.View(d.arena[d.arenaUsed-n : d.arenaUsed])
 }

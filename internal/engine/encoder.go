@@ -39,7 +39,8 @@ func Describe(problems []Problem, separator string) string {
 type Encoder struct {
 	buf          []byte
 	rule         *schema.Rule // of the value to be written next
-	levels       []level
+	top          level        // of the innermost open array or object
+	levels       []level      // of those around it
 	fileOffsets  []int
 	needsRecheck bool
 	// inMethod is set while a value's own method runs, and stays set if that panics.
@@ -101,9 +102,12 @@ func (e *Encoder) open(opener byte) bool {
 		e.overflow()
 		return false
 	}
-	e.needsRecheck = e.needsRecheck || e.rule.NeedsWholeValue
+	if e.rule.NeedsWholeValue {
+		e.needsRecheck = true
+	}
+	e.levels = append(e.levels, e.top)
+	e.top = level{rule: e.rule}
 	e.buf = append(e.buf, opener)
-	e.levels = append(e.levels, level{rule: e.rule})
 	return true
 }
 
@@ -119,7 +123,7 @@ func (e *Encoder) overflow() {
 
 // entry starts the next entry of the innermost level.
 func (e *Encoder) entry() *level {
-	l := &e.levels[len(e.levels)-1]
+	l := &e.top
 	l.count++
 	if l.count > 1 {
 		e.buf = append(e.buf, ',')
@@ -128,8 +132,9 @@ func (e *Encoder) entry() *level {
 }
 
 func (e *Encoder) close(closer byte) level {
-	l := e.levels[len(e.levels)-1]
-	e.levels = e.levels[:len(e.levels)-1]
+	l, last := e.top, len(e.levels)-1
+	e.top = e.levels[last]
+	e.levels = e.levels[:last]
 	e.buf = append(e.buf, closer)
 	return l
 }
@@ -167,8 +172,8 @@ func (e *Encoder) Variant(quotedKey, tag string) bool {
 
 // Key starts the next member. quoted is its key as JSON, with the colon.
 func (e *Encoder) Key(quoted string) {
-	l, n := &e.levels[len(e.levels)-1], len(e.buf)
-	if !jsontext.IsBrief(quoted) || cap(e.buf)-n <= len(quoted) {
+	l, w := &e.top, jsontext.Spare(e.buf)
+	if w == nil || !jsontext.IsBrief(quoted) {
 		e.keyGeneral(quoted)
 		return
 	}
@@ -184,15 +189,19 @@ func (e *Encoder) Key(quoted string) {
 		e.keyGeneral(quoted)
 		return
 	}
-	buf := e.buf[:n+1]
-	if l.count > 0 {
-		buf[n] = ','
-		n++
-	}
 	l.count++
-	e.buf = e.buf[:n+len(quoted)]
-	brief.Put(buf[n : n+len(quoted)])
+	if l.count == 1 {
+		brief.Put((*[32]byte)(w[:]), len(quoted))
+		e.wrote(len(quoted))
+		return
+	}
+	w[0] = ','
+	brief.Put((*[32]byte)(w[1:]), len(quoted))
+	e.wrote(len(",") + len(quoted))
 }
+
+// wrote adds n bytes of the spare window to the result.
+func (e *Encoder) wrote(n int) { e.buf = e.buf[:len(e.buf)+n] }
 
 // keyGeneral is Key for a long key, or one that is not the schema's next.
 func (e *Encoder) keyGeneral(quoted string) {

@@ -38,7 +38,6 @@ func (d *Decoder) acceptExclusive(f *frame, p *schema.Property) bool {
 	if problem := f.claim(p); problem != "" {
 		return d.refuse(problem)
 	}
-	f.nextSlot = f.slot + 1
 	d.startEntry(f, p.Rule)
 	return true
 }

@@ -12,6 +12,7 @@ import (
 // A frame is the state of one open array or object.
 type frame struct {
 	progress
+	rule     *schema.Rule
 	key      string
 	seenMore []uint64 // seen, for the properties after the first 64
 
@@ -26,7 +27,6 @@ type frame struct {
 
 // progress is the part of a frame that each array or object starts afresh.
 type progress struct {
-	rule      *schema.Rule
 	state     state
 	lead      byte // what comes before the next entry: the opener, then a comma
 	closer    byte
@@ -40,9 +40,10 @@ type progress struct {
 	valueAt   int  // the position of the current entry's value, or -1
 	before    int  // how many problems there were at the opener
 
-	slot     int    // the current property's index, or -1 for an extra key
-	nextSlot int    // the property that most likely comes next
-	seen     uint64 // a bit for each of the first 64 properties
+	slot      int    // the current property's index, or -1 for an extra key
+	nextSlot  int    // the property that most likely comes next
+	completed int    // how many words of 64 properties have been checked for absent ones
+	seen      uint64 // a bit for each of the first 64 properties
 }
 
 type state uint8
@@ -62,17 +63,20 @@ const maxUnwrapDepth = 4
 
 // open starts an array or object, leaving the position on its opener.
 func (d *Decoder) open(kind schema.Types, opener byte) *frame {
-	if d.peek() == opener && d.rule.Types&kind != 0 && d.rule.Alternatives == nil && d.depth < min(d.opts.MaxDepth, len(d.frames)) {
-		return d.push(d.rule, opener)
+	r := d.rule
+	if d.peek() == opener && r.Types&kind != 0 && r.Alternatives == nil && d.depth < d.opts.MaxDepth && d.depth < len(d.frames) {
+		return d.push(r, opener)
 	}
 	return d.openGeneral(kind, opener)
 }
 
 func (d *Decoder) push(r *schema.Rule, opener byte) *frame {
 	f := &d.frames[d.depth]
-	d.top = f
+	d.top, f.rule = f, r
 	d.depth++
-	f.progress = progress{rule: r, lead: opener, closer: jsontext.CloserOf(opener), start: d.pos, valueAt: -1, before: len(d.problems)}
+	f.progress = progress{} // one literal with all the values would be built on the stack and copied
+	f.lead, f.closer = opener, jsontext.CloserOf(opener)
+	f.start, f.valueAt, f.before = d.pos, -1, len(d.problems)
 	return f
 }
 
@@ -181,13 +185,22 @@ func (d *Decoder) startEntry(f *frame, r *schema.Rule) {
 	f.valueAt, d.rule = d.pos, r
 }
 
-// close ends the innermost frame and checks the value as a whole.
-func (d *Decoder) close() {
-	f := d.top
+func (d *Decoder) pop() {
 	d.depth--
 	if d.depth > 0 {
 		d.top = &d.frames[d.depth-1]
 	}
+}
+
+// isSureToPass reports whether close would find nothing to do but pop. counts is the rule's range for f's kind.
+func (f *frame) isSureToPass(counts schema.Range[int]) bool {
+	return counts.Has(f.count) && !f.rule.NeedsWholeValue && !f.wrapped
+}
+
+// close ends the innermost frame and checks the value as a whole.
+func (d *Decoder) close() {
+	f := d.top
+	d.pop()
 	if f.state == refused || d.halted {
 		return
 	}

@@ -57,7 +57,7 @@ type structField struct {
 	name, key string // key is the name as JSON, with the colon
 	index     []int
 	layout    func() *layout
-	isFile    bool // it is the content of a runtime.File
+	mark      string // the value of its MarkTag
 
 	tagged, omitEmpty, omitZero, quoted bool
 }
@@ -133,7 +133,7 @@ func newStructField(f reflect.StructField, index []int) structField {
 		key:       jsontext.Quote(cmp.Or(name, f.Name)) + ":",
 		index:     index,
 		layout:    sync.OnceValue(func() *layout { return layoutOf(f.Type) }),
-		isFile:    f.Tag.Get(MarkTag) == FileMark,
+		mark:      f.Tag.Get(MarkTag),
 		tagged:    name != "",
 		omitEmpty: slices.Contains(options, "omitempty"),
 		omitZero:  slices.Contains(options, "omitzero"),

@@ -71,7 +71,7 @@ func (d *Decoder) canonicalEnd() int {
 			return end + 1
 		}
 	case c == 't' || c == 'f':
-		if r.Types&schema.Boolean == 0 || r.NeedsWholeValue || r.Alternatives != nil {
+		if !r.Booleans {
 			return 0
 		}
 		rest := d.src[start:]

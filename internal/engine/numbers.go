@@ -23,10 +23,9 @@ type Floating interface{ ~float32 | ~float64 }
 // Int reads an integer of any size.
 func Int[T Integer](d *Decoder, v *T) {
 	// A fast path: the rule's Ints are those that are sure to pass.
-	short, end := jsontext.ScanShort(d.src, d.pos)
-	n, isInt := short.Int()
+	n, end := jsontext.ScanInt(d.src, d.pos)
 	fitsType := int64(T(n)) == n && (T(n) < 0) == (n < 0)
-	if end != 0 && isInt && fitsType && d.rule.Ints.Has(n) {
+	if end != 0 && fitsType && d.rule.Ints.Has(n) {
 		*v, d.pos = T(n), end
 		return
 	}

@@ -3,7 +3,6 @@ package engine
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -24,98 +23,63 @@ func (d *Decoder) Key() string { return d.top.key }
 // included, and reports false once the object is over. A value left unread is
 // checked and dropped.
 func (d *Decoder) Member() bool {
-	// Most calls have their keys in the schema's order, on one line. For that case the expected key is compared eight
-	// bytes at a time and no function is called. Going straight to memberByName costs 10% on the workloads "medium" and "deep".
-	const keyBytes = 24
-	const lookahead = len(`, `) + keyBytes + len(` 0`)
-	f, at := d.top, d.pos
-	slot := uint(f.nextSlot)
-	if at < 0 || at >= len(d.src)-lookahead || slot >= uint(len(f.rule.Properties)) || slot >= 64 {
-		return d.memberByName()
-	}
-	if f.state != reading || f.leftUnread(at) {
-		return d.memberByName()
-	}
-	p, ahead := &f.rule.Properties[slot], d.src[at:at+lookahead]
-	i := 1 // past the comma or the brace
-	if ahead[1] == ' ' {
-		i = 2
-	}
-	key := ahead[i : i+keyBytes]
-	differences := (jsontext.Word(key, 0) & p.Mask[0]) ^ p.Words[0]
-	differences |= (jsontext.Word(key, 8) & p.Mask[1]) ^ p.Words[1]
-	differences |= (jsontext.Word(key, 16) & p.Mask[2]) ^ p.Words[2]
-	bit := uint64(1) << slot
-	if differences != 0 || f.seen&bit != 0 || ahead[0] != f.lead {
-		return d.memberByName()
-	}
-	i += len(p.Quoted)
-	if ahead[i] == ' ' {
-		i++
-	}
-	if ahead[i] <= ' ' || ahead[i] == 'n' { // a null may mean that the property is left out
-		return d.memberByName()
-	}
-	f.seen |= bit
-	d.enter(f, p, int(slot), at+i)
-	return true
-}
-
-// enter moves to the value, at i, of a property.
-func (d *Decoder) enter(f *frame, p *schema.Property, slot, i int) {
-	f.lead, f.inValue = ',', true
-	f.key, f.slot, f.nextSlot = p.Name, slot, slot+1
-	f.count++
-	f.valueAt = i
-	d.pos, d.rule = i, p.Rule
-}
-
-// memberByName is Member for any order and spacing, and for the end of an object that lacks nothing.
-func (d *Decoder) memberByName() bool {
+	// This takes a known key in any order and the usual spacings, and the end of an object that lacks nothing.
 	f := d.top
 	src, i := d.src, d.pos
 	if f.state != reading || f.leftUnread(i) || uint(i) >= uint(len(src)) {
 		return d.memberGeneral()
 	}
-	c := src[i]
-	if c <= ' ' {
-		i = jsontext.SkipSpace(src, i)
-		c = jsontext.ByteAt(src, i)
-	}
-	if c != f.lead {
-		if c != '}' || len(f.rule.RequiredOrDefault) != 1 || f.rule.RequiredOrDefault[0]&^f.seen != 0 {
+	if src[i] != f.lead {
+		if src[i] != '}' {
+			i = jsontext.SkipIndent(src, i)
+		}
+		wanted := f.rule.RequiredOrDefault
+		if jsontext.ByteAt(src, i) != '}' || len(wanted) != 1 || wanted[0]&^f.seen != 0 || !f.isSureToPass(f.rule.KeyCount) {
 			return d.memberGeneral()
 		}
 		d.pos = i + 1
-		d.close()
+		d.pop()
 		return false
 	}
 	i++
 	if uint(i) < uint(len(src)) && src[i] <= ' ' {
-		i = jsontext.SkipSpace(src, i)
-	}
-	properties, slot := f.rule.Properties, f.nextSlot
-	if uint(slot) >= uint(len(properties)) || !strings.HasPrefix(src[i:], properties[slot].Quoted) {
-		if uint(i) >= uint(len(src)) || src[i] != '"' {
-			return d.memberGeneral()
-		}
-		end := jsontext.PlainEnd(src, i+1)
-		slot = f.rule.Index(src[i+1 : end])
-		if slot < 0 || !strings.HasPrefix(src[end:], `":`) {
-			return d.memberGeneral()
+		if src[i] == ' ' {
+			i++
+		} else {
+			i = jsontext.SkipIndent(src, i)
 		}
 	}
-	p := &properties[slot]
-	seen, bit := f.seenBit(slot)
-	i += len(p.Quoted)
-	if uint(i) < uint(len(src)) && src[i] == ' ' {
-		i++
+	w := jsontext.WindowAt(src, i)
+	if w == nil {
+		w = d.lastWindow(i)
 	}
-	if uint(i) >= uint(len(src)) || src[i] <= ' ' || src[i] == 'n' || *seen&bit != 0 || p.Restricted {
+	// Trying the schema's next key first saves 10% on the workloads "deep" and "large".
+	keys := &f.rule.KeyLiterals
+	key := keys.At(f.nextSlot)
+	if key == nil || !key.Starts(w) {
+		key = keys.Candidates(w)
+		for key != nil && !key.Starts(w) {
+			key = key.Next
+		}
+	}
+	if key == nil {
+		return d.memberGeneral()
+	}
+	n := key.Len()
+	if w[n] == ' ' {
+		n++
+	}
+	p := &f.rule.Properties[key.Index]
+	seen, bit := f.seenBit(key.Index)
+	if w[n] <= ' ' || w[n] == 'n' || *seen&bit != 0 { // a null may mean that the property is left out
 		return d.memberGeneral()
 	}
 	*seen |= bit
-	d.enter(f, p, slot, i)
+	f.lead, f.inValue = ',', true
+	f.count++
+	f.slot, f.nextSlot = key.Index, key.Index+1
+	f.valueAt, d.pos = i+n, i+n
+	f.key, d.rule = p.Name, p.Rule
 	return true
 }
 
@@ -132,7 +96,6 @@ func (d *Decoder) memberGeneral() bool {
 	for d.top.state == reading && !d.halted {
 		if !d.separator(d.top) {
 			d.top.state, d.top.resume = fillingIn, d.source
-			d.top.nextSlot = 0
 		} else if d.readKey() && d.acceptKey(d.top) {
 			return true
 		}
@@ -189,7 +152,7 @@ func (d *Decoder) acceptKey(f *frame) bool {
 		return d.refuse(repeatedKey)
 	}
 	*word |= bit
-	f.key, f.nextSlot = p.Name, f.slot+1
+	f.key = p.Name
 	if d.nullForAbsent(p) {
 		if p.Default == "" || !d.opts.Defaults {
 			return false
@@ -273,13 +236,12 @@ func (f *frame) seenWord(i int) *uint64 {
 }
 
 // complete reports absent required keys, and returns true at each default to fill in.
-// Meanwhile f.nextSlot counts words of 64 properties.
 func (d *Decoder) complete(f *frame) bool {
-	for ; f.nextSlot < len(f.rule.RequiredOrDefault) && !d.halted; f.nextSlot++ {
-		seen := f.seenWord(f.nextSlot)
-		for absent := f.rule.RequiredOrDefault[f.nextSlot] &^ *seen; absent != 0; absent &= absent - 1 {
+	for ; f.completed < len(f.rule.RequiredOrDefault) && !d.halted; f.completed++ {
+		seen := f.seenWord(f.completed)
+		for absent := f.rule.RequiredOrDefault[f.completed] &^ *seen; absent != 0; absent &= absent - 1 {
 			*seen |= absent & -absent // its lowest bit
-			f.slot = f.nextSlot*64 + bits.TrailingZeros64(absent)
+			f.slot = f.completed*64 + bits.TrailingZeros64(absent)
 			p := &f.rule.Properties[f.slot]
 			f.key, f.inValue = p.Name, true
 			if p.Required {

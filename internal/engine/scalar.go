@@ -81,14 +81,50 @@ func (d *Decoder) text() (s string, ok bool) {
 // String reads a string.
 func String[T ~string](d *Decoder, v *T) { *v = T(d.string()) }
 
+// string takes a short, valid string in one pass, and leaves any other value to stringGeneral.
 func (d *Decoder) string() string {
 	r := d.rule
-	if d.peek() == '"' && r.Length.Max > 0 {
-		n := jsontext.CopyPlain(d.arena[d.arenaUsed:], d.src, d.pos+1)
-		if r.Length.Has(n) {
-			d.pos += n + len(`""`)
-			return d.take(n)
+	if d.peek() != '"' || !r.Text {
+		return d.stringGeneral()
+	}
+	if r.Choices != nil {
+		choice := d.choice()
+		if choice == nil {
+			return d.stringGeneral()
 		}
+		d.pos += choice.Len()
+		return r.Choices[choice.Index]
+	}
+	n, end, ascii := jsontext.UnquoteShort(d.arena, d.src, d.pos+1)
+	if end == 0 || !(ascii && r.Length.Has(n)) && !d.passes(n, ascii) {
+		return d.stringGeneral()
+	}
+	d.pos = end
+	return d.take(n)
+}
+
+// passes reports whether the string in the next n bytes of the arena is valid.
+func (d *Decoder) passes(n int, ascii bool) bool {
+	return (ascii || d.inputIsUTF8()) && d.rule.PassesText(jsontext.View(d.arena[:n]))
+}
+
+// choice returns the value of the rule's enum that is at the position, if it is sure to pass, and leaves it unread.
+func (d *Decoder) choice() *jsontext.Literal {
+	w := jsontext.WindowAt(d.src, d.pos)
+	if w == nil {
+		w = d.lastWindow(d.pos)
+	}
+	choice := d.rule.ChoiceLiterals.Candidates(w)
+	for choice != nil && !choice.Starts(w) {
+		choice = choice.Next
+	}
+	return choice
+}
+
+func (d *Decoder) stringGeneral() string {
+	if d.arena == nil && d.rule.Choices == nil {
+		d.newArena(0)
+		return d.string()
 	}
 	s, ok := d.anyText()
 	if !ok {
@@ -104,6 +140,21 @@ func (d *Decoder) string() string {
 func Bool[T ~bool](d *Decoder, v *T) { *v = T(d.boolean()) }
 
 func (d *Decoder) boolean() bool {
+	if i := d.pos; d.rule.Booleans && i >= 0 && i <= len(d.src)-len("false") {
+		word := d.src[i : i+len("false")]
+		if word == "false" {
+			d.pos += len("false")
+			return false
+		}
+		if word[:len("true")] == "true" {
+			d.pos += len("true")
+			return true
+		}
+	}
+	return d.booleanGeneral()
+}
+
+func (d *Decoder) booleanGeneral() bool {
 	if !d.choose() {
 		return false
 	}

@@ -160,9 +160,8 @@ func (d *Decoder) takeDigest() (v digest, ok bool) {
 func (d *Decoder) distinctIntegers(array string, count int) bool {
 	d.hashSet.reset(count)
 	for i := 1; i < len(array); i++ {
-		short, end := jsontext.ScanShort(array, jsontext.SkipSpace(array, i))
-		n, ok := short.Int()
-		if end == 0 || !ok || !d.hashSet.add(uint64(n)) {
+		n, end := jsontext.ScanInt(array, jsontext.SkipSpace(array, i))
+		if end == 0 || !d.hashSet.add(uint64(n)) {
 			return false
 		}
 		i = jsontext.SkipSpace(array, end)

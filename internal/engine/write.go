@@ -20,8 +20,7 @@ func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
 
 func (e *Encoder) string(s string) {
 	if r := e.rule; !r.Unconstrained {
-		_, isChoice := r.Choice(s)
-		if r.Base64 || !isChoice && r.CheckText(s) != "" {
+		if r.Base64 || !r.PassesText(s) {
 			e.needsRecheck = true
 		}
 	}
@@ -40,9 +39,13 @@ func WriteBool[T ~bool](e *Encoder, v T) {
 
 // WriteInt writes an integer.
 func WriteInt[T Integer](e *Encoder, v T) {
+	n := int64(v)
+	if w := jsontext.Spare(e.buf); w != nil && uint64(n) < jsontext.SmallLimit && e.rule.Ints.Has(n) {
+		e.wrote(jsontext.PutSmall((*[8]byte)(w[:]), uint64(n)))
+		return
+	}
 	start := len(e.buf)
 	e.buf = appendInt(e.buf, v)
-	n := int64(v)
 	overflows := (n < 0) != (v < 0)
 	if overflows || !e.rule.Ints.Has(n) {
 		e.checkNumber(start)
@@ -53,12 +56,22 @@ func appendInt[T Integer](dst []byte, v T) []byte {
 	if v < 0 {
 		return strconv.AppendInt(dst, int64(v), 10)
 	}
-	return jsontext.AppendUint(dst, uint64(v))
+	return strconv.AppendUint(dst, uint64(v), 10)
 }
 
 // WriteFloat writes a floating-point number.
 func WriteFloat[T Floating](e *Encoder, v T) {
-	f, bitSize, start := float64(v), int(8*unsafe.Sizeof(v)), len(e.buf)
+	e.float(float64(v), int(8*unsafe.Sizeof(v)))
+}
+
+func (e *Encoder) float(f float64, bitSize int) {
+	if w := jsontext.Spare(e.buf); w != nil && bitSize == 64 && e.rule.Floats.Has(f) {
+		if n := jsontext.PutRound(w, f); n > 0 {
+			e.wrote(n)
+			return
+		}
+	}
+	start := len(e.buf)
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		e.Fail(fmt.Sprintf("is %v, which JSON has no number for", f))
 		return

@@ -30,8 +30,11 @@ func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
 		var err error
 		buf, end, err = jsontext.Unquote(buf, text, 1)
 		verbatim := jsontext.VerbatimEnd(text, 1)
+		short := make([]byte, r.IntN(700))
+		n, shortEnd, ascii := jsontext.UnquoteShort(short, text, 1)
+		short = short[:n]
 		if spoiled {
-			if err == nil || verbatim >= 0 {
+			if err == nil || verbatim >= 0 || shortEnd != 0 && (ascii || utf8.ValidString(text)) {
 				t.Fatalf("%q was accepted", literal)
 			}
 			continue
@@ -39,6 +42,9 @@ func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
 		var want string
 		if json.Unmarshal([]byte(literal), &want) != nil || !utf8.ValidString(want) || err != nil || string(buf) != want || end != len(literal) {
 			t.Fatalf("%q: got %q ending at %d, %v", literal, buf, end, err)
+		}
+		if shortEnd != 0 && (shortEnd != end || string(short) != want) || shortEnd == 0 && len(want)+16 < min(cap(short), 512) {
+			t.Fatalf("%q: UnquoteShort gave %q ending at %d", literal, short, shortEnd)
 		}
 		if plain := !strings.Contains(literal, `\`); plain && verbatim != end-1 || !plain && verbatim >= 0 {
 			t.Fatalf("%q: VerbatimEnd gave %d", literal, verbatim)

@@ -19,18 +19,17 @@ func BriefOf(s string) Brief {
 	return Brief{w, w}
 }
 
-// Put fills dst, which has the text's length.
-func (t Brief) Put(dst []byte) {
-	if len(dst) >= 8 {
-		binary.LittleEndian.PutUint64(dst, t.head)
-		binary.LittleEndian.PutUint64(dst[len(dst)-8:], t.tail)
+// Put writes the text, which has n bytes, at the start of dst.
+func (t Brief) Put(dst *[32]byte, n int) {
+	// The masks change no value. They let the compiler drop its bounds checks.
+	if n >= 8 {
+		binary.LittleEndian.PutUint64(dst[:], t.head)
+		binary.LittleEndian.PutUint64(dst[(n-8)&15:], t.tail)
 		return
 	}
-	binary.LittleEndian.PutUint32(dst, uint32(t.head))
-	binary.LittleEndian.PutUint32(dst[len(dst)-4:], uint32(t.head>>32))
+	binary.LittleEndian.PutUint32(dst[:], uint32(t.head))
+	binary.LittleEndian.PutUint32(dst[(n-4)&15:], uint32(t.head>>32))
 }
 
 // isPlain reports whether the text is ASCII that needs no escapes.
-func (t Brief) isPlain() bool {
-	return special(t.head)|special(t.tail) == 0 && (t.head|t.tail)&highBits == 0
-}
+func (t Brief) isPlain() bool { return (notPlain(t.head)|notPlain(t.tail))&highBits == 0 }

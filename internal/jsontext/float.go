@@ -3,7 +3,6 @@ package jsontext
 import (
 	"math"
 	"math/bits"
-	"strconv"
 )
 
 // A Short is a number of at most 19 digits and no exponent, as nearly all are:
@@ -37,7 +36,7 @@ func ScanShort(s string, i int) (n Short, end int) {
 				digits-- // leading zeros do not count
 			}
 		}
-		for ; i+8 <= len(s) && allDigits(Word(s, i)); i += 8 {
+		for ; i+8 <= len(s) && nonDigits(Word(s, i)) == 0; i += 8 {
 			n.Digits = n.Digits*1e8 + eightDigits(Word(s, i))
 		}
 		for ; uint(i) < uint(len(s)) && IsDigit(s[i]); i++ {
@@ -54,9 +53,29 @@ func ScanShort(s string, i int) (n Short, end int) {
 	return n, i
 }
 
-// allDigits reports whether each byte of w is an ASCII digit. One above 9 overflows the sum, and one below 0 the difference.
-func allDigits(w uint64) bool {
-	return ((w+0x46*lowBits)|(w-'0'*lowBits))&highBits == 0
+// ScanInt reads the number at i. end is 0 unless it is short and is written as an integer that an int64 holds.
+func ScanInt(s string, i int) (n int64, end int) {
+	// Up to seven digits are read as one word. Leaving them to ScanShort costs 25% on the workload "unique".
+	if i >= 0 && i <= len(s)-8 {
+		w := Word(s, i)
+		count := firstFlagged(nonDigits(w))
+		next := byte(w >> (8 * count & 63))
+		if (count == 1 || count > 1 && count < 8 && byte(w) != '0') && next != '.' && Lower(next) != 'e' {
+			return int64(eightDigits(w << ((64 - 8*count) & 63))), i + count
+		}
+	}
+	short, end := ScanShort(s, i)
+	n, ok := short.Int()
+	if !ok {
+		return 0, 0
+	}
+	return n, end
+}
+
+// nonDigits flags the first byte of w that is no ASCII digit, and perhaps later ones.
+// One above 9 overflows the sum, and one below 0 the difference.
+func nonDigits(w uint64) uint64 {
+	return ((w + 0x46*lowBits) | (w - '0'*lowBits)) & highBits
 }
 
 // eightDigits returns the number that the digits in w make. It joins neighbours into pairs, the pairs into fours, and those into one.
@@ -105,48 +124,4 @@ func (n Short) Float() (f float64) {
 		return -f
 	}
 	return f
-}
-
-// AppendUint is strconv.AppendUint in base 10, but quicker for the small numbers that most are.
-// Without it, and the shortcut in AppendString, the workload "large result" takes 12% longer.
-func AppendUint(dst []byte, n uint64) []byte {
-	switch {
-	case n < 10:
-		return append(dst, '0'+byte(n))
-	case n < 100:
-		return append(dst, '0'+byte(n/10), '0'+byte(n%10))
-	case n < 1000:
-		return append(dst, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
-	}
-	return strconv.AppendUint(dst, n, 10)
-}
-
-// AppendFloat appends the shortest text that reads back as f, which must be
-// finite, in the notation that encoding/json chooses.
-func AppendFloat(dst []byte, f float64, bitSize int) []byte {
-	abs := math.Abs(f)
-	// A shortcut for prices and counts, without which the workload "large result" takes 45% longer.
-	// No two decimals of up to 15 digits are the same float64, so one that converts back to f is the shortest.
-	scaled := int64(float64(abs*1e4) + 0.5)
-	if bitSize == 64 && abs >= 1e-4 && abs < 1e11 && float64(scaled)/1e4 == abs {
-		if f < 0 {
-			dst = append(dst, '-')
-		}
-		dst = AppendUint(dst, uint64(scaled/1e4))
-		if fraction := scaled % 1e4; fraction != 0 {
-			dst = append(dst, '.')
-			for ; fraction != 0; fraction = fraction % 1e3 * 10 {
-				dst = append(dst, '0'+byte(fraction/1e3))
-			}
-		}
-		return dst
-	}
-	if abs == 0 || bitSize == 64 && abs >= 1e-6 && abs < 1e21 || bitSize == 32 && float32(abs) >= 1e-6 && float32(abs) < 1e21 {
-		return strconv.AppendFloat(dst, f, 'f', -1, bitSize)
-	}
-	dst = strconv.AppendFloat(dst, f, 'e', -1, bitSize)
-	if n := len(dst); string(dst[n-4:n-1]) == "e-0" { // e-07 becomes e-7
-		dst = append(dst[:n-2], dst[n-1])
-	}
-	return dst
 }

@@ -3,10 +3,7 @@
 // that callers keep their own state and nothing is allocated.
 package jsontext
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // Strings are scanned eight bytes at a time, as a word. A byte is flagged by setting its high bit.
 const (
@@ -28,6 +25,11 @@ func special(w uint64) uint64 {
 	return (((w ^ 0x02*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits
 }
 
+// notPlain is special that flags the bytes outside ASCII too. Its caller must mask the result with highBits.
+func notPlain(w uint64) uint64 {
+	return ((w ^ 0x02*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits) | w
+}
+
 func isSpecial(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
 
 // firstFlagged returns the index of the lowest flagged byte.
@@ -37,8 +39,7 @@ func firstFlagged(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
 // without escapes.
 func PlainEnd(s string, i int) int {
 	for ; i+8 <= len(s); i += 8 {
-		w := Word(s, i)
-		if flags := special(w) | w&highBits; flags != 0 {
+		if flags := notPlain(Word(s, i)) & highBits; flags != 0 {
 			return i + firstFlagged(flags)
 		}
 	}
@@ -48,36 +49,23 @@ func PlainEnd(s string, i int) int {
 	return i
 }
 
-// CopyPlain copies to dst the string whose first character is at i, if it is a
-// short run of plain ASCII, and returns its length or else -1. It may write
-// anywhere in dst. Scanning first and then copying costs 12% on the workload "deep".
-func CopyPlain(dst []byte, s string, i int) int {
-	for n := 0; n+8 <= len(dst) && i+n+8 <= len(s); n += 8 {
-		w := Word(s, i+n)
-		binary.LittleEndian.PutUint64(dst[n:n+8], w)
-		if flags := special(w) | w&highBits; flags != 0 {
-			n += firstFlagged(flags)
-			if s[i+n] == '"' {
-				return n
-			}
-			break
+// hasControl reports whether s has a control character.
+func hasControl(s string) bool {
+	// A byte is no control character if one of its top three bits is set. The sum carries two of them into the third.
+	printable := func(w uint64) uint64 { return w&(0x60*lowBits) + 0x60*lowBits | w }
+	for ; len(s) > 64; s = s[64:] {
+		flags := printable(Word(s, 0)) & printable(Word(s, 8)) & printable(Word(s, 16)) & printable(Word(s, 24)) &
+			printable(Word(s, 32)) & printable(Word(s, 40)) & printable(Word(s, 48)) & printable(Word(s, 56))
+		if flags&highBits != highBits {
+			return true
 		}
 	}
-	return -1
-}
-
-// unescapedEnd returns the end of the run from i that a string holds without escapes.
-func unescapedEnd(s string, i int) int {
-	for ; i >= 0 && i <= len(s)-32; i += 32 {
-		run := s[i : i+32]
-		if special(Word(run, 0))|special(Word(run, 8))|special(Word(run, 16))|special(Word(run, 24)) != 0 {
-			break
+	for _, c := range []byte(s) {
+		if c < ' ' {
+			return true
 		}
 	}
-	for i < len(s) && !isSpecial(s[i]) {
-		i++
-	}
-	return i
+	return false
 }
 
 // specialBits has a bit for each of the first 64 bytes of s that is special.
@@ -101,6 +89,19 @@ func SkipSpace(s string, i int) int {
 		i++
 	}
 	return i
+}
+
+// SkipIndent is SkipSpace where the space is likely to be a line break and an indent, which it passes a word at a time.
+func SkipIndent(s string, i int) int {
+	if ByteAt(s, i) == '\n' {
+		for i++; i >= 0 && i <= len(s)-8; i += 8 {
+			if others := Word(s, i) ^ ' '*lowBits; others != 0 {
+				i += firstFlagged(others)
+				break
+			}
+		}
+	}
+	return SkipSpace(s, i)
 }
 
 // NumberEnd returns the end of the number at i. Where there is none, end is

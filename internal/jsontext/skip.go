@@ -100,7 +100,7 @@ entries:
 	}
 }
 
-// literalEnd is unescapedEnd for keys and other short runs, where the call would cost more than the scan.
+// literalEnd returns the end of the run from i that a string holds without escapes. It is for keys and other short runs.
 func literalEnd(s string, i int) int {
 	for uint(i) < uint(len(s)) && isLiteral[s[i]] {
 		i++
@@ -138,8 +138,8 @@ func stringEnd(s string, i int) (end int, expected string) {
 			return i + 1, ""
 		case c == '\\' && unescaped[ByteAt(s, i+1)] != 0:
 			i += len(`\n`)
-		case startsUnit(s, i) && i+6 <= len(s) && hex4(s[i+2:i+6]) >= 0:
-			i += len(`\u0000`)
+		case i+unitBytes <= len(s) && unitValue(s[i:]) >= 0:
+			i += unitBytes
 		case i == len(s):
 			return i, "a closing quote"
 		default:

@@ -1,9 +1,11 @@
 package jsontext
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/bits"
 	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
@@ -26,12 +28,19 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 // VerbatimEnd returns the place of the closing quote if the string, from i on,
 // is valid text with no escape, and otherwise -1.
 func VerbatimEnd(s string, i int) int {
-	end := unescapedEnd(s, i)
-	if end < len(s) && s[end] == '"' && fastutf8.Valid(ReadOnly(s[i:end])) {
-		return end
+	length := strings.IndexByte(s[i:], '"')
+	if length < 0 {
+		return -1
 	}
-	return -1
+	text := s[i : i+length]
+	if strings.IndexByte(text, '\\') >= 0 || hasControl(text) || !ValidUTF8(text) {
+		return -1
+	}
+	return i + length
 }
+
+// ValidUTF8 is utf8.ValidString with vector instructions.
+func ValidUTF8(s string) bool { return fastutf8.Valid(ReadOnly(s)) }
 
 // View returns b as a string without copying. It must not outlive b's next change.
 func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
@@ -92,14 +101,14 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 				continue
 			}
 		} else {
-			plain := copy(buf[n:], s[i:unescapedEnd(s, i)])
+			plain := copy(buf[n:], s[i:literalEnd(s, i)])
 			i, n = i+plain, n+plain
 		}
 		switch {
 		case i >= len(s) || s[i] == '\\' && i+1 == len(s):
 			return buf[:n], len(s), ErrCutOff
 		case s[i] == '"':
-			if !fastutf8.Valid(buf[:n]) {
+			if !ValidUTF8(View(buf[:n])) {
 				err = ErrUnicode
 			}
 			return buf[:n], i + 1, err
@@ -112,88 +121,163 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 			if !startsUnit(s, i) {
 				return buf[:n], i, ErrEscape
 			}
-			// Escaped text in other scripts is runs of \uXXXX with spaces between them. Going
-			// round the outer loop for each costs 230% on the workload "\u escapes".
-			for n+5 <= len(buf) && startsUnit(s, i) {
-				r, next := rune(-1), i+6
-				if next <= len(s) {
-					r = hex4(s[i+2 : next])
-				}
-				if r < 0 || utf16.IsSurrogate(r) {
-					var fault error
-					r, next, fault = escapedRune(s, i)
-					if fault != nil {
-						return buf[:n], next, fault
-					}
-					if utf16.IsSurrogate(r) {
-						err = ErrUnicode
-					}
-				}
-				n += len(utf8.AppendRune(buf[n:n], r))
-				i = next
-				if i < len(s) && s[i] == ' ' {
-					buf[n] = ' '
-					i, n = i+1, n+1
-				}
+			if written, next := unescapeUnits(buf[n:], s, i); written > 0 {
+				i, n = next, n+written
+				continue
 			}
+			var fault error
+			i, fault = unitFault(s, i)
+			if !errors.Is(fault, ErrUnicode) {
+				return buf[:n], i, fault
+			}
+			err = fault
+			n += utf8.EncodeRune(buf[n:], utf8.RuneError)
 		}
 	}
+}
+
+// maxShortBytes bounds the work that is lost on a string that turns out to be long.
+const maxShortBytes = 512
+
+// UnquoteShort decodes the string whose first character is at i into dst, any of which it may overwrite. It returns
+// the text's length and the place after the closing quote, which is 0 if the string is malformed or may not fit.
+// Unless ascii is set, the caller must check that s is UTF-8. Scanning first and then copying costs 12% on the workload "deep".
+func UnquoteShort(dst []byte, s string, i int) (n, end int, ascii bool) {
+	dst = dst[:min(len(dst), maxShortBytes)]
+	var all uint64 // each word so far, and so their high bits
+	for ; n <= len(dst)-8 && i+n <= len(s)-8; n += 8 {
+		w := Word(s, i+n)
+		binary.LittleEndian.PutUint64(dst[n:n+8], w)
+		all |= w
+		if flags := special(w); flags != 0 {
+			n += firstFlagged(flags)
+			if s[i+n] == '"' {
+				return n, i + n + 1, all&highBits == 0
+			}
+			break
+		}
+	}
+	n, end = unquoteRest(dst, n, s, i+n)
+	return n, end, false
+}
+
+// unquoteRest goes on where UnquoteShort met an escape or the end of a buffer, having written n bytes.
+func unquoteRest(dst []byte, n int, s string, i int) (length, end int) {
+	for i < len(s) && n <= len(dst)-8 {
+		c := s[i]
+		switch {
+		case c == '"':
+			return n, i + 1
+		case c < ' ':
+			return 0, 0
+		case c != '\\' && i > len(s)-8:
+			dst[n] = c
+			i, n = i+1, n+1
+		case c != '\\':
+			w := Word(s, i)
+			binary.LittleEndian.PutUint64(dst[n:n+8], w)
+			plain := firstFlagged(special(w))
+			i, n = i+plain, n+plain
+		case unescaped[ByteAt(s, i+1)] != 0:
+			dst[n] = unescaped[s[i+1]]
+			i, n = i+2, n+1
+		default:
+			written, next := unescapeUnits(dst[n:], s, i)
+			if written == 0 {
+				return 0, 0
+			}
+			i, n = next, n+written
+		}
+	}
+	return 0, 0
 }
 
 // startsUnit reports whether a \u escape, which is one UTF-16 code unit, starts at i.
 func startsUnit(s string, i int) bool { return i+1 < len(s) && s[i] == '\\' && s[i+1] == 'u' }
 
-// escapedRune reads one \uXXXX escape, or two that form a surrogate pair.
-func escapedRune(s string, i int) (r rune, end int, err error) {
-	if i+6 > len(s) {
-		for _, c := range []byte(s[i+2:]) {
-			if hexValue[c] < 0 {
-				return 0, i, ErrEscape
+const unitBytes = len(`\u0000`)
+
+// unescapeUnits decodes the \u escapes from i on, and the single spaces between them, while they are valid and
+// fit in dst. Text in other scripts is made of such runs. Taking one escape at a time costs 230% on the workload "\u escapes".
+func unescapeUnits(dst []byte, s string, i int) (n, end int) {
+	for i >= 0 && i <= len(s)-unitBytes && n <= len(dst)-8 {
+		unit, out := s[i:i+unitBytes], dst[n:n+8]
+		r := unitValue(unit)
+		switch {
+		case r < 0:
+			if unit[0] != ' ' || unit[1] != '\\' {
+				return n, i
 			}
+			out[0] = ' '
+			i, n = i+1, n+1
+			continue
+		case r < 0x80:
+			out[0] = byte(r)
+			n++
+		case r < 0x800:
+			out[0], out[1] = 0xc0|byte(r>>6), 0x80|byte(r)&0x3f
+			n += 2
+		case !utf16.IsSurrogate(r):
+			out[0], out[1], out[2] = 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f
+			n += 3
+		default:
+			if i+2*unitBytes > len(s) {
+				return n, i
+			}
+			r = utf16.DecodeRune(r, unitValue(s[i+unitBytes:]))
+			if r == utf8.RuneError {
+				return n, i
+			}
+			out[0], out[1], out[2], out[3] = 0xf0|byte(r>>18), 0x80|byte(r>>12)&0x3f, 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f
+			i, n = i+unitBytes, n+4
 		}
-		return 0, len(s), ErrCutOff
+		i += unitBytes
 	}
-	r = hex4(s[i+2 : i+6])
-	if r < 0 {
-		return 0, i, ErrEscape
+	return n, i
+}
+
+// unitValue is negative unless s, which has at least unitBytes, starts with a \u escape.
+func unitValue(s string) rune {
+	if s[:2] != `\u` {
+		return -1
 	}
-	if utf16.IsSurrogate(r) && i+12 <= len(s) && startsUnit(s, i+6) {
-		if pair := utf16.DecodeRune(r, hex4(s[i+8:i+12])); pair != utf8.RuneError {
-			return pair, i + 12, nil
+	return hexValue[s[2]]<<12 | hexValue[s[3]]<<8 | hexValue[s[4]]<<4 | hexValue[s[5]]
+}
+
+// unitFault says what is wrong with the \u escape at i, and where reading ends or goes on.
+func unitFault(s string, i int) (end int, err error) {
+	for _, c := range []byte(s[i+2 : min(i+unitBytes, len(s))]) {
+		if hexValue[c] < 0 {
+			return i, ErrEscape
 		}
 	}
-	return r, i + 6, nil
+	if i+unitBytes > len(s) {
+		return len(s), ErrCutOff
+	}
+	return i + unitBytes, ErrUnicode // half of a surrogate pair
 }
 
 const hexDigits = "0123456789abcdef"
 
-var hexValue = func() (values [256]int8) {
+var hexValue = func() (values [256]rune) {
 	for c := range values {
 		values[c] = -1
 	}
-	for i := range int8(16) {
+	for i := range rune(16) {
 		values[hexDigits[i]], values["0123456789ABCDEF"[i]] = i, i
 	}
 	return values
 }()
 
-// hex4 is negative unless s is four hex digits.
-func hex4(s string) rune {
-	return rune(hexValue[s[0]])<<12 | rune(hexValue[s[1]])<<8 | rune(hexValue[s[2]])<<4 | rune(hexValue[s[3]])
-}
-
 var escaped = [128]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, s string) []byte {
-	// A shortcut for short ASCII. AppendUint says what it saves.
-	start, end := len(dst), len(dst)+len(s)+len(`""`)
-	if IsBrief(s) && end <= cap(dst) {
+	if w := Spare(dst); w != nil && IsBrief(s) {
 		if brief := BriefOf(s); brief.isPlain() {
-			dst = dst[:end]
-			dst[start], dst[end-1] = '"', '"'
-			brief.Put(dst[start+1 : end-1])
-			return dst
+			w[0], w[(len(s)+1)&31] = '"', '"'
+			brief.Put((*[32]byte)(w[1:]), len(s))
+			return dst[:len(dst)+len(s)+len(`""`)]
 		}
 	}
 	return appendEscaped(dst, s)

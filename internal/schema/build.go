@@ -124,11 +124,7 @@ func (r *Rule) finishValues() {
 	r.enum = slices.DeleteFunc(r.enum, func(v *jsontree.Value) bool { return !r.Admits(v) })
 	r.Choices = jsontree.NewArray(r.enum...).Strings()
 	if r.Choices != nil {
-		r.choiceSet = make(map[string]string, len(r.Choices))
-		for _, choice := range r.Choices {
-			r.choiceSet[choice] = choice
-		}
-		r.foldedChoices = newFoldIndex(r.Choices)
+		r.indexChoices()
 	}
 	if r.Types&Integer == 0 || r.Alternatives != nil {
 		r.Ints.clear()
@@ -139,7 +135,9 @@ func (r *Rule) finishValues() {
 	if r.Types&String == 0 || r.Alternatives != nil {
 		r.Length.clear()
 	}
+	r.Text = r.Types&String != 0 && r.Alternatives == nil && !r.Base64
 	r.NeedsWholeValue = r.Unique || len(r.valueChecks) > 0
+	r.Booleans = r.Types&Boolean != 0 && r.Alternatives == nil && !r.NeedsWholeValue
 }
 
 // isUnconstrained works out r.Unconstrained. A rule that is not yet finished, as in a cycle, counts as constrained.

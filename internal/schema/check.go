@@ -46,14 +46,8 @@ func problemWith(text, want string) string {
 // CheckText returns what is wrong with a string, or "". It leaves Base64 to
 // the caller, who may want the bytes.
 func (r *Rule) CheckText(s string) string {
-	if len(r.sizeChecks) > 0 {
-		// A character has one to four bytes. If both extremes pass, there is no need to count.
-		most, least := len(s), (len(s)+3)/4
-		if r.failedSize(String, most) != "" || r.failedSize(String, least) != "" {
-			if problem := r.CheckSize(String, utf8.RuneCountInString(s)); problem != "" {
-				return problem
-			}
-		}
+	if !r.passesLength(s) {
+		return r.CheckSize(String, utf8.RuneCountInString(s))
 	}
 	if want := firstFailed(r.stringChecks, s); want != "" {
 		return want + ", got " + ShowText(s) + suggest.Hint(s, r.Choices)
@@ -63,10 +57,13 @@ func (r *Rule) CheckText(s string) string {
 
 // PassesText reports whether CheckText finds nothing wrong, without building a message.
 func (r *Rule) PassesText(s string) bool {
-	if len(r.sizeChecks) > 0 && r.failedSize(String, utf8.RuneCountInString(s)) != "" {
-		return false
-	}
-	return firstFailed(r.stringChecks, s) == ""
+	return r.passesLength(s) && firstFailed(r.stringChecks, s) == ""
+}
+
+func (r *Rule) passesLength(s string) bool {
+	// A character has one to four bytes. If both extremes pass, there is no need to count.
+	most, least := len(s), (len(s)+3)/4
+	return most <= r.characters.Max && least >= r.characters.Min || r.characters.Has(utf8.RuneCountInString(s))
 }
 
 // CheckNumber returns what is wrong with a number, or "".

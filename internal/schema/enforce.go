@@ -91,19 +91,24 @@ type sizeCheck struct {
 func (s size) enforce(r *Rule, operand *jsontree.Value, want string) error {
 	limit := countOf(operand)
 	r.sizeChecks = append(r.sizeChecks, sizeCheck{s, limit, want})
-	shortcut := &r.Length
 	switch s.of {
 	case Array:
-		shortcut = &r.ItemCount
+		s.narrow(&r.ItemCount, limit)
 	case Object:
-		shortcut = &r.KeyCount
-	}
-	if s.lower {
-		shortcut.Min = max(shortcut.Min, limit)
-	} else {
-		shortcut.Max = min(shortcut.Max, limit)
+		s.narrow(&r.KeyCount, limit)
+	default:
+		s.narrow(&r.Length, limit)
+		s.narrow(&r.characters, limit)
 	}
 	return nil
+}
+
+func (s size) narrow(sizes *Range[int], limit int) {
+	if s.lower {
+		sizes.Min = max(sizes.Min, limit)
+	} else {
+		sizes.Max = min(sizes.Max, limit)
+	}
 }
 
 // addStringCheck adds a check, and turns off the shortcut that would skip it.

@@ -51,19 +51,29 @@ func hashName(name string) int {
 	return int((high ^ low) >> 16 & (1<<30 - 1))
 }
 
-// setKey fills in the forms of p's name that the decoder and the encoder compare.
-func (p *Property) setKey() {
-	p.Quoted = jsontext.Quote(p.Name) + ":"
-	p.Restricted = p.Removed || p.Groups != nil
-	if jsontext.IsBrief(p.Quoted) {
-		p.Brief = jsontext.BriefOf(p.Quoted)
+// indexKeys fills in the forms of the properties' names that the decoder and the encoder compare.
+func (r *Rule) indexKeys() {
+	keys := make([]string, len(r.Properties))
+	for i := range r.Properties {
+		p := &r.Properties[i]
+		p.Quoted = jsontext.Quote(p.Name) + ":"
+		if jsontext.IsBrief(p.Quoted) {
+			p.Brief = jsontext.BriefOf(p.Quoted)
+		}
+		if !p.Removed && p.Groups == nil {
+			keys[i] = p.Quoted
+		}
 	}
-	if len(p.Quoted) > 8*len(p.Words) || p.Restricted {
-		p.Words[0] = 1 // no input matches this, since the mask is empty
-		return
+	r.KeyLiterals = jsontext.NewLiterals(keys)
+}
+
+func (r *Rule) indexChoices() {
+	quoted := make([]string, len(r.Choices))
+	r.choiceSet = make(map[string]string, len(r.Choices))
+	for i, choice := range r.Choices {
+		quoted[i] = jsontext.Quote(choice)
+		r.choiceSet[choice] = choice
 	}
-	for i, c := range []byte(p.Quoted) {
-		p.Words[i/8] |= uint64(c) << (i % 8 * 8)
-		p.Mask[i/8] |= 0xff << (i % 8 * 8)
-	}
+	r.ChoiceLiterals = jsontext.NewLiterals(quoted)
+	r.foldedChoices = newFoldIndex(r.Choices)
 }

@@ -136,10 +136,12 @@ func (b *builder) finishObject(r *Rule, s *Spec) {
 		s.Properties[i].chooseDefault(p.Rule)
 		p.Default = s.Properties[i].Default.String()
 		b.HasDefaults = b.HasDefaults || p.Default != ""
-		p.setKey()
 		if p.Required || p.Default != "" {
 			r.RequiredOrDefault[i/64] |= 1 << (i % 64)
 		}
+	}
+	if r.Properties != nil {
+		r.indexKeys()
 	}
 	if r.Properties != nil && r.Extra != nil {
 		names := make([]string, len(r.Properties))

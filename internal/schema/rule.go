@@ -25,10 +25,13 @@ type Rule struct {
 	Unique        bool
 	// NeedsWholeValue is set if an array, an object or a boolean must be compared with others, for Unique or CheckValue.
 	NeedsWholeValue bool
-	NumericString   bool // its strings are numbers written as text
+	// Text is set if it takes strings, and PassesText alone decides which.
+	Text          bool
+	NumericString bool // its strings are numbers written as text
 
 	// These ranges are fast paths, and no checks. A value inside one is sure to pass
 	// every check. Any other goes to the Check methods, which decide.
+	Booleans  bool
 	Ints      Range[int64]
 	Floats    Range[float64]
 	Length    Range[int] // of an ASCII string
@@ -37,6 +40,8 @@ type Rule struct {
 
 	Choices    []string // the strings of an enum that pass every check
 	Properties []Property
+	// These are shortcuts to Choices, and to the Properties that any call may send, as Quoted has them.
+	ChoiceLiterals, KeyLiterals jsontext.Literals
 	// RequiredOrDefault has a bit for each property that is required or has a default.
 	RequiredOrDefault []uint64
 	Extra             *Rule // for the values of keys that are no property; nil if there may be none
@@ -53,6 +58,7 @@ type Rule struct {
 	finished                   bool
 	byName                     nameIndex
 	choiceSet                  map[string]string // each of Choices, as its own value
+	characters                 Range[int]        // the limits on the length of a string
 	foldedChoices, foldedNames foldIndex
 
 	enum           []*jsontree.Value
@@ -68,24 +74,20 @@ type Rule struct {
 
 // A Property is a named key of an object.
 type Property struct {
-	Name   string
-	Quoted string // as compact JSON has it, with the colon
-	// Words holds a short Quoted as the decoder compares it, eight bytes at a time. Mask says which of their bits count.
-	// For a long or Restricted key they match no input, so the decoder need not test for either.
-	Words, Mask [3]uint64
-	Brief       jsontext.Brief // of Quoted, if that is brief
-	Rule        *Rule
-	Default     string // JSON, or ""
-	Required    bool
-	Removed     bool  // a caller may not send it, but its default holds
-	Restricted  bool  // it is Removed or in Groups, so the decoder's shortcuts must not accept it
-	Groups      []int // the indexes of its groups in the object's Exclusive
+	Name     string
+	Quoted   string         // as compact JSON has it, with the colon
+	Brief    jsontext.Brief // of Quoted, if that is brief
+	Rule     *Rule
+	Default  string // JSON, or ""
+	Required bool
+	Removed  bool  // a caller may not send it, but its default holds
+	Groups   []int // the indexes of its groups in the object's Exclusive
 }
 
 // Anything accepts every JSON value.
 var Anything = func() *Rule {
 	r := newRule()
-	r.Unconstrained, r.finished = true, true
+	r.Unconstrained, r.Text, r.finished = true, true, true
 	r.Extra, r.Items = r, r
 	r.RequiredOrDefault = []uint64{0}
 	return r
@@ -100,7 +102,7 @@ var (
 func newRule() *Rule {
 	all := Range[int]{0, math.MaxInt}
 	return &Rule{
-		Types: Any, Length: all, ItemCount: all, KeyCount: all,
+		Types: Any, Booleans: true, Length: all, characters: all, ItemCount: all, KeyCount: all,
 		Ints:   Range[int64]{math.MinInt64, math.MaxInt64},
 		Floats: Range[float64]{-math.MaxFloat64, math.MaxFloat64},
 	}

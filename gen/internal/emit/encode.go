@@ -132,8 +132,11 @@ func (em *emitter) encodeFields(g *jen.Group, s scope, start jen.Code, fields []
 			taken = append(taken, jen.Lit(f.Name))
 			em.ifWritten(g, f, locate, func(g *jen.Group, p place) {
 				g.Add(em.encoder("Key", keyLiteral(f.Name)))
-				if f.Mark == engine.FileMark {
+				switch f.Mark {
+				case engine.FileMark:
 					g.Add(em.encoder("MarkFile"))
+				case engine.LinkMark:
+					g.Add(em.encoder("MarkLink"))
 				}
 				if writtenType(f) != f.Type {
 					p = p.target()
