@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -42,6 +43,9 @@ func (r *Registry) Approve(ctx context.Context, p Pending) (Outcome, error) {
 	record.keepAliveDuring(ctx, func() {
 		outcome.Result, outcome.Err = r.submit(ctx, sent.request(), &sent)
 	})
+	if ctx.Err() != nil && errors.Is(outcome.Err, ctx.Err()) && sent.grant.used.Load() {
+		outcome.Err = errAbandoned // whoever reads this later did not cancel it, and must not take it for a failure
+	}
 	record.finish(ctx, outcome)
 	return outcome, nil
 }
@@ -85,6 +89,8 @@ func (r *Registry) Deny(ctx context.Context, p Pending, reason string) (Outcome,
 
 var (
 	errNotAnswered = fmt.Errorf("%w: nobody answered in time", ErrDenied)
+	errAbandoned   = fmt.Errorf("%w: it was approved, but was canceled while it ran; "+
+		"check whether it took effect before you repeat it", ErrNoOutcome)
 	errInterrupted = fmt.Errorf("%w: it was approved, but the process that ran it has stopped; "+
 		"check whether it took effect before you repeat it", ErrNoOutcome)
 )

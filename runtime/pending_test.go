@@ -171,6 +171,18 @@ func TestLongCallIsToldFromALostOne(t *testing.T) {
 	})
 }
 
+func TestCanceledCallIsNoFailure(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r := newRig(t, later).with(confirmed(doing("t", func(ctx context.Context) (any, error) {
+		cancel()
+		return nil, ctx.Err()
+	})))
+	p := r.waits("t", `{}`)
+	r.in(ctx).approves(p, runtime.FailedNoOutcome)
+	says(t, r.outcomeOf(p).Err, "canceled while it ran")
+}
+
 func TestNothingRunsWithTheStoreDown(t *testing.T) {
 	store := &watchedStore{PendingStore: runtime.NewMemoryPendingStore()}
 	s := pendingtest.NewService(t, runtime.Limits{}, store)

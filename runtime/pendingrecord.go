@@ -199,7 +199,7 @@ func (r pendingRecord) finish(ctx context.Context, outcome Outcome) {
 	}
 	// Outcomes leave a quarter of the space, so that they never keep new calls from waiting.
 	_, err = r.replace(ctx, state, state.with(outcome), r.registry.limits.PendingBytes/4*3)
-	if errors.Is(err, ErrPendingFull) {
+	if err != nil {
 		_, _ = r.replace(ctx, state, state.with(inBrief(outcome)), noLimit)
 	}
 }
