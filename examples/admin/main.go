@@ -1,5 +1,5 @@
-// Admin shows a tool that only administrators see or call, and that waits for
-// approval even then.
+// Admin shows a tool that only administrators see or call, and that even
+// then waits until someone has approved the call.
 package main
 
 import (
@@ -33,14 +33,12 @@ func adminsOnly(ctx context.Context, _ *runtime.Spec) error {
 	return nil
 }
 
-// approve stands in for asking a person.
-func approve(_ context.Context, a runtime.Approval) (bool, error) {
-	fmt.Printf("approving %s %s\n", a.Tool, a.Arguments)
-	return true, nil
-}
+// askLater leaves each decision for later, as a service does whose approvers are people.
+func askLater(context.Context, runtime.Approval) (bool, error) { return false, runtime.ErrPending }
 
 func main() {
-	reg := runtime.NewRegistry(runtime.WithApprover(approve))
+	// Pending calls are recorded in memory here. With runtime.WithPendingStore they outlast the process.
+	reg := runtime.NewRegistry(runtime.WithApprover(askLater))
 	if err := reg.Register(Tools()...); err != nil {
 		log.Fatal(err)
 	}
@@ -53,10 +51,25 @@ func main() {
 		for _, def := range defs {
 			fmt.Println(run.User, "sees", def.Name)
 		}
-		if res, err := reg.Call(ctx, "purge_queue", []byte(`{"queue":"mail"}`)); err != nil {
-			fmt.Println(err)
-		} else {
-			fmt.Println(string(res.JSON))
+		_, err = reg.Call(ctx, "purge_queue", []byte(`{"queue":"mail"}`))
+		fmt.Println(err)
+		if pending, ok := runtime.PendingOf(err); ok {
+			approve(ctx, reg, pending)
+			approve(ctx, reg, pending) // a second click runs nothing
 		}
+	}
+}
+
+// approve stands in for the handler of an Approve button.
+func approve(ctx context.Context, reg *runtime.Registry, pending runtime.Pending) {
+	fmt.Printf("approving %s %s\n", pending.Tool, pending.Arguments)
+	outcome, err := reg.Approve(ctx, pending)
+	switch {
+	case err != nil:
+		fmt.Println("the answer was refused:", err)
+	case outcome.Err != nil:
+		fmt.Println("the call failed:", outcome.Err)
+	default:
+		fmt.Println(string(outcome.JSON))
 	}
 }
