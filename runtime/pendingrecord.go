@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,7 +35,7 @@ const (
 	stageExpired pendingStage = "expired"
 )
 
-// A pendingState is what a [PendingStore] holds of a call, as JSON.
+// A pendingState is what a [PendingStore] holds of a call.
 type pendingState struct {
 	Stage   pendingStage `json:"stage"`
 	Expires time.Time    `json:"expires"`
@@ -42,9 +43,30 @@ type pendingState struct {
 	// Answer is random, so that no two answers write the same bytes. A store can then tell a repeated write from a rival's.
 	Answer     string    `json:"answer,omitempty"`
 	AliveUntil time.Time `json:"alive_until,omitzero"`
-	Outcome    *Outcome  `json:"outcome,omitempty"`
+	Outcome    *Outcome  `json:"-"`
 
 	stored []byte // as it was loaded
+}
+
+// encode returns a line of JSON, and then the outcome if there is one. As a
+// member, the outcome would be scanned once more by encoding/json in each direction.
+func (s *pendingState) encode() ([]byte, error) {
+	head, err := json.Marshal(s)
+	if err != nil || s.Outcome == nil {
+		return head, err
+	}
+	outcome, err := s.Outcome.MarshalJSON()
+	return bytes.Join([][]byte{head, outcome}, []byte("\n")), err
+}
+
+func decodePendingState(data []byte) (*pendingState, error) {
+	head, outcome, _ := bytes.Cut(data, []byte("\n"))
+	state := &pendingState{stored: data}
+	if err := json.Unmarshal(head, state); err != nil || state.Stage != stageEnded {
+		return state, err
+	}
+	state.Outcome = new(Outcome)
+	return state, state.Outcome.UnmarshalJSON(outcome)
 }
 
 // with returns the state of the call once it has ended.
@@ -78,12 +100,9 @@ func (r pendingRecord) load(ctx context.Context) (*pendingState, error) {
 	if data == nil {
 		return nil, ErrUnknownPending
 	}
-	state := &pendingState{stored: data}
-	if err := json.Unmarshal(data, state); err != nil {
+	state, err := decodePendingState(data)
+	if err != nil {
 		return nil, r.storeFailed(ctx, fmt.Errorf("a record is damaged: %w", err))
-	}
-	if state.Stage == stageEnded && state.Outcome == nil {
-		return nil, r.storeFailed(ctx, errors.New("a record lacks its outcome"))
 	}
 	return state, nil
 }
@@ -107,7 +126,7 @@ func (r pendingRecord) loadWaiting(ctx context.Context, p Pending) (*pendingStat
 // replace writes next if the store still holds old. It goes on after ctx has ended, since
 // a write that is given up halfway leaves it unknown whether a call has been answered.
 func (r pendingRecord) replace(ctx context.Context, old, next *pendingState, limit int) (swapped bool, err error) {
-	data, err := json.Marshal(next)
+	data, err := next.encode()
 	if err != nil {
 		return false, err
 	}

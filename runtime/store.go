@@ -5,9 +5,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
+	"strconv"
 	"sync"
 	"time"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A Store keeps the results of idempotent tools where several processes can
@@ -64,7 +66,8 @@ func (r *Run) Digest() string {
 func digest(parts ...string) string {
 	h := sha256.New()
 	for _, part := range parts {
-		_, _ = fmt.Fprintf(h, "%d:%s", len(part), part)
+		h.Write([]byte(strconv.Itoa(len(part)) + ":"))
+		h.Write(jsontext.ReadOnly(part)) // a part may be a call's arguments, which are not worth a copy
 	}
 	return hex.EncodeToString(h.Sum(nil))
 }
