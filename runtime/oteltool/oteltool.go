@@ -4,6 +4,8 @@
 // Each call is an "execute_tool NAME" span and a point of the histogram
 // gen_ai.execute_tool.duration. Arguments, results and the text of errors are
 // left out unless [WithContent] is given; a Run's credentials always are.
+//
+// A call whose MCP client sent a traceparent in _meta is a child of that span.
 package oteltool
 
 import (
@@ -15,6 +17,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -51,6 +54,7 @@ type config struct {
 	traces  trace.TracerProvider
 	metrics metric.MeterProvider
 	content bool
+	baggage bool
 }
 
 // WithTracerProvider sets where spans go. The default is the global provider.
@@ -64,9 +68,10 @@ func WithMeterProvider(p metric.MeterProvider) Option { return func(c *config) {
 func WithContent() Option { return func(c *config) { c.content = true } }
 
 type observer struct {
-	tracer   trace.Tracer
-	duration metric.Float64Histogram
-	content  bool
+	tracer     trace.Tracer
+	duration   metric.Float64Histogram
+	content    bool
+	propagator propagation.TextMapPropagator
 }
 
 // Middleware returns middleware for [runtime.WithMiddleware]. Given first, it
@@ -82,7 +87,7 @@ func Middleware(options ...Option) runtime.Middleware {
 	if err != nil {
 		otel.Handle(err) // the instrument is usable all the same
 	}
-	o := observer{c.traces.Tracer(scope), duration, c.content}
+	o := observer{c.traces.Tracer(scope), duration, c.content, newPropagator(c.baggage)}
 	return func(next runtime.Handler) runtime.Handler {
 		return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
 			return o.observe(ctx, req, next)
@@ -96,9 +101,10 @@ func (o observer) observe(ctx context.Context, req runtime.Request, next runtime
 		name = req.Name
 	}
 	common := []attribute.KeyValue{toolNameKey.String(name), toolTypeKey.String("function")}
+	ctx, links := o.joinCaller(ctx)
 	start := time.Now()
 	ctx, span := o.tracer.Start(ctx, "execute_tool "+name,
-		trace.WithTimestamp(start), trace.WithSpanKind(trace.SpanKindInternal),
+		trace.WithTimestamp(start), trace.WithSpanKind(trace.SpanKindInternal), trace.WithLinks(links...),
 		trace.WithAttributes(operationKey.String("execute_tool")), trace.WithAttributes(common...))
 	if span.IsRecording() {
 		o.describeRequest(ctx, span, req)
@@ -134,6 +140,8 @@ func (o observer) describeRequest(ctx context.Context, span trace.Span, req runt
 
 func (o observer) describeOutcome(ctx context.Context, span trace.Span, res runtime.Result, err error) {
 	switch {
+	case runtime.FailureOf(err) == runtime.FailedPending:
+		// A call that waits for approval is no fault. Its error.type keeps it from counting as a success.
 	case err != nil && o.content:
 		span.SetStatus(codes.Error, exportable(ctx, err.Error(), maxContentBytes))
 	case err != nil:

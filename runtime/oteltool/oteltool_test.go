@@ -40,6 +40,8 @@ func observe(t *testing.T, options ...oteltool.Option) *observed {
 			switch req.ID {
 			case "refuse":
 				return runtime.Result{}, errors.New("too many calls")
+			case "wait":
+				return runtime.Result{}, runtime.ErrPending
 			case "panic":
 				panic("broken")
 			}
@@ -146,4 +148,11 @@ func ExampleMiddleware() {
 	_, _ = reg.Call(context.Background(), "ping", nil)
 	fmt.Println(spans.Ended()[0].Name())
 	// Output: execute_tool ping
+}
+
+func TestAWaitingCallIsNeitherAFaultNorASuccess(t *testing.T) {
+	span := observe(t, oteltool.WithContent()).span(t.Context(), "wait", "echo", `{}`)
+	if kind := attributes(span)["error.type"]; kind != "pending" || span.Status().Code != codes.Unset {
+		t.Errorf("error.type is %v, and the status %v", kind, span.Status())
+	}
 }
