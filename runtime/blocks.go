@@ -33,6 +33,16 @@ func (r Result) Blocks() Blocks {
 	return Blocks(r.extras.Blocks)
 }
 
+// WithBlocks returns r made from other blocks, for middleware that edits them. The error is that of [NewResult].
+func (r Result) WithBlocks(blocks Blocks) (Result, error) {
+	edited, err := NewResult(blocks)
+	if err != nil {
+		return Result{}, err
+	}
+	edited.Cached, edited.Fitted, edited.tool = r.Cached, r.Fitted, r.tool
+	return edited, nil
+}
+
 func (r Result) hasBlocks() bool {
 	return r.extras != nil && r.extras.Blocks != "" && r.extras.jsonHash == maphash.Bytes(markSeed, r.JSON)
 }

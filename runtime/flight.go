@@ -130,7 +130,7 @@ func (f *flight) outcomeFor(isStarter bool) Outcome {
 	if f.Err != nil {
 		return Outcome{Err: ownCopy(f.Err)}
 	}
-	return Outcome{Result: Result{JSON: bytes.Clone(f.JSON), Cached: f.Cached || !isStarter, files: f.files}}
+	return Outcome{Result: Result{JSON: bytes.Clone(f.JSON), Cached: f.Cached || !isStarter, files: f.files, extras: f.extras}}
 }
 
 // ownCopy keeps one caller's changes to an error from the others.

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -22,13 +23,15 @@ import (
 type Tool struct {
 	gen.Tool
 	Package string
+
+	listedByServer bool // it was read from an answer to tools/list, so its schemas are as MCP shows them
 }
 
 // ToolsOf returns the tools of the packages, in order.
 func ToolsOf(pkgs []*gen.Package) (tools []Tool) {
 	for _, p := range pkgs {
 		for _, t := range p.Tools {
-			tools = append(tools, Tool{t, p.Path})
+			tools = append(tools, Tool{Tool: t, Package: p.Path})
 		}
 	}
 	return tools
@@ -174,8 +177,12 @@ func compareTools(before, after Tool) (changes []Change, err error) {
 	was, is := before.Annotations, after.Annotations
 	note(was.ReadOnly != is.ReadOnly, false, fmt.Sprint("readOnly is now ", is.ReadOnly))
 	note(was.Idempotent != is.Idempotent, false, fmt.Sprint("idempotent is now ", is.Idempotent))
+	note(isOn(was.Destructive) != isOn(is.Destructive), false, fmt.Sprint("destructive is now ", isOn(is.Destructive)))
+	note(isOn(was.OpenWorld) != isOn(is.OpenWorld), false, fmt.Sprint("openWorld is now ", isOn(is.OpenWorld)))
+	note(!reflect.DeepEqual(before.Icons, after.Icons), false, "the icons changed")
+	note(metaOf(before) != metaOf(after), false, "_meta changed")
 	note(before.OutputSchema != nil && after.OutputSchema == nil, true, "the result was removed")
-	note(before.OutputSchema == nil && after.OutputSchema != nil, false, "the result is new")
+	note(before.OutputSchema == nil && after.OutputSchema != nil, false, newResultMessage(before, after))
 
 	for _, output := range []bool{false, true} {
 		oldText, newText, position := before.InputSchema, after.InputSchema, after.InputPos
@@ -193,11 +200,31 @@ func compareTools(before, after Tool) (changes []Change, err error) {
 		if before.Func == "" && after.Func != "" && !output {
 			dropRepairedNulls(oldSchema)
 		}
+		if output {
+			var wrapping string
+			oldSchema, wrapping = alignResults(before, after, oldSchema, newSchema)
+			note(wrapping != "", true, wrapping)
+		}
 		for _, f := range compareSchemas(oldSchema, newSchema, output) {
 			changes = append(changes, Change{Pos: position(f.path), Message: subject(f.path, output) + " " + f.text, Breaking: f.breaking})
 		}
 	}
 	return changes, nil
+}
+
+// isOn returns the value of a hint that is true unless it is set.
+func isOn(hint *bool) bool { return hint == nil || *hint }
+
+// metaOf returns a text that two tools share if their _meta is equal.
+func metaOf(t Tool) string {
+	meta, _ := jsontree.Parse(string(t.Meta)) // it is absent or JSON
+	if meta != nil && t.listedByServer {
+		meta.Delete("tags") // our own server puts them there
+	}
+	if len(meta.Entries()) == 0 {
+		return ""
+	}
+	return meta.Canonical()
 }
 
 // dropRepairedNulls takes null out of the optional properties of another library's input schema.

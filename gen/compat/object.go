@@ -2,7 +2,9 @@ package compat
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/toolgen/toolgen/docparse"
 	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -64,10 +66,25 @@ func (c *comparison) compareProperty(before, after object, name string) (found f
 	// A default counts where calls could leave the key out, and still can.
 	staysOptional := !isNew && !wasRequired && !isRequired
 	oldDefault, newDefault := oldValue.flattened().first("default"), newValue.flattened().first("default")
-	if !c.output && staysOptional && !oldDefault.Equal(newDefault) {
+	wasStated := oldDefault == nil && statesDefault(oldValue.flattened().first("description").Str(), newDefault)
+	if !c.output && staysOptional && !oldDefault.Equal(newDefault) && !wasStated {
 		found.add(true, "means something else when it is left out: %s", describeEdit("default", oldDefault, newDefault))
 	}
 	return append(found, c.compareShapes(swapForOutput(c, oldValue, newValue))...)
+}
+
+// statesDefault reports whether a description says that value, which may be nil, is the default.
+// Other libraries leave such a sentence as prose, where toolgen also writes the keyword.
+func statesDefault(description string, value *jsontree.Value) bool {
+	literal, ok := docparse.StatedDefault(description)
+	if !ok || value == nil {
+		return false
+	}
+	if value.Is(jsontree.String) && strings.Trim(literal, "\"'`") == value.Text {
+		return true
+	}
+	stated, err := jsontree.Parse(strings.Trim(literal, "`"))
+	return err == nil && stated.Equal(value)
 }
 
 // renames gives the old name of each new property that has the schema of one which is gone.

@@ -17,13 +17,8 @@ import (
 // snapshotVersion rises only when an older reader would misread an entry.
 const snapshotVersion = 1
 
-// An entry is one element of a snapshot. _meta is where MCP lets a definition carry more.
-type entry struct {
-	runtime.Definition
-	Meta struct {
-		Toolgen entryMeta `json:"toolgen"`
-	} `json:"_meta"`
-}
+// metaKey is the member of an entry's _meta that has an entryMeta. _meta is where MCP lets a definition carry more.
+const metaKey = "toolgen"
 
 type entryMeta struct {
 	Version  float64 `json:"version"`
@@ -31,20 +26,43 @@ type entryMeta struct {
 	Receiver string  `json:"receiver,omitempty"`
 	Func     string  `json:"func,omitempty"`
 	Confirm  bool    `json:"confirm,omitempty"`
+	// Own is what the tool's own _meta has under metaKey.
+	Own json.RawMessage `json:"own,omitempty"`
 }
 
 // WriteSnapshot writes the tools as a JSON array of definitions, which
 // [ReadSnapshot] reads in this release and all later ones.
 func WriteSnapshot(w io.Writer, tools []Tool) error {
-	entries := make([]entry, len(tools))
+	entries := make([]runtime.Definition, len(tools))
 	for i, t := range tools {
-		entries[i].Definition = t.Definition
-		entries[i].Meta.Toolgen = entryMeta{snapshotVersion, t.Package, t.Receiver, t.Func, t.Confirm}
+		meta, err := metaForSnapshot(t)
+		if err != nil {
+			return fmt.Errorf("the _meta of %s: %w", t.Name, err)
+		}
+		entries[i] = t.Definition
+		entries[i].Meta = meta
 	}
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
 	return out.Encode(entries)
+}
+
+// metaForSnapshot returns the tool's own _meta, with what compat needs added.
+func metaForSnapshot(t Tool) (json.RawMessage, error) {
+	meta, err := jsontree.Parse(cmp.Or(string(t.Meta), "{}"))
+	if err != nil {
+		return nil, err
+	}
+	added := entryMeta{Version: snapshotVersion, Package: t.Package, Receiver: t.Receiver, Func: t.Func, Confirm: t.Confirm}
+	if own := meta.Delete(metaKey); own != nil {
+		added.Own = own.Append(nil)
+	}
+	text, err := json.Marshal(added)
+	if err != nil {
+		return nil, err
+	}
+	return meta.Set(metaKey, jsontree.MustParse(string(text))).Append(nil), nil
 }
 
 // ReadSnapshot reads what [WriteSnapshot] wrote, any JSON array of definitions, or an
@@ -58,6 +76,7 @@ func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", filename, err)
 	}
+	isList := !root.Is(jsontree.Array)
 	root = cmp.Or(root.At("/result/tools"), root.Get("tools"), root)
 	if !root.Is(jsontree.Array) {
 		return nil, errors.New(filename +
@@ -71,7 +90,7 @@ func ReadSnapshot(filename string, data []byte) ([]Tool, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", pos, err)
 		}
-		tools[i].Pos = pos
+		tools[i].Pos, tools[i].listedByServer = pos, isList
 	}
 	return tools, nil
 }
@@ -84,7 +103,15 @@ func readEntry(item *jsontree.Value) (t Tool, err error) {
 	if !schema.ValidToolName(item.Get("name").Str()) || !item.Get("inputSchema").Is(jsontree.Object) {
 		return t, errors.New(`a definition needs a tool's "name" and an "inputSchema", as toolgen schema prints with no -format`)
 	}
-	var e entry
+	if icons := item.Get("icons"); icons != nil && json.Unmarshal(icons.Append(nil), new([]runtime.Icon)) != nil {
+		item.Delete("icons") // another server's may follow a draft of the protocol, and no caller depends on them
+	}
+	var e struct {
+		runtime.Definition
+		Meta struct {
+			Toolgen entryMeta `json:"toolgen"`
+		} `json:"_meta"`
+	}
 	if err := json.Unmarshal(item.Append(nil), &e); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			err = fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "Definition."), wrong.Value)
@@ -104,6 +131,20 @@ func readEntry(item *jsontree.Value) (t Tool, err error) {
 	}
 	meta := e.Meta.Toolgen
 	t.Definition, t.Package, t.Receiver, t.Func = e.Definition, meta.Package, meta.Receiver, meta.Func
-	t.Confirm = meta.Confirm
+	t.Confirm, t.Meta = meta.Confirm, ownMeta(item.Get("_meta"))
 	return t, nil
+}
+
+// ownMeta undoes [metaForSnapshot]. It returns nil if nothing is left.
+func ownMeta(meta *jsontree.Value) json.RawMessage {
+	if !meta.Is(jsontree.Object) {
+		return nil
+	}
+	if own := meta.Delete(metaKey).Get("own"); own != nil {
+		meta.Set(metaKey, own)
+	}
+	if len(meta.Members) == 0 {
+		return nil
+	}
+	return meta.Append(nil)
 }

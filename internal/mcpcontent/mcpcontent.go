@@ -176,3 +176,10 @@ func resourceFile(block *jsontree.Value) File {
 	}
 	return File{name, cmp.Or(mediaType, "application/octet-stream"), resource.Get("blob").Str()}
 }
+
+// IsText reports whether a file of this media type reaches a model as text, if it is valid UTF-8.
+func IsText(mediaType string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
+	name = strings.TrimSpace(name)
+	return strings.HasPrefix(name, "text/") || strings.HasSuffix(name, "json") || strings.HasSuffix(name, "xml")
+}

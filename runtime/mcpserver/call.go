@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/tracecontext"
 )
 
 // A call is one tools/call, on either path.
@@ -24,6 +25,7 @@ type call struct {
 	header    http.Header // nil unless it came over HTTP
 	name      string
 	arguments json.RawMessage
+	lookupErr error // why checkRequest could not find the tool
 
 	// The rest is for Elicit. Before the sessionless protocol it sends the client a request,
 	// in sdkContext, or for a direct call over HTTP in a context that post gets from the SDK.
@@ -44,18 +46,20 @@ func (c *call) run(ctx context.Context) toolResult {
 		c.arguments = json.RawMessage("{}")
 	}
 	info := c.svc.toolInfo(c.name)
-	if info != nil && info.hasParamHeaders && c.header != nil && isSessionless(c.version) {
-		if err := c.checkParamHeaders(ctx); err != nil {
-			return toolResult{protocolError: &jsonrpc.Error{Code: mcp.CodeHeaderMismatch, Message: err.Error()}}
-		}
+	if failure := c.checkRequest(ctx, info); failure != nil {
+		return toolResult{protocolError: failure}
 	}
-	res, err := c.svc.reg.Call(context.WithValue(ctx, callKey{}, c), c.name, c.arguments)
+	ctx = tracecontext.WithIncoming(ctx, c.traceFields())
+	res, err := c.svc.reg.Do(context.WithValue(ctx, callKey{}, c), runtime.Request{Name: c.name, Arguments: c.arguments, Err: c.lookupErr})
 	switch runtime.FailureOf(err) {
 	case "":
 		if info == nil { // it was registered just now
 			info = c.svc.toolInfo(c.name)
 		}
-		return newToolResult(res, info != nil && info.wrapsResult, c.version)
+		if info == nil { // and has gone again, or middleware answered
+			return newToolResult(res, noSchema, c.version)
+		}
+		return newToolResult(res, info.shape, c.version)
 	case runtime.FailedUnknownTool:
 		if _, lookupErr := c.svc.reg.Definition(ctx, c.name); lookupErr == nil {
 			break // the tool is there, and passed the call on to one that is not, as call_tool may
@@ -72,7 +76,40 @@ func (c *call) run(ctx context.Context) toolResult {
 			return *result
 		}
 	}
-	return errorResult(err)
+	return failedResult(err, c.version)
+}
+
+// checkRequest checks the HTTP request's token and headers against the tool that will run,
+// which is another than the named one if that passes calls on, as call_tool does. info may be nil.
+func (c *call) checkRequest(ctx context.Context, info *toolInfo) *jsonrpc.Error {
+	mayPassOn := c.svc.reg.Unwrap() != nil
+	checksHeaders := c.header != nil && isSessionless(c.version) &&
+		(info != nil && info.hasParamHeaders || mayPassOn && hasParamHeader(c.header))
+	if !checksHeaders && !c.checksToolScopes() {
+		return nil
+	}
+
+	reg, target := c.svc.reg.Destination(ctx, runtime.Request{Name: c.name, Arguments: c.arguments})
+	def, err := reg.Definition(ctx, target.Name) // a hook may have taken a parameter out
+	if err != nil {
+		// Any other error would give a hidden tool away, so the call reports this one. Where
+		// scopes are at stake it is not even made, since the tool may have appeared by then.
+		if c.checksToolScopes() {
+			c.lookupErr = err
+		}
+		return nil
+	}
+	if c.checksToolScopes() {
+		if failure := c.checkToolScopes(def); failure != nil {
+			return failure
+		}
+	}
+	if checksHeaders {
+		if err := checkParamHeaders(c.header, def, target.Arguments, target.Name == c.name); err != nil {
+			return &jsonrpc.Error{Code: mcp.CodeHeaderMismatch, Message: err.Error()}
+		}
+	}
+	return nil
 }
 
 // callTool is the SDK's handler for each of the registry's tools.

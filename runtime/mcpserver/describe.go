@@ -30,18 +30,15 @@ func Export(defs []runtime.Definition) ([]byte, error) {
 	return json.Marshal(map[string][]*mcp.Tool{"tools": tools})
 }
 
-// tagsKey is the member of a tool's _meta that has its tags, for which MCP has no field.
-const tagsKey = "tags"
-
 // describe returns a definition in MCP's form.
 func describe(def runtime.Definition) (*mcp.Tool, error) {
 	tool := &mcp.Tool{Name: def.Name, Title: def.Title, Description: wording.WithExamples(def.Description, def.Examples)}
-	if len(def.Tags) > 0 {
-		tool.Meta = mcp.Meta{tagsKey: def.Tags}
+	tool.Annotations, tool.Icons = annotationsOf(def.Annotations), iconsOf(def.Icons)
+	meta, err := metaOf(def.Meta, def.Tags)
+	if err != nil {
+		return nil, fmt.Errorf("the _meta of %s: %w", def.Name, err)
 	}
-	if hints := def.Annotations; hints != (runtime.Annotations{}) {
-		tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: hints.ReadOnly, IdempotentHint: hints.Idempotent}
-	}
+	tool.Meta = meta
 	input, err := jsontree.Parse(string(def.InputSchema))
 	if err != nil {
 		return nil, fmt.Errorf("the input schema of %s: %w", def.Name, err)
@@ -72,7 +69,7 @@ type toolCache struct {
 
 // A toolInfo is what a call needs to know of its tool, as it is before any hook.
 type toolInfo struct {
-	wrapsResult     bool // the output schema admits more than objects, so the result goes under resultKey
+	shape           resultShape
 	hasParamHeaders bool
 }
 
@@ -86,8 +83,7 @@ func (svc *service) toolInfo(name string) *toolInfo {
 	if !ok {
 		return nil
 	}
-	output, err := jsontree.Parse(string(def.OutputSchema))
-	info := &toolInfo{wrapsResult: err == nil && !onlyObjects(output), hasParamHeaders: paramHeadersOf(def) != nil}
+	info := &toolInfo{shape: shapeOfText(def.OutputSchema), hasParamHeaders: paramHeadersOf(def) != nil}
 	cache.Store(def.Name, info)
 	return info
 }
@@ -97,6 +93,8 @@ type listing struct {
 	tool          mcp.Tool
 	text          []byte // of tool
 	input, output string // the schemas that it was made from
+	meta          json.RawMessage
+	tags          []string
 }
 
 func newListing(def runtime.Definition) (*listing, error) {
@@ -106,7 +104,10 @@ func newListing(def runtime.Definition) (*listing, error) {
 		return nil, err
 	}
 	text, err := json.Marshal(tool)
-	return &listing{tool: *tool, text: text, input: string(def.InputSchema), output: string(def.OutputSchema)}, err
+	return &listing{
+		tool: *tool, text: text,
+		input: string(def.InputSchema), output: string(def.OutputSchema), meta: def.Meta, tags: def.Tags,
+	}, err
 }
 
 // describes reports whether l was made from a definition like def. Only what a hook can change is compared.
@@ -153,15 +154,21 @@ func (svc *service) listings(ctx context.Context) ([]*listing, *jsonrpc.Error) {
 	return all, nil
 }
 
-// copy returns a tool that the server's middleware may change.
-func (l *listing) copy() *mcp.Tool {
+// textFor returns the tool's JSON for a client of this version.
+func (l *listing) textFor(version string) []byte {
+	if isWholeIn(&l.tool, version) {
+		return l.text
+	}
+	text, _ := json.Marshal(l.copyFor(version)) // it is a part of what was marshaled before
+	return text
+}
+
+// copyFor returns the tool for a client of this version. The server's middleware may change it.
+func (l *listing) copyFor(version string) *mcp.Tool {
 	tool := l.tool
-	if tool.Annotations != nil {
-		tool.Annotations = new(*tool.Annotations)
-	}
-	if tags, ok := tool.Meta[tagsKey].([]string); ok {
-		tool.Meta = mcp.Meta{tagsKey: slices.Clone(tags)}
-	}
+	tool.Annotations, tool.Icons = cloneAnnotations(tool.Annotations), cloneIcons(tool.Icons)
+	tool.Meta, _ = metaOf(l.meta, l.tags) // describe has read it
+	trimFor(&tool, version)
 	for _, schema := range []*any{&tool.InputSchema, &tool.OutputSchema} {
 		if text, ok := (*schema).(json.RawMessage); ok {
 			*schema = slices.Clone(text)

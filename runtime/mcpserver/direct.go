@@ -6,6 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/internal/rpc"
 	"github.com/toolgen/toolgen/runtime"
@@ -36,28 +37,36 @@ func (c *call) answerDirectly(finish func(response []byte, failure *jsonrpc.Erro
 	response = append(response, r.ID...)
 	response = append(response, `,"result":{`...)
 	if r.Method == rpc.ListTools {
-		response, failure := c.svc.appendFirstPage(r.ctx, response)
-		finish(c.endResponse(response, "complete", failure), failure)
+		response, failure := c.svc.appendFirstPage(r.ctx, response, c.version)
+		finish(c.endResponse(response, &toolResult{protocolError: failure}), failure)
 		return
 	}
 	result := errorResult(runtime.ErrPanic) // in case the function calls runtime.Goexit
 	defer func() {
 		response = result.appendMembers(response)
-		finish(c.endResponse(response, result.resultType(), result.protocolError), result.protocolError)
+		finish(c.endResponse(response, &result), result.protocolError)
 	}()
 	result = c.run(r.ctx)
 }
 
-// endResponse closes a response that has its result's members. If there is a failure, it returns the response for that.
-func (c *call) endResponse(response []byte, resultType string, failure *jsonrpc.Error) []byte {
-	if failure != nil {
-		return rpc.ErrorResponse(c.request.ID, failure)
+// endResponse closes a response that has its result's members. If there is a protocol error, it returns the response for that.
+func (c *call) endResponse(response []byte, result *toolResult) []byte {
+	if result.protocolError != nil {
+		return rpc.ErrorResponse(c.request.ID, result.protocolError)
 	}
+	meta := result.meta
 	if isSessionless(c.version) {
 		response = append(response, `,"resultType":"`...)
-		response = append(response, resultType...)
-		response = append(response, `","_meta":`...)
-		response = append(response, c.svc.serverInfo...)
+		response = append(response, result.resultType()...)
+		response = append(response, '"')
+		if len(meta) == 0 {
+			response = append(append(response, `,"_meta":`...), c.svc.serverInfo...)
+		} else {
+			meta = append(meta, jsontree.MustParse(string(c.svc.serverInfo)).Members...)
+		}
+	}
+	if len(meta) > 0 {
+		response = appendObject(append(response, `,"_meta":`...), meta)
 	}
 	return append(response, "}}"...)
 }

@@ -95,7 +95,7 @@ func newRegistry(options ...runtime.Option) *runtime.Registry {
 		constant("secret", "", "s").WithPrepare(adminsOnly),
 		erase.WithName("purge").WithPrepare(adminsOnly),
 		constant("tree", `{"type":"array","items":{"$ref":"#"}}`, json.RawMessage("[[],\n[[]]]")),
-		constant("maybe", `{"type":["object","null"]}`, map[string]int{"a": 1}),
+		constant("maybe", `{"type":["object","string"]}`, map[string]int{"a": 1}),
 		constant("nothing", "", nil),
 		constant("fail", "", errors.New("out of \xff paper")),
 		constant("files", `{"type":"array","items":`+fileSchema+`}`, []runtime.File{

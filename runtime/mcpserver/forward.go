@@ -178,8 +178,8 @@ func (w *sdkWriter) result() httpResponse {
 	contentType := w.header.Get("Content-Type")
 	switch {
 	case contentType == eventsType:
-		res.body = w.response
-		res.status = w.post.statusOf(w.failure)
+		res = w.post.responseWith(w.response, w.failure)
+		res.sessionID = w.header.Get(sessionHeader)
 		res.asEvent = res.status == http.StatusOK
 	case contentType == jsonType:
 		res.body = w.request.restoreID(w.body)

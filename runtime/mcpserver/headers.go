@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -68,18 +67,25 @@ func paramHeadersOf(def runtime.Definition) []paramHeader {
 	return paramHeaders(input)
 }
 
-// checkParamHeaders returns an error unless each header has the value of its argument.
-func (c *call) checkParamHeaders(ctx context.Context) error {
-	def, err := c.svc.reg.Definition(ctx, c.name) // a hook may have taken a parameter out
-	if err != nil {
-		return nil // an error about a header would give a hidden tool away, so the call reports this one
+func hasParamHeader(header http.Header) bool {
+	for name := range header {
+		if strings.HasPrefix(name, paramHeaderPrefix) {
+			return true
+		}
 	}
+	return false
+}
+
+// checkParamHeaders returns an error unless each header that def asks for has the value of its argument.
+// A client cannot know of the headers of a tool that it does not call directly, so those may be missing.
+func checkParamHeaders(header http.Header, def runtime.Definition, arguments []byte, calledDirectly bool) error {
 	for _, h := range paramHeadersOf(def) {
 		where := strings.Join(h.path, ".")
 		// An object that was sent as a string is an error: the registry would repair it, and no proxy does.
-		value, err := rawjson.At(c.arguments, h.path...)
-		sent := c.header[h.name]
+		value, err := rawjson.At(arguments, h.path...)
+		sent := header[h.name]
 		switch {
+		case sent == nil && !calledDirectly:
 		case err != nil:
 			return fmt.Errorf("the header %s cannot be compared with the argument %s: %w", h.name, where, err)
 		case value == nil && sent == nil:

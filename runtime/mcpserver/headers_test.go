@@ -71,3 +71,15 @@ func TestOfficialClientSendsTheHeadersThatAreListed(t *testing.T) {
 		equal(t, "result", textOf(call(t, session, "routed", `{"region":" é","shard":7,"options":{"dry":false},"again":"b"}`)), "ran")
 	})
 }
+
+// A proxy goes by the header, whichever tool is named, so one that call_tool's arguments contradict must not get through.
+func TestHeadersAreCheckedThroughCallTool(t *testing.T) {
+	url := listen(t, mcpserver.Handler(paged(t, searched(t, registryOf(t, routedTool()))), nil))
+	for _, meta := range [][]string{nil, {`"progressToken":1`}} {
+		message := callAt(newVersion, "1", `"name":"call_tool","arguments":{"name":"routed","arguments":{"region":"eu","shard":1}}`, meta...)
+		for header, want := range map[string]string{"Other eu": "1 ok", "Mcp-Param-Region eu": "1 ok", "Mcp-Param-Region us": "1 -32020"} {
+			res := send(t, "POST", url, message, append(newHeaders("call_tool"), strings.Fields(header)...)...)
+			equal(t, header, outline(t, []string{res.message}), want)
+		}
+	}
+}

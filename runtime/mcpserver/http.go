@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"context"
 	"io"
-	"log/slog"
 	"mime"
 	"net/http"
 	"slices"
@@ -42,7 +41,7 @@ func HandlerFor(server *mcp.Server, reg *runtime.Registry, o *Options) http.Hand
 // A handler is the streamable HTTP transport.
 type handler struct {
 	*service
-	guard web.Guard
+	originGuard web.Guard
 	// The SDK serves the sessionless protocol only from a handler that keeps no sessions.
 	stateful, stateless http.Handler
 
@@ -53,6 +52,11 @@ type handler struct {
 }
 
 func newHandler(svc *service) *handler {
+	resource, err := newProtectedResource(svc.options, svc.reg.Logger())
+	if err != nil {
+		panic("mcpserver: " + err.Error())
+	}
+	svc.resource = resource
 	transport := func(stateless bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return svc.server }, &mcp.StreamableHTTPOptions{
 			Stateless: stateless,
@@ -64,15 +68,11 @@ func newHandler(svc *service) *handler {
 	svc.server.AddReceivingMiddleware(svc.inRequestContext)
 	return &handler{
 		service: svc,
-		guard: web.Guard{
-			CheckHost:    web.OnLoopback,
-			CheckOrigin:  true,
-			Authenticate: svc.options.Authenticate,
-			Context:      svc.options.Context,
-			Hosts:        svc.options.AllowedHosts,
-			Advice:       "to allow it, add it to Options.AllowedHosts",
-			Logger:       svc.reg.Logger(),
-			LogLevel:     slog.LevelDebug,
+		originGuard: web.Guard{
+			CheckHost:   web.OnLoopback,
+			CheckOrigin: true,
+			Hosts:       svc.options.AllowedHosts,
+			Advice:      "to allow it, add it to Options.AllowedHosts",
 		},
 		stateful:      transport(false),
 		stateless:     transport(true),
@@ -100,9 +100,11 @@ func (h *handler) sdkHandler(version string) http.Handler {
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx, problem := h.guard.Check(r)
-	if problem != nil {
-		problem.Write(w)
+	if h.resource != nil && h.resource.serveMetadata(w, r) {
+		return
+	}
+	ctx := h.admit(w, r)
+	if ctx == nil {
 		return
 	}
 

@@ -35,6 +35,11 @@ var generatedCalls = map[string]string{
 // handBuiltResults are schemas, each with a result that fits it.
 var handBuiltResults = [][2]string{
 	{`{"type":"object","allOf":[{"not":{"required":["a","b"]}},{"anyOf":[{"not":{"required":["c"]}},{"not":{"required":["d"]}}]}]}`, `{"a":1,"d":1}`},
+	{`{"type":["object","null"],"properties":{"a":{"type":"integer"}},"required":["a"],"additionalProperties":false}`, `null`},
+	{`{"type":["object","null"],"properties":{"next":{"$ref":"#"}},"required":["next"]}`, `null`},
+	{`{"type":["object","null"],"properties":{"next":{"$ref":"#"}},"required":["next"]}`, `{"next":{"next":null}}`},
+	{`{"anyOf":[{"$ref":"#/$defs/a"},{"type":"null"}],"$defs":{"a":{"type":"object","required":["a"],"minProperties":1}}}`, `null`},
+	{`{"anyOf":[{"$ref":"#/$defs/a"},{"type":"null"}],"$defs":{"a":{"type":"object","enum":[{"a":1}]}}}`, `null`},
 	{`{"type":["integer","string"],"pattern":"^-?\\d+$"}`, `"-5"`},
 	{`{"type":["string","null"],"examples":["a"]}`, `null`},
 	{`{"oneOf":[{"type":"string","format":"email"},{"type":"string","format":"ipv4"}]}`, `"root@localhost"`},
@@ -130,6 +135,10 @@ func listOf(items map[string]any) string {
 func kindsRegistry() (*runtime.Registry, map[string]json.RawMessage) {
 	tools := append(kinds.Tools(), routedTool(), constant("any_file", `{"type":"object","required":["data"]}`,
 		runtime.File{Name: "a.png", MediaType: "image/png", Data: []byte("png")}))
+	tools = append(tools,
+		constant("every_block", "", runtime.Blocks(`{"content":`+everyBlock+`,"structuredContent":[1],"_meta":{"a/b":1}}`)),
+		constant("text_blocks", `{"type":"string"}`, runtime.Blocks(`{"content":[{"type":"text","text":"a"}]}`)),
+		constant("link", "", runtime.Link{URI: "https://example.com/a", Size: 1}))
 	for i, c := range handBuiltResults {
 		tools = append(tools, constant(fmt.Sprint("by_hand_", i), c[0], json.RawMessage(c[1])))
 	}

@@ -24,7 +24,7 @@ func (svc *service) listTools(ctx context.Context, req *mcp.ListToolsRequest, ne
 	if err != nil {
 		return nil, err
 	}
-	tools, err := svc.visible(caller, result.Tools)
+	tools, err := svc.visible(caller, result.Tools, cmp.Or(req.ProtocolVersion(), lastSessionVersion))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func allPages(ctx context.Context, req *mcp.ListToolsRequest, next mcp.MethodHan
 }
 
 // visible returns the server's own tools, then the registry's as this caller sees them.
-func (svc *service) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Tool, error) {
+func (svc *service) visible(ctx context.Context, listed []*mcp.Tool, version string) ([]*mcp.Tool, error) {
 	tools := []*mcp.Tool{}
 	hasPlaceholder := map[string]bool{} // the server's middleware may have taken some out
 	for _, tool := range listed {
@@ -76,7 +76,7 @@ func (svc *service) visible(ctx context.Context, listed []*mcp.Tool) ([]*mcp.Too
 	}
 	for _, l := range listings {
 		if hasPlaceholder[l.tool.Name] {
-			tools = append(tools, l.copy())
+			tools = append(tools, l.copyFor(version))
 		}
 	}
 	return tools, nil
@@ -101,7 +101,7 @@ func pageOf(tools []*mcp.Tool, cursor string, size int) (page []*mcp.Tool, next 
 func cursorOf(tool *mcp.Tool) string { return base64.RawURLEncoding.EncodeToString([]byte(tool.Name)) }
 
 // appendFirstPage appends the members of listTools' result, for a server with no tools of its own.
-func (svc *service) appendFirstPage(ctx context.Context, dst []byte) ([]byte, *jsonrpc.Error) {
+func (svc *service) appendFirstPage(ctx context.Context, dst []byte, version string) ([]byte, *jsonrpc.Error) {
 	listings, failure := svc.listings(ctx)
 	if failure != nil {
 		return nil, failure
@@ -119,7 +119,7 @@ func (svc *service) appendFirstPage(ctx context.Context, dst []byte) ([]byte, *j
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(dst, l.text...)
+		dst = append(dst, l.textFor(version)...)
 	}
 	return append(dst, ']'), nil
 }

@@ -14,6 +14,7 @@ import (
 type httpResponse struct {
 	status    int
 	sessionID string // of a session that the message has opened
+	challenge string // for WWW-Authenticate
 	body      []byte // a JSON-RPC response, or nil
 	asEvent   bool   // the body goes in a stream of events
 }
@@ -45,6 +46,9 @@ func (o *httpOutput) respond(res httpResponse) {
 	header := o.w.Header()
 	if res.sessionID != "" && !o.streaming {
 		header.Set(sessionHeader, res.sessionID)
+	}
+	if res.challenge != "" && !o.streaming {
+		header.Set(challengeHeader, res.challenge)
 	}
 	if res.status == http.StatusServiceUnavailable && !o.streaming {
 		header.Set("Retry-After", "1")

@@ -114,7 +114,7 @@ func (p *post) serveRequest(r *request) {
 		c.session = p.session.sdk
 	}
 	c.answerDirectly(func(response []byte, failure *jsonrpc.Error) {
-		finish(httpResponse{status: p.statusOf(failure), body: response})
+		finish(p.responseWith(response, failure))
 	})
 }
 
@@ -123,13 +123,19 @@ func hasRoutingHeaders(c *call) bool {
 	return !isSessionless(c.version) || c.header.Get(nameHeader) == c.name && c.header.Get(methodHeader) == c.request.Method
 }
 
-// statusOf returns the HTTP status of a response with this error, which may be nil.
-func (p *post) statusOf(failure *jsonrpc.Error) int {
-	if failure != nil && isSessionless(p.headerVersion) {
+// responseWith returns the HTTP response that carries a JSON-RPC response with this error, which may be nil.
+func (p *post) responseWith(body []byte, failure *jsonrpc.Error) httpResponse {
+	res := httpResponse{status: http.StatusOK, body: body}
+	if failure == nil {
+		return res
+	}
+	if scopes := scopesAskedBy(failure); scopes != nil {
+		res.status, res.challenge = http.StatusForbidden, p.resource.challenge(insufficientScope, scopes)
+	} else if isSessionless(p.headerVersion) {
 		switch failure.Code {
 		case jsonrpc.CodeInvalidParams, mcp.CodeHeaderMismatch, mcp.CodeMissingRequiredClientCapabilities:
-			return http.StatusBadRequest
+			res.status = http.StatusBadRequest
 		}
 	}
-	return http.StatusOK
+	return res
 }

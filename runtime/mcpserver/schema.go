@@ -9,9 +9,6 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/translate"
 )
 
-// resultKey is the key under which a result is wrapped if it may be no object, since structured content must be one.
-const resultKey = "result"
-
 // inputSchema returns an input schema as clients are shown it. It changes root.
 func inputSchema(root *jsontree.Value) json.RawMessage {
 	paramHeaders(root)
@@ -22,13 +19,16 @@ func inputSchema(root *jsontree.Value) json.RawMessage {
 // outputSchema returns an output schema as clients are shown it, or nil if they
 // could not be relied on to check results by it. It changes root.
 func outputSchema(root *jsontree.Value) json.RawMessage {
-	wrapped := !onlyObjects(root)
+	shape := shapeOf(root)
 	root.Delete("$id") // the TypeScript client takes two schemas with one $id for the same
 	if slices.ContainsFunc(schema.Reachable(root), hasForeignReferences) {
 		return nil
 	}
+	if shape == optionalObject {
+		root = orEmpty(root)
+	}
 	outputTarget.Translate(root)
-	if wrapped {
+	if shape == wrapped {
 		root = wrap(root)
 	}
 	return objectSchema(root)
@@ -42,20 +42,4 @@ func objectSchema(root *jsontree.Value) json.RawMessage {
 		translate.SpellOut(property.Value)
 	}
 	return root.Append(nil)
-}
-
-// onlyObjects reports whether root is sure to admit nothing but objects.
-func onlyObjects(root *jsontree.Value) bool {
-	return translate.PossibleTypes(root, root) == schema.Object
-}
-
-// wrap returns the schema of an object whose one property fits inner.
-func wrap(inner *jsontree.Value) *jsontree.Value {
-	outer := jsontree.NewObject().
-		Set("type", jsontree.NewString("object")).
-		Set("properties", jsontree.NewObject().Set(resultKey, inner)).
-		Set("required", jsontree.NewStrings(resultKey)).
-		Set("additionalProperties", jsontree.NewBool(false))
-	schema.Nest(outer, inner, "/properties/"+resultKey)
-	return outer
 }

@@ -27,10 +27,10 @@ func TestOutputSchemasAreObjects(t *testing.T) {
 		return `{"type":"object","properties":{"result":` + inner + `},"required":["result"],"additionalProperties":false` + rest + `}`
 	}
 	for schema, want := range map[string]string{
-		`{}`:                         wrapped(`{}`, ""),
-		`true`:                       wrapped(`{}`, ""),
-		`{"type":["object","null"]}`: wrapped(`{"type":["object","null"]}`, ""),
-		`{"$ref":"#"}`:               wrapped(`{"$ref":"#/properties/result"}`, ""),
+		`{}`:                        wrapped(`{}`, ""),
+		`true`:                      wrapped(`{}`, ""),
+		`{"type":["array","null"]}`: wrapped(`{"type":["array","null"]}`, ""),
+		`{"$ref":"#"}`:              wrapped(`{"$ref":"#/properties/result"}`, ""),
 		`{"items":{"$ref":"#/$defs/A"},"$defs":{"A":{"items":{"$ref":"#"}}}}`: wrapped(`{"items":{"$ref":"#/$defs/A"}}`, `,"$defs":{"A":{"items":{"$ref":"#/properties/result"}}}`),
 		`{"$id":"urn:a","items":{"$ref":"#"}}`:                                wrapped(`{"items":{"$ref":"#/properties/result"}}`, ""),
 		`{"$ref":"#/$defs/A","$defs":{"A":{"type":"object"}}}`:                `{"$ref":"#/$defs/A","$defs":{"A":{"type":"object"}},"type":"object"}`,
@@ -41,6 +41,22 @@ func TestOutputSchemasAreObjects(t *testing.T) {
 		_, output := shown(t, schema)
 		equal(t, schema, output.String(), want)
 	}
+}
+
+func TestAnObjectThatMayBeNullRequiresNothing(t *testing.T) {
+	const fields = `"properties":{"a":{"type":"object","required":["b"]}}`
+	const node = `{"type":["object","null"],"properties":{"next":{"$ref":"#/$defs/Result"}},"required":["next"]}`
+	for schema, want := range map[string]string{
+		`{"type":["object","null"],` + fields + `,"required":["a"],"minProperties":1}`:  `{"type":"object",` + fields + `}`,
+		`{"anyOf":[{"type":"object",` + fields + `,"required":["a"]},{"type":"null"}]}`: `{"type":"object",` + fields + `}`,
+		`{"type":["object","null"],"properties":{"next":{"$ref":"#"}},"required":["next"]}`: `{"$defs":{"Result":` + node + `},` +
+			`"type":"object","properties":{"next":{"$ref":"#/$defs/Result"}}}`,
+	} {
+		_, output := shown(t, schema)
+		equal(t, schema, output.String(), want)
+	}
+	union := `{"anyOf":[{"type":"object","properties":{"a":{}}},{"type":"object","properties":{"b":{}}},{"type":"null"}]}`
+	equal(t, "a union is wrapped", mcpserver.WrapsResult(json.RawMessage(union)), true)
 }
 
 func TestWhatClientsAreShown(t *testing.T) {

@@ -108,7 +108,7 @@ func (svc *service) callerContext(ctx context.Context, req mcp.Request) (context
 		return ctx, nil, nil
 	case alias != "":
 		return nil, nil, errRequestEnded
-	case svc.options.Authenticate != nil:
+	case svc.options.Authenticate != nil || svc.options.OAuth != nil:
 		return nil, nil, errors.New("the request was not authenticated: serve it with mcpserver.Handler or HandlerFor")
 	case req.GetSession().ID() != "":
 		// On the SDK's own HTTP handler, ctx has the values of whoever opened the session.

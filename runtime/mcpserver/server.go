@@ -29,8 +29,12 @@ type Options struct {
 	PageSize int
 
 	// Authenticate gives the Run of each HTTP request; nil or an error refuses the
-	// request with status 401. Without it the Run is that of the request's context.
+	// request with status 401, and a [*ScopeError] with 403. Without it the Run is that of
+	// the token that [OAuth.Verify] accepted, or else that of the request's context.
 	Authenticate func(*http.Request) (*runtime.Run, error)
+	// OAuth, if set, tells clients how to get a token, and checks tokens and their scopes
+	// before Authenticate runs, which finds the token with [auth.TokenInfoFromContext].
+	OAuth *OAuth
 	// Context adds to the context of an authenticated request, which has its Run
 	// already. It is the place for [runtime.Provide].
 	Context func(ctx context.Context, r *http.Request) context.Context

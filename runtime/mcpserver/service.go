@@ -25,6 +25,8 @@ type service struct {
 	ownsServer bool
 	// answersDirectly is set if a plain request may bypass the SDK.
 	answersDirectly bool
+	// resource is nil unless the service is served over HTTP with OAuth.
+	resource *protectedResource
 	// serverInfo is the _meta of each result of the sessionless protocol.
 	serverInfo []byte
 

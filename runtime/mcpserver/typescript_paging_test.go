@@ -29,6 +29,8 @@ func longResultTools() []runtime.Tool {
 		constant("list_of_patterns", `{"type":"array","items":{"type":"string","pattern":"text $","minLength":9000}}`, []string{text}),
 		constant("struct", `{"type":"object",`+report, both),
 		constant("pointer", `{"type":["object","null"],`+report, both),
+		constant("pointer_to_itself", `{"type":["object","null"],"properties":{"text":{"type":"string"},"next":{"$ref":"#"}},"required":["text"]}`,
+			map[string]any{"text": text, "next": nil}),
 		constant("map", `{"type":"object","additionalProperties":{"type":"string","minLength":9000}}`, map[string]string{"a": text}),
 		constant("long_key", `{"type":"object","additionalProperties":{"type":"integer"},"minProperties":1}`, map[string]int{text: 1}),
 		constant("union", `{"oneOf":[`+row+`,{"type":"object",`+report+`]}`, both),

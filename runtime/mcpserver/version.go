@@ -10,6 +10,16 @@ import (
 const (
 	// audioVersion is the first with audio content.
 	audioVersion = "2025-03-26"
+	// annotationsVersion is the first in which a tool has annotations.
+	annotationsVersion = "2025-03-26"
+	// linksVersion is the first with resource links.
+	linksVersion = "2025-06-18"
+	// toolMetaVersion is the first in which a tool has _meta, and a title outside its annotations.
+	toolMetaVersion = "2025-06-18"
+	// iconsVersion is the first with icons.
+	iconsVersion = "2025-11-25"
+	// anyStructureVersion is the first in which structured content need not be an object.
+	anyStructureVersion = "2026-07-28"
 	// headerlessVersion is that of an HTTP request that names none.
 	headerlessVersion = "2025-03-26"
 	// noBatchesVersion is the first without batches.

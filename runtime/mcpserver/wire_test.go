@@ -29,6 +29,7 @@ func callMessage(params string) string {
 type response struct {
 	status               int
 	contentType, session string
+	challenge            string
 	message              string // out of its event, if it came in one
 }
 
@@ -53,7 +54,7 @@ func send(t *testing.T, method, url, body string, headers ...string) response {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return response{res.StatusCode, res.Header.Get("Content-Type"), res.Header.Get("Mcp-Session-Id"),
+	return response{res.StatusCode, res.Header.Get("Content-Type"), res.Header.Get("Mcp-Session-Id"), res.Header.Get("WWW-Authenticate"),
 		strings.TrimSpace(strings.TrimPrefix(string(text), "event: message\ndata: "))}
 }
 

@@ -49,6 +49,12 @@ func traits(t compat.Tool) (words string) {
 	if t.Annotations.Idempotent {
 		words += " Idempotent."
 	}
+	if hint := t.Annotations.Destructive; hint != nil && !*hint {
+		words += " Not destructive."
+	}
+	if hint := t.Annotations.OpenWorld; hint != nil && !*hint {
+		words += " Closed world."
+	}
 	if t.Confirm {
 		words += " Needs approval."
 	}
