@@ -234,6 +234,9 @@ var (
 // Step returns the part of a JSON pointer that selects key.
 func Step(key string) string { return "/" + pointerEscaper.Replace(key) }
 
+// KeyOf returns the key that a part of a JSON pointer selects, given without its slash.
+func KeyOf(step string) string { return pointerUnescaper.Replace(step) }
+
 // At returns the value that a JSON pointer selects, or nil.
 func (v *Value) At(pointer string) *Value {
 	if pointer != "" && pointer[0] != '/' {
@@ -244,7 +247,7 @@ func (v *Value) At(pointer string) *Value {
 		if err == nil && i >= 0 && i < len(v.Elements()) {
 			v = v.Items[i]
 		} else {
-			v = v.Get(pointerUnescaper.Replace(step))
+			v = v.Get(KeyOf(step))
 		}
 	}
 	return v

@@ -234,6 +234,40 @@ func (d *document) member(object int, key string) (child, bool) {
 	return child{}, false
 }
 
+// hasKey reports whether an object has key, which must be ASCII. Unlike member it builds no table, so it is for a single look.
+func (d *document) hasKey(object int, key string) bool {
+	text := d.text[object:d.end(object)]
+	if !strings.Contains(text, key) && !strings.Contains(text, `\u00`) {
+		return false
+	}
+	return d.hasKeyBefore(object, key, d.length(object))
+}
+
+// hasKeyBefore reports whether a member before the one at position has key.
+func (d *document) hasKeyBefore(object int, key string, position int) bool {
+	for c := range d.children(object, 0) {
+		if c.position == position {
+			break
+		}
+		if d.keyOf(c) == key {
+			return true
+		}
+	}
+	return false
+}
+
+// repeatsKey reports whether an earlier member of object has the same key as this one.
+func (d *document) repeatsKey(object int, member child) bool {
+	// A table of a wide object's keys takes longer to build than a first page takes to scan.
+	const maxScanned = 4096
+	key := d.keyOf(member)
+	if member.position <= maxScanned {
+		return d.hasKeyBefore(object, key, member.position)
+	}
+	first, _ := d.member(object, key)
+	return first != member
+}
+
 // content returns where a scalar's characters lie: for a string, between the quotes.
 func (d *document) content(value, end int) (first, last int) {
 	if d.isString(value) {

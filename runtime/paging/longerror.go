@@ -28,8 +28,12 @@ func (p *pager) shortenError(ctx context.Context, err error) error {
 	}
 	doc := newDocument(jsontext.Quote(runtime.Redact(ctx, err.Error())), nil)
 	handle := p.storage.keep(ctx, failure.Tool, doc, false)
-	m := fit(doc, doc.selectAll("", doc.root), p.budget, note{handle}.afterExcerpt)
-	short := &shortenedError{whole: err}
-	_ = json.Unmarshal(m.json, &short.text) // it is a JSON string
-	return short
+	return &shortenedError{text: shortenText(doc, handle, p.budget), whole: err}
+}
+
+// shortenText returns the start of a document that is a string, with the note as its last line.
+func shortenText(doc *document, handle string, budget int) (text string) {
+	m := fit(doc, doc.selectAll("", doc.root), budget, note{handle}.afterExcerpt)
+	_ = json.Unmarshal(m.json, &text) // it is a JSON string
+	return text
 }

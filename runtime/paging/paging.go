@@ -116,31 +116,42 @@ func (p *pager) limitResults(next runtime.Handler) runtime.Handler {
 		}
 		res.Fitted = true
 		// No estimate is above the length in bytes, so most results need no estimate.
-		if len(res.JSON) <= p.budget || req.Name == ReadTool || tokens.Fits(res.JSON, p.budget) {
+		blocks := res.Blocks()
+		switch {
+		case req.Name == ReadTool || max(len(res.JSON), len(blocks)) <= p.budget:
 			return res, nil
+		case blocks != nil:
+			return p.shortenBlocks(ctx, req.Name, res, blocks)
 		}
 		return p.shorten(ctx, req.Name, res)
 	}
 }
 
-// shorten keeps the result of the tool called name and returns its start, unless only its files make it long.
+// shorten keeps the result of the tool called name and returns its start, if it is above the budget without its binary files.
 func (p *pager) shorten(ctx context.Context, name string, res runtime.Result) (runtime.Result, error) {
-	files := res.FileOffsets()
-	if fits(res.JSON, files, p.budget) {
+	if tokens.Fits(res.JSON, p.budget) {
 		return res, nil
 	}
-	if !json.Valid(res.JSON) {
+	readable := withTextInline(res)
+	files := readable.FileOffsets()
+	if fits(readable.JSON, files, p.budget) {
+		return res, nil
+	}
+	if !json.Valid(readable.JSON) {
 		return runtime.Result{}, fmt.Errorf("%w: it is not JSON, or is nested too deeply", runtime.ErrInvalidResult)
 	}
-	doc := newDocument(string(res.JSON), files)
+	doc := newDocument(string(readable.JSON), files)
+	m := shorten(doc, p.keep(ctx, name, res, doc), p.budget, p.checker(ctx, name))
+	return res.WithJSON(m.json, m.files), nil
+}
 
+// keep stores doc, which is res or a part of it, and returns its handle.
+func (p *pager) keep(ctx context.Context, name string, res runtime.Result, doc *document) string {
 	source, revealsCredentials := res.Source()
 	if source == "" && p.inner.Has(name) {
 		source = name // middleware answered for the tool
 	}
-	handle := p.storage.keep(ctx, cmp.Or(source, ReadTool), doc, revealsCredentials)
-	m := shorten(doc, handle, p.budget, p.checker(ctx, name))
-	return res.WithJSON(m.json, m.files), nil
+	return p.storage.keep(ctx, cmp.Or(source, ReadTool), doc, revealsCredentials)
 }
 
 // checker returns a function that reports whether JSON fits the output schema that this caller is shown.

@@ -33,14 +33,11 @@ func (d *document) childPointer(parent string, container int, c child) string {
 	if d.isArray(container) {
 		return shortPointer(parent+"/"+strconv.Itoa(c.position), c.start)
 	}
-	key := d.keyOf(c)
-	if first, _ := d.member(container, key); first != c {
+	if d.repeatsKey(container, c) {
 		return offsetPointer(c.start) // a repeated key leads to its first member
 	}
-	return shortPointer(parent+jsontree.Step(key), c.start)
+	return shortPointer(parent+jsontree.Step(d.keyOf(c)), c.start)
 }
-
-var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
 
 // resolve returns the value at pointer. The error tells a model what is there instead.
 func (d *document) resolve(pointer string) (int, error) {
@@ -51,7 +48,7 @@ func (d *document) resolve(pointer string) (int, error) {
 	}
 	resolved := len(origin)
 	for step := range strings.SplitSeq(pointer[resolved+1:], "/") {
-		c, ok := d.step(value, unescapeStep.Replace(step))
+		c, ok := d.step(value, jsontree.KeyOf(step))
 		if !ok && pointer == "/" {
 			return value, nil // models write "/" for the whole
 		}

@@ -74,8 +74,7 @@ func shorten(d *document, handle string, budget int, accepts func([]byte) bool) 
 
 func hasPlaceForNote(d *document) bool {
 	if d.isObject(d.root) {
-		_, taken := d.member(d.root, noteKey)
-		return !taken
+		return !d.hasKey(d.root, noteKey)
 	}
 	return d.isArray(d.root) || d.isString(d.root)
 }

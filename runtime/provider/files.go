@@ -15,6 +15,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -71,6 +73,26 @@ func (b *fileBudget) split(result runtime.Result) (rest []byte, attached []runti
 	return rest, attached, notes
 }
 
+// cutTextFiles shortens the attached files that are text, in order, to what the result's own text has left of budget.
+func (res *toolResult) cutTextFiles(budget int) {
+	if !slices.ContainsFunc(res.files, isText) {
+		return
+	}
+	budget -= tokens.Estimate(res.text())
+	for i, f := range res.files {
+		if !isText(f) {
+			continue
+		}
+		text, wasCut := cutText(jsontext.View(f.Data), max(budget, 0), "")
+		if wasCut {
+			res.files[i].Data = []byte(text)
+		}
+		budget -= tokens.Estimate(text)
+	}
+}
+
+func isText(f runtime.File) bool { return strings.HasPrefix(f.MediaType, "text/") }
+
 func (r *fileRules) takes(f runtime.File) bool {
 	return slices.Contains(r.images.mediaTypes, f.MediaType) || slices.Contains(r.documents.mediaTypes, f.MediaType)
 }
@@ -125,7 +147,7 @@ func checkContent(f runtime.File) (side int, ok bool) {
 		return 0, bytes.Contains(f.Data[:min(len(f.Data), 1024)], []byte("%PDF-"))
 	case f.MediaType == word, f.MediaType == excel:
 		return 0, bytes.HasPrefix(f.Data, []byte("PK\x03\x04"))
-	case strings.HasPrefix(f.MediaType, "text/"):
+	case isText(f):
 		return 0, utf8.Valid(f.Data)
 	}
 	return 0, bytes.HasPrefix(f.Data, []byte("\xd0\xcf\x11\xe0")) // the older Word and Excel formats

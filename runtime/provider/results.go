@@ -41,6 +41,7 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome, 
 		}
 		if maxTokens > 0 && !outcomes[i].Fitted {
 			res.cut(maxTokens)
+			res.cutTextFiles(maxTokens)
 		}
 	}
 	return p.respond(results)
