@@ -106,14 +106,33 @@ func (c Change) Apply() error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// The temporary file's name does not end in .go, so no build sees it.
-	if err := atomic.WriteFile(path, bytes.NewReader(c.New)); err != nil {
+	if err := replaceFile(path, c.New); err != nil {
 		return fmt.Errorf("cannot write %s: %w", c.Path, err)
 	}
-	if c.Old != nil {
-		return nil
+	return nil
+}
+
+// replaceFile writes a file in one step, and keeps its mode. Unlike atomic.WriteFile it does not wait
+// for the disk, which can take a quarter of a small run: what a power cut loses can be generated again.
+func replaceFile(path string, data []byte) error {
+	mode := fs.FileMode(0o644)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode()
 	}
-	return os.Chmod(path, 0o644) // a new file has the mode of a temporary one
+	// The temporary file's name does not end in .go, so no build sees it.
+	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	err = errors.Join(err, temp.Chmod(mode), temp.Close())
+	if err == nil {
+		err = atomic.ReplaceFile(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name()) // the first error says more
+	}
+	return err
 }
 
 // goGenerateWillRead reports whether go generate is running this process, and has yet to come to the file.
