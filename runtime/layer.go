@@ -8,9 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"weak"
 
 	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // A Layer says how a registry differs from the one that it wraps. The packages
@@ -38,6 +41,7 @@ type Layer struct {
 
 // A Route turns a tool's validated arguments into a call of the inner registry,
 // or of the own tool of this layer or an outer one, unless that has a Route too.
+// Unless the registry is [Exact], a blank string is repaired to {} where an object is wanted.
 type Route func(args json.RawMessage) (name string, arguments json.RawMessage)
 
 // A layer is a Layer with its tools ready to be called.
@@ -96,10 +100,8 @@ func (r *Registry) dispatch(ctx context.Context, req Request) (Result, error) {
 	origin := r.originOf(ctx, req.Name)
 	if routed, ok := r.layer.route(ctx, req); ok {
 		ctx = context.WithValue(ctx, originKey{}, callOrigin{name: routed.Name, asked: r.inner, via: cmp.Or(origin.via, req.Name)})
-		for outer := origin.asked; outer != r.inner && outer.layer != nil; outer = outer.inner {
-			if outer.layer.find(routed.Name) != nil && outer.layer.Routes[routed.Name] == nil {
-				return outer.callHere(context.WithValue(ctx, registryKey{}, outer), routed)
-			}
+		if outer := origin.asked.withOwnTool(routed.Name, r); outer != nil {
+			return outer.callHere(context.WithValue(ctx, registryKey{}, outer), routed)
 		}
 		return r.inner.passOn(ctx, routed)
 	}
@@ -122,11 +124,30 @@ func (l *layer) route(ctx context.Context, req Request) (routed Request, ok bool
 	session := engine.Open()
 	defer session.Close()
 	args, problems := e.unedited.compile().normalize(ctx, session, req.Arguments)
+	if problems != nil && !e.registry.exact {
+		args, problems = e.unedited.compile().normalize(ctx, session, withBlanksAsObjects(req.Arguments, problems))
+	}
 	if problems != nil {
 		return req, false
 	}
 	req.Name, req.Arguments = route(bytes.Clone(args))
 	return req, true
+}
+
+// withBlanksAsObjects returns args with {} for each parameter that was refused and is a blank string.
+// Models write that for the arguments of a tool that takes none, as they do in a direct call.
+func withBlanksAsObjects(args []byte, problems []Problem) []byte {
+	root, err := jsontree.Parse(jsontext.View(args))
+	if err != nil || !root.Is(jsontree.Object) {
+		return args
+	}
+	for i, m := range root.Members {
+		isBlank := m.Value.Is(jsontree.String) && strings.TrimSpace(m.Value.Text) == ""
+		if isBlank && slices.ContainsFunc(problems, func(p Problem) bool { return p.Path == "/"+m.Key }) {
+			root.Members[i].Value = jsontree.NewObject()
+		}
+	}
+	return root.Append(nil)
 }
 
 // A callOrigin is the context's note of how a call came through the layers.

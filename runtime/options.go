@@ -50,9 +50,6 @@ func (l Limits) orDefaults() Limits {
 // lose nothing are repaired, such as a number in quotes or null for an optional key.
 func Exact() Option { return func(c *config) { c.exact = true } }
 
-// IsExact reports whether r was made with [Exact], for a [Layer] that repairs arguments itself.
-func (r *Registry) IsExact() bool { return r.exact }
-
 // WithLimits sets the limits.
 func WithLimits(l Limits) Option { return func(c *config) { c.limits = l } }
 

@@ -69,7 +69,7 @@ func Registry(reg *runtime.Registry, options *Options) (*runtime.Registry, error
 		Tools:      []runtime.Tool{search, runtime.NewTool(CallTool, callDescription, json.RawMessage(callSchema), nil)},
 		Routes:     map[string]runtime.Route{CallTool: route},
 		Keep:       func(name string) bool { return pinned[name] },
-		Middleware: func(next runtime.Handler) runtime.Handler { return repairBlankArguments(explainUnlisted(next)) },
+		Middleware: explainUnlisted,
 	})
 }
 

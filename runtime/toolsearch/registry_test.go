@@ -194,6 +194,9 @@ func TestBlankArgumentsAreNone(t *testing.T) {
 		if res, err := repairing.Call(t.Context(), "call_tool", call); (string(res.JSON) == "{}") != repaired {
 			t.Errorf("%s gives %s, %v", call, res.JSON, err)
 		}
+		if _, routed := repairing.Destination(t.Context(), runtime.Request{Name: "call_tool", Arguments: call}); (routed.Name == "echo") != repaired {
+			t.Errorf("the destination of %s is %s", call, routed.Name)
+		}
 		if _, err := exact.Call(t.Context(), "call_tool", call); err == nil {
 			t.Errorf("an exact registry takes %s", call)
 		}
