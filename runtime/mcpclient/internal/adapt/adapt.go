@@ -4,7 +4,9 @@ package adapt
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -40,7 +42,7 @@ func Input(root *jsontree.Value, rounded bool) Schema {
 	c := newConverter(root, rounded)
 	adapted, err := c.document()
 	if err == nil {
-		err = schema.MakeRoot(adapted)
+		err = makeRoot(adapted)
 	}
 	if err == nil {
 		c.dropMisfits(adapted)
@@ -67,6 +69,22 @@ func Output(root *jsontree.Value, rounded bool) Schema {
 		return Schema{Left: []string{"the output schema: " + err.Error()}}
 	}
 	return Schema{JSON: adapted.Append(nil)} // no part of it is enforced, so what was taken out is no news
+}
+
+// makeRoot is [schema.MakeRoot]. That copies the target of a reference at the root, so the original may no longer be needed.
+func makeRoot(root *jsontree.Value) error {
+	reference := root.Get("$ref")
+	if err := schema.MakeRoot(root); err != nil {
+		return err
+	}
+	if reference != nil && !strings.Contains(root.String(), reference.String()) {
+		defs := root.Get("$defs")
+		defs.Delete(path.Base(reference.Text))
+		if len(defs.Members) == 0 {
+			root.Delete("$defs")
+		}
+	}
+	return nil
 }
 
 // isBareProperties reports whether a server has sent the value of "properties" in place of its schema.

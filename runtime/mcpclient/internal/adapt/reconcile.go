@@ -16,7 +16,14 @@ func (c *converter) reconcile(node *jsontree.Value, at place) (words []string) {
 	if c.sources[node].Get("properties") != nil && node.Get("properties") == nil && c.widened[node] {
 		node.Delete("additionalProperties") // the properties could not be read, so every key would count as additional
 	}
+	if node.Get("type") != nil && schema.TypesOf(node)&schema.Array != 0 && !at.partial && !hasItems(node) {
+		node.Set("items", jsontree.NewObject()) // it means the same, and some clients refuse a whole list without it
+	}
 	return []string{c.enum(node), c.required(node, at)}
+}
+
+func hasItems(node *jsontree.Value) bool {
+	return node.Get("items") != nil || node.Get("unevaluatedItems") != nil || bringsInOthers(node)
 }
 
 var boundPairs = [][2]string{
@@ -55,7 +62,7 @@ func (c *converter) required(node *jsontree.Value, at place) (words string) {
 		return ""
 	}
 	isClosed := node.Get("additionalProperties").IsFalse() && node.Get("patternProperties") == nil
-	if !isClosed && (at.partial || mayDeclareElsewhere(node)) {
+	if !isClosed && (at.partial || bringsInOthers(node) || node.Get("patternProperties") != nil) {
 		return ""
 	}
 	declared := map[string]bool{}
@@ -83,10 +90,10 @@ func (c *converter) required(node *jsontree.Value, at place) (words string) {
 	return "Also requires " + strings.Join(unknown, ", ") + "."
 }
 
-// mayDeclareElsewhere reports whether node can give a key a schema other than under its own "properties".
-func mayDeclareElsewhere(node *jsontree.Value) bool {
+// bringsInOthers reports whether node applies other schemas to the same value.
+func bringsInOthers(node *jsontree.Value) bool {
 	return slices.ContainsFunc(node.Members, func(m jsontree.Member) bool {
 		k := schema.Find(m.Key)
-		return k != nil && (k.Role == schema.Combining || k.Name == "if" || k.Name == "patternProperties")
+		return k != nil && (k.SameValue || k.Name == "$ref")
 	})
 }

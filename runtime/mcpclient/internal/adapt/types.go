@@ -50,11 +50,7 @@ func (c *converter) types(node, operand *jsontree.Value) {
 
 // allowNull reads OpenAPI's "nullable", which lets null past all of node's other keywords.
 func (c *converter) allowNull(node *jsontree.Value) {
-	refusesNull := func(m jsontree.Member) bool {
-		k := schema.Find(m.Key)
-		return k != nil && (k.SameValue || k.Name == "$ref" || k.Name == "const")
-	}
-	if slices.ContainsFunc(node.Members, refusesNull) {
+	if bringsInOthers(node) || node.Get("const") != nil {
 		c.wrapInNullable(node)
 		return
 	}
