@@ -14,6 +14,8 @@ import (
 	"syscall"
 
 	_ "github.com/toolgen/toolgen/cmd/toolgen/internal/delaygc" // for a quicker start
+	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
+	"github.com/toolgen/toolgen/cmd/toolgen/program"
 )
 
 // A command is one of toolgen's verbs.
@@ -47,6 +49,10 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
+	if os.Getenv(job.Variable) != "" {
+		program.Main() // serve has no Go tools to build, and has started a copy of this command
+		return
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, os.Args[1:])
 	stop()

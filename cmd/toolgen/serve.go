@@ -8,6 +8,7 @@ import (
 	"flag"
 	"net"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/launch"
@@ -23,6 +24,7 @@ var serveCommand = command{
 	examples: []string{
 		"toolgen serve ./...",
 		"toolgen serve -stdio -search -page ./internal/tools",
+		"toolgen serve -mcp 'node server.js' -mcp https://tools.example.com/mcp",
 		tokenVariable + "=secret toolgen serve -addr :8080 -allow-host tools.example.com",
 	},
 	setup: func(fs *flag.FlagSet) runner {
@@ -33,6 +35,13 @@ var serveCommand = command{
 		fs.BoolVar(&config.Search, "search", false,
 			"list only search_tools and call_tool, through which a model finds and calls the tools")
 		fs.BoolVar(&config.Page, "page", false, "shorten long results, and add read_result to read the rest")
+		fs.Func("mcp", "`command or URL` of another MCP server, whose tools are served too; may be repeated", func(server string) error {
+			if strings.TrimSpace(server) == "" {
+				return errors.New("want a command or a URL")
+			}
+			config.Outside = append(config.Outside, strings.TrimSpace(server))
+			return nil
+		})
 		fs.StringVar(&options.Addr, "addr", "", "`host:port` to listen on (default "+serve.DefaultAddr+")")
 		fs.StringVar(&options.Token, "token", "",
 			"`secret` that every request must carry; needed for an address that is not loopback (default $"+tokenVariable+")")
@@ -40,6 +49,8 @@ var serveCommand = command{
 		return func(ctx context.Context, patterns []string) error {
 			if len(patterns) > 0 {
 				config.Patterns = patterns
+			} else if config.Outside != nil && !hasGoFiles() {
+				config.Patterns = nil
 			}
 			if !*stdio {
 				return serveHTTP(ctx, config, options)
@@ -50,6 +61,12 @@ var serveCommand = command{
 			return launch.ServeStdio(ctx, config, os.Stdin, os.Stdout)
 		}
 	},
+}
+
+// hasGoFiles reports whether the working directory has any.
+func hasGoFiles() bool {
+	files, _ := filepath.Glob("*.go") // only a bad pattern fails
+	return len(files) > 0
 }
 
 func serveHTTP(ctx context.Context, config *launch.Config, options serve.Options) error {

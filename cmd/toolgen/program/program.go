@@ -82,6 +82,15 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
+	// Outside tools come after the layers, whose names they must not take, and before the fields, which may speak of them.
+	if err := connectOutside(ctx, served, j.Outside); err != nil {
+		return err
+	}
+	if j.FieldsFile != "" {
+		if err := watchFields(ctx, reg, &j); err != nil {
+			return err
+		}
+	}
 
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", j.Address)
 	if err != nil {
@@ -123,9 +132,6 @@ func newRegistry(ctx context.Context, j *job.Job) (*runtime.Registry, error) {
 		if err := reg.RegisterContext(ctx, tools...); err != nil {
 			return nil, err
 		}
-	}
-	if j.FieldsFile != "" {
-		return reg, watchFields(ctx, reg, j)
 	}
 	return reg, nil
 }

@@ -39,6 +39,8 @@ type Settings struct {
 	Vars       map[string]any
 	// Search and Page wrap the registry in those of packages toolsearch and paging.
 	Search, Page bool
+	// Outside has a command line or a URL for each MCP server whose tools are mixed in.
+	Outside []string
 }
 
 // A Call gets its arguments over the connection, and sends its Outcome back.

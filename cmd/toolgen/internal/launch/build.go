@@ -43,6 +43,9 @@ func (b *builder) close() {
 }
 
 func (b *builder) build(ctx context.Context) (binary, error) {
+	if len(b.Patterns) == 0 {
+		return b.copyCommand()
+	}
 	pkgs, err := b.Load(ctx, gen.Options{Tags: b.Tags}, b.Patterns)
 	if err != nil {
 		return binary{}, err
@@ -53,6 +56,10 @@ func (b *builder) build(ctx context.Context) (binary, error) {
 		if p.Options.Tags != "" && !slices.Contains(tags, p.Options.Tags) {
 			tags = append(tags, p.Options.Tags)
 		}
+	}
+	hasTools := func(p *gen.Package) bool { return len(p.Tools) > 0 }
+	if len(b.Outside) > 0 && !slices.ContainsFunc(pkgs, hasTools) {
+		return b.copyCommand()
 	}
 	if err := b.findTool(pkgs); err != nil {
 		return binary{}, err
@@ -66,13 +73,32 @@ func (b *builder) build(ctx context.Context) (binary, error) {
 	if err != nil {
 		return binary{}, err
 	}
-	b.builds++
-	path := filepath.Join(b.dir, "tools"+strconv.Itoa(b.builds)+".exe")
+	path := b.nextPath()
 	if err := b.goBuild(ctx, append(flags, "-overlay="+overlayFile), main, path); err != nil {
 		return binary{}, err
 	}
 	content, err := os.ReadFile(path)
 	return binary{path, sha256.Sum256(content)}, err
+}
+
+func (b *builder) nextPath() string {
+	b.builds++
+	return filepath.Join(b.dir, "tools"+strconv.Itoa(b.builds)+".exe")
+}
+
+// copyCommand returns a program with no Go tools, for outside servers alone.
+// The command itself can be that, so it needs no module and no compiler.
+func (b *builder) copyCommand() (binary, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return binary{}, err
+	}
+	content, err := os.ReadFile(self)
+	if err != nil {
+		return binary{}, err
+	}
+	path := b.nextPath()
+	return binary{path, sha256.Sum256(content)}, os.WriteFile(path, content, 0o700)
 }
 
 // findTool returns an error unless the packages have the tool that is wanted, or any.
