@@ -23,7 +23,8 @@ type session struct {
 
 // call is a [callFunc].
 func (s *session) call(ctx context.Context, name string, args json.RawMessage) (runtime.Blocks, error) {
-	ctx, reply := withReply(ctx)
+	answer := &reply{isOfCall: true}
+	ctx = withReply(ctx, answer)
 	params := &mcp.CallToolParams{Name: name, Arguments: args}
 	var result *mcp.CallToolResult
 	var err error
@@ -32,12 +33,12 @@ func (s *session) call(ctx context.Context, name string, args json.RawMessage) (
 	} else {
 		result, err = s.sdk.CallTool(ctx, params)
 	}
-	got := reply.take()
+	got := answer.take()
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
 	case got.result != nil: // even if the SDK could not decode it
-		return blocksAsSent(got.result, err)
+		return blocksAsSent(ctx, got.result, err)
 	case err == nil:
 		return s.blocksAsDecoded(ctx, name, result)
 	}

@@ -75,9 +75,6 @@ func checkResults(t *testing.T, reg *runtime.Registry) {
 	if len(files) != 1 || files[0].MediaType != "image/png" || !bytes.Equal(files[0].Data, pixel) {
 		t.Errorf("the image came as %s", res.JSON)
 	}
-	if bytes.Contains(res.Blocks(), []byte("io.modelcontextprotocol")) {
-		t.Errorf("the other server's own _meta would be passed on: %s", res.Blocks())
-	}
 	_ = wantFailure(t, reg, "fail", "{}", runtime.FailedTool, "out of stock")
 }
 
@@ -399,4 +396,40 @@ func TestServerQuestionsReachTheApplication(t *testing.T) {
 	connect(t, reg, inMemory(t, server), &mcpclient.Options{Prefix: "mute_"})
 	wantCall(t, reg, "ask", "{}", `"decline"`)
 	_ = wantFailure(t, reg, "mute_ask", "{}", runtime.FailedTool, "elicitation")
+}
+
+// Servers write their events in every way that the format allows.
+func TestEventsOfAnyShape(t *testing.T) {
+	server := newServer()
+	sdk := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, httpKinds["stateless"])
+	var h httpServer
+	h.serve(t, server, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Method") != "tools/call" {
+			sdk.ServeHTTP(w, r)
+			return
+		}
+		var req struct{ ID json.RawMessage }
+		_ = json.NewDecoder(r.Body).Decode(&req)
+		w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
+		events := ": ping\r\n\r\nid: 1\r\ndata:\r\n\r\nevent: message\r\ndata: {\"jsonrpc\": \"2.0\",\r\n" +
+			"data:\"result\": {\"structuredContent\": {\"n\": 9007199254740993}},\r\ndata: \"id\": " + string(req.ID) + "}"
+		for _, c := range []byte(events) {
+			_, _ = w.Write([]byte{c})
+			_ = http.NewResponseController(w).Flush()
+		}
+	}))
+	reg, _ := newRegistry(t)
+	connect(t, reg, h.transport(), nil)
+	wantCall(t, reg, "echo", "{}", `{"n":9007199254740993}`)
+}
+
+func TestArgumentsThatTravelInHeaders(t *testing.T) {
+	server := newServer()
+	schema := json.RawMessage(`{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`)
+	server.AddTool(&mcp.Tool{Name: "route", InputSchema: schema}, func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return textResult(req.Extra.Header.Get("Mcp-Param-Region")), nil
+	})
+	reg, _ := newRegistry(t)
+	connect(t, reg, overHTTP(t, server, httpKinds["stateless"]), nil)
+	wantCall(t, reg, "route", `{"region":"eu"}`, `"eu"`)
 }

@@ -84,9 +84,9 @@ func (s *session) list(ctx context.Context) ([]listedTool, error) {
 }
 
 func (s *session) page(ctx context.Context, cursor string) (page, error) {
-	ctx, reply := withReply(ctx)
-	result, err := s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-	got := reply.take()
+	var answer reply
+	result, err := s.sdk.ListTools(withReply(ctx, &answer), &mcp.ListToolsParams{Cursor: cursor})
+	got := answer.take()
 	p := page{rounded: got.result == nil}
 	switch {
 	case got.result != nil: // even if the SDK could not decode it

@@ -6,15 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/schema"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpclient/internal/adapt"
 	"github.com/toolgen/toolgen/runtime/mcpresult"
@@ -22,28 +24,25 @@ import (
 
 var errNeedsInput = errors.New("the server asked a question that cannot be answered here")
 
-// isProtocolKey reports whether a key of _meta is about the exchange with that server, and so must not be passed on.
-func isProtocolKey(key string) bool { return strings.HasPrefix(key, "io.modelcontextprotocol/") }
+var errUnreadable = fmt.Errorf("%w: it is not a JSON object that can be read", runtime.ErrInvalidResult)
 
 // blocksAsSent returns a result from the server's own text. sdkErr is what the SDK made of that.
-func blocksAsSent(text []byte, sdkErr error) (runtime.Blocks, error) {
-	result, err := parseLeniently(text)
-	if err != nil || !result.Is(jsontree.Object) {
-		return nil, fmt.Errorf("%w: it is not a JSON object that can be read", runtime.ErrInvalidResult)
+func blocksAsSent(ctx context.Context, text []byte, sdkErr error) (runtime.Blocks, error) {
+	if engine.CheckContext(ctx, jsontext.View(text), schema.Anything, engine.ResultOptions) != nil {
+		mended, err := parseLeniently(text)
+		if err != nil {
+			return nil, errUnreadable
+		}
+		text = mended.Append(nil)
 	}
-	if result.Delete("resultType").Str() == "input_required" {
+	kind, err := rawjson.At(text, "resultType")
+	if err != nil {
+		return nil, errUnreadable
+	}
+	if string(kind) == `"input_required"` {
 		return nil, cmp.Or(sdkErr, errNeedsInput)
 	}
-	if meta := result.Get("_meta"); meta != nil {
-		meta.Members = slices.DeleteFunc(meta.Members, func(m jsontree.Member) bool { return isProtocolKey(m.Key) })
-		if len(meta.Members) == 0 {
-			result.Delete("_meta")
-		}
-	}
-	if !result.Get("content").Is(jsontree.Array) {
-		result.Set("content", jsontree.NewArray())
-	}
-	return result.Append(make([]byte, 0, len(text))), nil
+	return text, nil
 }
 
 // blocksAsDecoded returns a result of which only the SDK's reading is known, where every number is a float64.
@@ -51,7 +50,6 @@ func (s *session) blocksAsDecoded(ctx context.Context, tool string, result *mcp.
 	if result.NeedsInput() {
 		return nil, errNeedsInput
 	}
-	maps.DeleteFunc(result.Meta, func(key string, _ any) bool { return isProtocolKey(key) })
 	if !mayBeRounded(result.StructuredContent) {
 		return mcpresult.Encode(result)
 	}

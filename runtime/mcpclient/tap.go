@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,8 @@ func (t *tap) notified(method string, params []byte) {
 
 // A reply travels in a request's context, and is where a tap puts what the server answered.
 type reply struct {
+	isOfCall bool // it answers tools/call
+
 	mu sync.Mutex
 	received
 	forget func() // tells a tap that nobody waits any more
@@ -48,9 +51,8 @@ type received struct {
 
 type replyKey struct{}
 
-func withReply(ctx context.Context) (context.Context, *reply) {
-	r := &reply{}
-	return context.WithValue(ctx, replyKey{}, r), r
+func withReply(ctx context.Context, r *reply) context.Context {
+	return context.WithValue(ctx, replyKey{}, r)
 }
 
 func replyFrom(ctx context.Context) *reply {
@@ -103,15 +105,23 @@ func (c *tappedConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 	case *jsonrpc.Response:
 		if r, ok := c.waiting.LoadAndDelete(msg.ID); ok {
 			refusal, _ := errors.AsType[*jsonrpc.Error](msg.Error)
-			r.(*reply).answer(msg.Result, refusal)
+			if r.(*reply).answer(msg.Result, refusal) {
+				msg.Result = json.RawMessage(emptyResult)
+			}
 		}
 	}
 	return msg, err
 }
 
-func (r *reply) answer(result []byte, refusal *jsonrpc.Error) {
+// emptyResult is what the SDK gets in the place of a result that it need not decode, which would be most of a call's cost.
+const emptyResult = `{"content":[]}`
+
+// answer records an answer in r, which may be nil, and reports whether the SDK can do without the result.
+// It needs a list for the headers of later calls, and a server's question to answer it.
+func (r *reply) answer(result []byte, refusal *jsonrpc.Error) (taken bool) {
 	if refusal != nil {
 		result = nil
 	}
 	r.update(func(r *reply) { r.result, r.refusal = result, refusal })
+	return r != nil && r.isOfCall && result != nil && !bytes.Contains(result, []byte(`"inputRequests"`))
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -50,11 +51,11 @@ func (t *tappedRoundTripper) RoundTrip(req *http.Request) (*http.Response, error
 	if resp.StatusCode == http.StatusOK {
 		body.reply = waiting
 	}
-	resp.Body = body
+	resp.Body, resp.ContentLength = body, -1
 	return resp, nil
 }
 
-// A tappedBody gives each message to the tap before it gives the end of that message to the SDK.
+// A tappedBody holds each message back until the tap has seen the whole of it.
 type tappedBody struct {
 	io.ReadCloser
 	*tappedRoundTripper
@@ -64,27 +65,40 @@ type tappedBody struct {
 
 	message []byte // so far
 	line    []byte // of a stream, so far
+	ready   bytes.Buffer
+	err     error // to be returned after what is ready
 }
 
 func (b *tappedBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
+	for b.ready.Len() == 0 && b.err == nil && len(p) > 0 {
+		b.fill(p)
+	}
+	if b.ready.Len() == 0 {
+		return 0, b.err
+	}
+	return b.ready.Read(p)
+}
+
+// fill reads once from the server, into scratch.
+func (b *tappedBody) fill(scratch []byte) {
+	var n int
+	n, b.err = b.ReadCloser.Read(scratch)
 	if b.isStream {
-		b.readEvents(p[:n])
+		b.readEvents(scratch[:n])
 	} else {
-		b.message = append(b.message, p[:n]...)
+		b.message = append(b.message, scratch[:n]...)
 	}
-	if b.limit > 0 && len(b.message)+len(b.line) > b.limit {
+	switch {
+	case b.limit > 0 && len(b.message)+len(b.line) > b.limit:
 		b.reply.update(func(r *reply) { r.tooLarge = true })
-		return 0, errTooLarge
-	}
-	if errors.Is(err, io.EOF) {
+		b.err = errTooLarge
+	case errors.Is(b.err, io.EOF):
 		b.endLine()
 		b.endMessage()
 	}
-	if err != nil && b.isSubscription {
+	if b.err != nil && b.isSubscription {
 		b.tap.unsubscribed()
 	}
-	return n, err
 }
 
 func (b *tappedBody) readEvents(data []byte) {
@@ -103,24 +117,41 @@ func (b *tappedBody) endLine() {
 		b.message, b.line = data, nil
 	case isData:
 		b.message = append(b.message, data...)
-	case len(bytes.TrimSpace(b.line)) == 0:
+	case len(bytes.TrimRight(b.line, "\r\n")) == 0:
 		b.endMessage()
+		b.ready.Write(b.line)
+	default:
+		b.ready.Write(b.line)
 	}
 	b.line = b.line[:0]
 }
 
-// endMessage ignores what is not a message, which is for the SDK to refuse.
 func (b *tappedBody) endMessage() {
-	message := b.message
-	b.message = nil
-	if len(message) == 0 {
+	if b.message == nil {
 		return
 	}
+	message := b.show(b.message)
+	b.message = nil
+	if !b.isStream {
+		b.ready.Write(message)
+		return
+	}
+	for line := range bytes.Lines(message) {
+		b.ready.WriteString("data:")
+		b.ready.Write(bytes.TrimSuffix(line, []byte("\n")))
+		b.ready.WriteByte('\n')
+	}
+}
+
+// show gives a message to the tap, and returns what the SDK is to get. What is no message is for the SDK to refuse.
+func (b *tappedBody) show(message []byte) []byte {
 	var method string
-	var params, result, failure []byte
+	var id, params, result, failure []byte
 	r := rawjson.NewReader(message)
 	r.Object(func(key string) {
 		switch key {
+		case "id":
+			id = r.Raw()
 		case "method":
 			method = r.Text()
 		case "params":
@@ -136,7 +167,9 @@ func (b *tappedBody) endMessage() {
 	case r.Close() != nil:
 	case method != "":
 		b.tap.notified(method, params)
-	case failure == nil || json.Unmarshal(failure, &refusal) == nil:
-		b.reply.answer(result, refusal)
+	case id == nil || failure != nil && json.Unmarshal(failure, &refusal) != nil:
+	case b.reply.answer(result, refusal):
+		return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, emptyResult)
 	}
+	return message
 }
