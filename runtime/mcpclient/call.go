@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/tracecontext"
 )
 
 // A session is the SDK's, with what this package needs to list and call its tools.
@@ -25,7 +26,7 @@ type session struct {
 func (s *session) call(ctx context.Context, name string, args json.RawMessage) (runtime.Blocks, error) {
 	answer := &reply{isOfCall: true}
 	ctx = withReply(ctx, answer)
-	params := &mcp.CallToolParams{Name: name, Arguments: args}
+	params := &mcp.CallToolParams{Name: name, Arguments: args, Meta: tracecontext.Outgoing(ctx).AddTo(nil)}
 	var result *mcp.CallToolResult
 	var err error
 	if s.progress != nil && runtime.WantsProgress(ctx) {

@@ -50,18 +50,30 @@ func (s *session) blocksAsDecoded(ctx context.Context, tool string, result *mcp.
 	if result.NeedsInput() {
 		return nil, errNeedsInput
 	}
-	if !mayBeRounded(result.StructuredContent) {
-		return mcpresult.Encode(result)
+	if result.StructuredContent != nil {
+		text, err := s.structuredContent(ctx, tool, result)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", runtime.ErrInvalidResult, err)
+		}
+		result.StructuredContent = text
 	}
-	if exact := exactCopy(result); exact != nil {
-		result.StructuredContent = exact
-		return mcpresult.Encode(result)
-	}
-	s.warnRounding.Do(func() {
-		s.logger.WarnContext(ctx, "the SDK may have rounded a number in a result; mcpclient.Connect keeps every digit", "tool", tool)
-	})
-	result.StructuredContent = markRounded(result.StructuredContent)
 	return mcpresult.Encode(result)
+}
+
+func (s *session) structuredContent(ctx context.Context, tool string, result *mcp.CallToolResult) (json.RawMessage, error) {
+	value := result.StructuredContent
+	if mayBeRounded(value) {
+		if exact := exactCopy(result); exact != nil {
+			return exact, nil
+		}
+		s.warnRounding.Do(func() {
+			s.logger.WarnContext(ctx, "the SDK may have rounded a number in a result; mcpclient.Connect keeps every digit", "tool", tool)
+		})
+		value = markRounded(value)
+	}
+	// By itself, decoded JSON is written without reflection, in half the time.
+	text, _, err := engine.Encode(func(e *engine.Encoder) { engine.WriteAny(e, value) })
+	return text, err
 }
 
 func mayBeRounded(value any) bool {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpclient"
+	"github.com/toolgen/toolgen/runtime/tracecontext"
 )
 
 func registerTools(t testing.TB, session *mcp.ClientSession) *runtime.Registry {
@@ -221,5 +222,16 @@ func TestUntidyResults(t *testing.T) {
 			return result
 		}), nil)
 		wantCall(t, reg, "get", "{}", want)
+	}
+}
+
+func TestTraceGoesOn(t *testing.T) {
+	const parent = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"
+	reg, _ := newRegistry(t)
+	connect(t, reg, listing(t, `{"name":"get"}`), nil)
+	res, err := reg.Call(tracecontext.WithIncoming(t.Context(), tracecontext.Fields{Parent: parent}), "get", nil)
+	must(t, err)
+	if !strings.Contains(string(res.JSON), `"_meta":{"traceparent":"`+parent+`"}`) {
+		t.Errorf("the server got %s", res.JSON)
 	}
 }
