@@ -12,7 +12,6 @@ import (
 
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/mcpcontent"
 )
 
@@ -99,7 +98,7 @@ func resultOfBlocks(text string) (Result, error) {
 	if content.IsError {
 		return Result{}, &blocksError{text: errorText(content), blocks: text}
 	}
-	res := plainResult(content)
+	res := plainResult(content, len(text))
 	if res.extras == nil {
 		res.extras = &resultExtras{}
 	}
@@ -107,55 +106,41 @@ func resultOfBlocks(text string) (Result, error) {
 	return res, nil
 }
 
-// plainResult returns content as a caller gets it who does not speak MCP.
-func plainResult(content *mcpcontent.Result) Result {
+// plainContent is the JSON of blocks that have files or links, and no structured content.
+type plainContent struct {
+	Text  string        `json:"text"`
+	Files []encodedFile `json:"files,omitempty"`
+	Links []Link        `json:"links,omitempty"`
+}
+
+// An encodedFile is a [File] whose data is in base64 already.
+type encodedFile struct {
+	Name      string `json:"name"`
+	MediaType string `json:"media_type"`
+	Base64    string `json:"data" toolgenmark:"file"`
+}
+
+// plainResult returns content as a caller gets it who does not speak MCP. size is the length of its JSON.
+func plainResult(content *mcpcontent.Result, size int) Result {
 	if content.Structured != nil {
 		return Result{JSON: content.Structured.Append(nil)}
 	}
-	out := jsontext.AppendString([]byte(`{"text":`), content.Text())
-	textEnd := len(out)
-
-	var marks []engine.Mark
-	opening := `,"files":[`
-	files := content.Files()
-	for _, file := range files {
-		out = jsontext.AppendString(append(out, opening+`{"name":`...), file.Name)
-		out = jsontext.AppendString(append(out, `,"media_type":`...), file.MediaType)
-		out = append(out, `,"data":`...)
-		marks = append(marks, engine.Mark{Kind: engine.FileData, Offset: len(out)})
-		out = append(jsontext.AppendString(out, file.Base64), '}')
-		opening = ","
+	plain := plainContent{Text: content.Text()}
+	for _, file := range content.Files() {
+		plain.Files = append(plain.Files, encodedFile(file))
 	}
-	if len(files) > 0 {
-		out = append(out, ']')
-	}
-
-	opening = `,"links":[`
 	for _, block := range content.Content {
-		if mcpcontent.TypeOf(block) != mcpcontent.Link {
-			continue
+		if mcpcontent.TypeOf(block) == mcpcontent.Link {
+			link := linkOf(block)
+			link.MediaType = block.Get("mimeType").Str()
+			plain.Links = append(plain.Links, link)
 		}
-		out = append(out, opening...)
-		marks = append(marks, engine.Mark{Kind: engine.LinkURI, Offset: len(out) + len(`{"uri":`)})
-		out = appendLink(out, block)
-		opening = ","
 	}
-	if len(marks) > len(files) {
-		out = append(out, ']')
+	if plain.Files == nil && plain.Links == nil {
+		return Result{JSON: jsontext.AppendString(make([]byte, 0, size), plain.Text)}
 	}
-
-	if len(marks) == 0 {
-		return Result{JSON: out[len(`{"text":`):textEnd]}
-	}
-	return markedResult(append(out, '}'), marks)
-}
-
-// appendLink appends a resource_link block as a [Link], which starts with its URI.
-func appendLink(dst []byte, block *jsontree.Value) []byte {
-	link := linkOf(block)
-	link.MediaType = block.Get("mimeType").Str()
-	text, _, _ := engine.Encode(func(e *engine.Encoder) { engine.WriteAny(e, link) }) // strings and a number always encode
-	return append(dst, text...)
+	text, marks, _ := engine.Encode(func(e *engine.Encoder) { engine.WriteAny(e, &plain) }) // strings and numbers always encode
+	return markedResult(text, marks)
 }
 
 // filesBesideJSON returns the files of blocks whose structured content is r.JSON, where there is no place for them.

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -36,10 +35,8 @@ func linkAt(text []byte, offset int) (linkMark, bool) {
 	if offset < 0 || offset >= len(text) || text[offset] != '"' {
 		return linkMark{}, false
 	}
-	end, _, _ := jsontext.ValueEnd(jsontext.View(text), offset)
-	m := linkMark{Offset: offset}
-	err := json.Unmarshal(text[offset:max(end, offset)], &m.URI)
-	return m, err == nil && m.URI != ""
+	uri, _, err := jsontext.Unquote(nil, jsontext.View(text), offset+1)
+	return linkMark{offset, jsontext.View(uri)}, err == nil && len(uri) > 0
 }
 
 // Links returns each distinct [Link] that the function returned and r.JSON still holds, for a way out that has parts for them.
@@ -83,7 +80,10 @@ func (r Result) eachLink(found func(object *jsontree.Value)) {
 
 func linkOf(object *jsontree.Value) Link {
 	text := func(key string) string { return strings.Clone(object.Get(key).Str()) }
-	size, _ := strconv.ParseInt(object.Get("size").String(), 10, 64) // any other value is no size
+	var size int64
+	if number := object.Get("size"); number.Is(jsontree.Number) {
+		size, _ = strconv.ParseInt(number.Text, 10, 64) // a fraction is no size
+	}
 	return Link{
 		URI: text("uri"), Name: text("name"), Title: text("title"), Description: text("description"),
 		MediaType: text("media_type"), Size: size,

@@ -73,8 +73,7 @@ func NewResult(value any) (Result, error) {
 }
 
 // applyMarks makes r what the encoder's marks say that its JSON is. The error is that of [resultOfBlocks].
-func (r *Result) applyMarks(offsets []int) (err error) {
-	marks := engine.Marks(offsets)
+func (r *Result) applyMarks(marks []engine.Mark) (err error) {
 	if len(marks) > 0 && marks[0].Kind == engine.ContentBlocks {
 		*r, err = resultOfBlocks(string(r.JSON))
 		return err

@@ -41,7 +41,7 @@ type Encoder struct {
 	rule         *schema.Rule // of the value to be written next
 	top          level        // of the innermost open array or object
 	levels       []level      // of those around it
-	fileOffsets  []int
+	marks        []Mark
 	needsRecheck bool
 	// inMethod is set while a value's own method runs, and stays set if that panics.
 	inMethod bool
@@ -60,7 +60,7 @@ type level struct {
 
 func (e *Encoder) start(r *schema.Rule) {
 	e.buf, e.rule, e.levels, e.needsRecheck, e.err = e.buf[:0], r, e.levels[:0], false, nil
-	e.fileOffsets, e.inMethod = nil, false
+	e.marks, e.inMethod = nil, false
 }
 
 func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {

@@ -22,7 +22,6 @@ const (
 	LinkURI
 	// ContentBlocks is for a whole result that is MCP's CallToolResult.
 	ContentBlocks
-	markKinds
 )
 
 // MarkFile says that the value written next is a file's content, which a way out may send as a part of its own.
@@ -32,25 +31,7 @@ func (e *Encoder) MarkFile() { AddMark(e, Mark{FileData, len(e.buf)}) }
 func (e *Encoder) MarkLink() { AddMark(e, Mark{LinkURI, len(e.buf)}) }
 
 // AddMark marks a value that has been written, or is written next.
-func AddMark(e *Encoder, m Mark) {
-	if m.Kind == FileData {
-		e.fileOffsets = append(e.fileOffsets, m.Offset)
-	} else {
-		e.fileOffsets = append(e.fileOffsets, ^(m.Offset*int(markKinds) + int(m.Kind)))
-	}
-}
-
-// Marks returns the marks that [Encode] or [Session.FileOffsets] gave. Those that are not of files are negative there.
-func Marks(offsets []int) []Mark {
-	marks := make([]Mark, len(offsets))
-	for i, offset := range offsets {
-		marks[i] = Mark{FileData, offset}
-		if offset < 0 {
-			marks[i] = Mark{MarkKind(^offset % int(markKinds)), ^offset / int(markKinds)}
-		}
-	}
-	return marks
-}
+func AddMark(e *Encoder, m Mark) { e.marks = append(e.marks, m) }
 
 // WriteBlocks writes MCP's CallToolResult as the whole result. It is not checked here, since whoever reads the mark parses it.
 func WriteBlocks(e *Encoder, text []byte) {
@@ -61,5 +42,8 @@ func WriteBlocks(e *Encoder, text []byte) {
 // Written returns what e has written so far. It is valid until the next write.
 func Written(e *Encoder) []byte { return e.buf }
 
-// FileOffsets returns the latest result's marks, for [Marks]. They are valid until the session's next use.
-func (s *Session) FileOffsets() []int { return s.e.fileOffsets }
+// Marks returns the marks of the latest result. They are valid until the session's next use.
+func (s *Session) Marks() []Mark { return s.e.marks }
+
+// FileOffsets is [Session.Marks].
+func (s *Session) FileOffsets() []Mark { return s.Marks() }

@@ -99,13 +99,13 @@ func (s *Session) Run(ctx context.Context, p *Plan, args []byte, decoded Decoded
 	return s.d.copyResult(result), nil
 }
 
-// Encode returns the JSON that write writes, and where the content of each file starts. The error is a *ResultError.
-func Encode(write func(*Encoder)) (text []byte, fileOffsets []int, err error) {
+// Encode returns the JSON that write writes, and its marks. The error is a *ResultError.
+func Encode(write func(*Encoder)) (text []byte, marks []Mark, err error) {
 	var e Encoder
 	e.start(schema.Anything)
 	write(&e)
 	text, err = e.finish(schema.Anything)
-	return text, e.fileOffsets, err
+	return text, e.marks, err
 }
 
 // keyCapacity is the spare capacity that the registry needs to make normalized arguments into a cache key.

@@ -66,6 +66,19 @@ type resourceBlock struct {
 	Annotations *mcp.Annotations      `json:"annotations,omitempty"`
 }
 
+type linkBlock struct {
+	Type        string           `json:"type"`
+	URI         string           `json:"uri"`
+	Name        string           `json:"name"`
+	Title       string           `json:"title,omitempty"`
+	Description string           `json:"description,omitempty"`
+	MIMEType    string           `json:"mimeType,omitempty"`
+	Size        *int64           `json:"size,omitempty"`
+	Icons       []mcp.Icon       `json:"icons,omitempty"`
+	Meta        mcp.Meta         `json:"_meta,omitempty"`
+	Annotations *mcp.Annotations `json:"annotations,omitempty"`
+}
+
 func encode(res *mcp.CallToolResult) ([]byte, error) {
 	if res == nil {
 		res = &mcp.CallToolResult{}
@@ -89,6 +102,8 @@ func wireBlock(block mcp.Content) any {
 		return &mediaBlock{"image", b.MIMEType, nonNil(b.Data), b.Meta, b.Annotations}
 	case *mcp.AudioContent:
 		return &mediaBlock{"audio", b.MIMEType, nonNil(b.Data), b.Meta, b.Annotations}
+	case *mcp.ResourceLink:
+		return &linkBlock{"resource_link", b.URI, b.Name, b.Title, b.Description, b.MIMEType, b.Size, b.Icons, b.Meta, b.Annotations}
 	case *mcp.EmbeddedResource:
 		return &resourceBlock{"resource", b.Resource, b.Meta, b.Annotations}
 	}

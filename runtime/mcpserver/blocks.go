@@ -8,9 +8,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/mcpcontent"
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -20,28 +20,44 @@ const reservedPrefix = "io.modelcontextprotocol/"
 // passThrough returns a result that a tool made of blocks itself. It changes only what this client could not read.
 // plain is the result's JSON, or nil for an error.
 func passThrough(blocks runtime.Blocks, plain []byte, shape resultShape, version string) toolResult {
-	content, err := mcpcontent.Parse(jsontext.View(blocks))
-	if err != nil {
-		return errorResult(runtime.ErrInvalidResult) // the registry has read them before, so this does not happen
+	// The registry has checked them, so their parts are only cut out here. To parse them again would double a long text's cost.
+	r := toolResult{blocks: []byte("[]"), size: 2 * len(blocks)}
+	var structured []byte
+	in := rawjson.NewReader(blocks)
+	in.Object(func(key string) {
+		switch value := in.Raw(); {
+		case string(value) == "null" && (key != mcpcontent.StructuredKey || shape == noSchema):
+			// It counts as absent. Under a schema, though, null is a value, such as a nil pointer's.
+		case key == mcpcontent.ContentKey:
+			r.blocks = value
+		case key == mcpcontent.StructuredKey:
+			structured = value
+		case key == mcpcontent.IsErrorKey:
+			r.isError = string(value) == "true"
+		case key == mcpcontent.MetaKey:
+			r.meta = slices.DeleteFunc(jsontree.MustParse(string(value)).Members, isReserved)
+		}
+	})
+	if version < linksVersion {
+		content := jsontree.MustParse(string(r.blocks))
+		for i, block := range content.Items {
+			content.Items[i] = blockFor(block, version)
+		}
+		r.blocks = content.Append(nil)
 	}
-	r := toolResult{isError: content.IsError, size: 2 * len(blocks)}
-	for i, block := range content.Content {
-		content.Content[i] = blockFor(block, version)
-	}
-	r.blocks = jsontree.NewArray(content.Content...).Append(make([]byte, 0, len(blocks)))
 
 	switch {
-	case content.Structured != nil && shape == noSchema && version >= anyStructureVersion:
-		r.structured = content.Structured.Append(nil)
-	case content.Structured != nil:
-		r.structured = structuredContent(content.Structured.Append(nil), shape)
-	case shape != noSchema && !content.IsError:
+	case structured != nil && shape == noSchema && version >= anyStructureVersion:
+		r.structured = structured
+	case structured != nil:
+		r.structured = structuredContent(structured, shape)
+	case shape != noSchema && !r.isError:
 		r.structured = structuredContent(plain, shape) // clients insist on it where there is a schema
 	}
-
-	r.meta = slices.DeleteFunc(content.Meta.Entries(), func(m jsontree.Member) bool { return strings.HasPrefix(m.Key, reservedPrefix) })
 	return r
 }
+
+func isReserved(m jsontree.Member) bool { return strings.HasPrefix(m.Key, reservedPrefix) }
 
 // blockFor returns a block in a form that this version of the protocol has.
 func blockFor(block *jsontree.Value, version string) *jsontree.Value {

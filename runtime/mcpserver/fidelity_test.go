@@ -40,7 +40,7 @@ func sameJSON(t *testing.T, what string, got *jsontree.Value, want string) {
 func TestBlocksArePassedThroughWhole(t *testing.T) {
 	results := map[string]string{
 		"plain":      `{"content":` + everyBlock + `}`,
-		"empty":      `{"content":[]}`,
+		"empty":      `{"content":[` + "\r\n" + `]}`,
 		"structured": `{"content":` + everyBlock + `,"structuredContent":{"n":9007199254740993},"_meta":{"c/d":9007199254740993}}`,
 		"failed":     `{"content":` + everyBlock + `,"structuredContent":{"code":7},"isError":true,"_meta":{"c/d":1}}`,
 	}
@@ -83,6 +83,39 @@ func TestBlocksAreThoseOfTheClientsVersion(t *testing.T) {
 			list := result("list")
 			equal(t, version, fmt.Sprint(typesIn(result("blocks")), "; ", list.Get("structuredContent")), want)
 			equal(t, "names the other server", strings.Contains(list.String(), "other"), false)
+		}
+	})
+}
+
+func TestLinksBecomeContent(t *testing.T) {
+	links := map[string]any{"found": []runtime.Link{{URI: "a:1", MediaType: "a/b", Size: 1}, {URI: "relative"}}}
+	everyRoute(t, registryOf(t, constant("links", "", links)), func(t *testing.T, _ route, open opener) {
+		result := resultAt(open, oldVersion, callAt(oldVersion, "1", `"name":"links"`))
+		equal(t, "blocks", typesIn(result), "text resource_link")
+		sameJSON(t, "the link", result.At("/content/1"), `{"type":"resource_link","uri":"a:1","name":"a:1","mimeType":"a/b","size":1}`)
+		equal(t, "before links", typesIn(resultAt(open, "2025-03-26", callAt("2025-03-26", "1", `"name":"links"`))), "text")
+	})
+}
+
+func TestBlocksFitTheSchemaThatIsListed(t *testing.T) {
+	// A generated handler with a nil output gives such blocks. Here middleware stands in for it.
+	nilOutput := func(next runtime.Handler) runtime.Handler {
+		return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
+			if req.Name != "nil" {
+				return next(ctx, req)
+			}
+			return runtime.NewResult(runtime.Blocks(`{"content":[{"type":"text","text":"a"}],"structuredContent":null}`))
+		}
+	}
+	reg := runtime.NewRegistry(runtime.WithMiddleware(nilOutput))
+	equal(t, "registering", reg.Register(
+		constant("list", `{"type":"array"}`, runtime.Blocks(`{"content":[],"structuredContent":[1]}`)),
+		constant("text", `{"type":"string"}`, runtime.Blocks(`{"content":[{"type":"text","text":"a"}]}`)),
+		constant("nil", `{"type":["object","null"]}`, nil),
+	), nil)
+	everyRoute(t, reg, func(t *testing.T, _ route, open opener) {
+		for name, want := range map[string]string{"list": `{"result":[1]}`, "text": `{"result":"a"}`, "nil": `{}`} {
+			sameJSON(t, name, resultAt(open, newVersion, callAt(newVersion, "1", `"name":"`+name+`"`)).Get("structuredContent"), want)
 		}
 	})
 }

@@ -179,13 +179,7 @@ func (r *toolResult) appendMembers(dst []byte) []byte {
 	dst = slices.Grow(dst, spareBytes+len(r.text)*5/4+len(r.blocks)+len(r.structured))
 	dst = r.appendContent(append(dst, `"content":`...))
 	if r.structured != nil {
-		dst = append(dst, `,"structuredContent":`...)
-		// A line break in JSON is always white space, so it can be dropped.
-		for line := range bytes.SplitSeq(r.structured, []byte("\n")) {
-			for part := range bytes.SplitSeq(line, []byte("\r")) {
-				dst = append(dst, part...)
-			}
-		}
+		dst = appendOnOneLine(append(dst, `,"structuredContent":`...), r.structured)
 	}
 	if r.isError {
 		dst = append(dst, `,"isError":true`...)
@@ -195,7 +189,7 @@ func (r *toolResult) appendMembers(dst []byte) []byte {
 
 func (r *toolResult) appendContent(dst []byte) []byte {
 	if r.blocks != nil {
-		return append(dst, r.blocks...)
+		return appendOnOneLine(dst, r.blocks)
 	}
 	dst = append(dst, `[{"type":"text","text":`...)
 	dst = append(jsontext.AppendString(dst, r.text), '}')
@@ -204,4 +198,14 @@ func (r *toolResult) appendContent(dst []byte) []byte {
 		dst = append(append(dst, ','), text...)
 	}
 	return append(dst, ']')
+}
+
+// appendOnOneLine drops the line breaks in JSON, which are always white space.
+func appendOnOneLine(dst, text []byte) []byte {
+	for line := range bytes.SplitSeq(text, []byte("\n")) {
+		for part := range bytes.SplitSeq(line, []byte("\r")) {
+			dst = append(dst, part...)
+		}
+	}
+	return dst
 }

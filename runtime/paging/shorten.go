@@ -28,8 +28,10 @@ type layout func(*excerpt) message
 // fit returns the largest excerpt of s that is within budget once it is laid out.
 // The estimates of pieces do not quite add up, so the whole is measured.
 func fit(d *document, s selection, budget int, lay layout) message {
-	frame := lay(&excerpt{doc: d, json: []byte(`""`)})
-	available := budget - tokens.Estimate(frame.json)
+	// The frame has all that the layout may add, and a margin, since a second try would double a page's cost.
+	const margin = 4
+	frame := lay(&excerpt{doc: d, json: []byte(`""`), omitted: []string{""}})
+	available := budget - tokens.Estimate(frame.json) - margin
 	for step := budget/100 + 1; ; step *= 2 {
 		m := lay(newExcerpt(d, s, available))
 		if available <= 0 || fits(m.json, m.files, budget) {
