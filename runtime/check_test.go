@@ -83,7 +83,7 @@ func TestStepsOfACheckedCall(t *testing.T) {
 		return true, nil
 	})).with(tool)
 
-	r.refuses("pay", `{"cents":"x"}`, "/cents")
+	says(t, r.refuses("pay", `{"cents":"x"}`, "/cents"), "integer")
 	r.gives("pay", `{}`, `{"cents":1}`)
 	r.gives("pay", `{"cents":"9"}`, `{"cents":9}`)
 	if !r.gives("pay", `{"cents":9}`, `{"cents":9}`).Cached {
@@ -101,7 +101,7 @@ func TestStepsOfACheckedCall(t *testing.T) {
 func TestConfirmOutranksItsFunction(t *testing.T) {
 	tool := echo("pay", centsSchema)
 	tool.Confirm, tool.ConfirmIf = true, func(context.Context, json.RawMessage) bool { return false }
-	newRig(t).with(tool).fails("pay", `{}`, runtime.FailedDenied)
+	says(t, newRig(t).with(tool).fails("pay", `{}`, runtime.FailedDenied), "needs approval")
 }
 
 func TestInterruptedConfirmRunsNothing(t *testing.T) {
