@@ -26,6 +26,7 @@ type relay struct {
 	client         io.Writer
 	handshake      [][]byte // initialize, and then notifications/initialized
 	clientRequests rpc.Table[*clientRequest]
+	batches        int // how many the client has sent
 	// programRequests has the program's own id for each of its requests, by the alias that the client
 	// was given. Every program counts from the start, and a late approval must not reach the next one.
 	programRequests rpc.Table[rpc.ID]
@@ -36,9 +37,14 @@ type clientRequest struct {
 	// listen is the line of a subscriptions/listen, which each new program is sent again.
 	listen       []byte
 	acknowledged bool
+	// batch is the number of the batch that it came in, or 0.
+	batch int
 }
 
 const (
+	// maxBatch is more messages than a program takes in one batch.
+	maxBatch = 1 << 16
+
 	// replayID replaces the client's own id in an initialize that is sent again.
 	replayID = `"toolgen-reload"`
 
@@ -55,8 +61,8 @@ func newRelay(client io.Writer) *relay {
 	return r
 }
 
-// eachLine calls use with the message on each line of in. A line is cut a little past limit.
-func eachLine(in io.Reader, limit int, use func(*rpc.Message)) {
+// eachLine calls use with each line of in. A line is cut a little past limit.
+func eachLine(in io.Reader, limit int, use func(line []byte)) {
 	reader := bufio.NewReaderSize(in, 64<<10)
 	for {
 		line, err := rpc.ReadLine(reader, limit)
@@ -64,8 +70,7 @@ func eachLine(in io.Reader, limit int, use func(*rpc.Message)) {
 			if !bytes.HasSuffix(line, []byte("\n")) {
 				line = append(line, '\n')
 			}
-			m, _ := rpc.Read(line) // a bad line is the program's to refuse
-			use(&m)
+			use(line)
 		}
 		if err != nil {
 			return
@@ -73,30 +78,67 @@ func eachLine(in io.Reader, limit int, use func(*rpc.Message)) {
 	}
 }
 
-// fromClient passes on a message of the client's, once there is a program to take it.
-func (r *relay) fromClient(m *rpc.Message) {
-	r.sending.Lock()
-	defer r.sending.Unlock()
-	line := r.lineForProgram(m)
-	_, _ = r.program.Write(line) // if the program has gone, detach answers
+// rewrite returns line with what edit makes of its message, or of each message of its
+// batch. A message for which edit returns nil is left out. A bad one is the receiver's to refuse.
+func rewrite(line []byte, edit func(*rpc.Message) []byte) []byte {
+	if !rpc.IsBatch(line) {
+		m, _ := rpc.Read(line)
+		return edit(&m)
+	}
+	messages, refused := rpc.SplitBatch(line, maxBatch+1)
+	if refused != nil || len(messages) == 0 || len(messages) > maxBatch {
+		return line
+	}
+	var kept [][]byte
+	for _, text := range messages {
+		m, _ := rpc.Read(text)
+		if edited := edit(&m); edited != nil {
+			kept = append(kept, edited)
+		}
+	}
+	return batchLine(kept)
 }
 
-// lineForProgram takes note of a client's message, and returns what the program gets of it.
-func (r *relay) lineForProgram(m *rpc.Message) []byte {
+// batchLine returns nil if there are no messages.
+func batchLine(messages [][]byte) []byte {
+	if len(messages) == 0 {
+		return nil
+	}
+	return fmt.Appendf(nil, "[%s]\n", bytes.Join(messages, []byte(",")))
+}
+
+// fromClient passes on a line of the client's, once there is a program to take it.
+func (r *relay) fromClient(line []byte) {
+	r.sending.Lock()
+	defer r.sending.Unlock()
+	_, _ = r.program.Write(r.lineForProgram(line)) // if the program has gone, detach answers
+}
+
+func (r *relay) lineForProgram(line []byte) []byte {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	batch := 0
+	if rpc.IsBatch(line) {
+		r.batches++
+		batch = r.batches
+	}
+	return rewrite(line, func(m *rpc.Message) []byte { return r.forProgram(m, batch) })
+}
+
+// forProgram takes note of a client's message, and returns what the program gets of it.
+func (r *relay) forProgram(m *rpc.Message, batch int) []byte {
 	if m.IsRequest() {
-		request := &clientRequest{}
-		if m.Method == rpc.Listen {
+		request := &clientRequest{batch: batch}
+		if m.Method == rpc.Listen && batch == 0 {
 			request.listen = m.Text
 		}
 		r.clientRequests.Add(m.ID, request)
 	}
 	switch {
-	case m.Method == rpc.Initialize && len(r.handshake) == 0:
+	case m.Method == rpc.Initialize && len(r.handshake) == 0 && batch == 0:
 		r.handshake = append(r.handshake, m.WithID(replayID))
 	case m.Method == rpc.Initialized && len(r.handshake) == 1:
-		r.handshake = append(r.handshake, m.Text)
+		r.handshake = append(r.handshake, fmt.Appendf(nil, "%s\n", bytes.TrimSpace(m.Text))) // one from a batch has no line break
 	case m.Method == rpc.Cancelled:
 		r.clientRequests.Remove(m.RequestID)
 	case m.IsResponse:
@@ -109,16 +151,16 @@ func (r *relay) lineForProgram(m *rpc.Message) []byte {
 	return m.Text
 }
 
-func (r *relay) fromProgram(m *rpc.Message) {
+func (r *relay) fromProgram(line []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if line := r.lineForClient(m); line != nil {
-		_, _ = r.client.Write(line) // a client that has gone also ends its input
+	if edited := rewrite(line, r.forClient); edited != nil {
+		_, _ = r.client.Write(edited) // a client that has gone also ends its input
 	}
 }
 
-// lineForClient takes note of a program's message, and returns what the client gets of it.
-func (r *relay) lineForClient(m *rpc.Message) []byte {
+// forClient takes note of a program's message, and returns what the client gets of it.
+func (r *relay) forClient(m *rpc.Message) []byte {
 	switch {
 	case m.ID == replayID:
 		return []byte(listChanged)
@@ -192,11 +234,21 @@ func (r *relay) detach(stop func()) {
 		Code:    jsonrpc.CodeInternalError,
 		Message: "the tools' program ended before it answered; a call may have taken effect",
 	}
+	batches := map[int][][]byte{}
 	for id, request := range r.clientRequests.All() {
-		if request.listen == nil {
-			r.clientRequests.Remove(id)
-			fmt.Fprintf(r.client, "%s\n", rpc.ErrorResponse(id, failure))
+		if request.listen != nil {
+			continue
 		}
+		r.clientRequests.Remove(id)
+		response := rpc.ErrorResponse(id, failure)
+		if request.batch == 0 {
+			fmt.Fprintf(r.client, "%s\n", response)
+		} else {
+			batches[request.batch] = append(batches[request.batch], response)
+		}
+	}
+	for _, responses := range batches {
+		_, _ = r.client.Write(batchLine(responses)) // a client that has gone also ends its input
 	}
 	r.programRequests = rpc.Table[rpc.ID]{}
 }
