@@ -17,6 +17,7 @@ import (
 
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/reload"
 	"github.com/toolgen/toolgen/internal/runvars"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
@@ -86,10 +87,8 @@ func run() (err error) {
 	if err := connectOutside(ctx, served, j.Outside); err != nil {
 		return err
 	}
-	if j.FieldsFile != "" {
-		if err := watchFields(ctx, reg, &j); err != nil {
-			return err
-		}
+	if err := watchFields(ctx, reg, &j); err != nil {
+		return err
 	}
 
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", j.Address)
@@ -102,7 +101,7 @@ func run() (err error) {
 	switch {
 	case j.HTTP != nil:
 		j.HTTP.Name, j.HTTP.Run = j.Name, runtime.RunFrom(ctx)
-		return serve.Serve(untilEOF(ctx, conn), listener, served, j.HTTP)
+		return serve.Serve(untilEOF(reload.WithSession(ctx, j.Reload), conn), listener, served, j.HTTP)
 	case j.Call != nil:
 		return call(ctx, served, j.Call.Tool, conn)
 	}

@@ -6,7 +6,10 @@
 // a call, and tells it to stop by ending. Its standard output is free for tools.
 package job
 
-import "github.com/toolgen/toolgen/runtime/serve"
+import (
+	"github.com/toolgen/toolgen/internal/reload"
+	"github.com/toolgen/toolgen/runtime/serve"
+)
 
 // Variable names the environment variable that holds the Job, as JSON.
 const Variable = "TOOLGEN_JOB"
@@ -22,9 +25,11 @@ type Job struct {
 	Address, Secret string
 
 	Settings
-	// KeptFields, if set, is where the last good fields file is kept from one program to the next.
+	// KeptFields, if set, is where the dynamic fields are kept from one program to the next.
 	KeptFields string
-	HTTP       *serve.Options
+	// Reload, if set, tells the playground about the builds.
+	Reload *reload.Session
+	HTTP   *serve.Options
 	// Inherits is set if the program has an InheritedListener.
 	Inherits bool
 	Call     *Call

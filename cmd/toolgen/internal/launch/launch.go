@@ -94,7 +94,7 @@ func Serve(ctx context.Context, c *Config, o serve.Options) error {
 	announceOnce := sync.OnceFunc(func() { announce(listener.Addr().(*net.TCPAddr), &o) })
 	s := supervisor{job: job.Job{Settings: c.Settings, HTTP: &o}, socket: socket, detach: (*process).stop}
 	s.attach = func(*process) { announceOnce() }
-	return s.run(ctx, c)
+	return s.run(ctx, keepingMistakes(*c))
 }
 
 func announce(addr *net.TCPAddr, o *serve.Options) {

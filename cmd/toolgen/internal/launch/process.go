@@ -41,6 +41,11 @@ func start(ctx context.Context, binary string, j job.Job, socket *os.File) (*pro
 	p := &process{cmd: exec.Command(binary), exited: make(chan struct{})}
 	p.cmd.Env = append(os.Environ(), job.Variable+"="+string(text))
 	p.cmd.Stdout, p.cmd.Stderr = os.Stderr, os.Stderr
+	var printed firstOutput
+	if j.Reload != nil {
+		p.cmd.Stderr = io.MultiWriter(&printed, os.Stderr)
+		p.cmd.WaitDelay = time.Second // a tool's own child may keep the pipe open
+	}
 	if j.Inherits {
 		p.cmd.ExtraFiles = []*os.File{socket}
 	}
@@ -62,7 +67,8 @@ func start(ctx context.Context, binary string, j job.Job, socket *os.File) (*pro
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return nil, fmt.Errorf("the tools did not start (%v)", p.cmd.ProcessState)
+	err = fmt.Errorf("the tools did not start (%v)", p.cmd.ProcessState)
+	return nil, &printedError{err, fmt.Sprintf("%v\n%s", err, printed)}
 }
 
 // accept returns the first connection that sends secret.

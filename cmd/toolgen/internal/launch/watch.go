@@ -69,7 +69,8 @@ func (w *watcher) addSchemaFiles(p *packages.Package) {
 }
 
 // wait returns true once the source has changed and then stayed the same for one scan, or false when ctx ends.
-func (w *watcher) wait(ctx context.Context) bool {
+// It calls noticed as soon as it sees a change.
+func (w *watcher) wait(ctx context.Context, noticed func()) bool {
 	interval := watchInterval
 	changed := false
 	for pause(ctx, interval) {
@@ -78,6 +79,7 @@ func (w *watcher) wait(ctx context.Context) bool {
 		interval = max(watchInterval, 10*time.Since(began)) // scanning takes a tenth of the time at most
 		if !maps.Equal(now, w.seen) {
 			changed, w.seen = true, now
+			noticed()
 		} else if changed {
 			w.findInputs(ctx)
 			return true
