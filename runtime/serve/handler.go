@@ -46,7 +46,7 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, refusal := guard.Check(r); refusal != nil {
-			if refusal.Status == http.StatusUnauthorized && fromBrowser(r) {
+			if refusal.Status == http.StatusUnauthorized && fromBrowser(mux, r) {
 				w.Header().Set("WWW-Authenticate", browserChallenge)
 			}
 			refusal.Write(w)
@@ -69,6 +69,9 @@ func Approver(ctx context.Context, a runtime.Approval) (approved bool, err error
 // request to this origin alone. A cookie would also go to the host's other ports.
 const browserChallenge = `Basic realm="toolgen: the password is the token", charset="UTF-8"`
 
-func fromBrowser(r *http.Request) bool {
-	return r.URL.Path == "/" || strings.Contains(r.Header.Get("Accept"), "text/html")
+// fromBrowser reports whether r asks for a web page, or for any part of the playground.
+// Given the token in the address, a browser sends it for a style sheet only when challenged.
+func fromBrowser(mux *http.ServeMux, r *http.Request) bool {
+	_, pattern := mux.Handler(r)
+	return pattern == "/" || strings.Contains(r.Header.Get("Accept"), "text/html")
 }
