@@ -3,7 +3,6 @@ package e2e
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -72,7 +71,7 @@ func TestMendAProblem(t *testing.T) {
 	p.fill(input("to/zip"), "690")
 	p.fill(input("parcels"), "2")
 	p.fill(input("speed"), "e")
-	p.fill(input("pickup"), "03032031")
+	p.fill(input("pickup"), "2031-03-03")
 	p.sends(`{"order_id":9007199254740993,"to":{"city":"Lyon","zip":"690"},"parcels":2,"speed":"express","pickup":"2031-03-03"}`)
 	p.click("#call")
 	p.shows(problem("to/zip"), "must match the pattern")
@@ -139,8 +138,8 @@ func TestLargeFileArrivesWhole(t *testing.T) {
 	p.shows("#raw", "1024 KiB")
 	p.click("#call")
 	p.shows("#result a[download]", "large.bin")
-	if got := p.eval(`document.querySelector("#result a[download]").href.split(",")[1]`); got != base64.StdEncoding.EncodeToString(content) {
-		t.Errorf("got back %d characters that are not the file", len(got))
+	if got := p.download("#result a[download]", "large.bin"); !bytes.Equal(got, content) {
+		t.Errorf("got back %d bytes that are not the file", len(got))
 	}
 }
 
@@ -324,7 +323,7 @@ func TestKeyboardAlone(t *testing.T) {
 	p.shows("#definition", "open_ticket")
 	p.press(kb.ArrowLeft + kb.Tab + kb.Tab + "Hello")
 	p.sends(`{"subject":"Hello"}`)
-	p.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+	p.pressCtrlEnter()
 	p.shows("#status", "ok")
 }
 

@@ -19,12 +19,19 @@ type request struct {
 	Previous string `json:"previous"` // the fields file that Text was made from
 	Question string `json:"question"`
 	Approved bool   `json:"approved"`
+	Ticket   string `json:"ticket"`
+	// Typed is a Run to seal, which may not be valid, and Sealed is one that was.
+	Typed  pageRun `json:"typed"`
+	Sealed []byte  `json:"sealed"`
 }
 
 type action func(h *handler, ctx context.Context, w http.ResponseWriter, req *request) error
 
 var actions = map[string]action{
 	"api/start":      (*handler).start,
+	"api/status":     (*handler).status,
+	"api/seal":       (*handler).seal,
+	"api/ticket":     (*handler).ticket,
 	"api/tools":      (*handler).tools,
 	"api/export":     (*handler).export,
 	"api/call":       (*handler).call,
@@ -55,22 +62,33 @@ func (h *handler) perform(w http.ResponseWriter, r *http.Request, act action) er
 	return act(h, ctx, w, &req)
 }
 
-func (h *handler) start(_ context.Context, w http.ResponseWriter, _ *request) error {
-	return web.WriteValue(w, struct {
-		Title   string   `json:"title"`
-		Run     pageRun  `json:"run"`
-		Formats []string `json:"formats"`
-	}{h.Title, showRun(h.Run), formatNames()})
+func (h *handler) start(ctx context.Context, w http.ResponseWriter, req *request) error {
+	answer := struct {
+		Title         string   `json:"title"`
+		Run           pageRun  `json:"run"`
+		Typed         *pageRun `json:"typed"` // the Run that the page had before it was loaded again
+		Formats       []string `json:"formats"`
+		ArgumentBytes int      `json:"argumentBytes"`
+	}{Title: h.Title, Run: showRun(h.Run), Formats: formatNames(), ArgumentBytes: h.reg.Limits().ArgumentBytes}
+	if typed, ok := h.unseal(ctx, req.Sealed); ok {
+		answer.Typed = &typed
+	}
+	return web.WriteValue(w, answer)
 }
 
 func (h *handler) fields(_ context.Context, w http.ResponseWriter, _ *request) error {
-	return web.WriteValue(w, string(h.reg.Fields()))
+	return web.WriteValue(w, struct {
+		Text    string `json:"text"`
+		Program string `json:"program"`
+	}{string(h.reg.Fields()), h.program})
 }
 
 func (h *handler) setFields(ctx context.Context, w http.ResponseWriter, req *request) error {
 	h.fieldsMu.Lock()
 	defer h.fieldsMu.Unlock()
-	if req.Previous != string(h.reg.Fields()) {
+	// Text is in force already if the browser has sent the request twice.
+	inForce := string(h.reg.Fields())
+	if req.Previous != inForce && req.Text != inForce {
 		const message = "The fields have changed since this page loaded them. Copy your edit, then reload them."
 		return web.Refuse(http.StatusConflict, "conflict", message)
 	}

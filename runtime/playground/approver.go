@@ -21,6 +21,9 @@ func Approver(ctx context.Context, a runtime.Approval) (approved bool, err error
 		return false, errors.New("only a call made in the playground can be confirmed")
 	}
 	q := &question{ID: rand.Text(), Tool: a.Tool, Description: a.Description, Arguments: string(a.Arguments)}
+	if run := runtime.RunFrom(ctx); run != nil {
+		q.Run = pageRun{ID: run.ID, User: run.User}
+	}
 	decision := make(chan bool, 1)
 	s.approvals.Store(q.ID, decision)
 	defer s.approvals.Delete(q.ID)
@@ -32,10 +35,14 @@ func Approver(ctx context.Context, a runtime.Approval) (approved bool, err error
 	case approved = <-decision:
 		return approved, nil
 	case <-s.disconnected:
-		return false, errEnded
+		err = errEnded
+	case <-s.stopping:
+		err = errors.New("the program was rebuilt or stopped before you answered")
 	case <-ctx.Done():
-		return false, ctx.Err()
+		err = ctx.Err()
 	}
+	_ = s.send(event{Withdrawn: q.ID}) // it fails only if the page has gone
+	return false, err
 }
 
 // ApproverOr returns an approver that is [Approver] for the page's calls, and
@@ -55,6 +62,8 @@ type question struct {
 	Tool        string `json:"tool"`
 	Description string `json:"description"`
 	Arguments   string `json:"arguments"`
+	// Run is without its variables. A tool that calls another may give it a Run that is not the page's.
+	Run pageRun `json:"run"`
 }
 
 // answer passes the user's decision to the call that waits for it.

@@ -23,6 +23,9 @@ type event struct {
 
 func post(t *testing.T, server *httptest.Server, action string, b body) *http.Response {
 	t.Helper()
+	if action == "call" {
+		b = withTicket(server.Config.Handler, b)
+	}
 	text, _ := json.Marshal(b)
 	resp, err := server.Client().Post(server.URL+"/"+key+"/api/"+action, "application/json", bytes.NewReader(text))
 	if err != nil {

@@ -44,7 +44,7 @@ type Options struct {
 var page embed.FS
 
 // policy is the content security policy: the page runs only its own files, cannot be framed, and cannot turn text into markup.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // Handler serves the playground for reg at its root. o may be nil. To serve it
@@ -53,7 +53,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 // Unless [Options.Authorize] is set, it answers only a peer on this machine that
 // calls it by a loopback name, and has [Options.Key] in the path.
 func Handler(reg *runtime.Registry, o *Options) http.Handler {
-	h := &handler{reg: reg}
+	h := &handler{reg: reg, program: rand.Text(), secret: rand.Text()}
 	if o != nil {
 		h.Options = *o
 	}
@@ -73,6 +73,11 @@ type handler struct {
 	guard       web.Guard
 	keyIsRandom bool
 	logLinkOnce sync.Once
+	program     string // see status.Program
+	secret      string // encrypts the Run that a page keeps
+
+	tickets   sync.Map // its keys are the tickets that have not been used
+	shutdowns sync.Map // a chan struct{} for each *http.Server that has served a call
 	// approvals has a chan bool for each approval that waits, by an ID that only the page that was asked knows.
 	approvals sync.Map
 	fieldsMu  sync.Mutex // held while the dynamic fields are compared and replaced

@@ -55,6 +55,14 @@ func serve(h http.Handler, r *http.Request) *httptest.ResponseRecorder {
 	return w
 }
 
+// withTicket returns the body of a call with a ticket from h.
+func withTicket(h http.Handler, call body) body {
+	var answer struct{ Ticket string }
+	_ = json.Unmarshal(serve(h, local("POST", "/api/ticket", nil)).Body.Bytes(), &answer) // without one, the call is refused
+	call["ticket"] = answer.Ticket
+	return call
+}
+
 func expect(t *testing.T, w *httptest.ResponseRecorder, status int, text string) {
 	t.Helper()
 	if w.Code != status || !strings.Contains(w.Body.String(), text) {
@@ -121,7 +129,38 @@ func TestOnlyAFileIsAnAttachment(t *testing.T) {
 	h := playground.Handler(newRegistry(t, runtime.NewTool("f", "Returns files.", nil, func(context.Context, json.RawMessage) (any, error) {
 		return []any{body{"name": "a", "media_type": "b", "data": "aGk="}, runtime.File{Name: "c", MediaType: "d", Data: []byte("hi")}}, nil
 	})), keyed)
-	expect(t, serve(h, local("POST", "/api/call", body{"tool": "f"})), 200, `"files":[{"name":"c","media_type":"d","data":"aGk="}]`)
+	w := serve(h, local("POST", "/api/call", withTicket(h, body{"tool": "f"})))
+	if want := `{"file":{"name":"c","media_type":"d"}}` + "\n" + `{"data":"aGk="}` + "\n" + `{"outcome"`; !strings.HasPrefix(w.Body.String(), want) {
+		t.Errorf("got %s", w.Body)
+	}
+}
+
+func TestACallThatIsSentAgainDoesNotRun(t *testing.T) {
+	runs := 0
+	reg := newRegistry(t, runtime.NewTool("count", "Counts.", nil, func(context.Context, json.RawMessage) (any, error) {
+		runs++
+		return runs, nil
+	}))
+	h, next := playground.Handler(reg, keyed), playground.Handler(reg, keyed)
+	call := withTicket(h, body{"tool": "count"})
+	expect(t, serve(next, local("POST", "/api/call", call)), 409, "used_ticket")
+	expect(t, serve(h, local("POST", "/api/call", call)), 200, `"result":"1"`)
+	expect(t, serve(h, local("POST", "/api/call", call)), 409, "used_ticket")
+	expect(t, serve(h, local("POST", "/api/call", body{"tool": "count"})), 409, "used_ticket")
+	if runs != 1 {
+		t.Errorf("it ran %d times", runs)
+	}
+}
+
+func TestOnlyItsOwnHandlerOpensASealedRun(t *testing.T) {
+	h, other := playground.Handler(newRegistry(t), keyed), playground.Handler(newRegistry(t), keyed)
+	var sealed []byte
+	w := serve(h, local("POST", "/api/seal", body{"typed": body{"user": "bob", "vars": "{hunter2"}}))
+	if err := json.Unmarshal(w.Body.Bytes(), &sealed); err != nil || strings.Contains(string(sealed), "hunter2") {
+		t.Fatalf("sealed as %q (%v)", sealed, err)
+	}
+	expect(t, serve(h, local("POST", "/api/start", body{"sealed": sealed})), 200, `"typed":{"id":"","user":"bob","vars":"{hunter2"}`)
+	expect(t, serve(other, local("POST", "/api/start", body{"sealed": sealed})), 200, `"typed":null`)
 }
 
 func TestAuthorize(t *testing.T) {
@@ -180,7 +219,7 @@ func TestRun(t *testing.T) {
 	expect(t, w, 200, `"run":{"id":"playground","user":"ann","vars":"{\"edited\":\"pro\",\"kept\":\"pro\",\"removed\":1}"}`)
 
 	call := func(vars string) *httptest.ResponseRecorder {
-		return serve(h, local("POST", "/api/call", body{"tool": "look", "run": body{"user": "bob", "id": "r", "vars": vars}}))
+		return serve(h, local("POST", "/api/call", withTicket(h, body{"tool": "look", "run": body{"user": "bob", "id": "r", "vars": vars}})))
 	}
 	expect(t, call(`{"kept":"pro","edited":"free","list":[4,4.0,99999999999999999999]}`), 200, `"result":"\"given\""`)
 	list := seen.Vars["list"].([]any)

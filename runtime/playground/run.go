@@ -38,7 +38,26 @@ func treeOf(value any) *jsontree.Value {
 		return nil
 	}
 	tree, _ := jsontree.Parse(string(text))
+	markFloats(tree, value)
 	return tree
+}
+
+// markFloats writes each whole float64 of value as 4.0 in its tree, since 4 would come back as an int.
+func markFloats(tree *jsontree.Value, value any) {
+	switch value := value.(type) {
+	case float64:
+		if tree.Is(jsontree.Number) && !strings.ContainsAny(tree.Text, ".e") {
+			tree.Text += ".0"
+		}
+	case []any:
+		for i, item := range tree.Elements() {
+			markFloats(item, value[i])
+		}
+	case map[string]any:
+		for _, m := range tree.Entries() {
+			markFloats(m.Value, value[m.Key])
+		}
+	}
 }
 
 // applyTo returns base with the page's edits. A variable that the page left as it
@@ -54,7 +73,8 @@ func (p pageRun) applyTo(base *runtime.Run) (*runtime.Run, error) {
 	}
 	run := &runtime.Run{ID: p.ID, User: p.User, Vars: runvars.From(vars), Credentials: base.Credentials}
 	for name, value := range base.Vars {
-		if shown := treeOf(value); shown == nil || shown.Equal(vars.Get(name)) {
+		shown, typed := treeOf(value), vars.Get(name)
+		if shown == nil || typed != nil && typed.String() == shown.String() {
 			run.Vars[name] = value
 		}
 	}

@@ -19,11 +19,12 @@ type pageTool struct {
 	Rules         []rule   `json:"rules"`
 	Examples      []string `json:"examples"`
 	Tags          []string `json:"tags"`
-	Tokens        int      `json:"tokens"` // an estimate of what a model reads of the definition
-	ReadOnly      bool     `json:"readOnly"`
-	Idempotent    bool     `json:"idempotent"`
+	Tokens        int      `json:"tokens"`   // an estimate of what a model reads of the definition
+	ReadOnly      bool     `json:"readOnly"` // by the application's own word
 	Confirm       bool     `json:"confirm"`
 	DynamicInputs []string `json:"dynamicInputs"`
+
+	Annotations runtime.Annotations `json:"annotations"`
 }
 
 func newPageTool(def runtime.Definition) pageTool {
@@ -40,8 +41,8 @@ func newPageTool(def runtime.Definition) pageTool {
 		Examples:      examples,
 		Tags:          append([]string{}, def.Tags...),
 		Tokens:        tokens.Definition(def.Name, def.Description, def.InputSchema, def.Examples...),
-		ReadOnly:      def.Annotations.ReadOnly,
-		Idempotent:    def.Annotations.Idempotent,
+		ReadOnly:      def.ReadOnly,
+		Annotations:   def.Annotations,
 		Confirm:       def.Confirm,
 		DynamicInputs: def.DynamicInputs,
 	}
@@ -56,5 +57,12 @@ func (h *handler) tools(ctx context.Context, w http.ResponseWriter, _ *request) 
 	for i, def := range defs {
 		tools[i] = newPageTool(def)
 	}
-	return web.WriteValue(w, tools)
+	current, err := h.currentStatus(ctx)
+	if err != nil {
+		return err
+	}
+	return web.WriteValue(w, struct {
+		Tools  []pageTool `json:"tools"`
+		Status status     `json:"status"`
+	}{tools, current})
 }

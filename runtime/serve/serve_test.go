@@ -128,7 +128,7 @@ func TestTheLoggedLinkOpensThePlayground(t *testing.T) {
 	reg := runtime.NewRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(log, nil))))
 	go func() { served <- serve.Serve(ctx, listener, reg, nil) }()
 	_, link, _ := strings.Cut(strings.TrimSpace(<-log), "link=")
-	if got, err := post(link + "api/tools"); got != "[]" {
+	if got, err := post(link + "api/tools"); !strings.HasPrefix(got, `{"tools":[]`) {
 		t.Errorf("with the key: %s, %v", got, err)
 	}
 	if got, err := post("http://" + listener.Addr().String() + "/api/tools"); !strings.Contains(got, "no_key") {

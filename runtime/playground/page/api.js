@@ -1,11 +1,12 @@
 // Talks to the server. A refusal is thrown as an Error with the problem's code.
 
+// body is JSON, as a string or a Blob.
 async function post(action, body, signal) {
   // fetch refuses a URL with a password in it, which a relative one would take from the page's.
   const response = await fetch(new URL(`api/${action}`, location.origin + location.pathname), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    body,
     signal,
   }).catch((cause) => {
     throw signal?.aborted ? cause : new Error("The server cannot be reached.", { cause });
@@ -15,7 +16,7 @@ async function post(action, body, signal) {
   throw Object.assign(new Error(problem.detail ?? `The server answered ${response.status}.`), { code: problem.code });
 }
 
-export const ask = async (action, body = {}) => (await post(action, body)).json();
+export const ask = async (action, request = {}, signal) => (await post(action, JSON.stringify(request), signal)).json();
 
 // Yields each line of an answer as it arrives.
 export async function* events(action, body, signal) {

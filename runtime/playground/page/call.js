@@ -1,65 +1,115 @@
-// Makes a call, one at a time, and follows it to its outcome.
+// One call of a tool, from its ticket to its end. It is never sent a second time.
 
 import { ask, events } from "./api.js";
-import { confirmCall } from "./approval.js";
-import { argumentsText, showProblems } from "./arguments.js";
-import { byId } from "./dom.js";
-import { showFailure, showNothing, showOutcome, showProgress } from "./result.js";
-import { currentRun } from "./run.js";
+import { askUser, withdraw } from "./approval.js";
+import { Attachment } from "./attachments.js";
+import { withHeldFiles } from "./form/held.js";
 
-let running;
+const interrupted = {
+  label: "interrupted",
+  message:
+    "The connection ended before the result came, as it does when the program exits or is rebuilt. " +
+    "The tool may have run. It was not run again.",
+  isUncertain: true,
+};
 
-function setRunning(controller) {
-  running = controller;
-  byId("cancel").hidden = !running;
-}
+export class Call {
+  #controller = new AbortController();
+  #questions = [];
+  #changed;
+  #isSent = false;
 
-export async function callTool(tool) {
-  if (running) return;
-  const mine = new AbortController();
-  setRunning(mine);
-  showProblems([]);
-  showProgress();
-  try {
-    const outcome = await follow(events("call", { tool, run: currentRun(), text: argumentsText() }, mine.signal));
-    showProblems(outcome.error?.problems ?? []);
-    showOutcome(outcome);
-  } catch (error) {
-    if (!mine.signal.aborted) showFailure(error.code?.replaceAll("_", " ") ?? "failed", error.message);
-  } finally {
-    if (running === mine) setRunning(undefined);
+  // status is that of the program which the call went to.
+  status;
+  progress;
+  files = [];
+  // A call ends with the server's outcome, or else with a failure: {label, message, problems, isUncertain}.
+  outcome;
+  failure;
+
+  // changed is told of each step.
+  constructor(tool, run, text, changed) {
+    Object.assign(this, { tool, run, text });
+    this.#changed = changed;
+  }
+
+  get isRunning() {
+    return !this.outcome && !this.failure;
+  }
+
+  get problems() {
+    return (this.outcome?.error ?? this.failure)?.problems;
+  }
+
+  async start() {
+    try {
+      await this.#follow(await this.#send());
+      this.fail(interrupted);
+    } catch (error) {
+      this.fail(this.#failureOf(error));
+    }
+  }
+
+  cancel() {
+    const fate = this.#isSent ? "What the tool had done by then stays done." : "It had not been sent.";
+    this.fail({ label: "canceled", message: `You canceled the call. ${fate}` });
+  }
+
+  // Ends the call, unless it has ended.
+  fail(failure) {
+    if (!this.isRunning) return;
+    this.failure = failure;
+    this.#controller.abort();
+    this.#end();
+  }
+
+  async #send() {
+    const { signal } = this.#controller;
+    const { ticket, status } = await ask("ticket", {}, signal);
+    const body = await withHeldFiles(JSON.stringify({ ticket, tool: this.tool, run: this.run, text: this.text }));
+    this.status = status;
+    this.#isSent = true;
+    return events("call", body, signal);
+  }
+
+  async #follow(stream) {
+    for await (const { progress, question, withdrawn, file, data, outcome } of stream) {
+      if (!this.isRunning) return;
+      if (question) this.#ask(question);
+      if (withdrawn) withdraw([withdrawn]);
+      if (file) this.files.push(new Attachment(file));
+      if (data) this.files.at(-1).append(data);
+      if (progress) {
+        this.progress = progress;
+        this.#changed(this);
+      }
+      if (outcome) {
+        this.outcome = outcome;
+        this.#end();
+      }
+    }
+  }
+
+  #ask(question) {
+    this.#questions.push(question.id);
+    askUser(question, async (approved) => {
+      try {
+        await ask("answer", { question: question.id, approved });
+      } catch (error) {
+        if (error.code !== "not_found") this.fail(interrupted); // otherwise the call has gone on, and its outcome says how
+      }
+    });
+  }
+
+  #failureOf(error) {
+    if (!this.#isSent) return { label: "not sent", message: error.message };
+    // Only the server's refusals have a code in words. A used ticket means that the browser, having lost the connection, sent the call again.
+    if (typeof error.code !== "string" || error.code === "used_ticket") return interrupted;
+    return { label: error.code.replaceAll("_", " "), message: error.message };
+  }
+
+  #end() {
+    withdraw(this.#questions);
+    this.#changed(this);
   }
 }
-
-async function follow(stream) {
-  for await (const { progress, question, outcome } of stream) {
-    if (outcome) return outcome;
-    if (progress) showProgress(progress);
-    if (question) await answer(question);
-  }
-  throw new Error("The server ended the call without a result.");
-}
-
-async function answer(question) {
-  try {
-    await ask("answer", { question: question.id, approved: await confirmCall(question) });
-  } catch (error) {
-    if (error.code !== "not_found") throw error; // the call has ended meanwhile, and its outcome says why
-  }
-}
-
-function stop() {
-  running?.abort();
-  setRunning(undefined);
-}
-
-export function forgetCall() {
-  stop();
-  showNothing();
-}
-
-byId("cancel").addEventListener("click", () => {
-  stop();
-  showFailure("canceled", "You canceled the call.");
-  byId("call").focus();
-});

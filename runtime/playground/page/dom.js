@@ -17,6 +17,9 @@ export const button = (text, attributes) => element("button", { type: "button", 
 
 export const badge = (text, tone = "") => element("span", { class: `badge ${tone}` }, text);
 
+// Reports whether an event is the second click of a double click, or comes from a key that is held down.
+export const isRepeat = (event) => event.repeat || event.detail > 1;
+
 export function showError(input, holder, message) {
   holder.textContent = message;
   input.setAttribute("aria-invalid", message !== "");

@@ -119,3 +119,7 @@ export function stringify(value, indent = "") {
 export const oneLine = (value) => stringify(value, null);
 
 export const same = (a, b) => a !== undefined && b !== undefined && oneLine(a) === oneLine(b);
+
+// Returns the value that steps lead to, or undefined.
+export const valueAt = (root, steps) =>
+  steps.reduce((value, step) => (value instanceof Map ? value.get(step) : Array.isArray(value) ? value[step] : undefined), root);

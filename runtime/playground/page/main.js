@@ -3,82 +3,114 @@
 import "./theme.js";
 import { ask, askLatest } from "./api.js";
 import { showArguments } from "./arguments.js";
-import { callTool, forgetCall } from "./call.js";
+import { callTool, redrawCalls, showCalls } from "./calls.js";
 import { showDefinition, startDefinition } from "./definition.js";
-import { badge, byId } from "./dom.js";
+import { byId, isRepeat } from "./dom.js";
+import { drafts, followRenames } from "./drafts.js";
 import { showFields, startFields } from "./fields.js";
-import { currentRun, showRunError, startRun } from "./run.js";
+import { limitFiles } from "./form/held.js";
+import { showStatus, watchProgram } from "./program.js";
+import { currentRun, sealedRun, sealRun, showRunError, startRun } from "./run.js";
 import { isOpen, startTabs } from "./tabs.js";
-import { tokenCount } from "./tokens.js";
+import { toolBadges } from "./tool-badges.js";
 import { showTools } from "./tool-list.js";
 
 const askTools = askLatest();
-let tools, selected;
+let tools;
+let rename; // the last one that the page followed
+
+const selected = () => location.hash.slice("#/".length);
+const select = (name) => location.replace(`#/${name}`);
+const showNotice = (error) => (byId("notice").textContent = error.message);
 
 async function refresh() {
+  sealRun();
   try {
-    tools = await askTools("tools", { run: currentRun() });
+    const listing = await askTools("tools", { run: currentRun() });
+    tools = listing.tools;
+    showStatus(listing.status);
     showRunError("");
     byId("notice").textContent = "";
+    const to = followRenames(tools, listing.status.program).get(selected());
+    if (to) {
+      rename = { from: selected(), to };
+      select(to);
+    }
     render();
   } catch (error) {
     if (error.code === "invalid_run") showRunError(error.message);
-    else byId("notice").textContent = error.message;
+    else showNotice(error);
+    redrawCalls();
   }
 }
 
 function render() {
   if (!tools) return;
-  const name = location.hash.slice("#/".length) || selected || tools[0]?.name;
-  if (name !== selected) forgetCall();
-  selected = name;
-  showTools(tools, name);
-
+  if (!selected() && tools.length > 0) select(tools[0].name);
+  const name = selected();
   const tool = tools.find((candidate) => candidate.name === name);
+  showTools(tools, name);
   byId("tool").hidden = !tool;
   byId("absent").hidden = Boolean(tool);
-  byId("absent").textContent = name ? `This Run sees no tool called ${name}.` : "This Run sees no tools.";
-  if (!tool) return;
-
-  byId("tool-name").textContent = tool.name;
-  byId("tool-description").textContent = tool.description;
-  byId("tool-badges").replaceChildren(...badges(tool).filter(Boolean));
-  showArguments(tool);
-  if (isOpen("definition")) showDefinition(name);
-  if (isOpen("fields")) showFields(name);
+  if (tool) showTool(tool);
+  else showAbsent(name);
+  showCalls(tool?.name);
 }
 
-const badges = (tool) => [
-  tool.readOnly && badge("read-only"),
-  tool.idempotent && badge("idempotent", "accent"),
-  tool.confirm && badge("needs approval", "warn"),
-  ...tool.tags.map((tag) => badge(tag, "tag")),
-  tokenCount(tool.tokens, "badge"),
-];
+function showTool(tool) {
+  if (rename?.to !== tool.name) rename = undefined;
+  byId("renamed").textContent = rename ? `${rename.from} is gone, so what you typed for it is now here.` : "";
+  byId("tool-name").textContent = tool.name;
+  byId("tool-description").textContent = tool.description;
+  byId("tool-badges").replaceChildren(...toolBadges(tool));
+  showArguments(tool);
+  if (isOpen("definition")) showDefinition(tool.name);
+  if (isOpen("fields")) showFields(tool.name);
+}
 
-async function start() {
-  const { title, run, formats } = await ask("start");
-  if (title) document.title = byId("title").textContent = title;
-  startRun(run, refresh);
-  startDefinition(formats);
-  startFields(refresh);
-  startTabs(render);
+function showAbsent(name) {
+  byId("absent-reason").textContent = name ? `This Run sees no tool called ${name}.` : "This Run sees no tools.";
+  byId("absent-draft").hidden = !drafts.has(name);
+  byId("absent-json").textContent = drafts.get(name)?.text ?? "";
+}
 
-  byId("panel-call").addEventListener("submit", async (event) => {
+function startCalling() {
+  const panel = byId("panel-call");
+  panel.addEventListener("submit", async (event) => {
     event.preventDefault();
-    await callTool(selected);
+    await callTool();
     refresh(); // a call may change what hooks read
   });
+  // A double click, or an Enter that is held down, makes one call.
+  byId("call").addEventListener("click", (event) => isRepeat(event) && event.preventDefault());
+  panel.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !isRepeat(event) || event.shiftKey || event.target === byId("raw")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || byId("tool").hidden || byId("approval").open) return;
     event.preventDefault();
-    if (isOpen("call")) byId("panel-call").requestSubmit();
+    if (isRepeat(event)) return;
+    if (isOpen("call")) panel.requestSubmit();
     if (byId("panel-fields").contains(event.target)) byId("fields-apply").click();
   });
+}
+
+async function start() {
+  const { title, run, typed, formats, argumentBytes } = await ask("start", { sealed: sealedRun });
+  if (title) document.title = byId("title").textContent = title;
+  limitFiles(argumentBytes);
+  startRun(run, typed, refresh);
+  startDefinition(formats);
+  startFields(refresh);
+  startTabs(render);
+  startCalling();
   byId("refresh").addEventListener("click", refresh);
-  addEventListener("focus", refresh); // the program may have been rebuilt meanwhile
+  addEventListener("focus", refresh); // the program may have been started again meanwhile
   addEventListener("hashchange", render);
+  watchProgram(refresh, showNotice);
   await refresh();
 }
 
-start().catch((error) => (byId("notice").textContent = error.message));
+start().catch(showNotice);

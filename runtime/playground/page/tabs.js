@@ -1,6 +1,7 @@
 // Switches among a tool's views.
 
 import { byId, moveFocus } from "./dom.js";
+import { keep } from "./storage.js";
 
 const tabs = [...byId("tabs").children];
 
@@ -18,7 +19,8 @@ export function startTabs(opened) {
     tab.addEventListener("click", () => open(tab));
     tab.addEventListener("keydown", (event) => moveFocus(event, tabs, "ArrowLeft", "ArrowRight")?.click());
   }
-  open(tabs[0]);
+  const kept = keep("tab", () => tabs.findIndex((tab) => tab.tabIndex === 0));
+  open(tabs[kept ?? 0]);
 }
 
 export const isOpen = (view) => !byId(`panel-${view}`).hidden;

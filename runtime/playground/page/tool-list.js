@@ -17,9 +17,12 @@ export function showTools(all, name) {
 // A description often starts with the name, which the entry has already.
 const summary = ({ name, title, description }) => title || (description.startsWith(`${name} `) ? description.slice(name.length + 1) : description);
 
+// WordCount, the function's name, finds word_count.
+const folded = (text) => text.toLowerCase().replace(/[_.-]/g, "");
+
 function render() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  const has = (text) => words.every((word) => text.toLowerCase().includes(word));
+  const words = folded(search.value).split(/\s+/);
+  const has = (text) => words.every((word) => folded(text).includes(word));
   const found = tools.filter((tool) => has([tool.name, tool.title, tool.description, ...tool.tags].join(" ")));
   found.sort((a, b) => has(b.name) - has(a.name));
   const focused = list.contains(document.activeElement) && document.activeElement.hash;

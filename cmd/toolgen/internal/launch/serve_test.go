@@ -3,11 +3,14 @@
 package launch_test
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -141,6 +144,36 @@ func TestReloadKeepsTheLastGoodFields(t *testing.T) {
 		if time.Sleep(100 * time.Millisecond); tries == 600 {
 			t.Fatal("the mended file was not taken")
 		}
+	}
+	a.check(cmd.Process.Signal(os.Interrupt))
+	a.check(cmd.Wait())
+}
+
+func TestAppliedFieldsOutliveAReloadBesideAFile(t *testing.T) {
+	a := newApp(t)
+	cmd, stderr := a.command("serve", "-addr", "127.0.0.1:0", "-fields", "fields.json")
+	a.check(cmd.Start())
+	submit := stderr.await(`http://127\.0\.0\.1:\d+`) + "/tools/submit"
+	page := stderr.await(`http://127\.0\.0\.1:\d+/\w+/`)
+	file, err := os.ReadFile(filepath.Join(a.dir, "fields.json"))
+	a.check(err)
+	request, err := json.Marshal(map[string]string{"previous": string(file), "text": strings.ReplaceAll(string(file), "desk", "floor")})
+	a.check(err)
+	applied, err := http.Post(page+"api/set-fields", "application/json", bytes.NewReader(request))
+	a.check(err)
+	a.check(applied.Body.Close())
+
+	a.write("greeting.txt", "Howdy")
+	stderr.await(`reloaded`)
+	if got := a.post(submit); !strings.Contains(got, "/floor") {
+		t.Errorf("the applied field was lost: %s", got)
+	}
+
+	a.edit("fields.json", `"desk": {"type": "string"}}, "required": ["desk"]`, `"room": {"type": "string"}}, "required": ["room"]`)
+	a.write("greeting.txt", "Hello")
+	stderr.await(`reloaded`)
+	if got := a.post(submit); !strings.Contains(got, "/room") {
+		t.Errorf("the changed file was not taken: %s", got)
 	}
 	a.check(cmd.Process.Signal(os.Interrupt))
 	a.check(cmd.Wait())

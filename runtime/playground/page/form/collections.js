@@ -1,52 +1,26 @@
 // The controls for objects, maps and lists.
 
-import { button, element } from "../dom.js";
+import { element } from "../dom.js";
 import { filePicker } from "./pickers.js";
+import { Rows } from "./rows.js";
 import { isFile, resolve } from "./schema.js";
+import { asTyped, unsent } from "./unsent.js";
 
 const group = (field, ...children) => element("div", { class: "group", role: "group", "aria-label": field.depth > 0 && field.name }, ...children);
 
-// Returns rows that the user adds and removes. make(value, key, remove) returns a row's field.
-function growing(owner, noun, make, renumber = () => {}) {
-  const fields = [];
-  const holder = element("div", { class: "members" });
-  const push = (value, key) => {
-    const field = make(value, key ?? fields.length, () => {
-      fields.splice(fields.indexOf(field), 1);
-      field.element.remove();
-      fields.forEach(renumber);
-      owner.changed();
-      add.focus();
-    });
-    fields.push(field);
-    holder.append(field.element);
-    return field;
-  };
-  const add = button(`+ Add ${noun}`, {
-    class: "add",
-    onclick: () => {
-      const field = push();
-      owner.changed();
-      if (field.label instanceof HTMLInputElement) field.label.focus();
-      else field.focus();
-    },
-  });
-  return { fields, holder, add, push };
-}
-
 export function listControl(field, items) {
   const schemaAt = (i) => field.schema.get("prefixItems")?.[i] ?? field.schema.get("items");
-  const rows = growing(
+  const rows = new Rows(
     field,
     "item",
-    (value, i, remove) => field.inner(schemaAt(i), value, { label: `[${i}]`, kept: true, remove }),
-    (row, i) => (row.label.textContent = row.element.dataset.name = `[${i}]`),
+    items.map((value) => ({ value })),
+    (row, i, options) => field.inner(schemaAt(i), row.value, { ...options, label: `[${i}]` }),
+    (item, i) => (item.label.textContent = item.element.dataset.name = item.name = `[${i}]`),
   );
-  for (const item of items) rows.push(item);
   return {
-    element: group(field, rows.holder, rows.add),
-    get: () => rows.fields.map((row) => row.get() ?? null),
-    child: (step) => rows.fields[step],
+    element: group(field, ...rows.elements, rows.addButton),
+    get: () => rows.all.map(Rows.currentValue),
+    child: (step) => rows.fieldAt(Number(step)),
   };
 }
 
@@ -62,15 +36,13 @@ export function objectControl(field, members, schema = field.schema, tag) {
   const suggestions = knownKeys && element("datalist", { id: `${field.id}-keys` }, knownKeys.map((key) => element("option", { value: key })));
 
   // Keys that are no property get a row even where the object is closed, so that they can be seen and removed.
-  const extra = growing(field, "key", (value, key, remove) => {
-    const label = element("input", { placeholder: "key", "aria-label": "key", autocomplete: "off", spellcheck: "false", oninput: () => row.changed() });
+  const others = [...members].filter(([key]) => !named.has(key) && key !== tag?.[0]).map(([key, value]) => ({ key, step: key, value }));
+  const extra = new Rows(field, "key", others, (row, _, options) => {
+    const label = element("input", { placeholder: "key", "aria-label": "key", autocomplete: "off", spellcheck: "false", oninput: () => field.changed() });
     if (suggestions) label.setAttribute("list", suggestions.id);
-    label.value = typeof key === "string" ? key : "";
-    const row = field.inner(schema.get("additionalProperties"), value, { label, kept: true, remove });
-    row.hadKey = typeof key === "string";
-    return row;
+    label.value = asTyped(row.key ?? "");
+    return field.inner(schema.get("additionalProperties"), row.value, { ...options, label });
   });
-  for (const [key, value] of members) if (!named.has(key) && key !== tag?.[0]) extra.push(value, key);
 
   function get() {
     const object = new Map(tag && [tag]);
@@ -78,11 +50,12 @@ export function objectControl(field, members, schema = field.schema, tag) {
       const value = child.get();
       if (value !== undefined) object.set(key, value);
     }
-    for (const row of extra.fields) {
-      const key = row.label.value;
-      if (object.has(key)) row.setProblem("this key is repeated, so this entry is left out");
-      else if (key !== "" || row.hadKey) object.set(key, row.get() ?? null);
-    }
+    extra.all.forEach((row, i) => {
+      const key = row.field?.label.value ?? asTyped(row.key);
+      const lacksKey = key === "" && row.key !== ""; // an empty key can only be written in the JSON
+      row.step = lacksKey || object.has(key) ? unsent(key, i) : key;
+      object.set(row.step, Rows.currentValue(row));
+    });
     return object;
   }
 
@@ -97,10 +70,10 @@ export function objectControl(field, members, schema = field.schema, tag) {
       [...named.values()].map((child) => child.element),
       field.depth === 0 && named.size === 0 && !isOpen && element("p", { class: "muted" }, "This tool takes no arguments."),
       suggestions,
-      extra.holder,
-      isOpen && extra.add,
+      ...extra.elements,
+      isOpen && extra.addButton,
     ),
     get,
-    child: (step) => named.get(step) ?? extra.fields.find((row) => row.label.value === step),
+    child: (step) => named.get(step) ?? extra.fieldAt(extra.all.findIndex((row) => row.step === step)),
   };
 }

@@ -9,6 +9,7 @@ import { facts } from "./facts.js";
 import { choiceControl, jsonControl, numberControl, stringControl } from "./scalars.js";
 import { holds, kindOf, resolve } from "./schema.js";
 import { unionControl } from "./union.js";
+import { isUnsent } from "./unsent.js";
 
 const controls = {
   choice: choiceControl,
@@ -32,11 +33,13 @@ export class Field {
   #slot = element("div", { class: "control" });
   #actions = element("span", { class: "row" });
   #problems;
+  #setAside; // the value before Unset, which Set brings back
 
   // form is {root, changed, dynamic, findRule}. Of the options, label is a string or an input
-  // for a key; kept marks an item, which cannot be left out; remove takes the field away.
-  constructor(form, node, value, { parent, label, required = false, kept = false, remove } = {}) {
-    Object.assign(this, { form, parent, required, kept, remove, id: `field-${++count}` });
+  // for a key; kept marks an item, which cannot be left out; remove takes the field
+  // away, and reveal turns to the page of rows that has it.
+  constructor(form, node, value, { parent, label, required = false, kept = false, remove, reveal } = {}) {
+    Object.assign(this, { form, parent, required, kept, remove, reveal, id: `field-${++count}` });
     this.schema = resolve(form.root, node);
     this.depth = parent ? parent.depth + 1 : 0;
     this.name = typeof label === "string" ? label : "entry";
@@ -74,17 +77,22 @@ export class Field {
     const make = controls[kindOf(this.schema)];
     const opens = this.#empty() !== undefined;
     // A value that the schema's control would change is shown as JSON, so that none is lost.
-    const misfit = make && value !== undefined && !holds(this.form.root, this.schema, value);
+    const misfit = make && value !== undefined && (isUnsent(value) || !holds(this.form.root, this.schema, value));
     if (opens && value === undefined) this.#control = { get: () => undefined };
     else this.#control = (misfit ? jsonControl : (make ?? jsonControl))(this, value);
     this.#slot.replaceChildren(this.#control.element ?? "");
 
     const action = (text, onclick) => button(text, { class: "quiet", "aria-label": `${text} ${this.name}`, onclick });
+    const set = () => this.replace(this.#setAside ?? this.#empty());
+    const unset = () => {
+      this.#setAside = this.get();
+      this.replace(undefined);
+    };
     const actions = [
-      opens && value === undefined && button("+ Set", { class: "add", id: this.id, "aria-label": `Set ${this.name}`, onclick: () => this.replace(this.#empty()) }),
+      opens && value === undefined && button("+ Set", { class: "add", id: this.id, "aria-label": `Set ${this.name}`, onclick: set }),
       this.schema.get("nullable") && value !== null && action("Null", () => this.replace(null)),
       misfit && action("Clear", () => this.replace(this.required || this.kept ? this.#empty() : undefined)),
-      opens && !misfit && value !== undefined && !this.required && !this.kept && action("Unset", () => this.replace(undefined)),
+      opens && !misfit && value !== undefined && !this.required && !this.kept && action("Unset", unset),
       this.remove && action("Remove", this.remove),
     ];
     this.#actions.replaceChildren(...actions.filter(Boolean));
@@ -117,12 +125,12 @@ export class Field {
   }
 
   changed() {
-    this.setProblem("");
     this.form.changed();
   }
 
   focus() {
-    const focusable = "input:not(.picker), select, textarea, button";
+    for (let field = this; field; field = field.parent) field.reveal?.();
+    const focusable = "input:not(.picker), select, textarea, button:not(.pager *)";
     (this.#slot.querySelector(focusable) ?? this.element.querySelector(focusable))?.focus();
   }
 
@@ -137,7 +145,6 @@ export class Field {
   }
 
   setProblem(message) {
-    this.problem = message;
     this.#problems.textContent = message;
     this.element.classList.toggle("invalid", message !== "");
     this.#slot.querySelector(`#${this.id}`)?.setAttribute("aria-invalid", message !== "");

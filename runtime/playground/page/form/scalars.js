@@ -3,8 +3,9 @@
 import { element } from "../dom.js";
 import { isNumber, Num, oneLine, parse, same, stringify } from "../json.js";
 import { placeholder } from "./facts.js";
-import { dateTimePicker, examplePicker, filePicker } from "./pickers.js";
+import { datePicker, dateTimePicker, examplePicker, filePicker } from "./pickers.js";
 import { choicesOf, isFile, kindOf } from "./schema.js";
+import { asTyped, isUnsent, unsent } from "./unsent.js";
 
 // Returns a control whose input shows text, and whose value is read(text) after an edit.
 function typed(field, value, { tag = "input", attributes, text, read }) {
@@ -26,16 +27,16 @@ function beside(control, extra) {
   return { ...control, element: element("div", { class: "row" }, control.input, extra) };
 }
 
-const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
-
 export function stringControl(field, value = field.kept ? "" : undefined) {
   const format = field.schema.get("format");
-  const common = { text: value ?? "", read: (text) => (text === "" && !field.required && !field.kept ? undefined : text) };
-  if (format === "date" && (!value || isDate(value))) {
-    return typed(field, value, { ...common, attributes: { type: "date", max: "9999-12-31" } });
-  }
+  const read = (text) => (text === "" && !field.required && !field.kept ? undefined : text);
   // A one-line input would drop line breaks, so this is a text area in which Shift+Enter makes one.
-  const control = typed(field, value, { ...common, tag: "textarea", attributes: { rows: 1, onkeydown: submitOnEnter } });
+  const control = typed(field, value, { tag: "textarea", attributes: { rows: 1, onkeydown: submitOnEnter }, text: value ?? "", read });
+  // The browser's own date input hides a day that does not exist, as if nothing had been typed.
+  if (format === "date") {
+    control.input.placeholder ||= "YYYY-MM-DD";
+    return beside(control, datePicker(control.type));
+  }
   if (format === "date-time") return beside(control, dateTimePicker(control.type));
   const examples = examplePicker(field.schema, control.type);
   if (examples) return beside(control, examples);
@@ -85,15 +86,17 @@ export function choiceControl(field, value) {
   return { element: select, get: () => value };
 }
 
-// Takes any value. Text that is not JSON is sent as a string.
+// Takes any value. Plain text is sent as a string, but text that opens as JSON must be JSON.
 export function jsonControl(field, value) {
   const read = (text) => {
     try {
       return parse(text);
     } catch {
+      if (/^\s*[[{"]/.test(text)) return unsent(text);
       return text.trim() === "" ? undefined : text;
     }
   };
   const attributes = { rows: 1, class: "code", placeholder: placeholder(field.schema) ?? "JSON, or plain text for a string" };
-  return typed(field, value, { tag: "textarea", attributes, text: value === undefined ? "" : stringify(value), read });
+  const text = isUnsent(value) ? asTyped(value) : value === undefined ? "" : stringify(value);
+  return typed(field, value, { tag: "textarea", attributes, text, read });
 }

@@ -1,6 +1,6 @@
 // Reads what the form needs from a JSON Schema. A schema is a Map, as json.js parses it.
 
-import { Num, oneLine, same } from "../json.js";
+import { Num, oneLine, same, valueAt } from "../json.js";
 
 export const anything = new Map();
 
@@ -9,11 +9,13 @@ const asSchema = (node) => (node instanceof Map ? node : anything);
 function target(root, ref) {
   if (!ref.startsWith("#")) return anything;
   const steps = pointerSteps(decodeURIComponent(ref.slice(1)));
-  return asSchema(steps.reduce((node, step) => (node instanceof Map ? node.get(step) : node?.[step]), root));
+  return asSchema(valueAt(root, steps));
 }
 
 export const pointerSteps = (pointer) =>
   pointer.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+export const pointerOf = (steps) => steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 
 // Returns one schema with the keywords of both; those of over win.
 function merge(under, over) {

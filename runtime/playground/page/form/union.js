@@ -8,17 +8,18 @@ export function unionControl(field, value) {
   const all = variants(field.form.root, field.schema);
   const first = value === undefined ? undefined : variantOf(field.form.root, all, value);
   const slot = element("div", { class: "members" });
+  const controls = new Map(); // of each variant that has been chosen, with what was typed in it
   let inner;
 
+  function controlOf(variant, start) {
+    if (kindOf(variant.schema) === "object") return objectControl(field, start ?? new Map(), variant.schema, variant.tag);
+    const child = field.inner(variant.schema, start, { kept: true });
+    return { element: child.element, get: () => child.get(), child: (step) => child.childAt(step) };
+  }
+
   function show(variant, start) {
-    if (!variant) {
-      inner = undefined;
-    } else if (kindOf(variant.schema) === "object") {
-      inner = objectControl(field, start ?? new Map(), variant.schema, variant.tag);
-    } else {
-      const child = field.inner(variant.schema, start, { kept: true });
-      inner = { element: child.element, get: () => child.get(), child: (step) => child.childAt(step) };
-    }
+    if (variant && !controls.has(variant)) controls.set(variant, controlOf(variant, start));
+    inner = controls.get(variant);
     const about = variant?.schema.get("description");
     slot.replaceChildren(...[about && element("p", { class: "muted" }, about), inner?.element].filter(Boolean));
   }
