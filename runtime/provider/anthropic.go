@@ -84,7 +84,7 @@ func readAnthropic(in *rawjson.Reader) (*reply, error) {
 	in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = in.Text()
+			role = in.SharedText()
 		case "id", "model", "usage":
 			r.isBody = true
 		case "stop_reason":
@@ -108,9 +108,9 @@ func readAnthropicBlock(in *rawjson.Reader, r *reply) {
 	block := in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = in.Text()
+			kind = in.SharedText()
 		case "text":
-			text = in.Text()
+			text = in.SharedText()
 		case "id":
 			c.ID = in.Text()
 		case "name":

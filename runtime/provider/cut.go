@@ -16,7 +16,7 @@ const (
 	adviceOnNotes  = " More files are not attached."
 )
 
-// cut shortens the text that the model gets to about budget tokens. Attached files are not counted.
+// cut shortens the text that the model gets to about budget tokens. It leaves attached files as they are.
 func (res *toolResult) cut(budget int) {
 	if res.err != nil {
 		text, wasCut := cutText(res.err.Error(), budget, "")

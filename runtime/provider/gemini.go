@@ -86,7 +86,7 @@ func readGeminiPart(in *rawjson.Reader, r *reply) {
 	part := in.Object(func(key string) {
 		switch key {
 		case "text":
-			text = in.Text()
+			text = in.SharedText()
 		case "thought":
 			thought = in.Bool()
 		case "functionCall":

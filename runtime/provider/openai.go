@@ -98,10 +98,10 @@ func readChatMessage(in *rawjson.Reader, r *reply, paths *callPaths) (found bool
 	message := in.Object(func(key string) {
 		switch key {
 		case "role":
-			role = in.Text()
+			role = in.SharedText()
 		case "content":
 			if in.Peek() != '[' {
-				r.text = append(r.text, in.Text()...)
+				r.text = append(r.text, in.SharedText()...)
 				return
 			}
 			in.Array(func() {

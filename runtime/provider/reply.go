@@ -41,7 +41,7 @@ var errNoMessage = errors.New("the response has no message from the model")
 
 func newReply(listKey string) *reply {
 	const capacity = 4 // enough for most replies
-	return &reply{listKey: listKey, calls: make([]call, 0, capacity), items: make([][]byte, 0, capacity)}
+	return &reply{listKey: listKey, items: make([][]byte, 0, capacity)}
 }
 
 // orError returns r if the model's message was found, or if the stop reason says why there is none.
@@ -60,7 +60,7 @@ func (r *reply) readMessage(in *rawjson.Reader, modelRole string, readItem func(
 	message := in.Object(func(key string) {
 		switch key {
 		case "role":
-			found = in.Text() == modelRole
+			found = in.SharedText() == modelRole
 		case r.listKey:
 			in.Array(func() { readItem(in, r) })
 		}

@@ -10,14 +10,22 @@ import (
 )
 
 // A restorer turns arguments that follow a translated schema back into the tool's own.
-type restorer translate.Result
+type restorer struct {
+	*translate.Result
+	nulls     *nullPlan // nil if there are names to restore too
+	planBytes int       // about the memory of nulls
+}
 
 // newRestorer returns nil if there is nothing to undo.
 func newRestorer(translated *translate.Result) *restorer {
 	if len(translated.NullMeansAbsent)+len(translated.RealNames) == 0 {
 		return nil
 	}
-	return (*restorer)(translated)
+	r := &restorer{Result: translated}
+	if len(r.RealNames) == 0 {
+		r.nulls = r.planNulls(r.Schema, map[*jsontree.Value]*nullPlan{})
+	}
+	return r
 }
 
 // bytes returns the memory that r keeps alive. r may be nil.
@@ -26,7 +34,7 @@ func (r *restorer) bytes() int {
 	if r == nil {
 		return 0
 	}
-	return treeBytes(r.Schema) + perKey*(len(r.NullMeansAbsent)+len(r.RealNames))
+	return treeBytes(r.Schema) + r.planBytes + perKey*(len(r.NullMeansAbsent)+len(r.RealNames))
 }
 
 func treeBytes(v *jsontree.Value) int {
@@ -47,11 +55,19 @@ func (r *restorer) restore(args json.RawMessage) json.RawMessage {
 	if r == nil || len(r.RealNames) == 0 && !bytes.Contains(args, []byte("null")) {
 		return args
 	}
-	v, err := jsontree.Parse(string(args))
-	if err != nil || !r.restoreValue(v, r.Schema) {
-		return args
+	if r.nulls != nil {
+		return r.dropNulls(args)
 	}
-	return v.Append(make([]byte, 0, len(args)))
+	return r.restoreParsed(args, r.Schema)
+}
+
+// restoreParsed restores a value that node describes. It follows any schema, as it can look at the whole value.
+func (r *restorer) restoreParsed(text []byte, node *jsontree.Value) []byte {
+	v, err := jsontree.Parse(string(text))
+	if err != nil || !r.restoreValue(v, node) {
+		return text
+	}
+	return v.Append(make([]byte, 0, len(text)))
 }
 
 // restoreValue edits v, which nodes describe.

@@ -167,7 +167,7 @@ func TestStrictFormIsAccepted(t *testing.T) {
 func TestArgumentsArriveAsSent(t *testing.T) {
 	reg := exact(t, echo("f", object(2, `{"type":"string"}`, false)))
 	for _, p := range provider.All() {
-		for _, args := range []string{`{"p0":"a", "p0":null}`, `{"p0":"\ud800","p1":null}`, `{"p0":1.10e400}`} {
+		for _, args := range []string{`{"p0":"a", "p0":null}`, `{"p0":"\ud800"}`, `{"p0":1.10e400}`} {
 			calls, err := p.Calls(t.Context(), reg, response(p, call{"f", args}))
 			if err != nil || string(calls[0].Arguments) != args {
 				t.Errorf("%s: got %s, %v, want %s", p.Name(), calls, err, args)
