@@ -78,7 +78,11 @@ func readBedrockBlock(in *rawjson.Reader, r *reply) {
 		switch key {
 		case "text":
 			isText = in.Peek() == '"'
-			text = in.Text()
+			text = in.SharedText()
+		case "citationsContent":
+			in.Member("content", func() {
+				in.Array(func() { r.text = append(r.text, readContentPart(in, r)...) })
+			})
 		case "toolUse":
 			c, isCall = readToolUse(in)
 		}
@@ -100,7 +104,7 @@ func readToolUse(in *rawjson.Reader) (c call, needsResult bool) {
 	text := in.Object(func(key string) {
 		switch key {
 		case "type":
-			kind = in.Text()
+			kind = in.SharedText()
 		case "toolUseId":
 			c.ID = in.Text()
 		case "name":

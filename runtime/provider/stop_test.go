@@ -158,6 +158,7 @@ func TestTextIsTheAnswerAlone(t *testing.T) {
 			`{"type":"text","text":"H"},"i."]}`: provider.OpenAI,
 		`[{"type":"message","phase":"commentary","content":[{"type":"output_text","text":"Looking."}]},` +
 			`{"type":"message","phase":"final_answer","content":[{"type":"output_text","text":"Hi."}]}]`: provider.OpenAIResponses,
+		`{"role":"assistant","content":[{"text":"H"},{"citationsContent":{"content":[{"text":"i."}],"citations":[]}}]}`: provider.Bedrock,
 	} {
 		turn, err := p.Turn(t.Context(), exact(t), []byte(response))
 		if err != nil || !turn.Done || turn.Text != "Hi." {
