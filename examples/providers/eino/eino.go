@@ -39,7 +39,8 @@ func (a adapter) Info(context.Context) (*schema.ToolInfo, error) {
 	if err := json.Unmarshal(a.def.InputSchema, &input); err != nil {
 		return nil, fmt.Errorf("tool %s: %w", a.def.Name, err)
 	}
-	return &schema.ToolInfo{Name: a.def.Name, Desc: a.def.Description, ParamsOneOf: schema.NewParamsOneOfByJSONSchema(&input)}, nil
+	params := schema.NewParamsOneOfByJSONSchema(&input)
+	return &schema.ToolInfo{Name: a.def.Name, Desc: provider.Describe(a.def), ParamsOneOf: params}, nil
 }
 
 // InvokableRun tells the model of a failure, since an error would end eino's run.

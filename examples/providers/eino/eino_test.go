@@ -22,14 +22,16 @@ func must[T any](value T, err error) T {
 
 func ExampleTools() {
 	ctx, reg := context.Background(), runtime.NewRegistry()
-	err := reg.Register(runtime.NewTool("echo", "Returns its arguments.",
+	echo := runtime.NewTool("echo", "Returns its arguments.",
 		[]byte(`{"type":"object","properties":{"id":{"type":"integer","minimum":1}},"required":["id"],"additionalProperties":false}`),
-		func(_ context.Context, args json.RawMessage) (any, error) { return args, nil }))
-	if err != nil {
+		func(_ context.Context, args json.RawMessage) (any, error) { return args, nil })
+	echo.Examples = []json.RawMessage{[]byte(`{"id":7}`)}
+	if err := reg.Register(echo); err != nil {
 		log.Fatal(err)
 	}
 	tools := must(eino.Tools(ctx, reg))
-	fmt.Printf("%s\n", must(json.Marshal(must(must(tools[0].Info(ctx)).ToJSONSchema()))))
+	info := must(tools[0].Info(ctx))
+	fmt.Printf("%q\n%s\n", info.Desc, must(json.Marshal(must(info.ToJSONSchema()))))
 
 	node := must(compose.NewToolNode(ctx, &compose.ToolsNodeConfig{Tools: tools}))
 	for _, result := range must(node.Invoke(ctx, schema.AssistantMessage("", []schema.ToolCall{
@@ -39,6 +41,7 @@ func ExampleTools() {
 		fmt.Println(result.ToolCallID, result.Content)
 	}
 	// Output:
+	// "Returns its arguments.\n\nExample arguments:\n{\"id\":7}"
 	// {"properties":{"id":{"minimum":1,"type":"integer"}},"additionalProperties":false,"required":["id"],"type":"object"}
 	// c1 {"id":9007199254740993}
 	// c2 Error: invalid arguments for echo:

@@ -31,7 +31,7 @@ func Tools(ctx context.Context, reg *runtime.Registry) ([]ai.ToolRef, error) {
 			return nil, fmt.Errorf("tool %s: %w", def.Name, err)
 		}
 		run := func(ctx *ai.ToolContext, args any) (string, error) { return call(ctx, reg, def.Name, args) }
-		tools[i] = tool{ai.NewTool(def.Name, def.Description, run, ai.WithInputSchema(input)), reg}
+		tools[i] = tool{ai.NewTool(def.Name, provider.Describe(def), run, ai.WithInputSchema(input)), reg}
 	}
 	return tools, nil
 }

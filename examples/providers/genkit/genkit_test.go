@@ -19,7 +19,7 @@ import (
 func scripted(_ context.Context, request *ai.ModelRequest, _ ai.ModelStreamCallback) (*ai.ModelResponse, error) {
 	last := request.Messages[len(request.Messages)-1]
 	if last.Role == ai.RoleUser {
-		fmt.Println(request.Tools[0].Description, request.Tools[0].InputSchema)
+		fmt.Printf("%q\n%v\n", request.Tools[0].Description, request.Tools[0].InputSchema)
 		return &ai.ModelResponse{Request: request, Message: ai.NewModelMessage(
 			ai.NewToolRequestPart(&ai.ToolRequest{Ref: "c1", Name: "echo", Input: map[string]any{"id": "9007199254740993"}}),
 			ai.NewToolRequestPart(&ai.ToolRequest{Ref: "c2", Name: "echo", Input: map[string]any{"id": 0}}),
@@ -36,10 +36,11 @@ func scripted(_ context.Context, request *ai.ModelRequest, _ ai.ModelStreamCallb
 
 func ExampleTools() {
 	ctx, reg := context.Background(), runtime.NewRegistry()
-	err := reg.Register(runtime.NewTool("echo", "Returns its arguments.",
+	echo := runtime.NewTool("echo", "Returns its arguments.",
 		[]byte(`{"type":"object","properties":{"id":{"type":"integer","minimum":1}}}`),
-		func(_ context.Context, args json.RawMessage) (any, error) { return args, nil }))
-	if err != nil {
+		func(_ context.Context, args json.RawMessage) (any, error) { return args, nil })
+	echo.Examples = []json.RawMessage{[]byte(`{"id":7}`)}
+	if err := reg.Register(echo); err != nil {
 		log.Fatal(err)
 	}
 	tools, err := adapter.Tools(ctx, reg)
@@ -54,7 +55,8 @@ func ExampleTools() {
 	}
 	fmt.Print(answer)
 	// Output:
-	// Returns its arguments. map[properties:map[id:map[minimum:1 type:integer]] type:object]
+	// "Returns its arguments.\n\nExample arguments:\n{\"id\":7}"
+	// map[properties:map[id:map[minimum:1 type:integer]] type:object]
 	// c1 {"id":9007199254740993}
 	// c2 Error: invalid arguments for echo:
 	// - /id: must be at least 1, got 0
