@@ -14,7 +14,7 @@ func TestEveryRowIsReported(t *testing.T) {
 	if err := report(t.Context(), &out, regexp.MustCompile(""), timer{rounds: 1}); err != nil {
 		t.Fatal(err)
 	}
-	rows := strings.Count(out.String(), " met\n") + strings.Count(out.String(), " MISSED\n")
+	rows := strings.Count(out.String(), "| met |") + strings.Count(out.String(), "| missed |")
 	if want := len(provider.All()) * (len(workloads()) + 1); rows != want {
 		t.Errorf("got %d rows, want %d:\n%s", rows, want, &out)
 	}

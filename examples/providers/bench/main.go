@@ -15,7 +15,6 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -44,19 +43,15 @@ func main() {
 }
 
 func report(ctx context.Context, out io.Writer, selected *regexp.Regexp, t timer) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if err := reportTurns(ctx, table, selected, t); err != nil {
+	if err := reportTurns(ctx, out, selected, t); err != nil {
 		return err
 	}
-	if err := reportStreams(table, selected, t); err != nil {
-		return err
-	}
-	return table.Flush()
+	return reportStreams(out, selected, t)
 }
 
 func reportTurns(ctx context.Context, table io.Writer, selected *regexp.Regexp, t timer) error {
 	fmt.Fprintln(table, "A whole turn, against the SDK's parse plus the same calls. Only Turn also builds the next request's messages.")
-	fmt.Fprintln(table, "row\tTurn\tSDK and calls\tfaster by\ttarget\t")
+	writeHeader(table, "turn", "Turn", "SDK and calls", "faster by")
 	var ratios []float64
 	for _, p := range provider.All() {
 		for _, w := range workloads() {
@@ -74,20 +69,19 @@ func reportTurns(ctx context.Context, table io.Writer, selected *regexp.Regexp, 
 			}
 			ratio := float64(theirs) / float64(ours)
 			ratios = append(ratios, ratio)
-			fmt.Fprintf(table, "%s\t%s\t%s\t%.1fx\t%.0fx\t%s\n",
-				name, micros(ours), micros(theirs), ratio, speedTarget, verdict(ratio >= speedTarget))
+			writeRow(table, name, ours, theirs, speedTarget, ratio >= speedTarget)
 		}
 	}
 	if len(ratios) > 0 {
 		slices.Sort(ratios)
-		fmt.Fprintf(table, "The worst row is %.1fx, and the median %.1fx.\n", ratios[0], ratios[len(ratios)/2])
+		fmt.Fprintf(table, "\nThe worst row is %.2fx, and the median %.2fx.\n", ratios[0], ratios[len(ratios)/2])
 	}
 	return nil
 }
 
 func reportStreams(table io.Writer, selected *regexp.Regexp, t timer) error {
 	fmt.Fprintln(table, "\nJoining a stream.")
-	fmt.Fprintf(table, "row\t%d chunks\t%d chunks\tgrows by\ttarget\t\n", shortStream, 10*shortStream)
+	writeHeader(table, "stream", fmt.Sprint(shortStream, " chunks"), fmt.Sprint(10*shortStream, " chunks"), "grows by")
 	for _, p := range provider.All() {
 		name := p.Name() + "/stream"
 		if !selected.MatchString(name) {
@@ -106,8 +100,7 @@ func reportStreams(table io.Writer, selected *regexp.Regexp, t timer) error {
 			return err
 		}
 		growth := float64(long) / float64(short)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.1fx\t%.0fx\t%s\n",
-			name, micros(short), micros(long), growth, growthTarget, verdict(growth <= growthTarget))
+		writeRow(table, name, short, long, growthTarget, growth <= growthTarget)
 	}
 	return nil
 }
@@ -138,15 +131,4 @@ func turnSides(ctx context.Context, p *provider.Provider, w workload) (ours, the
 		return nil, nil, fmt.Errorf("the sides disagree: %v and %v", ourOutcomes, theirOutcomes)
 	}
 	return ours, theirs, nil
-}
-
-func micros(d time.Duration) string {
-	return fmt.Sprintf("%.1f µs", float64(d)/float64(time.Microsecond))
-}
-
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "MISSED"
 }
