@@ -178,7 +178,7 @@ func (c *call) run(ctx context.Context, res *Result) (err error) {
 	session := engine.Open()
 	c.runner = session
 	res.JSON, err = session.Run(ctx, &c.tool.plan, c.args, c.decoded)
-	if marks := session.FileOffsets(); len(marks) > 0 && err == nil {
+	if marks := session.Marks(); len(marks) > 0 && err == nil {
 		err = res.applyMarks(marks)
 	}
 	c.runner = nil

@@ -44,6 +44,3 @@ func Written(e *Encoder) []byte { return e.buf }
 
 // Marks returns the marks of the latest result. They are valid until the session's next use.
 func (s *Session) Marks() []Mark { return s.e.marks }
-
-// FileOffsets is [Session.Marks].
-func (s *Session) FileOffsets() []Mark { return s.Marks() }
