@@ -1,11 +1,14 @@
+//go:build unix
+
 package mcpclient_test
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -28,8 +31,9 @@ func orders(n int) string {
 	return `{"query":"late","orders":[` + strings.Join(items, ",") + `]}`
 }
 
-// BenchmarkCall takes turns between the SDK's client and ours, and reports the ratio of their times' lower quartiles.
-// Both sides send the same JSON, so the SDK encodes no struct, and the server gives a ready answer.
+// BenchmarkCall takes turns between the SDK's client and ours, and reports the ratio of their CPU times.
+// Both sides send the same JSON, so the SDK encodes no struct.
+// The server, which is in the same process, gives a ready answer.
 func BenchmarkCall(b *testing.B) {
 	const small = `{"query":"late","limit":5}`
 	large := orders(1000)
@@ -43,6 +47,7 @@ func BenchmarkCall(b *testing.B) {
 		{"small", small, textResult("No order is late.")},
 		{"large arguments", large, textResult("Done.")},
 		{"large result", small, structured},
+		{"large result, no text copy", small, &mcp.CallToolResult{StructuredContent: json.RawMessage(large)}},
 		{"image", small, image},
 	}
 	table := "| outside servers | workload | SDK client | through mcpclient | ratio | target |\n|---|---|--:|--:|--:|--:|\n"
@@ -63,7 +68,7 @@ func BenchmarkCall(b *testing.B) {
 	fmt.Print("\n", table, "\n")
 }
 
-// compareCalls returns each side's time in nanoseconds.
+// compareCalls returns each side's mean CPU time in nanoseconds.
 func compareCalls(b *testing.B, way string, server *mcp.Server, args []byte) (sdk, ours float64) {
 	transport := func() mcp.Transport {
 		if strings.HasSuffix(way, "HTTP") {
@@ -87,19 +92,23 @@ func compareCalls(b *testing.B, way string, server *mcp.Server, args []byte) (sd
 			return err
 		},
 	}
-	var times [2][]time.Duration
-	for turn := 0; b.Loop(); turn++ {
-		for _, side := range []int{turn % 2, 1 - turn%2} {
-			start := time.Now()
+	var spent [2]time.Duration
+	random := rand.New(rand.NewPCG(1, 2)) // a fixed order could keep step with the garbage collector
+	for b.Loop() {
+		for _, side := range random.Perm(2) {
+			start := cpuTime(b)
 			err := sides[side]()
-			times[side] = append(times[side], time.Since(start))
+			spent[side] += cpuTime(b) - start
 			must(b, err)
 		}
 	}
-	return lowerQuartile(times[0]), lowerQuartile(times[1])
+	return float64(spent[0]) / float64(b.N), float64(spent[1]) / float64(b.N)
 }
 
-func lowerQuartile(times []time.Duration) float64 {
-	slices.Sort(times)
-	return float64(times[len(times)/4])
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

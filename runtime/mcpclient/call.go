@@ -23,7 +23,7 @@ type session struct {
 }
 
 // call is a [callFunc].
-func (s *session) call(ctx context.Context, name string, args json.RawMessage) (runtime.Blocks, error) {
+func (s *session) call(ctx context.Context, name string, args json.RawMessage) (any, error) {
 	answer := &reply{isOfCall: true}
 	ctx = withReply(ctx, answer)
 	params := &mcp.CallToolParams{Name: name, Arguments: args, Meta: tracecontext.Outgoing(ctx).AddTo(nil)}
@@ -41,7 +41,7 @@ func (s *session) call(ctx context.Context, name string, args json.RawMessage) (
 	case got.result != nil: // even if the SDK could not decode it
 		return blocksAsSent(ctx, got.result, err)
 	case err == nil:
-		return s.blocksAsDecoded(ctx, name, result)
+		return s.resultAsDecoded(ctx, name, result)
 	}
 	return nil, s.failure(err, got)
 }

@@ -125,20 +125,20 @@ func (c *Connection) Err() error {
 const maxWait = 2 * time.Second
 
 // call is a [callFunc].
-func (c *Connection) call(ctx context.Context, name string, args json.RawMessage) (runtime.Blocks, error) {
+func (c *Connection) call(ctx context.Context, name string, args json.RawMessage) (any, error) {
 	var lost *link
 	for {
 		l, err := c.await(ctx, lost)
 		if err != nil {
 			return nil, err
 		}
-		blocks, err := l.call(ctx, name, args)
+		result, err := l.call(ctx, name, args)
 		failed, _ := errors.AsType[*callError](err)
 		if errors.Is(err, ErrUnavailable) || errors.Is(err, errRejected) {
 			c.refreshSoon() // which shows whether the session still works
 		}
 		if failed == nil || !failed.sessionLost || lost != nil {
-			return blocks, err
+			return result, err
 		}
 		lost = l
 	}

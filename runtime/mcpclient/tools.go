@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -43,15 +44,15 @@ func serverName(s *mcp.ClientSession) string {
 	return "outside"
 }
 
-// A callFunc calls the tool that a server knows as name.
-type callFunc func(ctx context.Context, name string, args json.RawMessage) (runtime.Blocks, error)
+// A callFunc calls the tool that a server knows as name, and returns what a [runtime.Func] does.
+type callFunc func(ctx context.Context, name string, args json.RawMessage) (any, error)
 
 // tool returns l as a registry takes it, and logs what that leaves to the server.
 func (l listedTool) tool(ctx context.Context, name string, call callFunc, logger *slog.Logger) runtime.Tool {
 	def := l.definition
 	input := adapt.Input(def.Get("inputSchema"), l.rounded)
 	output := adapt.Output(def.Get("outputSchema"), l.rounded)
-	if left := append(input.Left, output.Left...); len(left) > 0 {
+	if left := slices.Concat(input.Left, output.Left); len(left) > 0 {
 		logger.InfoContext(ctx, "some checks of an outside tool are left to its server", "tool", name, "checks", strings.Join(left, "; "))
 	}
 	annotations := def.Get("annotations")

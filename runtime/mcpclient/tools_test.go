@@ -235,3 +235,31 @@ func TestTraceGoesOn(t *testing.T) {
 		t.Errorf("the server got %s", res.JSON)
 	}
 }
+
+func TestOnlyATrueCopyStandsForStructuredContent(t *testing.T) {
+	const structured = `{"a":[1.5,"x",true,null],"b":{}}`
+	for text, isCopy := range map[string]bool{
+		`{"b":{},"a":[1.50,"x",true,null]}`:  true,
+		`{"b":{},"a":[1.6,"x",true,null]}`:   false,
+		`{"b":{},"a":[1.5,"y",true,null]}`:   false,
+		`{"b":{},"a":[1.5,"x",false,null]}`:  false,
+		`{"b":{},"a":[1.5,"x",true,0]}`:      false,
+		`{"b":{},"a":[1.5,"x",true]}`:        false,
+		`{"b":null,"a":[1.5,"x",true,null]}`: false,
+		`{"c":null,"a":[1.5,"x",true,null]}`: false,
+		`{"b":{},"b":{}}`:                    false,
+		`Done.`:                              false,
+	} {
+		server := newServer()
+		addTool(server, "get", "Gets.", func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			result := textResult(text)
+			result.StructuredContent = json.RawMessage(structured)
+			return result, nil
+		})
+		want := structured
+		if isCopy {
+			want = text
+		}
+		wantCall(t, registerTools(t, openSession(t, inMemory(t, server))), "get", "{}", want)
+	}
+}
