@@ -10,7 +10,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 )
 
 var measurements = []struct {
@@ -24,22 +25,18 @@ var measurements = []struct {
 	{"cold", coldCache},
 }
 
-// A row is one figure. If both are zero, it has no target.
+// A row is one figure. One with no target need not be a ratio.
 type row struct {
-	name, detail    string
-	value           float64
-	atLeast, atMost float64
+	name, detail string
+	value        float64
+	target       table.Target
 }
 
-func (r row) verdict() string {
-	outcome := map[bool]string{true: "met", false: "MISSED"}
-	switch {
-	case r.atLeast > 0:
-		return fmt.Sprintf("at least %g: %s", r.atLeast, outcome[r.value >= r.atLeast])
-	case r.atMost > 0:
-		return fmt.Sprintf("at most %g: %s", r.atMost, outcome[r.value <= r.atMost])
+func (r row) show() string {
+	if r.target == (table.Target{}) {
+		return table.Number(r.value)
 	}
-	return "none"
+	return r.target.Show(r.value)
 }
 
 func main() {
@@ -47,17 +44,18 @@ func main() {
 	cold := flag.Bool("cold", false, "also measure with an empty build cache, which takes minutes")
 	rounds := flag.Int("rounds", 5, "how often each side runs, in turn; the median counts")
 	keep := flag.Bool("keep", false, "keep the modules that were measured, and print where")
+	page := flag.String("page", "", table.PageUsage)
 	flag.Parse()
 	wanted := strings.Split(*only, ",")
 	if *cold {
 		wanted = append(wanted, "cold")
 	}
-	if err := measure(wanted, max(*rounds, 1), *keep); err != nil {
+	if err := measure(wanted, max(*rounds, 1), *keep, *page); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measure(wanted []string, rounds int, keep bool) error {
+func measure(wanted []string, rounds int, keep bool, page string) error {
 	dir, err := os.MkdirTemp("", "toolgen-bench")
 	if err != nil {
 		return err
@@ -68,8 +66,7 @@ func measure(wanted []string, rounds int, keep bool) error {
 		defer os.RemoveAll(dir)
 	}
 	l := newLab(dir, rounds)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "figure\t%8s\ttarget\tfrom\n", "value")
+	figures := table.Table{Name: "generating", Header: []string{"figure", "value", "target", "from"}}
 	taken := 0
 	for _, m := range measurements {
 		if !slices.Contains(wanted, m.name) {
@@ -77,7 +74,7 @@ func measure(wanted []string, rounds int, keep bool) error {
 		}
 		taken++
 		for _, r := range m.run(l) {
-			fmt.Fprintf(table, "%s\t%8.2f\t%s\t%s\n", r.name, r.value, r.verdict(), r.detail)
+			figures.Add(r.name, r.show(), r.target.String(), r.detail)
 		}
 		if l.err != nil {
 			return l.err
@@ -86,5 +83,5 @@ func measure(wanted []string, rounds int, keep bool) error {
 	if taken < len(wanted) {
 		return fmt.Errorf("-only takes one, many, scale, size and cold, each once; got %s", strings.Join(wanted, ","))
 	}
-	return table.Flush()
+	return table.Publish(os.Stdout, page, figures)
 }

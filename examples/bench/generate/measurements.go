@@ -5,14 +5,16 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 )
 
 const output = "tools_gen.go"
 
 // ratios returns a over b, in wall time and in CPU time, with one target.
-func ratios(target row, a, b cost) []row {
+func ratios(figure row, a, b cost) []row {
 	of := func(clock string, a, b time.Duration) row {
-		r := target
+		r := figure
 		r.name, r.value = r.name+", "+clock, float64(a)/float64(b)
 		r.detail = fmt.Sprint(a.Round(time.Millisecond), " / ", b.Round(time.Millisecond))
 		return r
@@ -43,7 +45,7 @@ func onePackage(l *lab) (rows []row) {
 	l.writeLightAndHeavy()
 	for _, pkg := range []string{"light", "heavy"} {
 		ours, theirs := compare(4*l.rounds+1, func() cost { return l.generate(pkg) }, func() cost { return l.stringify(pkg) })
-		rows = append(rows, ratios(row{name: "toolgen / stringer, " + pkg + " imports", atMost: 1.25}, ours, theirs)...)
+		rows = append(rows, ratios(row{name: "toolgen / stringer, " + pkg + " imports", target: table.Target{AtMost: 1.25}}, ours, theirs)...)
 	}
 	return rows
 }
@@ -65,19 +67,19 @@ func manyPackages(l *lab) []row {
 		}
 		return l.run("many", l.toolgen, "./...")
 	})
-	return ratios(row{name: "50 packages, in each / with ./...", atLeast: 5}, each, together)
+	return ratios(row{name: "50 packages, in each / with ./...", target: table.Target{AtLeast: 5}}, each, together)
 }
 
 func manyTools(l *lab) []row {
 	l.write("large/tools.go", source("large", 10_000))
 	l.write("small/tools.go", source("small", 1_000))
 	large, small := compare(l.rounds, func() cost { return l.generate("large") }, func() cost { return l.generate("small") })
-	target := row{name: "10,000 tools / 1,000", atMost: 12}
-	rows := ratios(target, large, small)
+	figure := row{name: "10,000 tools / 1,000", target: table.Target{AtMost: 12}}
+	rows := ratios(figure, large, small)
 	if small.peak > 0 {
-		target.name, target.value = target.name+", memory", float64(large.peak)/float64(small.peak)
-		target.detail = fmt.Sprintf("%d MiB / %d MiB", large.peak>>20, small.peak>>20)
-		rows = append(rows, target)
+		figure.name, figure.value = figure.name+", memory", float64(large.peak)/float64(small.peak)
+		figure.detail = fmt.Sprintf("%d MiB / %d MiB", large.peak>>20, small.peak>>20)
+		rows = append(rows, figure)
 	}
 	return rows
 }

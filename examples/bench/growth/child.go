@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 )
 
 // A cost is what one run of a job took.
@@ -59,8 +61,8 @@ func proveCap() error {
 	if err == nil || !strings.Contains(err.Error(), "memory") {
 		return errors.Join(errors.New("the cap does not stop a process that passes it"), err)
 	}
-	fmt.Printf("Each run is capped at %s. A process that took %d MiB lived, and one that took %d MiB ended with %q.\n",
-		showBytes(memoryCap), mebibytes*3/4, mebibytes*9/8, err)
+	fmt.Printf("Each run is capped at %s. A process that took %d MiB lived, and one that took %d MiB ended with %q.\n\n",
+		table.Bytes(memoryCap), mebibytes*3/4, mebibytes*9/8, err)
 	return nil
 }
 

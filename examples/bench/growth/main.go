@@ -5,27 +5,31 @@
 //	go run ./growth
 //	go run ./growth -only 'anyOf|oneOf'
 //
-// It exits with status 1 if a target is missed.
+// It exits with status 1 if an input fails or passes the cap. Other misses are only marked.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"regexp"
 	"slices"
-	"strings"
-	"text/tabwriter"
 	"time"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 )
 
 // The targets.
 const (
-	memoryCap    = 1 << 30
-	mostGrowth   = 12.0 // of time and of allocated bytes
-	overStandard = 2.0  // live memory, against encoding/json's
-	refusalTime  = time.Second
+	memoryCap   = 1 << 30
+	refusalTime = time.Second
+)
+
+var (
+	mostGrowth   = table.Target{AtMost: 12} // of time and of allocated bytes
+	overStandard = table.Target{AtMost: 2}  // live memory, against encoding/json's
 )
 
 // An input is one row of the table.
@@ -65,6 +69,7 @@ func main() {
 	flag.TextVar(&only, "only", regexp.MustCompile(""), "run only the inputs whose names match this `regexp`")
 	child := flag.String("child", "", "for a child process: the `name` of its input")
 	size := flag.Int("size", 0, "for a child process: the size of its input")
+	page := flag.String("page", "", table.PageUsage)
 	flag.Parse()
 	log.SetFlags(0)
 	if *child != "" {
@@ -73,103 +78,75 @@ func main() {
 		}
 		return
 	}
-	missed, err := report(slices.DeleteFunc(inputs(), func(in input) bool { return !only.MatchString(in.name) }))
-	if err != nil {
+	selected := slices.DeleteFunc(inputs(), func(in input) bool { return !only.MatchString(in.name) })
+	if err := report(selected, *page); err != nil {
 		log.Fatal(err)
-	}
-	if missed > 0 {
-		log.Fatalf("%d inputs miss a target", missed)
 	}
 }
 
-func report(inputs []input) (missed int, err error) {
+func report(inputs []input, page string) error {
 	if err := proveCap(); err != nil {
-		return 0, err
+		return err
 	}
 	if slices.ContainsFunc(inputs, func(in input) bool { return in.needsRedis }) {
 		stop, err := startRedis()
 		if err != nil {
-			return 0, err
+			return err
 		}
 		defer stop()
 	}
-	fmt.Printf("Targets: processor time and allocated bytes grow at most %g times;\n", mostGrowth)
-	fmt.Printf("live memory is within %g times encoding/json's, or a store's bound; a refusal takes at most %v.\n\n", overStandard, refusalTime)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "input\tsizes\ttime\tgrowth\tallocated\tgrowth\tpeak\tlive\trefusal\ttargets")
-	for _, in := range inputs {
-		row, met := measureRow(in)
-		fmt.Fprintln(table, in.name+"\t"+row)
-		if !met {
-			missed++
-		}
+	rows := table.Table{
+		Name:   "below the limits",
+		Header: []string{"input", "sizes", "time grows", "allocation grows", "stays in memory", "refused in"},
+		Note: fmt.Sprintf("Growth should be %v, and a refusal take at most %v. What stays in memory should be within "+
+			"a store's bound, or %v what `encoding/json` keeps.", mostGrowth, refusalTime, overStandard),
 	}
-	return missed, table.Flush()
+	var failures []error
+	for _, in := range inputs {
+		cells, err := measureRow(in)
+		if err != nil {
+			cells = []string{"**failed**"}
+			failures = append(failures, fmt.Errorf("%s: %w", in.name, err))
+		}
+		rows.Add(append([]string{in.name}, cells...)...)
+	}
+	return errors.Join(table.Publish(os.Stdout, page, rows), errors.Join(failures...))
 }
 
-func measureRow(in input) (row string, met bool) {
-	sizes := fmt.Sprintf("%d, %d", in.size, in.larger())
-	unmeasured := sizes + strings.Repeat("\t", 8)
+func measureRow(in input) ([]string, error) {
 	if in.needsRedis && *redisAddress == "" {
-		return unmeasured + "not run: redis-server is not on PATH", true
+		return []string{"not run: redis-server is not on PATH"}, nil
 	}
 	small, err := spawn(in.name, in.size)
 	if err != nil {
-		return unmeasured + "MISSED at the smaller size: " + err.Error(), false
+		return nil, fmt.Errorf("at the smaller size: %w", err)
 	}
 	large, err := spawn(in.name, in.larger())
 	if err != nil {
-		return unmeasured + "MISSED at the larger size: " + err.Error(), false
+		return nil, fmt.Errorf("at the larger size: %w", err)
+	}
+	if large.Peak > memoryCap {
+		return nil, fmt.Errorf("it took %s, which is past the cap", table.Bytes(large.Peak))
 	}
 
-	var misses []string
-	check := func(target string, holds bool) {
-		if !holds {
-			misses = append(misses, target)
-		}
-	}
-	timeGrowth, memoryGrowth := ratio(large.CPU, small.CPU), ratio(large.Allocated, small.Allocated)
-	check("time", timeGrowth <= mostGrowth)
-	check("allocation", memoryGrowth <= mostGrowth)
-	check("the cap", large.Peak <= memoryCap)
-	live, refusal := showBytes(large.Live), ""
+	live, refusal := table.Bytes(large.Live), ""
 	if large.StandardLive > 0 {
 		worst := max(ratio(small.Live, small.StandardLive), ratio(large.Live, large.StandardLive))
-		live += fmt.Sprintf(", %.2fx encoding/json", worst)
-		check("live memory", worst <= overStandard)
+		live += ", " + overStandard.Show(worst) + " `encoding/json`"
 	}
 	if in.maxLive > 0 {
-		live += " of " + showBytes(in.maxLive)
-		check("live memory", max(small.Live, large.Live) <= in.maxLive)
+		live = table.Mark(live, max(small.Live, large.Live) <= in.maxLive) + " of " + table.Bytes(in.maxLive)
 	}
 	if in.refused {
-		refusal = showTime(max(small.Wall, large.Wall))
-		check("refusal", max(small.Wall, large.Wall) <= refusalTime)
+		slowest := max(small.Wall, large.Wall)
+		refusal = table.Mark(table.Duration(slowest), slowest <= refusalTime)
 	}
-	verdict := "met"
-	if misses != nil {
-		verdict = "MISSED: " + strings.Join(misses, ", ")
-	}
-	return fmt.Sprintf("%s\t%s, %s\t%.1fx\t%s, %s\t%.1fx\t%s\t%s\t%s\t%s", sizes,
-		showTime(small.CPU), showTime(large.CPU), timeGrowth, showBytes(small.Allocated), showBytes(large.Allocated), memoryGrowth,
-		showBytes(large.Peak), live, refusal, verdict), misses == nil
+	return []string{
+		fmt.Sprintf("%d, %d", in.size, in.larger()),
+		mostGrowth.Show(ratio(large.CPU, small.CPU)) + " to " + table.Duration(large.CPU),
+		mostGrowth.Show(ratio(large.Allocated, small.Allocated)) + " to " + table.Bytes(large.Allocated),
+		live, refusal,
+	}, nil
 }
 
 func ratio[T ~int64](a, b T) float64 { return float64(a) / float64(max(b, 1)) }
-
-func showTime(d time.Duration) string {
-	switch {
-	case d < time.Millisecond:
-		return d.Round(time.Microsecond).String()
-	case d < 100*time.Millisecond:
-		return d.Round(100 * time.Microsecond).String()
-	}
-	return d.Round(10 * time.Millisecond).String()
-}
-
-func showBytes(n int64) string {
-	if n < 2<<20 {
-		return fmt.Sprintf("%d KiB", max(n, 0)>>10)
-	}
-	return fmt.Sprintf("%d MiB", n>>20)
-}

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -13,9 +14,9 @@ import (
 	"os"
 	goruntime "runtime"
 	"strings"
-	"text/tabwriter"
 	"time"
 
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
 	"github.com/toolgen/toolgen/runtime/rest"
@@ -49,6 +50,8 @@ func (endless) Read(p []byte) (int, error) {
 }
 
 func main() {
+	page := flag.String("page", "", table.PageUsage)
+	flag.Parse()
 	reg := runtime.NewRegistry()
 	if err := reg.Register(Tools()...); err != nil {
 		log.Fatal(err)
@@ -74,8 +77,8 @@ func main() {
 		keys = fmt.Appendf(keys, `,"key%d":0`, i)
 	}
 
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "refusal of\ttime\tpeak memory so far\ttarget: %v, %d MiB\n", timeLimit, memoryLimit>>20)
+	target := fmt.Sprintf("refused within %v and %s", timeLimit, table.Bytes(memoryLimit))
+	limits := table.Table{Name: "past a limit", Header: []string{"input", "time", "peak memory so far", target}}
 	for _, c := range []struct {
 		name    string
 		refused func() bool
@@ -93,11 +96,11 @@ func main() {
 		goruntime.ReadMemStats(&memory)
 		verdict := "met"
 		if !refused || took > timeLimit || memory.Sys > memoryLimit {
-			verdict = fmt.Sprint("MISSED; refused: ", refused)
+			verdict = fmt.Sprint("**missed**; refused: ", refused)
 		}
-		fmt.Fprintf(table, "%s\t%v\t%d MiB\t%s\n", c.name, took.Round(time.Microsecond), memory.Sys>>20, verdict)
+		limits.Add(c.name, table.Duration(took), table.Bytes(int64(memory.Sys)), verdict)
 	}
-	if err := table.Flush(); err != nil {
+	if err := table.Publish(os.Stdout, *page, limits); err != nil {
 		log.Fatal(err)
 	}
 }

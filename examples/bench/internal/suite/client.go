@@ -95,9 +95,13 @@ func session(dial dialer, afterID []byte) func() ([]byte, error) {
 	}
 }
 
+func toolCalls(dial dialer, name string, args []byte) func() ([]byte, error) {
+	return session(dial, fmt.Appendf(nil, `,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, name, args))
+}
+
 func callsOver(name string, dial dialer) binder {
 	return func(args []byte) call {
-		send := session(dial, fmt.Appendf(nil, `,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, name, args))
+		send := toolCalls(dial, name, args)
 		return func(ctx context.Context) ([]byte, error) {
 			reply, err := send()
 			if err != nil || !checking(ctx) && bytes.Contains(reply, []byte(`"structuredContent"`)) {

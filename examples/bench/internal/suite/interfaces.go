@@ -26,22 +26,16 @@ func viaRegistry(tools ...runtime.Tool) binder {
 	}
 }
 
-// interfaces are the other ways to the same function. narrow is a typical hook.
-func interfaces[In, Out any](t tool[In, Out], narrow func(*runtime.Spec)) []side {
-	hooked := t.generated.WithOverride(func(_ context.Context, s *runtime.Spec) error {
+// amongCopies times a call of t in a registry of n tools.
+func amongCopies(t runtime.Tool, n int) binder {
+	return func(args []byte) call { return viaRegistry(copies(t, n)...)(args) }
+}
+
+func hooked(t runtime.Tool, narrow func(*runtime.Spec)) runtime.Tool {
+	return t.WithOverride(func(_ context.Context, s *runtime.Spec) error {
 		narrow(s)
 		return nil
 	})
-	all := []side{
-		{"hooked", ours, viaRegistry(hooked)},
-		{"cached", ours, viaRegistry(cached(t.generated))},
-		{"hand-built", ours, viaRegistry(handBuilt(t))},
-		{"CallAll of 8", ours, viaCallAll(t.generated, 8)},
-	}
-	for _, p := range provider.All() {
-		all = append(all, side{p.Name() + " turn", ours, viaProvider(p, t.generated)})
-	}
-	return all
 }
 
 func cached(t runtime.Tool) runtime.Tool {
@@ -70,28 +64,17 @@ func viaCallAll(t runtime.Tool, n int) binder {
 	}
 }
 
-// replies has each provider's response with one call: of the tool NAME, with OBJECT or STRING for arguments.
-var replies = map[string]string{
-	"openai":           `{"choices":[{"message":{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":NAME,"arguments":STRING}}]}}]}`,
-	"openai-responses": `{"output":[{"type":"function_call","id":"f","call_id":"c","name":NAME,"arguments":STRING}]}`,
-	"anthropic":        `{"role":"assistant","content":[{"type":"tool_use","id":"c","name":NAME,"input":OBJECT}]}`,
-	"gemini":           `{"candidates":[{"content":{"role":"model","parts":[{"functionCall":{"id":"c","name":NAME,"args":OBJECT}}]}}]}`,
-	"bedrock":          `{"output":{"message":{"role":"assistant","content":[{"toolUse":{"toolUseId":"c","name":NAME,"input":OBJECT}}]}}}`,
-	"ollama":           `{"message":{"role":"assistant","tool_calls":[{"function":{"name":NAME,"arguments":OBJECT}}]}}`,
-}
-
-// viaProvider times a whole turn: from the model's response to the messages that answer it.
-func viaProvider(p *provider.Provider, t runtime.Tool) binder {
-	return func(args []byte) call {
-		fill := strings.NewReplacer("NAME", fmt.Sprintf("%q", t.Name), "OBJECT", string(args), "STRING", string(must(json.Marshal(string(args)))))
-		reg, reply := registry(t), []byte(fill.Replace(replies[p.Name()]))
-		return func(ctx context.Context) ([]byte, error) {
-			turn, err := p.Turn(ctx, reg, reply)
-			if err != nil {
-				return nil, err
-			}
-			return turn.Outcomes[0].JSON, turn.Outcomes[0].Err
+// openAITurn times a whole turn, from the model's response to the messages that answer it.
+func openAITurn(ctx context.Context, reg *runtime.Registry, tool, args string) call {
+	const response = `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","tool_calls":[` +
+		`{"id":"c","type":"function","function":{"name":%q,"arguments":%s}}]}}]}`
+	reply := fmt.Appendf(nil, response, tool, must(json.Marshal(args)))
+	return func(context.Context) ([]byte, error) {
+		turn, err := provider.OpenAI.Turn(ctx, reg, reply)
+		if err != nil {
+			return nil, err
 		}
+		return turn.Messages[1], turn.Outcomes[0].Err // the first message is the model's own
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"time"
@@ -13,8 +14,7 @@ import (
 
 // A cell is one side on one workload.
 type cell struct {
-	workload workload
-	side     side
+	side side
 	// One entry for each sample, per call.
 	ns, allocs, bytes []float64
 }
@@ -23,14 +23,14 @@ func (c *cell) measured() bool { return len(c.ns) > 0 }
 
 // measure samples every cell once in each round, so that a slow spell of the machine
 // falls on all sides alike. Odd rounds run backwards, so that none always follows the same one.
-func measure(ctx context.Context, cells []*cell, opts *options.Options) error {
-	clock := wallTime
-	if opts.CPU {
-		clock = cpuTime
+func (w *workload) measure(ctx context.Context, cells []*cell, opts *options.Options) error {
+	if w.pausesCollector {
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	}
+	w.prepare()
 	timers := make([]*timer, len(cells))
 	for i, c := range cells {
-		timers[i] = newTimer(c, clock)
+		timers[i] = newTimer(w, c, opts)
 		if err := timers[i].calibrate(ctx, opts); err != nil {
 			return err
 		}
@@ -51,18 +51,21 @@ var started = time.Now()
 func wallTime() time.Duration { return time.Since(started) }
 
 type timer struct {
-	clock func() time.Duration
-	cell  *cell
-	turns []call // one for each of the workload's arguments
-	next  int
-	calls int // in one sample
+	workload *workload
+	cell     *cell
+	clock    func() time.Duration
+	call     call
+	calls    int // in one sample
 }
 
-func newTimer(c *cell, clock func() time.Duration) *timer {
-	c.workload.prepare()
-	t := &timer{cell: c, clock: clock}
-	for _, args := range c.workload.allArgs() {
-		t.turns = append(t.turns, c.side.bind([]byte(args)))
+func newTimer(w *workload, c *cell, opts *options.Options) *timer {
+	var calls []call
+	for _, args := range w.allArgs() {
+		calls = append(calls, c.side.bind([]byte(args)))
+	}
+	t := &timer{workload: w, cell: c, clock: wallTime, call: inTurn(calls)}
+	if opts.CPU {
+		t.clock = cpuTime
 	}
 	return t
 }
@@ -70,7 +73,7 @@ func newTimer(c *cell, clock func() time.Duration) *timer {
 // calibrate warms the side up and finds how many calls fill a sample.
 func (t *timer) calibrate(ctx context.Context, opts *options.Options) error {
 	// A first call may compile a decoder, and says nothing of the later ones.
-	if _, err := t.run(ctx, len(t.turns)); err != nil {
+	if _, err := t.run(ctx, len(t.workload.allArgs())); err != nil {
 		return err
 	}
 	if opts.Calls > 0 {
@@ -93,6 +96,12 @@ func (t *timer) calibrate(ctx context.Context, opts *options.Options) error {
 func (t *timer) sample(ctx context.Context) error {
 	var before, after runtime.MemStats
 	runtime.GC() // no side pays for the garbage of the one before
+	if t.workload.pausesCollector {
+		// The collection emptied the pools. To fill them would cost a large input more than a small one.
+		if _, err := t.run(ctx, 1); err != nil {
+			return err
+		}
+	}
 	runtime.ReadMemStats(&before)
 	elapsed, err := t.run(ctx, t.calls)
 	if err != nil {
@@ -107,17 +116,13 @@ func (t *timer) sample(ctx context.Context) error {
 }
 
 func (t *timer) run(ctx context.Context, calls int) (time.Duration, error) {
-	refused := t.cell.workload.refused
-	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels("workload", t.cell.workload.name, "side", t.cell.side.name)))
+	refused := t.workload.refused
+	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels("workload", t.workload.name, "side", t.cell.side.name)))
 	defer pprof.SetGoroutineLabels(ctx)
 	start := t.clock()
 	for range calls {
-		t.next++
-		if t.next == len(t.turns) {
-			t.next = 0
-		}
-		if _, err := t.turns[t.next](ctx); err != nil && !refused {
-			return 0, fmt.Errorf("%s: %s failed: %w", t.cell.workload.name, t.cell.side.name, err)
+		if _, err := t.call(ctx); err != nil && !refused {
+			return 0, fmt.Errorf("%s: %s failed: %w", t.workload.name, t.cell.side.name, err)
 		}
 	}
 	return t.clock() - start, nil

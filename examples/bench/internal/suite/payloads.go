@@ -1,14 +1,10 @@
 package suite
 
 import (
-	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -56,27 +52,6 @@ func fileArgs(size int) string {
 // proseArgs holds about 32 KB of text in several scripts.
 func proseArgs() string {
 	return `{"path":"notes.txt","content":"` + strings.Repeat("Отчёт за третий квартал готов. 第三四半期の報告書ができました。 Η έκθεση είναι έτοιμη. 📈 ", 200) + `"}`
-}
-
-func indented(text string) string {
-	var out bytes.Buffer
-	check(json.Indent(&out, []byte(text), "", "  "))
-	return out.String()
-}
-
-// shuffled puts the keys of each object in an order of their own.
-func shuffled(text string, r *rand.Rand) string {
-	var object map[string]json.RawMessage
-	var array []json.RawMessage
-	switch {
-	case json.Unmarshal([]byte(text), &object) == nil:
-		keys := slices.Sorted(maps.Keys(object))
-		r.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
-		return "{" + joined(len(keys), func(i int) string { return strconv.Quote(keys[i]) + ":" + shuffled(string(object[keys[i]]), r) }) + "}"
-	case json.Unmarshal([]byte(text), &array) == nil:
-		return "[" + joined(len(array), func(i int) string { return shuffled(string(array[i]), r) }) + "]"
-	}
-	return text
 }
 
 // settingsArgs sets a third of the fields.

@@ -18,6 +18,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	santhosh "github.com/santhosh-tekuri/jsonschema/v6"
 	segmentio "github.com/segmentio/encoding/json"
+
+	"github.com/toolgen/toolgen/runtime"
 )
 
 // goSDKSteps takes the steps of the typed handler of the official MCP SDK (v1.8.0),
@@ -68,11 +70,15 @@ func goSDKDecode(data []byte, into any) error {
 	return decoder.Decode(into)
 }
 
+func mcpGoTool(t runtime.Tool) mcp.Tool {
+	definition := mcp.NewToolWithRawSchema(t.Name, t.Description, t.InputSchema)
+	definition.RawOutputSchema = t.OutputSchema
+	return definition
+}
+
 func mcpGoServer[In, Out any](t tool[In, Out]) *server.MCPServer {
-	definition := mcp.NewToolWithRawSchema(t.name, t.name, t.inputSchema)
-	definition.RawOutputSchema = t.outputSchema
 	srv := server.NewMCPServer("bench", "1", server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
-	srv.AddTool(definition, mcp.NewStructuredToolHandler(func(ctx context.Context, _ mcp.CallToolRequest, in In) (Out, error) {
+	srv.AddTool(mcpGoTool(t.generated), mcp.NewStructuredToolHandler(func(ctx context.Context, _ mcp.CallToolRequest, in In) (Out, error) {
 		return t.fn(ctx, in)
 	}))
 	return srv

@@ -4,101 +4,93 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 )
 
-// A ratio is a figure worked out from one run, and the target that it should meet.
-type ratio struct {
-	name      string
-	workloads []string // nil means all
-	figure    figure
-	// geomean asks for one figure over all the workloads, in place of one for each.
-	geomean bool
-	// The target. Zero sets no bound.
-	atLeast, atMost float64
+// A row is a workload and the cells of its sides.
+type row struct {
+	workload
+	cells []*cell
 }
-
-// A figure reads the cells of one workload. It names the sides that it used, and
-// is not ok if a side that it needs was not measured.
-type figure func(cells []*cell) (value float64, sides string, ok bool)
 
 // A choice picks out sides, of which the fastest counts.
 type choice func(side) bool
 
 func named(name string) choice { return func(s side) bool { return s.name == name } }
-func fastest(k kind) choice    { return func(s side) bool { return s.kind == k } }
+
+func fastest(kinds ...kind) choice {
+	return func(s side) bool { return slices.Contains(kinds, s.kind) }
+}
 
 // pick returns nil unless every candidate was measured: the fastest of some would flatter the other side.
-func (wanted choice) pick(cells []*cell) *cell {
-	candidates := filter(cells, func(c *cell) bool { return wanted(c.side) })
+func (r row) pick(wanted choice) *cell {
+	candidates := filter(r.cells, func(c *cell) bool { return wanted(c.side) })
 	if len(candidates) == 0 || len(filter(candidates, (*cell).measured)) < len(candidates) {
 		return nil
 	}
 	return slices.MinFunc(candidates, func(a, b *cell) int { return cmp.Compare(median(a.ns), median(b.ns)) })
 }
 
-// timeRatio divides the time of one side by that of another.
-func timeRatio(dividend, divisor choice) figure {
-	return quotient(dividend, divisor, func(c *cell) []float64 { return c.ns })
+// A ratio divides the time of one side by that of another.
+type ratio struct {
+	title             string
+	dividend, divisor choice
+	target            table.Target
+	// targetOn, if set, gives the target on one row.
+	targetOn func(row) table.Target
+	// ofMemory divides allocated bytes instead.
+	ofMemory bool
 }
 
-func quotient(dividend, divisor choice, samples func(*cell) []float64) figure {
-	return func(cells []*cell) (float64, string, bool) {
-		a, b := dividend.pick(cells), divisor.pick(cells)
-		if a == nil || b == nil {
-			return 0, "", false
-		}
-		return median(samples(a)) / median(samples(b)), a.side.name + " / " + b.side.name, true
-	}
-}
-
-// memoryRatio divides the bytes that one side allocates by those of another.
-func memoryRatio(dividend, divisor choice) figure {
-	return quotient(dividend, divisor, func(c *cell) []float64 { return c.bytes })
-}
-
-// allocations is a side's allocations per call, to the nearest whole one.
-func allocations(of choice) figure {
-	return func(cells []*cell) (float64, string, bool) {
-		c := of.pick(cells)
-		if c == nil {
-			return 0, "", false
-		}
-		return math.Round(median(c.allocs)), c.side.name, true
-	}
-}
-
-// An outcome is the value of a ratio on one workload, or on all of them.
+// An outcome is the value of a ratio on one row.
 type outcome struct {
-	workload, sides string
-	value           float64
+	workload string
+	value    float64
+	target   table.Target
 }
 
-// evaluate leaves out what the run did not measure.
-func (r ratio) evaluate(cells []*cell) []outcome {
-	names := r.workloads
-	if names == nil {
-		for _, c := range cells {
-			names = append(names, c.workload.name)
-		}
-		names = slices.Compact(names)
+// on is not ok if a side that it needs was not measured.
+func (q ratio) on(r row) (_ outcome, ok bool) {
+	a, b := r.pick(q.dividend), r.pick(q.divisor)
+	if a == nil || b == nil {
+		return outcome{}, false
 	}
+	o := outcome{r.name, median(a.ns) / median(b.ns), q.target}
+	if q.ofMemory {
+		o.value = median(a.bytes) / median(b.bytes)
+	}
+	if q.targetOn != nil {
+		o.target = q.targetOn(r)
+	}
+	return o, true
+}
+
+func (q ratio) onEach(rows []row) []outcome {
 	var outcomes []outcome
-	logSum := 0.0
-	for _, name := range names {
-		value, sides, ok := r.figure(filter(cells, func(c *cell) bool { return c.workload.name == name }))
-		if ok {
-			outcomes = append(outcomes, outcome{workload: name, sides: sides, value: value})
-			logSum += math.Log(value)
+	for _, r := range rows {
+		if o, ok := q.on(r); ok {
+			outcomes = append(outcomes, o)
 		}
 	}
-	switch {
-	case !r.geomean:
-		return outcomes
-	case len(outcomes) < len(names):
-		return nil
-	default:
-		return []outcome{{workload: "geomean", value: math.Exp(logSum / float64(len(names)))}}
+	return outcomes
+}
+
+// typical is the geometric mean, which weighs twice as fast and twice as slow alike.
+func typical(outcomes []outcome) float64 {
+	sum := 0.0
+	for _, o := range outcomes {
+		sum += math.Log(o.value)
 	}
+	return math.Exp(sum / float64(len(outcomes)))
+}
+
+func (q ratio) worst(outcomes []outcome) outcome {
+	byValue := func(a, b outcome) int { return cmp.Compare(a.value, b.value) }
+	if q.target.AtLeast > 0 {
+		return slices.MinFunc(outcomes, byValue)
+	}
+	return slices.MaxFunc(outcomes, byValue)
 }
 
 func filter[T any](all []T, keep func(T) bool) []T {

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,68 +12,69 @@ import (
 	"github.com/toolgen/toolgen/examples/bench/internal/options"
 )
 
-func TestReport(t *testing.T) {
-	timed := func(workloadName, sideName string, k kind, ns ...float64) *cell {
-		return &cell{
-			workload: workload{name: workloadName}, side: side{name: sideName, kind: k},
-			ns: ns, allocs: []float64{4.02}, bytes: []float64{64},
-		}
-	}
-	cells := []*cell{
-		timed("one", "ours", "subject", 90, 5000, 100),
-		timed("one", "slow", schemaValidator, 3000),
-		timed("one", "quick", schemaValidator, 1500, 1700),
-		timed("one", "bare", bareDecoder, 50),
-		timed("two", "ours", "subject", 100),
-		timed("two", "slow", schemaValidator, 400),
-		timed("two", "quick", schemaValidator, 900),
-		timed("two", "bare", bareDecoder, 50),
-		timed("two", "filtered", bareDecoder),
-	}
-	ours := named("ours")
-	var out strings.Builder
-	err := report(&out, cells, []ratio{
-		{name: "speed-up", figure: timeRatio(fastest(schemaValidator), ours), atLeast: 15},
-		{name: "speed-up", figure: timeRatio(fastest(schemaValidator), ours), geomean: true},
-		{name: "cost", figure: timeRatio(ours, fastest(bareDecoder)), atMost: 1.25},
-		{name: "cost", figure: timeRatio(ours, fastest(bareDecoder)), geomean: true},
-		{name: "allocations", workloads: []string{"one"}, figure: allocations(ours), atMost: 4},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	const want = `workload side kind ns/op spread allocs/op B/op
-one ours subject 100 10.0% 4 64
-one slow schema validator 3000 0.0% 4 64
-one quick schema validator 1600 6.2% 4 64
-one bare bare decoder 50 0.0% 4 64
-two ours subject 100 0.0% 4 64
-two slow schema validator 400 0.0% 4 64
-two quick schema validator 900 0.0% 4 64
-two bare bare decoder 50 0.0% 4 64
+func timed(name string, k kind, ns ...float64) *cell {
+	return &cell{side: side{name: name, kind: k}, ns: ns}
+}
 
-figure workload sides value target
-speed-up one quick / ours 16.00 at least 15: met
-speed-up two slow / ours 4.00 at least 15: MISSED
-speed-up geomean 8.00 none
-cost one ours / bare 2.00 at most 1.25: MISSED
-allocations one ours 4.00 at most 4: met
-`
-	if diff := cmp.Diff(want, regexp.MustCompile(` +`).ReplaceAllString(out.String(), " ")); diff != "" {
+func TestTheTargetOfEveryCall(t *testing.T) {
+	race := func(name string, toolgen, tags, bare float64) row {
+		return row{workload{name: name}, []*cell{
+			timed("toolgen", ours, toolgen/2, toolgen, 50*toolgen),
+			timed("schema", schemaValidator, 5000), timed("tags", tagValidator, tags), timed("bare", bareDecoder, bare),
+		}}
+	}
+	halfMeasured := race("left out", 100, 900, 100)
+	halfMeasured.cells = append(halfMeasured.cells, timed("filtered", tagValidator))
+	rows := []row{
+		race("twice", 100, 400, 100),
+		race("not twice", 100, 190, 90),
+		race("near unchecked", 100, 110, 100),
+		race("far from unchecked", 100, 55, 50),
+		halfMeasured,
+	}
+	wantRows := [][]string{
+		{"twice", "4.00×"},
+		{"not twice", "**1.90×**"},
+		{"near unchecked", "1.10× (at least 1×)"},
+		{"far from unchecked", "**0.55×** (at least 1×)"},
+		{"left out", ""},
+	}
+	if diff := cmp.Diff(wantRows, byRow("", rows, of(overPeers)).Rows); diff != "" {
+		t.Error(diff)
+	}
+	wantSummaries := [][]string{
+		{"speed", "at least 2×", "**1.46×**", "**0.55×**", "far from unchecked", "**2 of 4**"},
+		{"time", "at most 1×", "**1.17×**", "**2.00×**", "far from unchecked", "**2 of 5**"},
+	}
+	got := summaries("", summary{"speed", overPeers, rows}, summary{"time", toDecoder, rows})
+	if diff := cmp.Diff(wantSummaries, got.Rows); diff != "" {
 		t.Error(diff)
 	}
 }
 
-// A ratio that misspelled a side or a workload would just be missing from the report.
-func TestRatiosNameWhatExists(t *testing.T) {
-	cells := cellsOf(workloads())
-	for _, c := range cells {
-		c.ns, c.allocs, c.bytes = []float64{1}, []float64{1}, []float64{1}
+// A ratio that misspelled a side would just be missing from the report.
+func TestEveryColumnAndSummaryHasAFigure(t *testing.T) {
+	all := workloads()
+	for _, size := range seededSizes {
+		all = append(all, workload{name: size, about: size, group: seededGroup, sides: fastSides(newTool("search", Search))})
 	}
-	for _, r := range ratios[6:] { // the seeded workloads need a program of their own
-		got := len(r.evaluate(cells))
-		if got == 0 || (!r.geomean && got < len(r.workloads)) {
-			t.Errorf("%q names a side or a workload that does not exist", r.name)
+	var rows []row
+	for _, w := range all {
+		r := newRow(w)
+		for _, c := range r.cells {
+			c.ns, c.allocs, c.bytes = []float64{1}, []float64{1}, []float64{1}
+		}
+		rows = append(rows, r)
+	}
+	summaryRows := map[string]int{"headlines": 7, "the registry": 6}
+	for _, table := range report(rows, "") {
+		for i, title := range table.Header {
+			if !slices.ContainsFunc(table.Rows, func(cells []string) bool { return cells[i] != "" }) {
+				t.Errorf("%s: nothing under %q", table.Name, title)
+			}
+		}
+		if len(table.Rows) < summaryRows[table.Name] {
+			t.Errorf("a figure is missing from:\n%s", table.Markdown())
 		}
 	}
 }
@@ -88,7 +90,7 @@ func TestRunTimesWhatIsSelected(t *testing.T) {
 		var out strings.Builder
 		err := run(t.Context(), &out, all, &options.Options{
 			Workload: *regexp.MustCompile(workloadPattern), Side: *regexp.MustCompile("^[ab]$"),
-			Rounds: 2, PerSample: time.Microsecond,
+			Verbose: true, Rounds: 2, PerSample: time.Microsecond,
 		})
 		return out.String(), err
 	}
@@ -98,7 +100,7 @@ func TestRunTimesWhatIsSelected(t *testing.T) {
 		t.Fatal(err)
 	}
 	var rows []string
-	for _, row := range regexp.MustCompile(`(?m)^(\w+) +(\w+) .*%`).FindAllStringSubmatch(out, -1) {
+	for _, row := range regexp.MustCompile(`(?m)^\| (\w+) +\| (\w+) .*%`).FindAllStringSubmatch(out, -1) {
 		rows = append(rows, row[1]+"/"+row[2])
 	}
 	if diff := cmp.Diff([]string{"good/a", "good/b", "refusal/a"}, rows); diff != "" {

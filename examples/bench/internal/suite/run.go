@@ -1,5 +1,6 @@
 // Package suite has the benchmark's workloads, the sides that are timed on them, and the targets.
-// A workload is one entry in workloads.go, a side one in sides.go, and a ratio with its target one in targets.go.
+// A workload is one entry in workloads.go, a side one in sides.go, a feature one in features.go,
+// and a ratio with its target one in targets.go.
 package suite
 
 import (
@@ -10,8 +11,10 @@ import (
 	"os"
 	goruntime "runtime"
 	"runtime/pprof"
+	"slices"
 
 	"github.com/toolgen/toolgen/examples/bench/internal/options"
+	"github.com/toolgen/toolgen/examples/bench/internal/table"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -27,20 +30,6 @@ func Main(seed uint64, generated []runtime.Tool, seeded ...Seeded) {
 }
 
 func run(ctx context.Context, out io.Writer, workloads []workload, opts *options.Options) error {
-	cells := cellsOf(workloads)
-	selected := filter(cells, func(c *cell) bool {
-		return opts.Workload.MatchString(c.workload.name) && opts.Side.MatchString(c.side.name)
-	})
-	if len(selected) == 0 {
-		return errors.New("nothing matches both -workload and -side")
-	}
-	for _, w := range workloads {
-		if opts.Workload.MatchString(w.name) {
-			if err := w.agree(ctx); err != nil {
-				return err
-			}
-		}
-	}
 	if opts.Profile != "" {
 		file, err := os.Create(opts.Profile)
 		if err != nil {
@@ -52,29 +41,58 @@ func run(ctx context.Context, out io.Writer, workloads []workload, opts *options
 		}
 		defer pprof.StopCPUProfile()
 	}
-
-	fmt.Fprintf(out, "%s %s/%s, %d CPUs, seed %d: medians of %d samples of %v\n\n", goruntime.Version(),
-		goruntime.GOOS, goruntime.GOARCH, goruntime.GOMAXPROCS(0), opts.Seed, opts.Rounds, opts.PerSample)
-	// One workload at a time, so that the heap of one does not set the pace of another's collector.
-	for _, w := range workloads {
-		if err := measure(ctx, filter(selected, func(c *cell) bool { return c.workload.name == w.name }), opts); err != nil {
-			return err
-		}
+	rows, err := measureRows(ctx, workloads, opts)
+	if err != nil {
+		return err
 	}
 	if opts.Chart != "" {
-		if err := os.WriteFile(opts.Chart, chart(cells), 0o644); err != nil {
+		if err := os.WriteFile(opts.Chart, chart(rows), 0o644); err != nil {
 			return err
 		}
 	}
-	return report(out, cells, ratios)
+	tables := report(rows, conditions(opts))
+	if opts.Verbose {
+		tables = slices.Insert(tables, 0, everyCell("measurements", rows))
+	}
+	return table.Publish(out, opts.Page, tables...)
 }
 
-func cellsOf(workloads []workload) []*cell {
-	var cells []*cell
+// measureRows takes one workload at a time, so that the heap of one does not set the pace of another's collector.
+func measureRows(ctx context.Context, workloads []workload, opts *options.Options) ([]row, error) {
+	var rows []row
 	for _, w := range workloads {
-		for _, s := range w.entrants() {
-			cells = append(cells, &cell{workload: w, side: s})
+		r := newRow(w)
+		selected := filter(r.cells, func(c *cell) bool { return opts.Side.MatchString(c.side.name) })
+		if !opts.Workload.MatchString(w.name) || len(selected) == 0 {
+			continue
 		}
+		if err := w.agree(ctx); err != nil {
+			return nil, err
+		}
+		if err := w.measure(ctx, selected, opts); err != nil {
+			return nil, err
+		}
+		rows = append(rows, r)
 	}
-	return cells
+	if rows == nil {
+		return nil, errors.New("nothing matches both -workload and -side")
+	}
+	return rows, nil
+}
+
+func newRow(w workload) row {
+	r := row{workload: w}
+	for _, s := range w.entrants() {
+		r.cells = append(r.cells, &cell{side: s})
+	}
+	return r
+}
+
+func conditions(opts *options.Options) string {
+	clock := "wall time"
+	if opts.CPU {
+		clock = "CPU time"
+	}
+	return fmt.Sprintf("Measured with seed %d, on %s %s/%s with %d CPUs. Each time is the median of %d samples of %v of %s.",
+		opts.Seed, goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, goruntime.GOMAXPROCS(0), opts.Rounds, opts.PerSample, clock)
 }

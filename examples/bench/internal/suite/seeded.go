@@ -34,6 +34,7 @@ func (s *Stub[In, Out]) Workloads(fn func(context.Context, In) (Out, error)) See
 		for _, c := range shape.Cases {
 			w := workload{
 				name:     fmt.Sprint(strings.ReplaceAll(shape.Name, "_", " "), " ", c.Size),
+				group:    seededGroup,
 				about:    c.About,
 				sides:    sides,
 				args:     c.Args[0],

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"sync"
 
 	mcpgo "github.com/mark3labs/mcp-go/server"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -34,59 +35,106 @@ func goSDKStream(server *mcp.Server) streamServer {
 	}
 }
 
-func toolgenStream(reg *runtime.Registry) streamServer {
+func toolgenStream(ctx context.Context, reg *runtime.Registry) streamServer {
 	return func(in io.ReadCloser, out io.WriteCloser) error {
-		return mcpserver.ServeStream(context.Background(), reg, in, out, nil)
+		return mcpserver.ServeStream(ctx, reg, in, out, nil)
+	}
+}
+
+// mcpGoStream makes a server for each stream, since one can serve only one.
+func mcpGoStream(server func() *mcpgo.MCPServer) streamServer {
+	return func(in io.ReadCloser, out io.WriteCloser) error {
+		return mcpgo.NewStdioServer(server()).Listen(context.Background(), in, out)
 	}
 }
 
 // overStdio gives each server the same client and the same pipes.
 func overStdio[In, Out any](t tool[In, Out]) []side {
-	mcpGoStream := func(in io.ReadCloser, out io.WriteCloser) error {
-		return mcpgo.NewStdioServer(mcpGoServer(t)).Listen(context.Background(), in, out)
-	}
 	return []side{
-		{"toolgen", ours, callsOver(t.name, pipes(toolgenStream(registry(t.generated))))},
+		{"toolgen", ours, callsOver(t.name, pipes(toolgenStream(context.Background(), registry(t.generated))))},
 		{"go-sdk", schemaValidator, callsOver(t.name, pipes(goSDKStream(goSDKServer(t))))},
-		{"mcp-go", schemaValidator, callsOver(t.name, pipes(mcpGoStream))},
+		{"mcp-go", schemaValidator, callsOver(t.name, pipes(mcpGoStream(func() *mcpgo.MCPServer { return mcpGoServer(t) })))},
 	}
 }
 
-// overHTTP gives each server, with its default options, the same client on loopback.
+// overHTTP gives each MCP server, with its default options, the same client on loopback.
 func overHTTP[In, Out any](t tool[In, Out]) []side {
-	reg, sdk := registry(t.generated), goSDKServer(t)
+	sdk := goSDKServer(t)
+	sdkHandler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdk }, nil)
 	return []side{
-		{"toolgen", ours, callsOver(t.name, posts(mcpserver.Handler(reg, nil), "/mcp"))},
-		{"toolgen REST", ours, restCalls(posts(rest.Handler(reg, nil), "/tools/"+t.name))},
-		{"go-sdk", schemaValidator, callsOver(t.name, posts(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdk }, nil), "/mcp"))},
+		{"toolgen", ours, callsOver(t.name, posts(mcpserver.Handler(registry(t.generated), nil), "/mcp"))},
+		{"go-sdk", schemaValidator, callsOver(t.name, posts(sdkHandler, "/mcp"))},
 		{"mcp-go", schemaValidator, callsOver(t.name, posts(mcpgo.NewStreamableHTTPServer(mcpGoServer(t)), "/mcp"))},
 	}
 }
 
-// listings has the ways to list the tools. Each one's result is how many it listed.
-func listings(tools []runtime.Tool) []side {
-	reg, sdk := registry(tools...), mcp.NewServer(&mcp.Implementation{Name: "bench"}, nil)
-	for _, t := range tools {
-		mcp.AddTool(sdk, &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema, OutputSchema: t.OutputSchema},
-			func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
-				return nil, nil, nil
-			})
-	}
-	all := []side{
-		{"Definitions", ours, ignoringArgs(func(ctx context.Context) ([]byte, error) {
-			defs, err := reg.Definitions(ctx)
-			return must(json.Marshal(len(defs))), err
-		})},
-		{"toolgen MCP", ours, listsOver(pipes(toolgenStream(reg)), tools[0].Name)},
-		{"go-sdk", schemaValidator, listsOver(pipes(goSDKStream(sdk)), tools[0].Name)},
-	}
-	for _, p := range provider.All() {
-		all = append(all, side{p.Name(), ours, ignoringArgs(func(ctx context.Context) ([]byte, error) {
-			list, err := p.Tools(ctx, reg, provider.MaxTools(0))
-			return countNames(ctx, list.JSON, tools[0].Name), err
-		})})
+// overREST sets toolgen's handler beside the least that one could write by hand.
+func overREST[In, Out any](t tool[In, Out]) []side {
+	all := []side{{"toolgen", ours, restCalls(posts(rest.Handler(registry(t.generated), nil), "/tools/"+t.name))}}
+	for _, s := range structDecoders(t) {
+		all = append(all, side{s.name, s.kind, restCalls(posts(bareHandler(s.bind), "/"))})
 	}
 	return all
+}
+
+// bareHandler has no routes, limits or guards.
+func bareHandler(bind binder) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body := make([]byte, r.ContentLength)
+		must(io.ReadFull(r.Body, body))
+		result, err := bind(body)(r.Context())
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		must(w.Write(result))
+	}
+}
+
+// listings times the ways to list the tools. Each one's result is how many it listed.
+// The peers only list over MCP, so the ways that stay in the process are compared with nothing.
+func listings(tools []runtime.Tool) []workload {
+	prefix := tools[0].Name
+	reg := sync.OnceValue(func() *runtime.Registry { return registry(tools...) })
+	over := func(server func() streamServer) binder {
+		return func(args []byte) call { return listsOver(pipes(server()), prefix)(args) }
+	}
+	overMCP := []side{
+		{"toolgen", ours, over(func() streamServer { return toolgenStream(context.Background(), reg()) })},
+		{"go-sdk", schemaValidator, over(func() streamServer { return goSDKStream(goSDKListing(tools)) })},
+		{"mcp-go", schemaValidator, listsOver(pipes(mcpGoStream(func() *mcpgo.MCPServer { return mcpGoListing(tools) })), prefix)},
+	}
+	inProcess := []side{{"Definitions", ours, ignoringArgs(func(ctx context.Context) ([]byte, error) {
+		defs, err := reg().Definitions(ctx)
+		return must(json.Marshal(len(defs))), err
+	})}}
+	for _, p := range provider.All() {
+		inProcess = append(inProcess, side{p.Name(), ours, ignoringArgs(func(ctx context.Context) ([]byte, error) {
+			list, err := p.Tools(ctx, reg(), provider.MaxTools(0))
+			return countNames(ctx, list.JSON, prefix), err
+		})})
+	}
+	return []workload{
+		{name: "MCP on stdio, list 1,000", group: servedGroup, sides: overMCP},
+		{name: "list 1,000", group: listingGroup, sides: inProcess},
+	}
+}
+
+func goSDKListing(tools []runtime.Tool) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "bench"}, nil)
+	for _, t := range tools {
+		server.AddTool(&mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema, OutputSchema: t.OutputSchema}, nil)
+	}
+	return server
+}
+
+func mcpGoListing(tools []runtime.Tool) *mcpgo.MCPServer {
+	server := mcpgo.NewMCPServer("bench", "1")
+	for _, t := range tools {
+		server.AddTool(mcpGoTool(t), nil)
+	}
+	return server
 }
 
 func ignoringArgs(c call) binder { return func([]byte) call { return c } }

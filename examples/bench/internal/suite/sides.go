@@ -20,6 +20,21 @@ type binder func(args []byte) call
 
 type call func(context.Context) (result []byte, err error)
 
+// inTurn makes the next of the calls each time.
+func inTurn(calls []call) call {
+	if len(calls) == 1 {
+		return calls[0]
+	}
+	next := 0
+	return func(ctx context.Context) ([]byte, error) {
+		next++
+		if next == len(calls) {
+			next = 0
+		}
+		return calls[next](ctx)
+	}
+}
+
 // A kind groups the sides of which a ratio takes the fastest.
 type kind string
 
@@ -35,12 +50,19 @@ func (k kind) validates() bool { return k != uncheckedPeer && k != bareDecoder }
 
 // fastSides are toolgen and those that can be the fastest of their kind.
 func fastSides[In, Out any](t tool[In, Out]) []side {
-	return []side{
+	return append([]side{
 		{"toolgen", ours, viaRegistry(t.generated)},
+		{"hand-built", ours, viaRegistry(handBuilt(t))},
 		{"sonic+santhosh", schemaValidator, sonicSanthosh(t)},
+		{"eino", uncheckedPeer, eino(t)},
+	}, structDecoders(t)...)
+}
+
+// structDecoders read the arguments straight into the struct, with the tag validator and without.
+func structDecoders[In, Out any](t tool[In, Out]) []side {
+	return []side{
 		{"goccy+validator", tagValidator, direct(t, thenValidate(goccy.Unmarshal), goccy.Marshal)},
 		{"sonic+validator", tagValidator, direct(t, thenValidate(sonic.Unmarshal), sonic.Marshal)},
-		{"eino", uncheckedPeer, eino(t)},
 		{"goccy", bareDecoder, direct(t, goccy.Unmarshal, goccy.Marshal)},
 		{"sonic", bareDecoder, direct(t, sonic.Unmarshal, sonic.Marshal)},
 	}

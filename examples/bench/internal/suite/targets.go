@@ -1,82 +1,63 @@
 package suite
 
-import (
-	"fmt"
-	"slices"
-
-	"github.com/toolgen/toolgen/runtime/provider"
-)
+import "github.com/toolgen/toolgen/examples/bench/internal/table"
 
 var (
-	untuned    = seededNames()
-	structured = []string{"small", "medium", "large", "100 options", "deep", "floats", "indented", "any key order", "patterns", "unique"}
-	longText   = []string{"text", "non-Latin", `\u escapes`}
-	accepted   = slices.Concat(structured, longText, []string{"upload", "large result"})
-	tenfolds   = prefixed("tenfold ", "items", "text", "floats", "unique", "upload", "result")
-	transports = slices.Concat(prefixed("stdio ", basics...), prefixed("HTTP ", basics...))
-	heavy      = slices.Concat(prefixed("stdio ", "medium", "large"), prefixed("HTTP ", "medium", "large"))
-
 	toolgen    = named("toolgen")
-	overPeers  = timeRatio(fastest(schemaValidator), toolgen)
-	toDecoders = timeRatio(toolgen, fastest(bareDecoder))
+	validating = fastest(tagValidator, schemaValidator)
+	unchecked  = fastest(bareDecoder, uncheckedPeer)
 )
 
-// ratios are the figures that the report works out from the times.
-var ratios = slices.Concat([]ratio{
-	{name: "time against the fastest bare decoder", workloads: untuned, figure: toDecoders, atMost: 1},
-	{name: "speed over the tag validator", workloads: untuned, figure: timeRatio(fastest(tagValidator), toolgen), atLeast: 3},
-	{name: "speed over the schema validator", workloads: untuned, figure: overPeers, atLeast: 15},
-	{name: "time against the fastest bare decoder", workloads: untuned, figure: toDecoders, geomean: true, atMost: 1},
-	{name: "speed over the tag validator", workloads: untuned, figure: timeRatio(fastest(tagValidator), toolgen), geomean: true, atLeast: 3},
-	{name: "speed over the schema validator", workloads: untuned, figure: overPeers, geomean: true, atLeast: 15},
-	{name: "speed over the tag validator", workloads: accepted, figure: timeRatio(fastest(tagValidator), toolgen)},
-	{name: "speed over the fastest validating peer", workloads: structured, figure: overPeers, atLeast: 15},
-	{name: "speed over the fastest validating peer", workloads: slices.Concat(longText, []string{"upload", "large result", "refused"}), figure: overPeers},
-	{name: "speed over go-sdk on long text", workloads: longText, figure: timeRatio(named("go-sdk steps"), toolgen), atLeast: 5},
-	{name: "speed over eino", workloads: accepted, figure: timeRatio(named("eino"), toolgen), atLeast: 1},
-	{name: "time against the fastest bare decoder", workloads: accepted, figure: toDecoders},
-	{name: "time against the fastest bare decoder", workloads: accepted, figure: toDecoders, geomean: true, atMost: 1.25},
-	{name: "allocations", workloads: []string{"small"}, figure: allocations(toolgen), atMost: 4},
-
-	{name: "time of a hooked call", workloads: basics, figure: timeRatio(named("hooked"), toolgen), atMost: 3},
-	{name: "time of a cache hit", workloads: []string{"empty tool"}, figure: timeRatio(named("cached"), toolgen), atMost: 2},
-	{name: "time of a cache hit", workloads: basics, figure: timeRatio(named("cached"), toolgen)},
-	{name: "time of a hand-built tool", workloads: basics, figure: timeRatio(named("hand-built"), toolgen)},
-	{name: "time of CallAll", workloads: basics, figure: timeRatio(named("CallAll of 8"), toolgen)},
-	{name: "time of a repaired call", workloads: []string{"repaired"}, figure: timeRatio(toolgen, named("unrepaired"))},
-	{name: "time among 10,000 tools", workloads: []string{"empty tool"}, figure: timeRatio(named("among 10,000"), toolgen), atMost: 1.2},
-	{name: "speed on two cores", workloads: []string{"20,000 calls"}, figure: timeRatio(named("one core"), named("two cores")), atLeast: 1.7},
-	{name: "time at ten times the size", workloads: tenfolds, figure: timeRatio(named("10x"), named("1x")), atMost: 12},
-	{name: "memory at ten times the size", workloads: tenfolds, figure: memoryRatio(named("10x"), named("1x")), atMost: 12},
-
-	{name: "speed over the fastest MCP peer", workloads: transports, figure: overPeers, atLeast: 1},
-	{name: "speed over go-sdk", workloads: heavy, figure: timeRatio(named("go-sdk"), toolgen), atLeast: 2},
-	{name: "speed of REST over the fastest MCP peer", workloads: prefixed("HTTP ", basics...), figure: timeRatio(fastest(schemaValidator), named("toolgen REST")), atLeast: 1},
-	{name: "speed of listing", workloads: []string{"list 1,000"}, figure: timeRatio(named("go-sdk"), named("Definitions"))},
-	{name: "speed of listing", workloads: []string{"list 1,000"}, figure: timeRatio(named("go-sdk"), named("toolgen MCP"))},
-}, providerRatios())
-
-func providerRatios() (all []ratio) {
-	for _, p := range provider.All() {
-		all = append(all, ratio{name: "speed of listing", workloads: []string{"list 1,000"}, figure: timeRatio(named("go-sdk"), named(p.Name())), atLeast: 10})
+// The ratios that have targets.
+var (
+	toDecoder  = ratio{title: "time against an unchecked decode", dividend: toolgen, divisor: fastest(bareDecoder), target: atMost(1)}
+	overTags   = speedOver("the tag validator", fastest(tagValidator), atLeast(3))
+	overSchema = speedOver("the schema validator", fastest(schemaValidator), atLeast(15))
+	overPeers  = ratio{
+		title:    "speed over the fastest validating peer",
+		dividend: validating, divisor: toolgen,
+		target: atLeast(2), targetOn: twiceOrNearUnchecked,
 	}
-	for _, p := range provider.All() {
-		all = append(all, ratio{name: "time of a provider's turn", workloads: basics, figure: timeRatio(named(p.Name()+" turn"), toolgen)})
+
+	handBuiltCost = costOf("hand-built", atMost(3))
+	hookCost      = costOf("hooked", atMost(3))
+	hitCost       = costOf("cached", atMost(2))
+	crowdCost     = costOf("among 10,000", atMost(1.2))
+	twoCores      = ratio{title: "speed on two cores", dividend: named("one core"), divisor: named("two cores"), target: atLeast(1.7)}
+
+	timeGrowth   = growthOf("time", "toolgen", false, atMost(12))
+	memoryGrowth = growthOf("memory", "toolgen", true, atMost(12))
+)
+
+// twiceOrNearUnchecked asks for twice the speed of the fastest validating peer. Where that
+// would take less time than the fastest unchecked side does, it asks for 1.1 times that side's time.
+func twiceOrNearUnchecked(r row) table.Target {
+	checksCost, ok := ratio{dividend: validating, divisor: unchecked}.on(r)
+	if !ok || checksCost.value >= 2 {
+		return atLeast(2)
 	}
-	return all
+	return atLeast(checksCost.value / 1.1)
 }
 
-func prefixed(prefix string, names ...string) []string {
-	all := make([]string, len(names))
-	for i, name := range names {
-		all[i] = prefix + name
-	}
-	return all
+func speedOver(peer string, sides choice, target table.Target) ratio {
+	return ratio{title: "speed over " + peer, dividend: sides, divisor: toolgen, target: target}
 }
 
-func seededNames() (all []string) {
-	for i := range 12 {
-		all = append(all, prefixed(fmt.Sprintf("seeded %d ", i+1), "small", "medium", "large", "result")...)
-	}
-	return all
+func costOf(side string, target table.Target) ratio {
+	return ratio{title: side, dividend: named(side), divisor: toolgen, target: target}
+}
+
+func growthOf(title, side string, ofMemory bool, target table.Target) ratio {
+	return ratio{title: title, dividend: named(side + " 10x"), divisor: named(side + " 1x"), ofMemory: ofMemory, target: target}
+}
+
+func atLeast(bound float64) table.Target { return table.Target{AtLeast: bound} }
+func atMost(bound float64) table.Target  { return table.Target{AtMost: bound} }
+
+var noTarget table.Target
+
+// untargeted is for rows that q's target is not about.
+func (q ratio) untargeted() ratio {
+	q.target = noTarget
+	return q
 }

@@ -22,6 +22,12 @@ func Tools() []runtime.Tool {
 		toolgenToolPlaceOrder(),
 		toolgenToolWriteFile(),
 		toolgenToolNothing(),
+		toolgenToolRestock(),
+		toolgenToolRestockChecked(),
+		toolgenToolRestockIfUsual(),
+		toolgenToolRestockOpen(),
+		toolgenToolAttach(),
+		toolgenToolAttachPlain(),
 		toolgenToolDescend(),
 		toolgenToolEmbed(),
 		toolgenToolOpenAccount(),
@@ -151,6 +157,187 @@ func toolgenToolNothing() runtime.Tool {
 				return args
 			}, func(ctx context.Context, args SearchArgs, e *codec.Encoder) error {
 				Nothing(args)
+				return nil
+			}),
+		},
+	}
+}
+
+func toolgenToolRestock() runtime.Tool {
+	return runtime.Tool{
+		Name:        "restock",
+		Description: "Restock returns an order's items, so that the arguments and the result grow together.",
+		InputSchema: []byte(`{"type":"object","description":"Order has an enum, defaults, a nested object and a list of objects.","properties":{` +
+			`"customer":{"type":"string","description":"Who is buying.","minLength":1,"maxLength":200},` +
+			`"priority":{"type":"string","description":"How soon to ship.","default":"normal","enum":["low","normal","high"]},` +
+			`"note":{"type":"string","description":"A message for the courier."},` +
+			`"limit":{"type":"integer","description":"The most parcels to send.","default":10,"minimum":1,"maximum":100},` +
+			`"ship_to":{"type":"object","description":"Where to deliver.","properties":{"street":{"type":"string"},"city":{"type":"string"},"country":{"type":"string","minLength":2,"maxLength":2}},"required":["street","city","country"],"additionalProperties":false},` +
+			`"items":{"type":"array","description":"What to deliver.","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["customer","ship_to","items"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":"object","description":"Catalog is a large result.","properties":{` +
+			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["items"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x227263f1,
+			Input:     toolgenRuleOrder,
+			Output:    toolgenRuleCatalogResult,
+			Function: codec.Bind(func(d *codec.Decoder) (order Order) {
+				toolgenDecodeOrder(d, &order)
+				return order
+			}, func(ctx context.Context, order Order, e *codec.Encoder) error {
+				result := Restock(order)
+				toolgenEncodeCatalog(e, &result)
+				return nil
+			}),
+		},
+	}
+}
+
+func toolgenToolRestockChecked() runtime.Tool {
+	return runtime.Tool{
+		Name:        "restock_checked",
+		Description: "restock_checked is Restock with a check function.",
+		InputSchema: []byte(`{"type":"object","description":"Order has an enum, defaults, a nested object and a list of objects.","properties":{` +
+			`"customer":{"type":"string","description":"Who is buying.","minLength":1,"maxLength":200},` +
+			`"priority":{"type":"string","description":"How soon to ship.","default":"normal","enum":["low","normal","high"]},` +
+			`"note":{"type":"string","description":"A message for the courier."},` +
+			`"limit":{"type":"integer","description":"The most parcels to send.","default":10,"minimum":1,"maximum":100},` +
+			`"ship_to":{"type":"object","description":"Where to deliver.","properties":{"street":{"type":"string"},"city":{"type":"string"},"country":{"type":"string","minLength":2,"maxLength":2}},"required":["street","city","country"],"additionalProperties":false},` +
+			`"items":{"type":"array","description":"What to deliver.","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["customer","ship_to","items"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":"object","description":"Catalog is a large result.","properties":{` +
+			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["items"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x227263f1,
+			Input:     toolgenRuleOrder,
+			Output:    toolgenRuleCatalogResult,
+			Function: codec.BindChecked(func(d *codec.Decoder) (order Order) {
+				toolgenDecodeOrder(d, &order)
+				return order
+			}, func(ctx context.Context, order Order, e *codec.Encoder) error {
+				result := RestockChecked(order)
+				toolgenEncodeCatalog(e, &result)
+				return nil
+			}, func(ctx context.Context, order Order) error {
+				return hasItems(order)
+			}, nil),
+		},
+	}
+}
+
+func toolgenToolRestockIfUsual() runtime.Tool {
+	return runtime.Tool{
+		Name:        "restock_if_usual",
+		Description: "restock_if_usual is Restock with a confirm function.",
+		InputSchema: []byte(`{"type":"object","description":"Order has an enum, defaults, a nested object and a list of objects.","properties":{` +
+			`"customer":{"type":"string","description":"Who is buying.","minLength":1,"maxLength":200},` +
+			`"priority":{"type":"string","description":"How soon to ship.","default":"normal","enum":["low","normal","high"]},` +
+			`"note":{"type":"string","description":"A message for the courier."},` +
+			`"limit":{"type":"integer","description":"The most parcels to send.","default":10,"minimum":1,"maximum":100},` +
+			`"ship_to":{"type":"object","description":"Where to deliver.","properties":{"street":{"type":"string"},"city":{"type":"string"},"country":{"type":"string","minLength":2,"maxLength":2}},"required":["street","city","country"],"additionalProperties":false},` +
+			`"items":{"type":"array","description":"What to deliver.","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["customer","ship_to","items"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":"object","description":"Catalog is a large result.","properties":{` +
+			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["items"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x227263f1,
+			Input:     toolgenRuleOrder,
+			Output:    toolgenRuleCatalogResult,
+			Function: codec.BindChecked(func(d *codec.Decoder) (order Order) {
+				toolgenDecodeOrder(d, &order)
+				return order
+			}, func(ctx context.Context, order Order, e *codec.Encoder) error {
+				result := RestockIfUsual(order)
+				toolgenEncodeCatalog(e, &result)
+				return nil
+			}, nil, func(ctx context.Context, order Order) bool {
+				return isEmpty(order)
+			}),
+		},
+	}
+}
+
+func toolgenToolRestockOpen() runtime.Tool {
+	return runtime.Tool{
+		Name:        "restock_open",
+		Description: "restock_open is Restock with dynamic fields.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"customer":{"type":"string","description":"Who is buying.","minLength":1,"maxLength":200},` +
+			`"priority":{"type":"string","description":"How soon to ship.","default":"normal","enum":["low","normal","high"]},` +
+			`"note":{"type":"string","description":"A message for the courier."},` +
+			`"limit":{"type":"integer","description":"The most parcels to send.","default":10,"minimum":1,"maximum":100},` +
+			`"ship_to":{"type":"object","description":"Where to deliver.","properties":{"street":{"type":"string"},"city":{"type":"string"},"country":{"type":"string","minLength":2,"maxLength":2}},"required":["street","city","country"],"additionalProperties":false},` +
+			`"items":{"type":"array","description":"What to deliver.","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["customer","ship_to","items"],"additionalProperties":{}}`),
+		OutputSchema: []byte(`{"type":"object","description":"Catalog is a large result.","properties":{` +
+			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["items"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			KeepsDigits: true,
+			SchemaSum:   0x6d969cee,
+			Input:       toolgenRuleOpenOrder,
+			Output:      toolgenRuleCatalogResult,
+			Function: codec.Bind(func(d *codec.Decoder) (order OpenOrder) {
+				toolgenDecodeOpenOrder(d, &order)
+				return order
+			}, func(ctx context.Context, order OpenOrder, e *codec.Encoder) error {
+				result := RestockOpen(order)
+				toolgenEncodeCatalog(e, &result)
+				return nil
+			}),
+		},
+	}
+}
+
+func toolgenToolAttach() runtime.Tool {
+	return runtime.Tool{
+		Name:        "attach",
+		Description: "Attach returns the file that it is given.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"file":{"type":"object","description":"What is attached.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}` +
+			`,"required":["file"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":"object","description":"Attachment holds a file.","properties":{` +
+			`"file":{"type":"object","description":"What is attached.","properties":{"name":{"type":"string","description":"The file's name, such as report.pdf."},"media_type":{"type":"string","description":"The file's media type, such as application/pdf."},"data":{"type":"string","description":"The file's content, in base64.","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}` +
+			`,"required":["file"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x7ebf1150,
+			Input:     toolgenRuleAttachment,
+			Output:    toolgenRuleAttachmentResult,
+			Function: codec.Bind(func(d *codec.Decoder) (a Attachment) {
+				toolgenDecodeAttachment(d, &a)
+				return a
+			}, func(ctx context.Context, a Attachment, e *codec.Encoder) error {
+				result := Attach(a)
+				toolgenEncodeAttachment(e, &result)
+				return nil
+			}),
+		},
+	}
+}
+
+func toolgenToolAttachPlain() runtime.Tool {
+	return runtime.Tool{
+		Name:        "attach_plain",
+		Description: "attach_plain returns the bytes that it is given.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"file":{"type":"object","description":"What is attached.","properties":{"name":{"type":"string"},"media_type":{"type":"string"},"data":{"type":"string","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}` +
+			`,"required":["file"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":"object","description":"PlainAttachment has the same JSON as an Attachment, with nothing marked as a file.","properties":{` +
+			`"file":{"type":"object","description":"What is attached.","properties":{"name":{"type":"string"},"media_type":{"type":"string"},"data":{"type":"string","contentEncoding":"base64"}},"required":["name","media_type","data"],"additionalProperties":false}}` +
+			`,"required":["file"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x57525915,
+			Input:     toolgenRulePlainAttachment,
+			Output:    toolgenRulePlainAttachmentResult,
+			Function: codec.Bind(func(d *codec.Decoder) (a PlainAttachment) {
+				toolgenDecodePlainAttachment(d, &a)
+				return a
+			}, func(ctx context.Context, a PlainAttachment, e *codec.Encoder) error {
+				result := AttachPlain(a)
+				toolgenEncodePlainAttachment(e, &result)
 				return nil
 			}),
 		},
@@ -473,6 +660,97 @@ func toolgenToolConfigure() runtime.Tool {
 	}
 }
 
+// Tools returns the tools to register.
+func (r Exposed) Tools() []runtime.Tool {
+	return []runtime.Tool{
+		toolgenToolExposedClientRestock(&r),
+	}
+}
+
+func toolgenToolExposedClientRestock(r *Exposed) runtime.Tool {
+	return runtime.Tool{
+		Name:        "restock",
+		Description: "Restock returns the order as it was stored.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"customer":{"type":"string","description":"Who is buying.","minLength":1,"maxLength":200},` +
+			`"priority":{"type":"string","description":"How soon to ship.","default":"normal","enum":["low","normal","high"]},` +
+			`"note":{"type":"string","description":"A message for the courier."},` +
+			`"limit":{"type":"integer","description":"The most parcels to send.","default":10,"minimum":1,"maximum":100},` +
+			`"ship_to":{"type":"object","description":"Where to deliver.","properties":{"street":{"type":"string"},"city":{"type":"string"},"country":{"type":"string","minLength":2,"maxLength":2}},"required":["street","city","country"],"additionalProperties":false},` +
+			`"items":{"type":"array","description":"What to deliver.","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["customer","ship_to","items"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":["object","null"],"description":"Tracked is an order as the SDK has it.","properties":{` +
+			`"items":{"type":"array","description":"What to deliver.","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
+			`,"required":["items"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			Method:       true,
+			TakesContext: true,
+			SchemaSum:    0xb2746f10,
+			Input: func() rule.Rule {
+				return rule.Object(
+					rule.Required("customer", rule.String().With("minLength", 1).With("maxLength", 200)),
+					rule.Optional("priority", rule.String().With("enum", []any{"low", "normal", "high"})).Default("normal"),
+					rule.Optional("note", rule.String()),
+					rule.Optional("limit", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(10),
+					rule.Required("ship_to", rule.Named(toolgenRuleAddress)),
+					rule.Required("items", rule.Named(toolgenRuleItems)),
+				)
+			},
+			Output: func() rule.Rule {
+				return rule.Object(
+					rule.Required("items", rule.Named(toolgenRuleItemsResult)),
+				).OrNull()
+			},
+			Function: codec.Bind(func(d *codec.Decoder) (order *Tracked) {
+				codec.Ensure(&order)
+				for d.Object(); d.Member(); {
+					switch d.Key() {
+					case "customer":
+						codec.String(d, &order.Order.Customer)
+					case "priority":
+						codec.String(d, &order.Order.Priority)
+					case "note":
+						if codec.Pointer(d, &order.Order.Note) {
+							codec.String(d, order.Order.Note)
+						}
+					case "limit":
+						codec.Int(d, &order.Order.Limit)
+					case "ship_to":
+						toolgenDecodeAddress(d, &order.Order.ShipTo)
+					case "items":
+						for codec.Slice(d, &order.Order.Items); d.Element(); {
+							toolgenDecodeItem(d, codec.Append(d, &order.Order.Items))
+						}
+						codec.EndSlice(d, &order.Order.Items)
+					}
+				}
+				return order
+			}, func(ctx context.Context, order *Tracked, e *codec.Encoder) error {
+				result, err := r.Client.Restock(ctx, order)
+				if err != nil {
+					return err
+				}
+				if result == nil {
+					e.Null()
+				} else {
+					if e.Object() {
+						e.Key(`"items":`)
+						if e.Array() {
+							for i := range result.Order.Items {
+								e.Item()
+								toolgenEncodeItem(e, &result.Order.Items[i])
+							}
+							e.EndArray()
+						}
+						e.EndObject()
+					}
+				}
+				return nil
+			}),
+		},
+	}
+}
+
 func toolgenDecodeSearchArgs(d *codec.Decoder, v *SearchArgs) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
@@ -549,6 +827,120 @@ func toolgenEncodeWritten(e *codec.Encoder, v *Written) {
 		codec.WriteString(e, v.Path)
 		e.Key(`"bytes":`)
 		codec.WriteInt(e, v.Bytes)
+		e.EndObject()
+	}
+}
+
+func toolgenRuleCatalogResult() rule.Rule {
+	return rule.Object(
+		rule.Required("items", rule.Named(toolgenRuleItemsResult)),
+	)
+}
+
+func toolgenEncodeCatalog(e *codec.Encoder, v *Catalog) {
+	if e.Object() {
+		e.Key(`"items":`)
+		if e.Array() {
+			for i := range v.Items {
+				e.Item()
+				toolgenEncodeItem(e, &v.Items[i])
+			}
+			e.EndArray()
+		}
+		e.EndObject()
+	}
+}
+
+func toolgenDecodeOpenOrder(d *codec.Decoder, v *OpenOrder) {
+	for d.Object(); d.Member(); {
+		switch d.Key() {
+		case "customer":
+			codec.String(d, &v.Order.Customer)
+		case "priority":
+			codec.String(d, &v.Order.Priority)
+		case "note":
+			if codec.Pointer(d, &v.Order.Note) {
+				codec.String(d, v.Order.Note)
+			}
+		case "limit":
+			codec.Int(d, &v.Order.Limit)
+		case "ship_to":
+			toolgenDecodeAddress(d, &v.Order.ShipTo)
+		case "items":
+			for codec.Slice(d, &v.Order.Items); d.Element(); {
+				toolgenDecodeItem(d, codec.Append(d, &v.Order.Items))
+			}
+			codec.EndSlice(d, &v.Order.Items)
+		default:
+			value := codec.Zero(v.Extra)
+			codec.Any(d, &value)
+			codec.Put(d, &v.Extra, value)
+		}
+	}
+}
+
+func toolgenDecodeAttachment(d *codec.Decoder, v *Attachment) {
+	for d.Object(); d.Member(); {
+		switch d.Key() {
+		case "file":
+			toolgenDecodeFile(d, &v.File)
+		}
+	}
+}
+
+func toolgenRuleAttachmentResult() rule.Rule {
+	return rule.Object(
+		rule.Required("file", rule.Named(toolgenRuleFileResult)),
+	)
+}
+
+func toolgenEncodeAttachment(e *codec.Encoder, v *Attachment) {
+	if e.Object() {
+		e.Key(`"file":`)
+		toolgenEncodeFile(e, &v.File)
+		e.EndObject()
+	}
+}
+
+func toolgenDecodePlainAttachment(d *codec.Decoder, v *PlainAttachment) {
+	for d.Object(); d.Member(); {
+		switch d.Key() {
+		case "file":
+			for d.Object(); d.Member(); {
+				switch d.Key() {
+				case "name":
+					codec.String(d, &v.File.Name)
+				case "media_type":
+					codec.String(d, &v.File.MediaType)
+				case "data":
+					codec.Bytes(d, &v.File.Data)
+				}
+			}
+		}
+	}
+}
+
+func toolgenRulePlainAttachmentResult() rule.Rule {
+	return rule.Object(
+		rule.Required("file", rule.Object(
+			rule.Unchecked("name", "media_type"),
+			rule.Required("data", rule.String().With("contentEncoding", "base64")),
+		)),
+	)
+}
+
+func toolgenEncodePlainAttachment(e *codec.Encoder, v *PlainAttachment) {
+	if e.Object() {
+		e.Key(`"file":`)
+		if e.Object() {
+			e.Key(`"name":`)
+			codec.WriteString(e, v.File.Name)
+			e.Key(`"media_type":`)
+			codec.WriteString(e, v.File.MediaType)
+			e.Key(`"data":`)
+			codec.WriteBytes(e, v.File.Data)
+			e.EndObject()
+		}
 		e.EndObject()
 	}
 }
@@ -632,26 +1024,6 @@ func toolgenDecodePage(d *codec.Decoder, v *Page) {
 		case "size":
 			codec.Int(d, &v.Size)
 		}
-	}
-}
-
-func toolgenRuleCatalogResult() rule.Rule {
-	return rule.Object(
-		rule.Required("items", rule.Array(rule.Named(toolgenRuleItemResult))),
-	)
-}
-
-func toolgenEncodeCatalog(e *codec.Encoder, v *Catalog) {
-	if e.Object() {
-		e.Key(`"items":`)
-		if e.Array() {
-			for i := range v.Items {
-				e.Item()
-				toolgenEncodeItem(e, &v.Items[i])
-			}
-			e.EndArray()
-		}
-		e.EndObject()
 	}
 }
 
@@ -907,24 +1279,6 @@ func toolgenDecodeItem(d *codec.Decoder, v *Item) {
 	}
 }
 
-func toolgenRuleLevelLevelLevelFourFourFourFourFourInt() rule.Rule {
-	return rule.Object(
-		rule.Required("name", rule.String()),
-		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourFourFourFourFourInt)),
-	)
-}
-
-func toolgenDecodeLevelLevelLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[four[four[four[four[four[int]]]]]]]]) {
-	for d.Object(); d.Member(); {
-		switch d.Key() {
-		case "name":
-			codec.String(d, &v.Name)
-		case "inner":
-			toolgenDecodeLevelLevelFourFourFourFourFourInt(d, &v.Inner)
-		}
-	}
-}
-
 func toolgenRuleItemResult() rule.Rule {
 	return rule.Object(
 		rule.Unchecked("sku"),
@@ -947,6 +1301,65 @@ func toolgenEncodeItem(e *codec.Encoder, v *Item) {
 			codec.WriteBool(e, v.Gift)
 		}
 		e.EndObject()
+	}
+}
+
+func toolgenRuleFile() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("media_type", rule.String()),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
+func toolgenDecodeFile(d *codec.Decoder, v *runtime.File) {
+	for d.Object(); d.Member(); {
+		switch d.Key() {
+		case "name":
+			codec.String(d, &v.Name)
+		case "media_type":
+			codec.String(d, &v.MediaType)
+		case "data":
+			codec.Bytes(d, &v.Data)
+		}
+	}
+}
+
+func toolgenRuleFileResult() rule.Rule {
+	return rule.Object(
+		rule.Unchecked("name", "media_type"),
+		rule.Required("data", rule.String().With("contentEncoding", "base64")),
+	)
+}
+
+func toolgenEncodeFile(e *codec.Encoder, v *runtime.File) {
+	if e.Object() {
+		e.Key(`"name":`)
+		codec.WriteString(e, v.Name)
+		e.Key(`"media_type":`)
+		codec.WriteString(e, v.MediaType)
+		e.Key(`"data":`)
+		e.MarkFile()
+		codec.WriteBytes(e, v.Data)
+		e.EndObject()
+	}
+}
+
+func toolgenRuleLevelLevelLevelFourFourFourFourFourInt() rule.Rule {
+	return rule.Object(
+		rule.Required("name", rule.String()),
+		rule.Required("inner", rule.Named(toolgenRuleLevelLevelFourFourFourFourFourInt)),
+	)
+}
+
+func toolgenDecodeLevelLevelLevelFourFourFourFourFourInt(d *codec.Decoder, v *Level[Level[Level[four[four[four[four[four[int]]]]]]]]) {
+	for d.Object(); d.Member(); {
+		switch d.Key() {
+		case "name":
+			codec.String(d, &v.Name)
+		case "inner":
+			toolgenDecodeLevelLevelFourFourFourFourFourInt(d, &v.Inner)
+		}
 	}
 }
 
@@ -1361,14 +1774,45 @@ func toolgenRuleOrder() rule.Rule {
 		rule.Optional("note", rule.String()),
 		rule.Optional("limit", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(10),
 		rule.Required("ship_to", rule.Named(toolgenRuleAddress)),
-		rule.Required("items", rule.Array(rule.Named(toolgenRuleItem))),
+		rule.Required("items", rule.Named(toolgenRuleItems)),
 	)
 }
+
+func toolgenRuleItems() rule.Rule { return rule.Array(rule.Named(toolgenRuleItem)) }
 
 func toolgenRuleFileArgs() rule.Rule {
 	return rule.Object(
 		rule.Required("path", rule.String().With("minLength", 1)),
 		rule.Required("content", rule.String()),
+	)
+}
+
+func toolgenRuleItemsResult() rule.Rule { return rule.Array(rule.Named(toolgenRuleItemResult)) }
+
+func toolgenRuleOpenOrder() rule.Rule {
+	return rule.Object(
+		rule.Required("customer", rule.String().With("minLength", 1).With("maxLength", 200)),
+		rule.Optional("priority", rule.String().With("enum", []any{"low", "normal", "high"})).Default("normal"),
+		rule.Optional("note", rule.String()),
+		rule.Optional("limit", rule.Integer().With("minimum", 1).With("maximum", 100)).Default(10),
+		rule.Required("ship_to", rule.Named(toolgenRuleAddress)),
+		rule.Required("items", rule.Named(toolgenRuleItems)),
+	).Extra(rule.Any())
+}
+
+func toolgenRuleAttachment() rule.Rule {
+	return rule.Object(
+		rule.Required("file", rule.Named(toolgenRuleFile)),
+	)
+}
+
+func toolgenRulePlainAttachment() rule.Rule {
+	return rule.Object(
+		rule.Required("file", rule.Object(
+			rule.Required("name", rule.String()),
+			rule.Required("media_type", rule.String()),
+			rule.Required("data", rule.String().With("contentEncoding", "base64")),
+		)),
 	)
 }
 

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 // A workload is one set of arguments and the sides that are timed on it.
 type workload struct {
 	name, about string
+	group       group
 	sides       []side
 	// args spells out the values that have defaults, since most peers fill none in.
 	args string
@@ -29,85 +29,105 @@ type workload struct {
 	setUp func()
 	// received returns the function's last arguments, where its result does not depend on them.
 	received func() any
+	// pausesCollector keeps the garbage collector from running during a sample.
+	pausesCollector bool
 }
+
+// A group is the workloads of one table.
+type group int
+
+const (
+	fixedGroup group = iota
+	seededGroup
+	servedGroup
+	featureGroup
+	tenfoldGroup
+	ownGroup // toolgen against itself
+	listingGroup
+)
 
 // An edit replaces the last occurrence of old, so that a side must read far to see it.
 type edit struct{ old, new string }
 
-// The four workloads that everything is timed on.
-var basics = []string{"small", "medium", "large", "text"}
-
 func workloads() []workload {
 	search, order, write := newTool("search", Search), newTool("place_order", PlaceOrder), newTool("write_file", WriteFile)
-	embed, choose, upload, list := newTool("embed", Embed), newTool("select", Select), newTool("upload", Upload), newTool("list_items", ListItems)
-	limit := func(s *runtime.Spec) { s.Param("limit").Maximum(100).Describe("At most 100 now.") }
-	path := func(s *runtime.Spec) { s.Param("path").MaxLength(200) }
-	nothing, sloppy := generated("nothing"), strings.NewReplacer(`"limit":25`, `"limit":"25"`, `"high"`, `"High"`, `:true`, `:"true"`, `"Leave it at the side door."`, "null")
+	embed, choose := newTool("embed", Embed), newTool("select", Select)
+	upload, list := newTool("upload", Upload), newTool("list_items", ListItems)
+	pageArgs := func(size int) string { return fmt.Sprintf(`{"size":%d}`, size) }
+	twoProblems := strings.NewReplacer(`"high"`, `"urgent"`, `"GB"`, `"GBR"`).Replace(orderArgs(3))
 	return slices.Concat(
-		basic("small", search, limit, searchArgs, searchBreaks, searchSchemaBreaks),
-		basic("medium", order, limit, orderArgs(3), orderBreaks, orderSchemaBreaks),
-		basic("large", order, limit, orderArgs(500), orderBreaks, orderSchemaBreaks),
-		basic("text", write, path, fileArgs(64<<10), fileBreaks, fileSchemaBreaks),
+		basic(search, narrowLimit, fixed("small", "a string, an int, a bool", search, searchArgs, searchBreaks...), searchSchemaBreaks),
+		basic(order, narrowLimit, fixed("medium", "an order with 3 items", order, orderArgs(3), orderBreaks...), orderSchemaBreaks),
+		basic(order, narrowLimit, fixed("large", "an order with 500 items", order, orderArgs(500), orderBreaks...), orderSchemaBreaks),
+		basic(write, narrowPath, fixed("text", "64 KB of source code", write, fileArgs(64<<10), fileBreaks...), fileSchemaBreaks),
 		[]workload{
-			{name: "100 options", sides: sides(newTool("configure", Configure)), args: settingsArgs(), breaks: []edit{{"120", "-1"}}},
-			{name: "deep", sides: sides(newTool("descend", Descend)), args: nestArgs(), breaks: []edit{{"7", "[]"}}},
-			{name: "floats", sides: sides(embed), args: vectorArgs(1536), breaks: []edit{{"]", ",{}]"}}},
-			{name: "non-Latin", sides: sides(write), args: proseArgs()},
-			{name: "\\u escapes", sides: sides(write), args: shapes.EscapeUnicode(proseArgs())},
-			{name: "indented", sides: sides(order), args: indented(orderArgs(50))},
-			{name: "any key order", sides: sides(order), args: shuffled(orderArgs(50), seeded())},
-			{name: "patterns", sides: sides(newTool("open_account", OpenAccount)), args: accountArgs, breaks: []edit{{"OSL", "Oslo"}}},
-			{name: "unique", sides: sides(choose), args: selectionArgs(10_000), breaks: []edit{{"]", ",100000]"}}},
-			{name: "upload", sides: sides(upload), args: blobArgs(10 << 20)},
-			{name: "large result", sides: sides(list), args: `{"size":2000}`},
-			{name: "refused", sides: sides(order), args: strings.NewReplacer(`"high"`, `"urgent"`, `"GB"`, `"GBR"`).Replace(orderArgs(3)), refused: true},
-			{name: "repaired", args: sloppy.Replace(orderArgs(3)), sides: []side{
-				{"toolgen", ours, viaRegistry(order.generated)},
-				{"unrepaired", ours, with(strings.Replace(orderArgs(3), `"note":"Leave it at the side door.",`, "", 1), viaRegistry(order.generated))},
-			}},
-			{name: "empty tool", args: searchArgs, sides: []side{
-				{"toolgen", ours, viaRegistry(nothing)},
-				{"cached", ours, viaRegistry(cached(nothing))},
-				{"among 10,000", ours, viaRegistry(copies(nothing, 10_000)...)},
-			}},
-			{name: "20,000 calls", args: searchArgs, sides: []side{
-				{"one core", ours, inBatches(search.generated, 1)},
-				{"two cores", ours, inBatches(search.generated, 2)},
-			}},
-			{name: "list 1,000", sides: listings(copies(search.generated, 1000))},
-			tenfold("items", order.generated, 500, orderArgs),
-			tenfold("text", write.generated, 64<<10, fileArgs),
-			tenfold("floats", embed.generated, 1536, vectorArgs),
-			tenfold("unique", choose.generated, 10_000, selectionArgs),
-			tenfold("upload", upload.generated, 1<<20, blobArgs),
-			tenfold("result", list.generated, 2000, func(n int) string { return fmt.Sprintf(`{"size":%d}`, n) }),
+			fixed("100 options", "34 of 100 optional fields", newTool("configure", Configure), settingsArgs(), edit{"120", "-1"}),
+			fixed("deep", "24 nested objects", newTool("descend", Descend), nestArgs(), edit{"7", "[]"}),
+			fixed("floats", "1,536 floats of full precision", embed, vectorArgs(1536), edit{"]", ",{}]"}),
+			fixed("non-Latin", "30 KB of Russian, Japanese and Greek", write, proseArgs()),
+			fixed("escapes", "the same in `\\u` escapes", write, shapes.EscapeUnicode(proseArgs())),
+			fixed("patterns", "4 formats and 3 patterns", newTool("open_account", OpenAccount), accountArgs, edit{"OSL", "Oslo"}),
+			fixed("unique", "10,000 unique integers", choose, selectionArgs(10_000), edit{"]", ",100000]"}),
+			fixed("upload", "10 MiB in base64", upload, blobArgs(10<<20)),
+			fixed("large result", "2,000 objects out", list, pageArgs(2000)),
+			{name: "refused", about: "an order with two problems", sides: sides(order), args: twoProblems, refused: true},
+
+			tenfold("items", "500 objects in", order, 500, orderArgs),
+			tenfold("text", "64 KB of text", write, 64<<10, fileArgs),
+			tenfold("floats", "1,536 floats", embed, 1536, vectorArgs),
+			tenfold("unique", "10,000 unique integers", choose, 10_000, selectionArgs),
+			tenfold("upload", "1 MiB in base64", upload, 1<<20, blobArgs),
+			tenfold("result", "2,000 objects out", list, 2000, pageArgs),
 		},
+		featureWorkloads(),
+		// These come last, as their thousands of tools stay on the heap and would slow every collection.
+		listings(copies(search.generated, 1000)),
+		ownWorkloads(search.generated, order.generated),
 	)
 }
 
-// basic times one of the basics directly, through each other interface, and over each transport.
-func basic[In, Out any](name string, t tool[In, Out], hook func(*runtime.Spec), args string, breaks, schemaBreaks []edit) []workload {
-	// Arguments that are not JSON would break the message around them.
-	whole := filter(slices.Concat(breaks, schemaBreaks), func(e edit) bool { return e.new != "" || !strings.HasSuffix(e.old, "}") })
-	return []workload{
-		{name: name, sides: append(sides(t), interfaces(t, hook)...), args: args, breaks: breaks, schemaBreaks: schemaBreaks},
-		{name: "stdio " + name, sides: overStdio(t), args: args, breaks: whole},
-		{name: "HTTP " + name, sides: overHTTP(t), args: args, breaks: whole},
-	}
+func fixed[In, Out any](name, about string, t tool[In, Out], args string, breaks ...edit) workload {
+	return workload{name: name, about: about, group: fixedGroup, sides: sides(t), args: args, breaks: breaks}
 }
 
-// tenfold times a tool on arguments of a usual size, and of ten times that.
-func tenfold(name string, t runtime.Tool, size int, args func(size int) string) workload {
-	at := func(size int) binder {
-		return func([]byte) call {
-			run := viaRegistry(t)([]byte(args(size)))
-			return func(ctx context.Context) ([]byte, error) {
-				_, err := run(ctx)
-				return []byte("null"), err // the results differ, as the arguments do
-			}
-		}
+// basic gives w the registry's other ways to make a call, and times its arguments over each transport too.
+func basic[In, Out any](t tool[In, Out], hook func(*runtime.Spec), w workload, schemaBreaks []edit) []workload {
+	w.schemaBreaks = schemaBreaks
+	w.sides = append(w.sides,
+		side{"hooked", ours, viaRegistry(hooked(t.generated, hook))},
+		side{"CallAll of 8", ours, viaCallAll(t.generated, 8)},
+	)
+	// Arguments that are not JSON would break the message around them.
+	whole := filter(w.breaks, func(e edit) bool { return e.new != "" || !strings.HasSuffix(e.old, "}") })
+	served := func(transport string, sides []side) workload {
+		return workload{name: transport + ", " + w.name, group: servedGroup, sides: sides, args: w.args, breaks: whole, schemaBreaks: schemaBreaks}
 	}
-	return workload{name: "tenfold " + name, sides: []side{{"1x", ours, at(size)}, {"10x", ours, at(10 * size)}}}
+	return []workload{w, served("MCP on stdio", overStdio(t)), served("MCP on HTTP", overHTTP(t)), served("REST", overREST(t))}
+}
+
+func narrowLimit(s *runtime.Spec) { s.Param("limit").Maximum(50).Describe("At most 50 now.") }
+func narrowPath(s *runtime.Spec)  { s.Param("path").MaxLength(200) }
+
+func ownWorkloads(search, order runtime.Tool) []workload {
+	const note = `"Leave it at the side door."`
+	clean := strings.Replace(orderArgs(3), `"note":`+note+`,`, "", 1)
+	sloppy := strings.NewReplacer(`"limit":25`, `"limit":"25"`, `"high"`, `"High"`, `:true`, `:"true"`, note, "null").Replace(orderArgs(3))
+	nothing := generated("nothing")
+	return []workload{
+		{name: "repairs", group: ownGroup, args: clean, sides: []side{
+			{"toolgen", ours, viaRegistry(order)},
+			{"repaired", ours, with(sloppy, viaRegistry(order))},
+		}},
+		{name: "20,000 calls", group: ownGroup, args: searchArgs, sides: []side{
+			{"one core", ours, inBatches(search, 1)},
+			{"two cores", ours, inBatches(search, 2)},
+		}},
+		{name: "empty tool", group: ownGroup, args: searchArgs, sides: []side{
+			{"toolgen", ours, viaRegistry(nothing)},
+			{"cached", ours, viaRegistry(cached(nothing))},
+			{"among 10,000", ours, amongCopies(nothing, 10_000)},
+		}},
+	}
 }
 
 // with gives a side arguments of its own.
