@@ -65,6 +65,7 @@ func features(items int) []feature {
 	agree := runtime.WithApprover(func(context.Context, runtime.Approval) (bool, error) { return true, nil })
 
 	file := `{"file":{"name":"scan.png","media_type":"image/png",` + blobArgs(len(order) * 3 / 4)[1:] + `}`
+	source := fileArgs(len(order))
 	return []feature{
 		{"a hook", plain, ordering(hooked(restock, narrowLimit))},
 		{"dynamic fields", plain, dynamic},
@@ -78,6 +79,7 @@ func features(items int) []feature {
 		{"check=", plain, ordering(generated("restock_checked"))},
 		{"confirm=FUNC", plain, ordering(generated("restock_if_usual"))},
 		{"an approval", plain, ordering(guarded, agree)},
+		{"an MCP result", calling(generated("quote"), source, "load0"), calling(generated("quote_as_block"), source, "load0")},
 	}
 }
 

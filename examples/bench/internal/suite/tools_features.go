@@ -3,6 +3,8 @@ package suite
 import (
 	"context"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -86,3 +88,15 @@ type PlainAttachment struct {
 //
 //toolgen:tool
 func AttachPlain(a PlainAttachment) PlainAttachment { return a }
+
+// Quote returns a file's content.
+//
+//toolgen:tool
+func Quote(file FileArgs) string { return file.Content }
+
+// QuoteAsBlock returns a file's content as an MCP result.
+//
+//toolgen:tool
+func QuoteAsBlock(file FileArgs) *mcp.CallToolResult {
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: file.Content}}}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/runtime/codec/rule"
+	"github.com/toolgen/toolgen/runtime/mcpresult"
 )
 
 // If this does not compile, the runtime is of another release: run go generate.
@@ -28,6 +29,8 @@ func Tools() []runtime.Tool {
 		toolgenToolRestockOpen(),
 		toolgenToolAttach(),
 		toolgenToolAttachPlain(),
+		toolgenToolQuote(),
+		toolgenToolQuoteAsBlock(),
 		toolgenToolDescend(),
 		toolgenToolEmbed(),
 		toolgenToolOpenAccount(),
@@ -338,6 +341,54 @@ func toolgenToolAttachPlain() runtime.Tool {
 			}, func(ctx context.Context, a PlainAttachment, e *codec.Encoder) error {
 				result := AttachPlain(a)
 				toolgenEncodePlainAttachment(e, &result)
+				return nil
+			}),
+		},
+	}
+}
+
+func toolgenToolQuote() runtime.Tool {
+	return runtime.Tool{
+		Name:        "quote",
+		Description: "Quote returns a file's content.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"path":{"type":"string","description":"Where to write.","minLength":1},` +
+			`"content":{"type":"string","description":"What to write."}}` +
+			`,"required":["path","content"],"additionalProperties":false}`),
+		OutputSchema: []byte(`{"type":"string"}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x57d6e4e3,
+			Input:     toolgenRuleFileArgs,
+			Output:    rule.Any,
+			Function: codec.Bind(func(d *codec.Decoder) (file FileArgs) {
+				toolgenDecodeFileArgs(d, &file)
+				return file
+			}, func(ctx context.Context, file FileArgs, e *codec.Encoder) error {
+				result := Quote(file)
+				codec.WriteString(e, result)
+				return nil
+			}),
+		},
+	}
+}
+
+func toolgenToolQuoteAsBlock() runtime.Tool {
+	return runtime.Tool{
+		Name:        "quote_as_block",
+		Description: "quote_as_block returns a file's content as an MCP result.",
+		InputSchema: []byte(`{"type":"object","properties":{` +
+			`"path":{"type":"string","description":"Where to write.","minLength":1},` +
+			`"content":{"type":"string","description":"What to write."}}` +
+			`,"required":["path","content"],"additionalProperties":false}`),
+		Generated: &codec.Binding{
+			SchemaSum: 0x147a7d8c,
+			Input:     toolgenRuleFileArgs,
+			Function: codec.Bind(func(d *codec.Decoder) (file FileArgs) {
+				toolgenDecodeFileArgs(d, &file)
+				return file
+			}, func(ctx context.Context, file FileArgs, e *codec.Encoder) error {
+				blocks := QuoteAsBlock(file)
+				mcpresult.Write(e, blocks)
 				return nil
 			}),
 		},
