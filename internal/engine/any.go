@@ -71,6 +71,8 @@ func (e *Encoder) reflected(v reflect.Value, l *layout, hops int) {
 	e.rule = schema.Anything
 	switch {
 	case e.err != nil:
+	case l.plain:
+		e.scalar(v)
 	case hops > MaxResultDepth:
 		e.Fail("is cyclic")
 	case isNilPointer(v):
@@ -122,11 +124,8 @@ func (e *Encoder) errorText(v reflect.Value) {
 	e.string(text)
 }
 
-func (e *Encoder) byKind(v reflect.Value, l *layout) {
-	kind := v.Kind()
-	switch {
-	case v.Type() == reflect.TypeFor[json.Number]():
-		WriteNumber(e, json.Number(v.String()))
+func (e *Encoder) scalar(v reflect.Value) {
+	switch kind := v.Kind(); {
 	case kind == reflect.String:
 		e.string(v.String())
 	case kind == reflect.Bool:
@@ -137,14 +136,24 @@ func (e *Encoder) byKind(v reflect.Value, l *layout) {
 		WriteInt(e, v.Uint())
 	case kind == reflect.Float32:
 		WriteFloat(e, float32(v.Float()))
-	case kind == reflect.Float64:
+	default:
 		WriteFloat(e, v.Float())
+	}
+}
+
+func (e *Encoder) byKind(v reflect.Value, l *layout) {
+	kind := v.Kind()
+	switch {
 	case kind == reflect.Struct:
 		e.structFields(v, l)
 	case kind == reflect.Map:
 		e.mapEntries(v, l)
 	case kind == reflect.Slice || kind == reflect.Array:
 		e.listItems(v, l)
+	case v.Type() == reflect.TypeFor[json.Number]():
+		WriteNumber(e, json.Number(v.String()))
+	case isScalar(v.Type()):
+		e.scalar(v)
 	default:
 		e.Fail(fmt.Sprintf("has the type %v, which JSON has no form for", v.Type()))
 	}

@@ -49,13 +49,14 @@ type Decoder struct {
 	lastResultBytes int    // the size of the session's previous result, if that was short
 
 	// Buffers that are reused from call to call.
-	padded     jsontext.Window
-	hashSet    hashSet
-	itemHashes []uint64 // of the arrays that are being checked for repeats
-	compared   []byte   // a scalar in canonical form
-	scratch    []byte   // the latest unescaped string
-	out        []byte   // normalized text
-	spans      []span
+	padded      jsontext.Window
+	hashSet     hashSet
+	itemHashes  []uint64 // of the arrays that are being checked for repeats
+	compared    []byte   // a scalar in canonical form
+	scratch     []byte   // the latest unescaped string
+	isCanonical bool     // the input has that string as normalize would write it
+	out         []byte   // normalized text
+	spans       []span
 }
 
 // A source is a JSON text and a position in it. Reading moves to another text

@@ -17,6 +17,7 @@ type layout struct {
 	direct, addressed methods // of a value, and of its address
 	withheld          bool    // it must not be written
 	opaque            bool    // it is a struct with no field to write
+	plain             bool    // it is a string, boolean or number, and only its kind says how to write it
 	fields            []structField
 	elem              func() *layout // lazy, since types can be recursive
 }
@@ -44,6 +45,7 @@ func layoutOf(t reflect.Type) *layout {
 	l := &layout{direct: methodsOf(t), addressed: methodsOf(reflect.PointerTo(t))}
 	l.elem = sync.OnceValue(func() *layout { return layoutOf(t.Elem()) })
 	l.withheld = withheld(t)
+	l.plain = isScalar(t) && !l.withheld && l.addressed == methods{} && t != reflect.TypeFor[json.Number]()
 	if t.Kind() == reflect.Struct {
 		l.fields = fieldsOf(t)
 		l.opaque = len(l.fields) == 0
@@ -143,9 +145,12 @@ func newStructField(f reflect.StructField, index []int) structField {
 
 // isQuotable reports whether the ",string" option applies to t.
 func isQuotable(t reflect.Type) bool {
+	return isScalar(t) && !methodsOf(reflect.PointerTo(t)).marshals()
+}
+
+func isScalar(t reflect.Type) bool {
 	kind := t.Kind()
-	isScalar := kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
-	return isScalar && !methodsOf(reflect.PointerTo(t)).marshals()
+	return kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
 }
 
 func (f *structField) omits(v reflect.Value) bool {

@@ -35,8 +35,9 @@ func (d *Decoder) normalize(out []byte) []byte {
 		}
 		return closeWith(out, ']')
 	case schema.String:
-		s, _ := d.anyText()
-		if len(s) == d.pos-start-2 && d.src[start+1:d.pos-1] == s { // it has no escapes
+		d.isCanonical = true // unless it has escapes, and the reading finds otherwise
+		s, ok := d.anyText()
+		if ok && d.isCanonical && d.rule.Choices == nil { // a choice may have been repaired
 			return append(out, d.src[start:d.pos]...)
 		}
 		return jsontext.AppendString(out, s)
@@ -65,6 +66,10 @@ func (d *Decoder) canonicalEnd() int {
 	r, start := d.rule, d.pos
 	c := d.peek()
 	switch {
+	case c == '"' && r.Choices != nil:
+		if choice := d.choice(); choice != nil && r.Text {
+			return start + choice.Len()
+		}
 	case c == '"':
 		end := jsontext.PlainEnd(d.src, start+1)
 		if end < len(d.src) && d.src[end] == '"' && r.Length.Has(end-start-1) {

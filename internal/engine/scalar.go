@@ -27,7 +27,7 @@ func (d *Decoder) escapedString() (s string, ok bool) {
 		return s, true
 	}
 	var err error
-	d.scratch, d.pos, err = jsontext.Unquote(d.scratch, d.src, d.pos+1)
+	d.scratch, d.pos, d.isCanonical, err = jsontext.UnquoteCanonical(d.scratch, d.src, d.pos+1)
 	switch {
 	case err == nil:
 		return jsontext.View(d.scratch), true
@@ -122,7 +122,8 @@ func (d *Decoder) choice() *jsontext.Literal {
 }
 
 func (d *Decoder) stringGeneral() string {
-	if d.arena == nil && d.rule.Choices == nil {
+	const littleRoom = 64
+	if d.rule.Text && d.rule.Choices == nil && len(d.arena) < min(littleRoom, len(d.src)-d.pos) { // the string may not have fitted
 		d.newArena(0)
 		return d.string()
 	}

@@ -20,7 +20,8 @@ func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
 
 func (e *Encoder) string(s string) {
 	if r := e.rule; !r.Unconstrained {
-		if r.Base64 || !r.PassesText(s) {
+		// Invalid UTF-8 is replaced as it is written, so only the finished text can be judged.
+		if r.Base64 || !jsontext.ValidUTF8(s) || !r.PassesText(s) {
 			e.needsRecheck = true
 		}
 	}

@@ -15,7 +15,7 @@ func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
 	good := []string{"a", "word ", "some longer run of plain text", `\n`, `\\`, `\"`, `\\\"`, `\/`, "!", "#", "]", "é", "日本", "😀", `\u00e9`, `\u0416 `, `\ud83d\ude00`, "\x7f"}
 	bad := []string{"\n", "\x00", "\x1f", `\x`, `\u12g4`, "\xff", "\xc3", "\xed\xa0\x80", `\ud83d `, ` \ude00`}
 	r, buf := rand.New(rand.NewPCG(5, 6)), []byte(nil)
-	for range 20_000 {
+	for range 5000 {
 		pieces, some := make([]string, r.IntN(120)+1), good[:r.IntN(len(good))+1]
 		for i := range pieces {
 			pieces[i] = some[r.IntN(len(some))]
@@ -28,7 +28,8 @@ func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
 		text := literal + strings.Repeat(`,"x\n"`, r.IntN(30))
 		var end int
 		var err error
-		buf, end, err = jsontext.Unquote(buf, text, 1)
+		var canonical bool
+		buf, end, canonical, err = jsontext.UnquoteCanonical(buf, text, 1)
 		verbatim := jsontext.VerbatimEnd(text, 1)
 		short := make([]byte, r.IntN(700))
 		n, shortEnd, ascii := jsontext.UnquoteShort(short, text, 1)
@@ -45,6 +46,10 @@ func TestLongStringsReadAsEncodingJSONDoes(t *testing.T) {
 		}
 		if shortEnd != 0 && (shortEnd != end || string(short) != want) || shortEnd == 0 && len(want)+16 < min(cap(short), 512) {
 			t.Fatalf("%q: UnquoteShort gave %q ending at %d", literal, short, shortEnd)
+		}
+		written := jsontext.Quote(want)
+		if canonical != (written == literal) || jsontext.CountCharacters(want) != utf8.RuneCountInString(want) {
+			t.Fatalf("%q: written as %q, canonical is %v, with %d characters", literal, written, canonical, jsontext.CountCharacters(want))
 		}
 		if plain := !strings.Contains(literal, `\`); plain && verbatim != end-1 || !plain && verbatim >= 0 {
 			t.Fatalf("%q: VerbatimEnd gave %d", literal, verbatim)

@@ -55,13 +55,19 @@ func ScanShort(s string, i int) (n Short, end int) {
 
 // ScanInt reads the number at i. end is 0 unless it is short and is written as an integer that an int64 holds.
 func ScanInt(s string, i int) (n int64, end int) {
-	// Up to seven digits are read as one word. Leaving them to ScanShort costs 25% on the workload "unique".
-	if i >= 0 && i <= len(s)-8 {
-		w := Word(s, i)
+	// Up to 15 digits are read as one or two words. Leaving them to ScanShort costs 25% on the workload "unique".
+	if i >= 0 && i <= len(s)-16 {
+		w, at := Word(s, i), i
+		var upper uint64
+		if nonDigits(w) == 0 {
+			upper, at = eightDigits(w), i+8
+			w = Word(s, at)
+		}
 		count := firstFlagged(nonDigits(w))
+		end = at + count
 		next := byte(w >> (8 * count & 63))
-		if (count == 1 || count > 1 && count < 8 && byte(w) != '0') && next != '.' && Lower(next) != 'e' {
-			return int64(eightDigits(w << ((64 - 8*count) & 63))), i + count
+		if count < 8 && (end == i+1 || end > i && s[i] != '0') && next != '.' && Lower(next) != 'e' {
+			return int64(upper*smallPowersOfTen[count] + eightDigits(w<<8<<((56-8*count)&63))), end
 		}
 	}
 	short, end := ScanShort(s, i)
@@ -96,8 +102,9 @@ func (n Short) Int() (value int64, ok bool) {
 }
 
 var (
-	powersOfTen  = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-	powersOfFive = func() (powers [28]uint64) {
+	powersOfTen      = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+	smallPowersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+	powersOfFive     = func() (powers [28]uint64) {
 		powers[0] = 1
 		for i := 1; i < len(powers); i++ {
 			powers[i] = 5 * powers[i-1]

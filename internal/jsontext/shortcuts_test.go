@@ -43,13 +43,13 @@ func TestLiteralsFindOnlyWhatAWindowStartsWith(t *testing.T) {
 }
 
 func TestScanIntReadsOnlyPlainIntegers(t *testing.T) {
-	for _, after := range []string{"", ",", "}        ", " 12345678", "é      "} {
-		for _, literal := range []string{"0", "7", "10", "1234567", "12345678", "-5", "9223372036854775807"} {
+	for _, after := range []string{"", ",", "}" + strings.Repeat(" ", 16), " 1234567890123456", "é" + strings.Repeat(" ", 16)} {
+		for _, literal := range []string{"0", "7", "10", "1234567", "12345678", "123456789", "123456789012345", "1234567890123456", "-5", "9223372036854775807"} {
 			if n, end := jsontext.ScanInt(literal+after, 0); strconv.FormatInt(n, 10) != literal || end != len(literal) {
 				t.Errorf("%q: got %d ending at %d", literal+after, n, end)
 			}
 		}
-		for _, literal := range []string{"", "-", "-0", "00", "012", "1.0", "1.", "1e2", "1234567E1", "9223372036854775808", ":", "/"} {
+		for _, literal := range []string{"", "-", "-0", "00", "012", "1.0", "1.", "1e2", "1234567E1", "12345678.5", "012345678", "9223372036854775808", ":", "/"} {
 			if n, end := jsontext.ScanInt(literal+after, 0); end != 0 {
 				t.Errorf("%q: got %d", literal+after, n)
 			}

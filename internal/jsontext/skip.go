@@ -136,7 +136,7 @@ func stringEnd(s string, i int) (end int, expected string) {
 		switch {
 		case c == '"':
 			return i + 1, ""
-		case c == '\\' && unescaped[ByteAt(s, i+1)] != 0:
+		case c == '\\' && (unescaped[ByteAt(s, i+1)] != 0 || ByteAt(s, i+1) == '/'):
 			i += len(`\n`)
 		case i+unitBytes <= len(s) && unitValue(s[i:]) >= 0:
 			i += unitBytes

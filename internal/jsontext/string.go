@@ -22,8 +22,8 @@ var (
 	ErrUnicode = errors.New("the string is not valid Unicode: it holds invalid UTF-8 or half of a surrogate pair")
 )
 
-// unescaped maps the letter after a backslash to its character, or to 0.
-var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+// unescaped maps the letter after a backslash to its character, or to 0. It lacks the slash, which needs no escape.
+var unescaped = [256]byte{'"': '"', '\\': '\\', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // VerbatimEnd returns the place of the closing quote if the string, from i on,
 // is valid text with no escape, and otherwise -1.
@@ -87,11 +87,17 @@ func copyBlock(dst, src *[block]byte) {
 // Unquote decodes the string whose first character is at i, reusing buf. It
 // returns the position after the closing quote, or that of the fault.
 func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
-	buf = buf[:cap(buf)]
+	text, end, _, err = UnquoteCanonical(buf, s, i)
+	return text, end, err
+}
+
+// UnquoteCanonical is Unquote that also reports whether [AppendString] is sure to write the text as s has it.
+func UnquoteCanonical(buf []byte, s string, i int) (text []byte, end int, canonical bool, err error) {
+	buf, canonical = buf[:cap(buf)], true
 	var n int
 	for {
-		if n+blockRoom > len(buf) {
-			buf = slices.Grow(buf[:n], max(n, 2*blockRoom))
+		if n+wordsRoom > len(buf) {
+			buf = slices.Grow(buf[:n], max(n, wordsRoom))
 			buf = buf[:cap(buf)]
 		}
 		if i+blockRoom <= len(s) {
@@ -106,35 +112,36 @@ func Unquote(buf []byte, s string, i int) (text []byte, end int, err error) {
 		}
 		switch {
 		case i >= len(s) || s[i] == '\\' && i+1 == len(s):
-			return buf[:n], len(s), ErrCutOff
+			return buf[:n], len(s), false, ErrCutOff
 		case s[i] == '"':
 			if !ValidUTF8(View(buf[:n])) {
 				err = ErrUnicode
 			}
-			return buf[:n], i + 1, err
+			return buf[:n], i + 1, canonical, err
 		case s[i] < ' ':
-			return buf[:n], i, ErrControl
+			return buf[:n], i, false, ErrControl
 		case unescaped[s[i+1]] != 0:
 			buf[n] = unescaped[s[i+1]]
 			i, n = i+2, n+1
-		default:
-			if !startsUnit(s, i) {
-				return buf[:n], i, ErrEscape
-			}
-			if written, next := unescapeUnits(buf[n:], s, i); written > 0 {
-				i, n = next, n+written
-				continue
-			}
-			var fault error
-			i, fault = unitFault(s, i)
-			if !errors.Is(fault, ErrUnicode) {
-				return buf[:n], i, fault
-			}
-			err = fault
-			n += utf8.EncodeRune(buf[n:], utf8.RuneError)
+			continue
 		}
+		canonical = false
+		// More of the rarer escapes are likely to follow, and each would cut a block short.
+		written, next := unquoteWords(buf[n:n+min(len(buf)-n, wordsRoom)], s, i)
+		if written > 0 {
+			i, n = next, n+written
+			continue
+		}
+		end, fault := escapeFault(s, i)
+		if !errors.Is(fault, ErrUnicode) {
+			return buf[:n], end, false, fault
+		}
+		i, n, err = end, n+utf8.EncodeRune(buf[n:], utf8.RuneError), fault
 	}
 }
+
+// wordsRoom is how far Unquote goes on with unquoteWords before it tries blocks again. It is more than blockRoom.
+const wordsRoom = 512
 
 // maxShortBytes bounds the work that is lost on a string that turns out to be long.
 const maxShortBytes = 512
@@ -157,19 +164,21 @@ func UnquoteShort(dst []byte, s string, i int) (n, end int, ascii bool) {
 			break
 		}
 	}
-	n, end = unquoteRest(dst, n, s, i+n)
-	return n, end, false
+	written, end := unquoteWords(dst[n:], s, i+n)
+	if ByteAt(s, end) != '"' {
+		return 0, 0, false
+	}
+	return n + written, end + 1, false
 }
 
-// unquoteRest goes on where UnquoteShort met an escape or the end of a buffer, having written n bytes.
-func unquoteRest(dst []byte, n int, s string, i int) (length, end int) {
-	for i < len(s) && n <= len(dst)-8 {
+// unquoteWords decodes a string from i on into dst, any of which it may overwrite. It stops
+// at the closing quote, at a fault, or near the end of dst.
+func unquoteWords(dst []byte, s string, i int) (n, end int) {
+	for uint(i) < uint(len(s)) && n <= len(dst)-8 {
 		c := s[i]
 		switch {
-		case c == '"':
-			return n, i + 1
-		case c < ' ':
-			return 0, 0
+		case c == '"' || c < ' ':
+			return n, i
 		case c != '\\' && i > len(s)-8:
 			dst[n] = c
 			i, n = i+1, n+1
@@ -181,19 +190,19 @@ func unquoteRest(dst []byte, n int, s string, i int) (length, end int) {
 		case unescaped[ByteAt(s, i+1)] != 0:
 			dst[n] = unescaped[s[i+1]]
 			i, n = i+2, n+1
+		case ByteAt(s, i+1) == '/':
+			dst[n] = '/'
+			i, n = i+2, n+1
 		default:
 			written, next := unescapeUnits(dst[n:], s, i)
 			if written == 0 {
-				return 0, 0
+				return n, i
 			}
 			i, n = next, n+written
 		}
 	}
-	return 0, 0
+	return n, i
 }
-
-// startsUnit reports whether a \u escape, which is one UTF-16 code unit, starts at i.
-func startsUnit(s string, i int) bool { return i+1 < len(s) && s[i] == '\\' && s[i+1] == 'u' }
 
 const unitBytes = len(`\u0000`)
 
@@ -244,8 +253,11 @@ func unitValue(s string) rune {
 	return hexValue[s[2]]<<12 | hexValue[s[3]]<<8 | hexValue[s[4]]<<4 | hexValue[s[5]]
 }
 
-// unitFault says what is wrong with the \u escape at i, and where reading ends or goes on.
-func unitFault(s string, i int) (end int, err error) {
+// escapeFault says what is wrong with the escape at i, and where reading ends or goes on.
+func escapeFault(s string, i int) (end int, err error) {
+	if s[i+1] != 'u' {
+		return i, ErrEscape
+	}
 	for _, c := range []byte(s[i+2 : min(i+unitBytes, len(s))]) {
 		if hexValue[c] < 0 {
 			return i, ErrEscape
@@ -269,50 +281,15 @@ var hexValue = func() (values [256]rune) {
 	return values
 }()
 
-var escaped = [128]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
-
-// AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
-func AppendString(dst []byte, s string) []byte {
-	if w := Spare(dst); w != nil && IsBrief(s) {
-		if brief := BriefOf(s); brief.isPlain() {
-			w[0], w[(len(s)+1)&31] = '"', '"'
-			brief.Put((*[32]byte)(w[1:]), len(s))
-			return dst[:len(dst)+len(s)+len(`""`)]
-		}
+// CountCharacters is utf8.RuneCountInString for valid text. It counts, a word at a time, the bytes that continue no character.
+func CountCharacters(s string) int {
+	continuing := func(w uint64) int { return bits.OnesCount64(w &^ (w << 1) & highBits) }
+	n := len(s)
+	for ; len(s) >= 8; s = s[8:] {
+		n -= continuing(Word(s, 0))
 	}
-	return appendEscaped(dst, s)
+	return n - continuing(shortWord(s))
 }
-
-func appendEscaped(dst []byte, s string) []byte {
-	dst = append(dst, '"')
-	start := 0
-	for i := PlainEnd(s, 0); i < len(s); i = PlainEnd(s, i) {
-		c := s[i]
-		if c < utf8.RuneSelf {
-			dst = append(dst, s[start:i]...)
-			if short := escaped[c]; short != 0 {
-				dst = append(dst, '\\', short)
-			} else {
-				dst = append(dst, '\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&15])
-			}
-			i++
-			start = i
-			continue
-		}
-		for i < len(s) && s[i] >= utf8.RuneSelf {
-			r, size := utf8.DecodeRuneInString(s[i:])
-			if size == 1 {
-				dst = utf8.AppendRune(append(dst, s[start:i]...), r)
-				start = i + 1
-			}
-			i += size
-		}
-	}
-	return append(append(dst, s[start:]...), '"')
-}
-
-// Quote returns s as a JSON string.
-func Quote(s string) string { return string(AppendString(nil, s)) }
 
 // Shorten cuts s to at most limit bytes and an ellipsis, between characters.
 func Shorten(s string, limit int) string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
@@ -43,11 +42,11 @@ func problemWith(text, want string) string {
 	return want + ", got " + ShowLiteral(text)
 }
 
-// CheckText returns what is wrong with a string, or "". It leaves Base64 to
+// CheckText returns what is wrong with a string, which must be UTF-8, or "". It leaves Base64 to
 // the caller, who may want the bytes.
 func (r *Rule) CheckText(s string) string {
 	if !r.passesLength(s) {
-		return r.CheckSize(String, utf8.RuneCountInString(s))
+		return r.CheckSize(String, jsontext.CountCharacters(s))
 	}
 	if want := firstFailed(r.stringChecks, s); want != "" {
 		return want + ", got " + ShowText(s) + suggest.Hint(s, r.Choices)
@@ -63,7 +62,7 @@ func (r *Rule) PassesText(s string) bool {
 func (r *Rule) passesLength(s string) bool {
 	// A character has one to four bytes. If both extremes pass, there is no need to count.
 	most, least := len(s), (len(s)+3)/4
-	return most <= r.characters.Max && least >= r.characters.Min || r.characters.Has(utf8.RuneCountInString(s))
+	return most <= r.characters.Max && least >= r.characters.Min || r.characters.Has(jsontext.CountCharacters(s))
 }
 
 // CheckNumber returns what is wrong with a number, or "".
