@@ -55,7 +55,7 @@ func (d *Decoder) search(a *schema.Alternatives, kind schema.Types) bool {
 	fitsAsSent := func(r *schema.Rule) bool { return d.fits(r, false) }
 	if i := slices.IndexFunc(possible, fitsAsSent); i >= 0 {
 		if a.ExactlyOne && slices.ContainsFunc(possible[i+1:], fitsAsSent) {
-			d.problem(schema.FitsSeveral)
+			d.fitsSeveral(a)
 			d.ignore()
 			return false
 		}
@@ -69,6 +69,17 @@ func (d *Decoder) search(a *schema.Alternatives, kind schema.Types) bool {
 		}
 	}
 	return !d.failsTrial() && d.fitsNone(branches, kind)
+}
+
+// fitsSeveral reports the first two branches of a "oneOf" that the value at the position fits.
+func (d *Decoder) fitsSeveral(a *schema.Alternatives) {
+	if d.failsTrial() {
+		return
+	}
+	fitsAsSent := func(r *schema.Rule) bool { return d.fits(r, false) }
+	first := slices.IndexFunc(a.Written, fitsAsSent)
+	second := first + 1 + slices.IndexFunc(a.Written[first+1:], fitsAsSent)
+	d.problem(schema.FitsSeveral(first, second))
 }
 
 // indexedBranches returns the branches that the index has for the keys of the object at the position, and leaves it unread.

@@ -87,6 +87,9 @@ func Append[S ~[]E, E any](d *Decoder, v *S) *E {
 // those that are left. Inside another array or a map, most of what is left is not its own, so it only doubles.
 func (d *Decoder) capacity(n int) int {
 	if n == 0 {
+		if d.unusedBytes > manyUnusedBytes {
+			return 1 // this call is made of arrays with one item, each of which would leave garbage
+		}
 		return 4
 	}
 	for i := range d.frames[:d.depth-1] {
@@ -107,6 +110,9 @@ func EndSlice[S ~[]E, E any](d *Decoder, v *S) {
 
 // maxUnusedBytes is how much unused capacity a call's slices may keep, so that small calls copy nothing.
 const maxUnusedBytes = 2048
+
+// manyUnusedBytes is how much capacity a call may waste before its guesses turn cautious.
+const manyUnusedBytes = 1 << 20
 
 func shrink[S ~[]E, E any](d *Decoder, v *S) {
 	s := *v

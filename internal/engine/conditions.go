@@ -158,10 +158,15 @@ func (d *Decoder) checkTuple(c schema.Tuple) {
 }
 
 func (d *Decoder) checkContains(c schema.Contains) {
-	n := 0
+	from, n := d.source, 0
 	for d.Array(); d.Element(); {
 		if d.fits(c.Rule, false) {
 			n++
+		}
+		// The array has been read once already, so the rest of it matters only to a maximum.
+		if n >= c.Count.Min && c.Count.Max >= len(d.src) && !d.halted {
+			d.abandon(from)
+			return
 		}
 	}
 	if c.Count.Has(n) {

@@ -15,7 +15,9 @@ type Alternatives struct {
 	ExactlyOne bool
 	Index      *BranchIndex // nil if few branches take objects, or a Union tells them apart
 
-	branches []*Rule
+	Written []*Rule // the branches as the schema lists them
+
+	branches []*Rule // with those that list scalars joined into one
 	byKind   [7][]*Rule
 }
 
@@ -52,6 +54,7 @@ func (a *Alternatives) finish() (types Types) {
 		branch.finishValues()
 		types |= branch.Types
 	}
+	a.Written = slices.Clone(a.branches)
 	a.joinConstants()
 	for _, kind := range kinds {
 		refusesKind := func(branch *Rule) bool { return branch.possibleTypes()&kind == 0 }

@@ -61,8 +61,8 @@ func problemsIn(e *jsonschema.ValidationError, limit int) (problems []Problem) {
 
 // alternativesMessage says why no alternative fits, or that too many do.
 func alternativesMessage(path string, e *jsonschema.ValidationError) string {
-	if len(e.Causes) == 0 {
-		return FitsSeveral
+	if k, ok := e.ErrorKind.(*kind.OneOf); ok && len(k.Subschemas) > 1 {
+		return FitsSeveral(k.Subschemas[0], k.Subschemas[1])
 	}
 	var reasons []Problem
 	for _, cause := range e.Causes {

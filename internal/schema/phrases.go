@@ -102,8 +102,11 @@ func uniquePhrase(on *jsontree.Value) string {
 	return ""
 }
 
-// FitsSeveral is what is wrong with a value that fits more than one branch of a "oneOf".
-const FitsSeveral = "must fit exactly one of the schema's alternatives, but fits several"
+// FitsSeveral says that a value fits more than one branch of a "oneOf", given the indexes of the first two.
+func FitsSeveral(first, second int) string {
+	const message = "must fit exactly one of the schema's alternatives, but fits several, such as numbers %d and %d in its oneOf"
+	return fmt.Sprintf(message, first+1, second+1)
+}
 
 // FitsNone says why the value at path fits no alternative, given the first problem with each.
 func FitsNone(path string, reasons []Problem) string {
