@@ -153,7 +153,7 @@ func (d *Decoder) next() byte {
 func (d *Decoder) at(literal string) bool { return strings.HasPrefix(d.src[d.pos:], literal) }
 
 // inputIsUTF8 reports whether all of the input is UTF-8, and with it any string that is read from it or from a default.
-// Checking each short string by itself costs 10% on text in other scripts.
+// Checking each short string by itself costs 50% on a list of names in other scripts.
 func (d *Decoder) inputIsUTF8() bool {
 	if d.unverified != "" {
 		d.isUTF8, d.unverified = jsontext.ValidUTF8(d.unverified), ""

@@ -122,8 +122,9 @@ func (d *Decoder) choice() *jsontext.Literal {
 }
 
 func (d *Decoder) stringGeneral() string {
+	// The string may only have lacked room in the arena.
 	const littleRoom = 64
-	if d.rule.Text && d.rule.Choices == nil && len(d.arena) < min(littleRoom, len(d.src)-d.pos) { // the string may not have fitted
+	if d.rule.Text && d.rule.Choices == nil && len(d.arena) < min(littleRoom, len(d.src)-d.pos) {
 		d.newArena(0)
 		return d.string()
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/segmentio/asm/base64"
 
+	"github.com/toolgen/toolgen/internal/format"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
 )
@@ -55,6 +56,13 @@ func (d *Decoder) base64(s string) []byte {
 
 // Time reads an RFC 3339 timestamp.
 func Time(d *Decoder, v *time.Time) {
+	closing := d.pos + 1 + format.UTCLen
+	if d.rule.AnyDateTime && d.peek() == '"' && jsontext.ByteAt(d.src, closing) == '"' {
+		if t, ok := format.ParseUTC(d.src[d.pos+1 : closing]); ok {
+			*v, d.pos = t, closing+1
+			return
+		}
+	}
 	s, ok := d.text()
 	if !ok {
 		return

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/toolgen/toolgen/internal/format"
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
 )
@@ -19,7 +20,8 @@ import (
 func WriteString[T ~string](e *Encoder, v T) { e.string(string(v)) }
 
 func (e *Encoder) string(s string) {
-	if r := e.rule; !r.Unconstrained {
+	// A character has one to four bytes. If both extremes are sure to pass, so is s.
+	if r := e.rule; !r.Unconstrained && (!r.Length.Has(len(s)) || !r.Length.Has((len(s)+3)/4)) {
 		// Invalid UTF-8 is replaced as it is written, so only the finished text can be judged.
 		if r.Base64 || !jsontext.ValidUTF8(s) || !r.PassesText(s) {
 			e.needsRecheck = true
@@ -122,17 +124,27 @@ func (e *Encoder) endText(start int) {
 
 // WriteTime writes an RFC 3339 timestamp.
 func WriteTime(e *Encoder, v time.Time) {
-	if _, offset := v.Zone(); offset%60 != 0 {
-		v = v.UTC() // the format has no seconds in an offset, and the instant must not move
-	}
 	start := len(e.buf) + 1
-	buf, err := v.AppendText(append(e.buf, '"'))
-	if err != nil {
+	buf, ok := appendTime(append(e.buf, '"'), v)
+	if !ok {
 		e.Fail("is a time that RFC 3339 cannot write: " + v.String())
 		return
 	}
 	e.buf = buf
-	e.endText(start)
+	if e.rule.AnyDateTime {
+		e.buf = append(e.buf, '"')
+	} else {
+		e.endText(start)
+	}
+}
+
+func appendTime(dst []byte, v time.Time) (_ []byte, ok bool) {
+	// The format has no seconds in an offset, and the instant must not move.
+	if _, offset := v.Zone(); offset == 0 || offset%60 != 0 {
+		return format.AppendUTC(dst, v)
+	}
+	dst, err := v.AppendText(dst)
+	return dst, err == nil
 }
 
 // WriteDuration writes a duration as time.ParseDuration reads it.

@@ -20,18 +20,69 @@ func validDateTime(s string) bool {
 		validDate(s[:dateLen]) && validTime(s[dateLen+1:])
 }
 
+// UTCLen is the length of a date-time of the usual form.
+const UTCLen = len("2006-01-02T15:04:05Z")
+
+// ParseUTC reads a date-time of the usual form. ok is false for any other.
+// Leaving these to time.Parse costs 10% on arguments with many timestamps.
+func ParseUTC(s string) (t time.Time, ok bool) {
+	if len(s) != UTCLen || s[10] != 'T' || s[13] != ':' || s[16] != ':' || s[19] != 'Z' {
+		return t, false
+	}
+	year, month, day, ok := parseDate(s[:dateLen])
+	hour, minute, second := twoDigits(s[11:]), twoDigits(s[14:]), twoDigits(s[17:])
+	if !ok || hour > 23 || minute > 59 || second > 59 {
+		return t, false
+	}
+	return time.Date(year, time.Month(month), day, hour, minute, second, 0, time.UTC), true
+}
+
+// AppendUTC is t.UTC().AppendText, and ok is false where that fails. Leaving
+// these to package time costs 15% on results with many timestamps.
+func AppendUTC(dst []byte, t time.Time) (_ []byte, ok bool) {
+	t = t.UTC()
+	year, month, day := t.Date()
+	if year < 0 || year > 9999 {
+		return dst, false
+	}
+	hour, minute, second := t.Clock()
+	dst = append(dst, "0000-00-00T00:00:00"...)
+	text := dst[len(dst)-len("0000-00-00T00:00:00"):]
+	put := func(at, n int) { text[at], text[at+1] = '0'+byte(n)/10, '0'+byte(n)%10 }
+	put(0, year/100)
+	put(2, year%100)
+	put(5, int(month))
+	put(8, day)
+	put(11, hour)
+	put(14, minute)
+	put(17, second)
+	if nanos := t.Nanosecond(); nanos != 0 {
+		dst = append(dst, '.')
+		for ; nanos != 0; nanos = nanos % 1e8 * 10 {
+			dst = append(dst, '0'+byte(nanos/1e8))
+		}
+	}
+	return append(dst, 'Z'), true
+}
+
 func validDate(s string) bool {
+	_, _, _, ok := parseDate(s)
+	return ok
+}
+
+func parseDate(s string) (year, month, day int, ok bool) {
 	if len(s) != dateLen || s[4] != '-' || s[7] != '-' {
-		return false
+		return 0, 0, 0, false
 	}
-	year, yearOK := parseField(s[:4], 0, 9999)
-	month, monthOK := parseField(s[5:7], 1, 12)
-	day, dayOK := parseField(s[8:], 1, 31)
-	if !yearOK || !monthOK || !dayOK {
-		return false
+	century, year := twoDigits(s), twoDigits(s[2:])
+	month, day = twoDigits(s[5:]), twoDigits(s[8:])
+	if century > 99 || year > 99 || month < 1 || month > 12 || day < 1 || day > 31 {
+		return 0, 0, 0, false
 	}
+	year += 100 * century
 	// time.Date carries a day that the month lacks into the next month.
-	return day <= 28 || time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Day() == day
+	ok = day <= 28 || time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Day() == day
+	return year, month, day, ok
 }
 
 func validTime(s string) bool {
@@ -39,7 +90,7 @@ func validTime(s string) bool {
 		return false
 	}
 	local, clockOK := clockMinutes(s[:clockLen])
-	second, secondOK := parseField(s[6:8], 0, 60)
+	second := twoDigits(s[6:])
 	zone := s[8:]
 	if zone[0] == '.' {
 		n := digits.prefixLen(zone[1:])
@@ -49,7 +100,7 @@ func validTime(s string) bool {
 		zone = zone[1+n:]
 	}
 	offset, zoneOK := offsetMinutes(zone)
-	if !clockOK || !secondOK || !zoneOK {
+	if !clockOK || second > 60 || !zoneOK {
 		return false
 	}
 	// A leap second can only end the last minute of a UTC day.
@@ -75,21 +126,17 @@ func clockMinutes(s string) (int, bool) {
 	if len(s) != clockLen || s[2] != ':' {
 		return 0, false
 	}
-	hour, hourOK := parseField(s[:2], 0, 23)
-	minute, minuteOK := parseField(s[3:], 0, 59)
-	return hour*60 + minute, hourOK && minuteOK
+	hour, minute := twoDigits(s), twoDigits(s[3:])
+	return hour*60 + minute, hour <= 23 && minute <= 59
 }
 
-// parseField reads a fixed-width field of a few digits.
-func parseField(field string, lowest, highest int) (int, bool) {
-	n := 0
-	for i := range len(field) {
-		if !digits[field[i]] {
-			return 0, false
-		}
-		n = n*10 + int(field[i]-'0')
+// twoDigits returns the number that s starts with, or 100 if its first two bytes are not digits.
+func twoDigits(s string) int {
+	tens, ones := s[0]-'0', s[1]-'0'
+	if tens > 9 || ones > 9 {
+		return 100
 	}
-	return n, lowest <= n && n <= highest
+	return int(tens)*10 + int(ones)
 }
 
 // validDuration follows appendix A of RFC 3339, which is narrower than ISO 8601:

@@ -55,6 +55,15 @@ func TestQuoteReplacesInvalidUTF8(t *testing.T) {
 	}
 }
 
+func TestAppendStringReplacesInvalidUTF8InARoomyBuffer(t *testing.T) {
+	for text, want := range map[string]string{"é\xc3": "é\uFFFD", "\xe6\x97\n\xa5": "\uFFFD\uFFFD\\n\uFFFD", "日本": "日本"} {
+		buf := []byte(strings.Repeat("\xa5", 100))
+		if got := AppendString(buf[:1], text); string(got) != "\xa5\""+want+`"` {
+			t.Errorf("%q was written as %q", text, got)
+		}
+	}
+}
+
 func TestShortenCutsBetweenCharacters(t *testing.T) {
 	if got := Shorten("aéé", 4) + " " + Shorten("aéé", 5); got != "aé… aéé" {
 		t.Errorf("got %s", got)

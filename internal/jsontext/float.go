@@ -55,7 +55,7 @@ func ScanShort(s string, i int) (n Short, end int) {
 
 // ScanInt reads the number at i. end is 0 unless it is short and is written as an integer that an int64 holds.
 func ScanInt(s string, i int) (n int64, end int) {
-	// Up to 15 digits are read as one or two words. Leaving them to ScanShort costs 25% on the workload "unique".
+	// Up to 15 digits are read as one or two words. Leaving them to ScanShort costs 14% on the workload "unique".
 	if i >= 0 && i <= len(s)-16 {
 		w, at := Word(s, i), i
 		var upper uint64

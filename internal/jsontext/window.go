@@ -14,7 +14,7 @@ func WindowAt(s string, i int) *Window {
 }
 
 // Spare returns the window after the end of b, or nil if b lacks the capacity. Writing
-// short values there, and not with append, saves 25% on the workload "large result".
+// short values there, and not with append, saves about 15% on the workload "large result".
 func Spare(b []byte) *Window {
 	if cap(b)-len(b) < len(Window{}) {
 		return nil

@@ -136,6 +136,7 @@ func (r *Rule) finishValues() {
 		r.Length.clear()
 	}
 	r.Text = r.Types&String != 0 && r.Alternatives == nil && !r.Base64
+	r.AnyDateTime = r.AnyDateTime && r.Text && len(r.stringChecks) == 1 && len(r.sizeChecks) == 0
 	r.NeedsWholeValue = r.Unique || len(r.valueChecks) > 0
 	r.Booleans = r.Types&Boolean != 0 && r.Alternatives == nil && !r.NeedsWholeValue
 }

@@ -233,6 +233,7 @@ func enforceFormat(r *Rule, name *jsontree.Value, want string) error {
 		return fmt.Errorf("format %q is not one of %s%s", name.Text, strings.Join(names, ", "), suggest.Hint(name.Text, names))
 	}
 	r.addStringCheck(want, f.Valid)
+	r.AnyDateTime = f.Name == "date-time" // until finishValues finds other checks
 	return nil
 }
 

@@ -26,12 +26,14 @@ type Rule struct {
 	// NeedsWholeValue is set if an array, an object or a boolean must be compared with others, for Unique or CheckValue.
 	NeedsWholeValue bool
 	// Text is set if it takes strings, and PassesText alone decides which.
-	Text          bool
+	Text bool
+	// AnyDateTime is set if it asks of a string only that it be a date-time.
+	AnyDateTime   bool
 	NumericString bool // its strings are numbers written as text
 
 	// These ranges are fast paths, and no checks. A value inside one is sure to pass
 	// every check. Any other goes to the Check methods, which decide.
-	Booleans  bool
+	Booleans  bool // true and false are both inside
 	Ints      Range[int64]
 	Floats    Range[float64]
 	Length    Range[int] // of an ASCII string
