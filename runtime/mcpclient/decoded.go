@@ -27,30 +27,37 @@ func (s *session) resultAsDecoded(ctx context.Context, tool string, result *mcp.
 		return mcpresult.Encode(result)
 	}
 	text := textCopy(ctx, result, result.StructuredContent)
-	if text != nil && isOnlyAnObject(result) {
-		return text, nil // an MCP client gets just these blocks for it, and a large one takes a fifth less time
-	}
-	if text == nil {
+	hasCopy := text != nil
+	if !hasCopy {
 		var err error
 		text, err = s.encodeStructured(ctx, tool, result)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", runtime.ErrInvalidResult, err)
 		}
 	}
+	if isOnlyAnObject(result, hasCopy) {
+		return text, nil // an MCP client gets it as structured content with a copy, and a large one takes a fifth less time
+	}
 	result.StructuredContent = text
 	return mcpresult.Encode(result)
 }
 
-// isOnlyAnObject reports whether a result that has a text copy of its structured content says nothing else.
-func isOnlyAnObject(result *mcp.CallToolResult) bool {
+// isOnlyAnObject reports whether a result says nothing but an object of structured content, and perhaps its text copy.
+func isOnlyAnObject(result *mcp.CallToolResult, hasCopy bool) bool {
 	for key := range result.Meta {
 		if !strings.HasPrefix(key, "io.modelcontextprotocol/") { // those are about the exchange with that server
 			return false
 		}
 	}
 	_, isObject := result.StructuredContent.(map[string]any)
+	if !isObject || result.IsError || len(result.Content) > 1 {
+		return false
+	}
+	if !hasCopy {
+		return len(result.Content) == 0
+	}
 	text, isText := result.Content[0].(*mcp.TextContent)
-	return isObject && !result.IsError && len(result.Content) == 1 && isText && text.Meta == nil && text.Annotations == nil
+	return isText && text.Meta == nil && text.Annotations == nil
 }
 
 // encodeStructured returns the JSON of structured content that no block repeats.
