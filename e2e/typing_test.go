@@ -20,9 +20,9 @@ import (
 
 const validOrder = `{"lines":[{"sku":"a","price":1}],"payment":{"kind":"card","last4":"1"}}`
 
-// entry selects a map's row, counting from 1.
-func entry(path string, n int) string {
-	return fmt.Sprintf("%s .members > .field:nth-child(%d)", field(path), n)
+// labelRow selects a row of the order's labels, counting from 1.
+func labelRow(n int) string {
+	return fmt.Sprintf("%s .members > .field:nth-child(%d)", field("labels"), n)
 }
 
 func TestADayThatDoesNotExistIsAProblem(t *testing.T) {
@@ -52,16 +52,16 @@ func TestAnEntryWithNoKeyOrARepeatedOneIsAProblem(t *testing.T) {
 	p := openShop(t, "place_order")
 	p.paste("#raw", strings.Replace(validOrder, "{", `{"labels":{"a":1},`, 1))
 	p.click(field("labels") + " .group > button.add")
-	p.fill(entry("labels", 2)+" > .control input", "2")
+	p.fill(labelRow(2)+" > .control input", "2")
 	p.click("#call")
-	p.shows(entry("labels", 2)+" > .error", "needs a key")
+	p.shows(labelRow(2)+" > .error", "needs a key")
 	p.shows("#status", "not sent")
 	p.screenshot("not-sent")
 
-	p.fill(entry("labels", 2)+" > .field-head input", "a")
-	p.shows(entry("labels", 2)+" > .error", "repeated")
-	p.fill(entry("labels", 1)+" > .field-head input", "b")
-	p.lacks(entry("labels", 2) + " > .error")
+	p.fill(labelRow(2)+" > .field-head input", "a")
+	p.shows(labelRow(2)+" > .error", "repeated")
+	p.fill(labelRow(1)+" > .field-head input", "b")
+	p.lacks(labelRow(2) + " > .error")
 	p.click("#call")
 	p.shows("#result", `"a": 2`)
 }
@@ -81,12 +81,12 @@ func TestWhatWasTypedOutlivesF5(t *testing.T) {
 	p.do(chromedp.SetUploadFiles(chromedp.CSS(field("attachment")+" input[type=file]"), []string{file}))
 	p.shows("#raw", "64 KiB")
 	p.click(field("labels") + " .group > button.add")
-	p.fill(entry("labels", 1)+" > .control input", "77")
+	p.fill(labelRow(1)+" > .control input", "77")
 	p.fill(input("extra"), "[1,")
 
 	p.reload()
 	p.shows(input("lines/[0]/sku"), "a")
-	p.shows(entry("labels", 1)+" > .control input", "77")
+	p.shows(labelRow(1)+" > .control input", "77")
 	p.shows(input("extra"), "[1,")
 	p.shows(problem("attachment/data"), "choose this one again")
 	p.show("find_category")
