@@ -1,6 +1,6 @@
 # Every target needs only Go and make. `make test RACE=1` adds the race detector, which needs a C compiler.
 
-GO_MODS := $(sort $(shell find . \( -name testdata -o -name '.?*' \) -prune -o -name go.mod -print))
+GO_MODS := $(sort $(shell find . \( -name testdata -o -name node_modules -o -name '.?*' \) -prune -o -name go.mod -print))
 MODULES := $(dir $(GO_MODS))
 # These need no heavy download.
 LIGHT_MODULES := ./ ./runtime/oteltool/ ./runtime/redisstore/ ./gen/analyzer/golangci/
@@ -32,14 +32,23 @@ test-all: test
 demo:
 	go run ./examples/quickstart
 
-# A full run also redraws the chart in docs. For a part: make bench BENCHFLAGS='-workload small -time 50ms'
+# A full run also rewrites the tables of docs/performance.md and redraws its chart. SEED picks the seeded workloads.
+# For a part: make bench BENCHFLAGS='-workload small -time 50ms'
+SEED ?= 1
+PAGE := -page ../../docs/performance.md
 bench:
-	cd examples/bench && go run . $(or $(BENCHFLAGS),-chart ../../docs/speed.svg)
-	$(if $(BENCHFLAGS),,cd examples/bench && go run ./limits && go run ./generate)
-	$(if $(BENCHFLAGS),,cd e2e/libraries && go test -run NONE -bench . -benchtime 21x)
-	$(if $(BENCHFLAGS),,cd e2e/tokens && go run ./cmd/bench)
-	$(if $(BENCHFLAGS),,go test -run NONE -bench . ./runtime/paging)
-	$(if $(BENCHFLAGS),,cd examples/bench && go run ./growth)
+ifdef BENCHFLAGS
+	go -C examples/bench run . -seed $(SEED) $(BENCHFLAGS)
+else
+	@status=0; \
+	go -C examples/bench run . -seed $(SEED) $(PAGE) -chart ../../docs/speed.svg || status=1; \
+	for part in limits generate growth; do go -C examples/bench run ./$$part $(PAGE) || status=1; done; \
+	go -C examples/providers run ./bench || status=1; \
+	go -C e2e/libraries test -run NONE -bench . -benchtime 21x || status=1; \
+	go -C e2e/tokens run ./cmd/bench || status=1; \
+	go test -run NONE -bench . ./runtime/mcpclient ./runtime/paging || status=1; \
+	exit $$status
+endif
 
 generate:
 	$(call each,$(TOOLGEN_MODULES),go tool toolgen ./...)
