@@ -116,11 +116,11 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, r *http.Reque
 		return err
 	}
 	res, err := h.reg.Call(ctx, name, args)
-	return writeOutcome(w, res, err)
+	return h.writeOutcome(w, res, err)
 }
 
 // writeOutcome answers with a result or with 202, and returns any other error.
-func writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
+func (h *handler) writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
 	if err != nil {
 		if p, ok := runtime.PendingOf(err); ok {
 			return writeAccepted(w, accepted{ID: p.ID, Detail: err.Error(), Expires: p.Expires})
@@ -130,7 +130,7 @@ func writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
 	if res.Cached {
 		w.Header().Set(cachedHeader, "true")
 	}
-	web.WriteJSON(w, res.JSON)
+	web.WriteJSON(w, h.bodyOf(res))
 	return nil
 }
 

@@ -41,7 +41,7 @@ func (h *handler) outcome(ctx context.Context, w http.ResponseWriter, id string)
 	case err != nil:
 		return err
 	}
-	return writeOutcome(w, outcome.Result, outcome.Err)
+	return h.writeOutcome(w, outcome.Result, outcome.Err)
 }
 
 const acceptedSchema = `{
