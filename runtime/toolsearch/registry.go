@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -73,13 +74,18 @@ func Registry(reg *runtime.Registry, options *Options) (*runtime.Registry, error
 	})
 }
 
+// route reads args once, without a copy, since it may be long. It has been validated.
 func route(args json.RawMessage) (name string, arguments json.RawMessage) {
-	var call struct {
-		Name      string          `json:"name"`
-		Arguments json.RawMessage `json:"arguments"`
-	}
-	_ = json.Unmarshal(args, &call) // they have been validated
-	return call.Name, call.Arguments
+	r := rawjson.NewReader(args)
+	r.Object(func(key string) {
+		switch key {
+		case "name":
+			name = r.Text()
+		case "arguments":
+			arguments = r.Raw()
+		}
+	})
+	return name, arguments
 }
 
 // explainUnlisted tells a model that calls a found tool directly what to do instead.
