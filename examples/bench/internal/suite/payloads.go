@@ -83,3 +83,13 @@ func blobArgs(size int) string {
 	must(rand.NewChaCha8([32]byte{}).Read(data))
 	return `{"data":"` + base64.StdEncoding.EncodeToString(data) + `"}`
 }
+
+// pages returns a function that asks for another part of the catalog each time, as
+// one part would stay in the processor's cache.
+func pages() func(size int) string {
+	page := 0
+	return func(size int) string {
+		page++
+		return fmt.Sprintf(`{"size":%d,"from":%d}`, size, page*size%len(catalog))
+	}
+}

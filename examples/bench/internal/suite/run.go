@@ -63,7 +63,7 @@ func measureRows(ctx context.Context, workloads []workload, opts *options.Option
 	for _, w := range workloads {
 		r := newRow(w)
 		selected := filter(r.cells, func(c *cell) bool { return opts.Side.MatchString(c.side.name) })
-		if !opts.Workload.MatchString(w.name) || len(selected) == 0 {
+		if !opts.Workload.MatchString(w.name) || len(selected) == 0 || opts.CPU && w.needsWallTime {
 			continue
 		}
 		if err := w.agree(ctx); err != nil {

@@ -26,10 +26,9 @@ func tenfold[In, Out any](name, about string, t tool[In, Out], size int, args fu
 // onCopies gives a side arguments of its own. Its result is null, since it differs from size to size.
 func onCopies(bind binder, copies int, args func() string) binder {
 	return func([]byte) call {
-		text := args()
 		var calls []call
 		for range copies {
-			calls = append(calls, bind([]byte(text)))
+			calls = append(calls, bind([]byte(args())))
 		}
 		next := inTurn(calls)
 		return func(ctx context.Context) ([]byte, error) {

@@ -557,14 +557,15 @@ func toolgenToolListItems() runtime.Tool {
 		Name:        "list_items",
 		Description: "list_items returns many objects.",
 		InputSchema: []byte(`{"type":"object","properties":{` +
-			`"size":{"type":"integer","description":"How many items.","minimum":1,"maximum":20000}}` +
+			`"size":{"type":"integer","description":"How many items.","minimum":1,"maximum":20000},` +
+			`"from":{"type":"integer","description":"The first one's index.","minimum":0}}` +
 			`,"required":["size"],"additionalProperties":false}`),
 		OutputSchema: []byte(`{"type":"object","description":"Catalog is a large result.","properties":{` +
 			`"items":{"type":"array","items":{"type":"object","description":"Item is one line of an order.","properties":{"sku":{"type":"string"},"quantity":{"type":"integer","minimum":1},"unit_price":{"type":"number","minimum":0},"gift":{"type":"boolean"}},"required":["sku","quantity","unit_price"],"additionalProperties":false}}}` +
 			`,"required":["items"],"additionalProperties":false}`),
 		Generated: &codec.Binding{
 			TakesContext: true,
-			SchemaSum:    0xffd0d4d8,
+			SchemaSum:    0x550fbcbf,
 			Input:        toolgenRulePage,
 			Output:       toolgenRuleCatalogResult,
 			Function: codec.Bind(func(d *codec.Decoder) (p Page) {
@@ -1074,6 +1075,8 @@ func toolgenDecodePage(d *codec.Decoder, v *Page) {
 		switch d.Key() {
 		case "size":
 			codec.Int(d, &v.Size)
+		case "from":
+			codec.Int(d, &v.From)
 		}
 	}
 }
@@ -1907,6 +1910,7 @@ func toolgenRuleBlob() rule.Rule {
 func toolgenRulePage() rule.Rule {
 	return rule.Object(
 		rule.Required("size", rule.Integer().With("minimum", 1).With("maximum", 20000)),
+		rule.Optional("from", rule.Integer().With("minimum", 0)),
 	)
 }
 

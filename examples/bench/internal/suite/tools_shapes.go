@@ -105,9 +105,12 @@ var catalog = func() (items []Item) {
 // Page asks for part of the catalog.
 type Page struct {
 	Size int `json:"size" jsonschema:"minimum=1,maximum=20000" check:"min=1,max=20000"` // How many items.
+	From int `json:"from,omitempty" jsonschema:"minimum=0" check:"min=0"`               // The first one's index.
 }
 
 // ListItems returns many objects.
 //
 //toolgen:tool
-func ListItems(_ context.Context, p Page) (Catalog, error) { return Catalog{catalog[:p.Size]}, nil }
+func ListItems(_ context.Context, p Page) (Catalog, error) {
+	return Catalog{catalog[p.From : p.From+p.Size]}, nil
+}

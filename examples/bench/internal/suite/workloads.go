@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -31,6 +30,8 @@ type workload struct {
 	received func() any
 	// pausesCollector keeps the garbage collector from running during a sample.
 	pausesCollector bool
+	// needsWallTime is for a workload that CPU time says nothing about.
+	needsWallTime bool
 }
 
 // A group is the workloads of one table.
@@ -53,7 +54,6 @@ func workloads() []workload {
 	search, order, write := newTool("search", Search), newTool("place_order", PlaceOrder), newTool("write_file", WriteFile)
 	embed, choose := newTool("embed", Embed), newTool("select", Select)
 	upload, list := newTool("upload", Upload), newTool("list_items", ListItems)
-	pageArgs := func(size int) string { return fmt.Sprintf(`{"size":%d}`, size) }
 	twoProblems := strings.NewReplacer(`"high"`, `"urgent"`, `"GB"`, `"GBR"`).Replace(orderArgs(3))
 	return slices.Concat(
 		basic(search, narrowLimit, fixed("small", "a string, an int, a bool", search, searchArgs, searchBreaks...), searchSchemaBreaks),
@@ -69,7 +69,7 @@ func workloads() []workload {
 			fixed("patterns", "4 formats and 3 patterns", newTool("open_account", OpenAccount), accountArgs, edit{"OSL", "Oslo"}),
 			fixed("unique", "10,000 unique integers", choose, selectionArgs(10_000), edit{"]", ",100000]"}),
 			fixed("upload", "10 MiB in base64", upload, blobArgs(10<<20)),
-			fixed("large result", "2,000 objects out", list, pageArgs(2000)),
+			fixed("large result", "2,000 objects out", list, `{"size":2000}`),
 			{name: "refused", about: "an order with two problems", sides: sides(order), args: twoProblems, refused: true},
 
 			tenfold("items", "500 objects in", order, 500, orderArgs),
@@ -77,7 +77,7 @@ func workloads() []workload {
 			tenfold("floats", "1,536 floats", embed, 1536, vectorArgs),
 			tenfold("unique", "10,000 unique integers", choose, 10_000, selectionArgs),
 			tenfold("upload", "1 MiB in base64", upload, 1<<20, blobArgs),
-			tenfold("result", "2,000 objects out", list, 2000, pageArgs),
+			tenfold("result", "2,000 objects out", list, 2000, pages()),
 		},
 		featureWorkloads(),
 		// These come last, as their thousands of tools stay on the heap and would slow every collection.
@@ -118,7 +118,7 @@ func ownWorkloads(search, order runtime.Tool) []workload {
 			{"toolgen", ours, viaRegistry(order)},
 			{"repaired", ours, with(sloppy, viaRegistry(order))},
 		}},
-		{name: "20,000 calls", group: ownGroup, args: searchArgs, sides: []side{
+		{name: "20,000 calls", group: ownGroup, needsWallTime: true, args: searchArgs, sides: []side{
 			{"one core", ours, inBatches(search, 1)},
 			{"two cores", ours, inBatches(search, 2)},
 		}},
