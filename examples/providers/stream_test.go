@@ -186,6 +186,7 @@ var carelessReaders = []carelessReader{
 	}},
 	{"stream", provider.Gemini, "finishReason", func(ctx context.Context, c clients) []byte {
 		stream := provider.Gemini.NewStream()
+		//nolint:errcheck // the test is of a program that ignores it
 		for chunk := range c.gemini.Models.GenerateContentStream(ctx, "test-model", genai.Text(question), nil) {
 			_, _ = stream.AddValue(chunk)
 		}
