@@ -96,7 +96,8 @@ func (d *Decoder) string() string {
 		return r.Choices[choice.Index]
 	}
 	n, end, ascii := jsontext.UnquoteShort(d.arena, d.src, d.pos+1)
-	if end == 0 || !(ascii && r.Length.Has(n)) && !d.passes(n, ascii) {
+	valid := end != 0 && (ascii && r.Length.Has(n) || d.passes(n, ascii))
+	if !valid {
 		return d.stringGeneral()
 	}
 	d.pos = end

@@ -7,7 +7,7 @@ import (
 
 // Literals tells which of a few short texts, such as an object's keys or an enum's values, a window starts with.
 // It is a shortcut, and leaves out a text that is long or starts as too many others do. Reading a string
-// first and then looking it up costs 40% on the workload "any key order". The zero value is empty.
+// first and then looking it up costs 40% on objects whose keys are out of order. The zero value is empty.
 //
 // Its methods are small enough to be inlined:
 //

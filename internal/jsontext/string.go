@@ -207,7 +207,7 @@ func unquoteWords(dst []byte, s string, i int) (n, end int) {
 const unitBytes = len(`\u0000`)
 
 // unescapeUnits decodes the \u escapes from i on, and the single spaces between them, while they are valid and
-// fit in dst. Text in other scripts is made of such runs. Taking one escape at a time costs 230% on the workload "\u escapes".
+// fit in dst. Text in other scripts is made of such runs. Taking one escape at a time costs 230% on the workload "escapes".
 func unescapeUnits(dst []byte, s string, i int) (n, end int) {
 	for i >= 0 && i <= len(s)-unitBytes && n <= len(dst)-8 {
 		unit, out := s[i:i+unitBytes], dst[n:n+8]
