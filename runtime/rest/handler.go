@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/resultjson"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -116,11 +117,11 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, r *http.Reque
 		return err
 	}
 	res, err := h.reg.Call(ctx, name, args)
-	return h.writeOutcome(w, res, err)
+	return writeOutcome(w, res, err)
 }
 
 // writeOutcome answers with a result or with 202, and returns any other error.
-func (h *handler) writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
+func writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
 	if err != nil {
 		if p, ok := runtime.PendingOf(err); ok {
 			return writeAccepted(w, accepted{ID: p.ID, Detail: err.Error(), Expires: p.Expires})
@@ -130,7 +131,7 @@ func (h *handler) writeOutcome(w http.ResponseWriter, res runtime.Result, err er
 	if res.Cached {
 		w.Header().Set(cachedHeader, "true")
 	}
-	web.WriteJSON(w, h.bodyOf(res))
+	web.WriteJSON(w, resultjson.WithFiles(res))
 	return nil
 }
 

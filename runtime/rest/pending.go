@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
+	"slices"
 	"time"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/translate"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 
@@ -41,7 +42,7 @@ func (h *handler) outcome(ctx context.Context, w http.ResponseWriter, id string)
 	case err != nil:
 		return err
 	}
-	return h.writeOutcome(w, outcome.Result, outcome.Err)
+	return writeOutcome(w, outcome.Result, outcome.Err)
 }
 
 const acceptedSchema = `{
@@ -72,15 +73,9 @@ func acceptedResponse(description string) *jsontree.Value {
 
 // outcomeOpenAPI describes GET /pending/{id}, under an operationId that none of ops has.
 func outcomeOpenAPI(ops []operation) *jsontree.Value {
-	taken := map[string]bool{}
-	for _, op := range ops {
-		taken[op.id] = true
-	}
-	const name = "get_pending_outcome"
-	id := name
-	for n := 2; taken[id]; n++ {
-		id = name + "_" + strconv.Itoa(n)
-	}
+	id := translate.UnusedName("get_pending_outcome", func(id string) bool {
+		return slices.ContainsFunc(ops, func(op operation) bool { return op.id == id })
+	})
 	get := jsontree.MustParse(outcomeOperation).Set("operationId", jsontree.NewString(id))
 	responses := get.Get("responses")
 	add(responses, "202", acceptedResponse("The call still waits for approval, or is running."))

@@ -18,6 +18,7 @@ import (
 	"github.com/toolgen/toolgen/cmd/toolgen/internal/job"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/reload"
+	"github.com/toolgen/toolgen/internal/resultjson"
 	"github.com/toolgen/toolgen/internal/runvars"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcpserver"
@@ -174,7 +175,7 @@ func call(ctx context.Context, reg *runtime.Registry, tool string, conn io.ReadW
 		return err
 	}
 	res, err := reg.Call(untilEOF(ctx, conn), tool, arguments)
-	outcome := job.Outcome{Result: res.JSON}
+	outcome := job.Outcome{Result: resultjson.WithFiles(res)}
 	if err != nil {
 		outcome.Failed, outcome.Error = true, err.Error()
 	}

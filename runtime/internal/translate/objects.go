@@ -92,7 +92,7 @@ func (t *translator) renameProperties(object *jsontree.Value) {
 		if t.PropertyNames.MatchString(m.Key) {
 			continue
 		}
-		alias := unusedName(PlainName(m.Key, "key"), func(name string) bool { return properties.Get(name) != nil })
+		alias := UnusedName(PlainName(m.Key, "key"), func(name string) bool { return properties.Get(name) != nil })
 		properties.Members[i].Key = alias
 		t.RealNames[m.Value] = m.Key
 		t.annotate(m.Value, "Stands for "+jsontext.Quote(m.Key)+".") // errors use the real name
@@ -108,12 +108,13 @@ var unusualCharacters = regexp.MustCompile(`[^a-zA-Z0-9_]+`)
 
 // PlainName writes name in characters that every provider takes. It returns fallback if none are left.
 func PlainName(name, fallback string) string {
-	const maxLength = 56 // of the 64 characters that are allowed, the rest are for unusedName's number
+	const maxLength = 56 // of the 64 characters that are allowed, the rest are for UnusedName's number
 	name = strings.Trim(unusualCharacters.ReplaceAllString(name, "_"), "_")
 	return cmp.Or(name[:min(len(name), maxLength)], fallback)
 }
 
-func unusedName(base string, isTaken func(string) bool) string {
+// UnusedName returns base, with a number after it if it is taken.
+func UnusedName(base string, isTaken func(string) bool) string {
 	name := base
 	for n := 2; isTaken(name); n++ {
 		name = base + "_" + strconv.Itoa(n)

@@ -62,7 +62,7 @@ func (t *translator) moveTargetsToDefs() {
 		target := schema.Target(root, node)
 		if names[target] == "" {
 			name := PlainName(path.Base(node.Get("$ref").Text), "root")
-			name = unusedName(name, func(name string) bool { return t.defs[name] != nil })
+			name = UnusedName(name, func(name string) bool { return t.defs[name] != nil })
 			names[target], t.defs[name] = name, target
 		}
 		node.Set("$ref", jsontree.NewString(defsPrefix+names[target]))
