@@ -13,7 +13,7 @@ import (
 	"github.com/toolgen/toolgen/runtime/rest"
 )
 
-// Handler serves MCP at /mcp, REST at /tools and /openapi.json, and the
+// Handler serves MCP at /mcp, REST at /tools, /pending and /openapi.json, and the
 // playground at /KEY/, or with a token at /. It refuses a foreign Host or Origin,
 // and a request without the token if there is one.
 //
@@ -28,7 +28,7 @@ func Handler(reg *runtime.Registry, o *Options) http.Handler {
 		// This turns off the REST handler's check of the Host, which knows no AllowedHosts. The guard below checks it.
 		Authenticate: func(*http.Request) (*runtime.Run, error) { return web.KeepRun, nil },
 	})
-	for _, path := range []string{"/tools", "/tools/", "/openapi.json"} {
+	for _, path := range []string{"/tools", "/tools/", "/pending/", "/openapi.json"} {
 		mux.Handle(path, calls)
 	}
 	page := &playground.Options{Title: options.Name, Run: options.Run, Key: options.Key}
