@@ -218,18 +218,7 @@ func (m *meteredBody) Read(p []byte) (int, error) {
 // wait for ever on a stream of notifications, or on an approval whose answer can no longer arrive.
 func (svc *service) untilShutdown(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	server, ok := ctx.Value(http.ServerContextKey).(*http.Server)
-	if !ok {
-		return ctx, cancel
-	}
-	fresh, shutDown := context.WithCancel(context.Background())
-	running, known := svc.shutdowns.LoadOrStore(server, fresh)
-	if known {
-		shutDown()
-	} else {
-		server.RegisterOnShutdown(shutDown)
-	}
-	unlink := context.AfterFunc(running.(context.Context), cancel)
+	unlink := context.AfterFunc(svc.shutdowns.Of(ctx), cancel)
 	return ctx, func() {
 		unlink()
 		cancel()

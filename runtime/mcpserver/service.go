@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/rpc"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/web"
 )
 
 // A service serves one registry through one SDK server. It holds what all clients share.
@@ -33,7 +34,7 @@ type service struct {
 	cache          atomic.Pointer[toolCache]
 	requestStates  requestStates
 	unsentProgress budget
-	shutdowns      sync.Map // *http.Server -> a context that ends when it shuts down
+	shutdowns      web.Shutdowns
 
 	sdkRequests rpc.Table[*sdkRequest] // by alias
 	aliasPrefix string                 // tells this service's aliases from another's on the same server

@@ -3,11 +3,13 @@ package playground
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
 )
@@ -20,7 +22,11 @@ func Approver(ctx context.Context, a runtime.Approval) (approved bool, err error
 	if !ok {
 		return false, errors.New("only a call made in the playground can be confirmed")
 	}
-	q := &question{ID: rand.Text(), Tool: a.Tool, Description: a.Description, Arguments: string(a.Arguments)}
+	arguments := s.redact(runtime.Redact(ctx, string(a.Arguments)))
+	if !json.Valid([]byte(arguments)) { // a credential stood outside a string
+		arguments = jsontext.Quote(arguments)
+	}
+	q := &question{ID: rand.Text(), Tool: a.Tool, Description: a.Description, Arguments: arguments}
 	if run := runtime.RunFrom(ctx); run != nil {
 		q.Run = pageRun{ID: run.ID, User: run.User}
 	}

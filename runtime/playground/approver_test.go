@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -97,5 +98,26 @@ func TestLeavingThePageDenies(t *testing.T) {
 	resp.Body.Close()
 	if err := <-ended; !errors.Is(err, runtime.ErrDenied) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAQuestionHasNoCredential(t *testing.T) {
+	const credential = "90817263544536"
+	for _, arguments := range []string{`{"key":"` + credential + `"}`, `{"key":` + credential + `}`} {
+		reg := newRegistry(t, confirmed(echo("inner", `{"type":"object","properties":{"key":{}}}`)))
+		outer := runtime.NewTool("outer", "Calls inner as another Run.", nil, func(ctx context.Context, _ json.RawMessage) (any, error) {
+			return reg.Call(runtime.WithRun(ctx, &runtime.Run{User: "robot"}), "inner", []byte(arguments))
+		})
+		if err := reg.Register(outer); err != nil {
+			t.Fatal(err)
+		}
+		run := &runtime.Run{Credentials: runtime.Credentials{"key": credential}}
+		server := httptest.NewServer(playground.Handler(reg, &playground.Options{Key: key, Run: run}))
+		t.Cleanup(server.Close)
+
+		shown := next(t, json.NewDecoder(post(t, server, "call", body{"tool": "outer"}).Body)).Question.Arguments
+		if strings.Contains(shown, credential) || !json.Valid([]byte(shown)) {
+			t.Errorf("the page is shown %s", shown)
+		}
 	}
 }

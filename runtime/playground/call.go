@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/toolgen/toolgen/internal/tokens"
@@ -38,7 +37,9 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request)
 	w.Header().Set("X-Accel-Buffering", "no")
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &stream{approvals: &h.approvals, disconnected: ctx.Done(), stopping: h.shutdownOf(ctx), w: w}
+	caller := ctx
+	s := &stream{approvals: &h.approvals, disconnected: ctx.Done(), stopping: h.shutdowns.Of(ctx).Done(), w: w}
+	s.redact = func(text string) string { return runtime.Redact(caller, text) }
 	ctx = context.WithValue(ctx, streamKey{}, s)
 	ctx = runtime.WithProgress(ctx, s.report)
 
@@ -67,18 +68,4 @@ func sendFiles(s *stream, files []runtime.File) {
 			_ = s.send(event{Data: piece})
 		}
 	}
-}
-
-// shutdownOf returns a channel that is closed when the server of ctx's request begins to shut down.
-func (h *handler) shutdownOf(ctx context.Context) <-chan struct{} {
-	server, ok := ctx.Value(http.ServerContextKey).(*http.Server)
-	if !ok {
-		return nil
-	}
-	stored, known := h.shutdowns.LoadOrStore(server, make(chan struct{}))
-	shutdown := stored.(chan struct{})
-	if !known {
-		server.RegisterOnShutdown(sync.OnceFunc(func() { close(shutdown) }))
-	}
-	return shutdown
 }

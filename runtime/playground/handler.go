@@ -77,7 +77,7 @@ type handler struct {
 	secret      string // encrypts the Run that a page keeps
 
 	tickets   sync.Map // its keys are the tickets that have not been used
-	shutdowns sync.Map // a chan struct{} for each *http.Server that has served a call
+	shutdowns web.Shutdowns
 	// approvals has a chan bool for each approval that waits, by an ID that only the page that was asked knows.
 	approvals sync.Map
 	fieldsMu  sync.Mutex // held while the dynamic fields are compared and replaced

@@ -37,6 +37,8 @@ type stream struct {
 	approvals    *sync.Map       // the handler's
 	disconnected <-chan struct{} // closed once the page no longer listens
 	stopping     <-chan struct{} // closed once the server takes no more requests, and so no answers
+	// redact takes out the credentials of the page's Run. A tool may have passed them to a call that has another Run.
+	redact func(string) string
 
 	mu     sync.Mutex
 	w      http.ResponseWriter // nil after the outcome
@@ -66,6 +68,7 @@ func (s *stream) write(e event) error {
 }
 
 func (s *stream) report(p runtime.Progress) {
+	p.Message = s.redact(p.Message)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.unsent == nil {
