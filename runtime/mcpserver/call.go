@@ -64,12 +64,11 @@ func (c *call) run(ctx context.Context) toolResult {
 		if _, lookupErr := c.svc.reg.Definition(ctx, c.name); lookupErr == nil {
 			break // the tool is there, and passed the call on to one that is not, as call_tool may
 		}
-		message := err.Error()
 		if !c.svc.ownsServer {
-			// These are the SDK's words. The registry's may suggest a tool that the server's middleware hides.
-			message = fmt.Sprintf("unknown tool %q", c.name)
+			// The registry's words may suggest a tool that the server's middleware hides.
+			return toolResult{protocolError: unknownTool(c.name)}
 		}
-		return toolResult{protocolError: &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}}
+		return toolResult{protocolError: &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}}
 	case runtime.FailedDenied:
 		// Only after a denial is it certain that the function has not run, so that the client may repeat the call.
 		if result := c.inputRequired.Load(); result != nil {
@@ -77,6 +76,11 @@ func (c *call) run(ctx context.Context) toolResult {
 		}
 	}
 	return failedResult(err, c.version)
+}
+
+// unknownTool returns the error in the SDK's words.
+func unknownTool(name string) *jsonrpc.Error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", name)}
 }
 
 // checkRequest checks the HTTP request's token and headers against the tool that will run,
@@ -100,7 +104,7 @@ func (c *call) checkRequest(ctx context.Context, info *toolInfo) *jsonrpc.Error 
 		return nil
 	}
 	if c.checksToolScopes() {
-		if failure := c.checkToolScopes(def); failure != nil {
+		if failure := c.svc.resource.checkToolScopes(c.request.ctx, def); failure != nil {
 			return failure
 		}
 	}

@@ -52,7 +52,7 @@ type handler struct {
 }
 
 func newHandler(svc *service) *handler {
-	resource, err := newProtectedResource(svc.options, svc.reg.Logger())
+	resource, err := svc.newProtectedResource()
 	if err != nil {
 		panic("mcpserver: " + err.Error())
 	}

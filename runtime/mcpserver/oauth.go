@@ -24,7 +24,7 @@ import (
 const MetadataPath = "/.well-known/oauth-protected-resource"
 
 // OAuth makes a handler an OAuth protected resource, whose refusals tell a client where to get a token.
-// [Handler] and [HandlerFor] panic if it is incomplete.
+// [Handler] and [HandlerFor] panic if it is incomplete, or names an unknown tool.
 type OAuth struct {
 	// Resource is the handler's URL as clients are given it, such as https://example.com/mcp.
 	Resource string
@@ -42,8 +42,12 @@ type OAuth struct {
 
 	// Scopes are those that every request needs. Without Verify they are only announced.
 	Scopes []string
-	// ToolScopes returns the further scopes that a call of one of the registry's tools needs. It needs Verify.
+	// ToolScopes returns the further scopes that a call of a tool needs. It needs Verify. Under [HandlerFor]
+	// it is also asked about the server's own tools, and, with only a Name, about one that middleware might answer.
 	ToolScopes func(runtime.Definition) []string
+	// ScopesByName adds to ToolScopes. Each key must name a tool when the handler is made,
+	// so that a misspelt one cannot leave a tool open.
+	ScopesByName map[string][]string
 
 	// Metadata has any other fields of the metadata, such as ResourceName. ScopesSupported is Scopes unless set.
 	Metadata oauthex.ProtectedResourceMetadata
@@ -60,11 +64,12 @@ type protectedResource struct {
 }
 
 // newProtectedResource returns nil if the options have no OAuth.
-func newProtectedResource(options Options, logger *slog.Logger) (*protectedResource, error) {
+func (svc *service) newProtectedResource() (*protectedResource, error) {
+	options := svc.options
 	if options.OAuth == nil {
 		return nil, nil
 	}
-	p := &protectedResource{OAuth: *options.OAuth, logger: logger}
+	p := &protectedResource{OAuth: *options.OAuth, logger: svc.reg.Logger()}
 	resource, err := url.Parse(p.Resource)
 	switch {
 	case err != nil || resource.Host == "" || resource.Scheme != "https" && resource.Scheme != "http" || resource.Fragment != "":
@@ -73,8 +78,11 @@ func newProtectedResource(options Options, logger *slog.Logger) (*protectedResou
 		return nil, errors.New("OAuth.AuthorizationServers is empty")
 	case p.Verify == nil && options.Authenticate == nil:
 		return nil, errors.New("nothing would check a token: set OAuth.Verify or Options.Authenticate")
-	case p.Verify == nil && p.ToolScopes != nil:
-		return nil, errors.New("OAuth.ToolScopes needs OAuth.Verify, which gives a token's scopes")
+	case p.Verify == nil && p.hasToolScopes():
+		return nil, errors.New("OAuth.ToolScopes and ScopesByName need OAuth.Verify, which gives a token's scopes")
+	}
+	if err := svc.checkScopedNames(p.ScopesByName); err != nil {
+		return nil, err
 	}
 
 	// RFC 9728 puts the well-known path between the host and the resource's own path.

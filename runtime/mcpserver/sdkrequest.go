@@ -81,7 +81,13 @@ func (svc *service) inRequestContext(next mcp.MethodHandler) mcp.MethodHandler {
 			params.ProtocolVersion = negotiate(params.ProtocolVersion)
 		}
 		f.awaitStart(ctx)
-		if call, ok := req.(*mcp.CallToolRequest); ok && svc.ownsServer {
+		call, isCall := req.(*mcp.CallToolRequest)
+		if isCall && !svc.ownsServer && svc.resource.hasToolScopes() {
+			if err := svc.checkOwnToolScopes(ctx, call); err != nil {
+				return nil, err
+			}
+		}
+		if isCall && svc.ownsServer {
 			call.Params.Arguments = f.Arguments // register left them out
 			if !svc.reg.Has(call.Params.Name) {
 				// The registry words the error, so that an unknown tool and a hidden one get the same.
