@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/internal/mcpcontent"
 	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -59,10 +60,15 @@ type fileBudget struct {
 // split takes the files out of a result. Each is attached or has a note on why it
 // is not, except a small one of another type, which stays in the text.
 func (b *fileBudget) split(result runtime.Result) (rest []byte, attached []runtime.File, notes []string) {
-	rest, files := result.SplitFiles(func(f runtime.File) bool {
+	needsPart := func(f runtime.File) bool {
 		return len(f.Data) > inlineFileBytes || len(f.Data) > 0 && b.rules.takes(withPlainMediaType(f))
-	})
+	}
+	rest, files := result.SplitFiles(needsPart)
 	for i, f := range files {
+		if !needsPart(f) { // it stood beside MCP's structured content, so the text does not have it yet
+			notes = append(notes, fmt.Sprintf("File %d (%q, %s) %s", i+1, f.Name, f.MediaType, inWords(f)))
+			continue
+		}
 		f = withPlainMediaType(f)
 		if err := b.admit(f); err != nil {
 			notes = append(notes, fmt.Sprintf("File %d (%q) is not attached: %v.", i+1, f.Name, err))
@@ -71,6 +77,14 @@ func (b *fileBudget) split(result runtime.Result) (rest []byte, attached []runti
 		}
 	}
 	return rest, attached, notes
+}
+
+// inWords returns the end of a sentence that gives a file's content.
+func inWords(f runtime.File) string {
+	if mcpcontent.IsText(f.MediaType) && utf8.Valid(f.Data) {
+		return "has this text: " + string(f.Data)
+	}
+	return "is this, in base64: " + inBase64(f)
 }
 
 // cutTextFiles shortens the attached files that are text, in order, to what the result's own text has left of budget.

@@ -70,3 +70,14 @@ func TestFilesThatAServiceRefusesBecomeWords(t *testing.T) {
 		})
 	}
 }
+
+func TestASmallFileBesideStructuredContentIsInTheText(t *testing.T) {
+	result, err := runtime.NewResult(runtime.Blocks(`{"structuredContent":{"n":1},"content":[
+		{"type":"resource","resource":{"uri":"file:///a.md","mimeType":"text/markdown","text":"# Minutes"}},
+		{"type":"audio","mimeType":"audio/wav","data":"UklGRg=="}]}`))
+	check(t, err)
+	sent := fmt.Sprintf("%s", provider.OpenAI.Results([]runtime.Request{{ID: "c", Name: "f"}}, []runtime.Outcome{{Result: result}}))
+	if !strings.Contains(sent, "# Minutes") || !strings.Contains(sent, "UklGRg==") || strings.Contains(sent, "not attached") {
+		t.Errorf("sent %s", sent)
+	}
+}
