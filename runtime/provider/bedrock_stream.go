@@ -65,7 +65,11 @@ func extendBedrockBlock(block *draft, delta object) error {
 	switch kind {
 	case "text":
 		if cited := block.members["citationsContent"]; cited != nil {
-			block = cited.at("content").items[0]
+			content := cited.at("content")
+			if len(content.items) == 0 { // an event has started the block
+				content.push()
+			}
+			block = content.items[0]
 		}
 		block.at("text").extend(piece)
 	case "toolUse":

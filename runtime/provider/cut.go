@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/internal/tokens"
 )
 
@@ -33,7 +32,7 @@ func (res *toolResult) cut(budget int) {
 	if len(res.json) <= budget {
 		return // a token has at least one byte
 	}
-	if kind, _ := rawjson.Unquote(member(res.call.Wire, "type")); kind == "tool_search_call" {
+	if typeOf(res.call.Wire) == "tool_search_call" {
 		return // the service reads this result as a list of tools
 	}
 	text, wasCut := cutText(res.body(), budget, adviceOnResult)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/rawjson"
-	"github.com/toolgen/toolgen/internal/wording"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -30,7 +28,7 @@ func layerTools(reg *runtime.Registry, defs []runtime.Definition) (names []strin
 func withExamplesInDescriptions(defs []runtime.Definition) []runtime.Definition {
 	defs = slices.Clone(defs)
 	for i := range defs {
-		defs[i].Description = wording.WithExamples(defs[i].Description, defs[i].Examples)
+		defs[i].Description = Describe(defs[i])
 		defs[i].Examples = nil
 	}
 	return defs
@@ -52,6 +50,5 @@ func (p *Provider) deferLoading(defs []runtime.Definition, entries, native []jso
 }
 
 func isSearchTool(native json.RawMessage) bool {
-	kind, _ := rawjson.Unquote(member(native, "type"))
-	return strings.HasPrefix(kind, "tool_search")
+	return strings.HasPrefix(typeOf(native), "tool_search")
 }

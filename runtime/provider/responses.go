@@ -212,7 +212,7 @@ func (item *outputItem) asCall() call {
 		c.Name, c.Arguments = item.kind, bytes.Clone(item.wire)
 	}
 	if item.kind == approvalRequest {
-		c.ID, _ = rawjson.Unquote(member(item.wire, "id"))
+		c.ID = textOf(member(item.wire, "id"))
 		c.paths = opaqueCall
 	}
 	if item.namespace != item.Name { // the service puts a deferred function in a namespace of its own name

@@ -14,7 +14,7 @@ func respondResponses(results []toolResult) []json.RawMessage {
 	var remarks []json.RawMessage // user messages, for what an output item has no place for
 	for i := range results {
 		res := &results[i]
-		kind, _ := rawjson.Unquote(member(res.call.Wire, "type"))
+		kind := typeOf(res.call.Wire)
 		out := bufferFor(*res)
 		switch kind {
 		case "", "function_call":

@@ -15,7 +15,7 @@ type toolResult struct {
 	err   error
 	json  json.RawMessage // the result without the content of files
 	files []runtime.File
-	notes []string // sentences on the files that are left out
+	notes []string // sentences on the files that are in neither
 }
 
 // Results returns the messages that tell the model the outcome of each call, and none for
@@ -82,5 +82,8 @@ func member(object []byte, path ...string) []byte {
 	value, _ := rawjson.At(object, path...)
 	return value
 }
+
+// typeOf returns the "type" of a call or a tool in its wire form, or "".
+func typeOf(object []byte) string { return textOf(member(object, "type")) }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

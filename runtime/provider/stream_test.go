@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
@@ -322,4 +323,20 @@ func FuzzStream(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestBedrockMayStartACitedBlock(t *testing.T) {
+	stream := provider.Bedrock.NewStream()
+	for _, event := range []string{
+		`{"contentBlockIndex":0,"start":{"citationsContent":{}}}`,
+		`{"contentBlockIndex":0,"delta":{"text":"Cited."}}`,
+		`{"stopReason":"end_turn"}`,
+	} {
+		_, err := stream.Add([]byte(event))
+		check(t, err)
+	}
+	turn, err := provider.Bedrock.Turn(t.Context(), runtime.NewRegistry(), stream.Response())
+	if err != nil || turn.Text != "Cited." {
+		t.Errorf("got %q, %v", turn.Text, err)
+	}
 }
