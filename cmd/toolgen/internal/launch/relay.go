@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/rawjson"
 	"github.com/toolgen/toolgen/internal/rpc"
@@ -48,11 +49,10 @@ const (
 	// replayID replaces the client's own id in an initialize that is sent again.
 	replayID = `"toolgen-reload"`
 
-	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
-	listChanged     = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}` + "\n"
+	listChanged = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}` + "\n"
 	// subscribedListChanged takes the subscription's id.
 	subscribedListChanged = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed",` +
-		`"params":{"_meta":{"` + subscriptionKey + `":%s}}}` + "\n"
+		`"params":{"_meta":{"` + mcp.MetaKeySubscriptionID + `":%s}}}` + "\n"
 )
 
 func newRelay(client io.Writer) *relay {
@@ -188,7 +188,7 @@ func (r *relay) forClient(m *rpc.Message) []byte {
 
 // acknowledge passes on a subscription's first acknowledgement. One from a later program means that the tools have changed.
 func (r *relay) acknowledge(m *rpc.Message) []byte {
-	id, _ := rawjson.At(m.Meta, subscriptionKey)
+	id, _ := rawjson.At(m.Meta, mcp.MetaKeySubscriptionID)
 	followsTools, _ := rawjson.At(m.Text, "params", "notifications", "toolsListChanged")
 	request := r.clientRequests.Get(rpc.ParseID(id))
 	switch {

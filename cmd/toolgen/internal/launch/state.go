@@ -13,6 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/reload"
 )
 
@@ -41,10 +42,7 @@ func reasonOf(err error) string {
 	if dir, err := os.Getwd(); err == nil {
 		reason = strings.ReplaceAll(reason, dir+string(filepath.Separator), "")
 	}
-	if len(reason) > maxReason {
-		reason = reason[:maxReason] + "…"
-	}
-	return reason
+	return jsontext.Shorten(reason, maxReason)
 }
 
 // keepingMistakes returns c with a Load whose error also holds the mistakes that it has printed.
