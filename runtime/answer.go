@@ -13,7 +13,8 @@ import (
 // the registry that was called, with its layers. The application decides who may approve: p proves nothing.
 //
 // The Outcome says how the call ended. An error means that the answer was refused and ran nothing:
-// [ErrPendingAltered], [ErrOtherCaller], [ErrPendingExpired], [ErrAnswered], [ErrUnknownPending] or [ErrPendingStore].
+// [ErrPendingAltered], [ErrOtherCaller], [ErrPendingExpired], [ErrAnswered], [ErrUnknownPending],
+// [ErrPendingStore], [ErrUnknownTool], [ErrNotProvided] or the context's error.
 func (r *Registry) Approve(ctx context.Context, p Pending) (Outcome, error) {
 	if err := p.Verify(ctx); err != nil {
 		return Outcome{}, err
@@ -43,11 +44,29 @@ func (r *Registry) Approve(ctx context.Context, p Pending) (Outcome, error) {
 	record.keepAliveDuring(ctx, func() {
 		outcome.Result, outcome.Err = r.submit(ctx, sent.request(), &sent)
 	})
-	if ctx.Err() != nil && errors.Is(outcome.Err, ctx.Err()) && sent.grant.used.Load() {
+	ran := sent.grant.used.Load()
+	if !ran && FailureOf(outcome.Err) == FailedNotProvided {
+		// This mistake shows only now, since middleware may provide values too.
+		return Outcome{}, errors.Join(outcome.Err, record.reopen(ctx, waiting))
+	}
+	if ran && ctx.Err() != nil && errors.Is(outcome.Err, ctx.Err()) {
 		outcome.Err = errAbandoned // whoever reads this later did not cancel it, and must not take it for a failure
 	}
 	record.finish(ctx, outcome)
 	return outcome, nil
+}
+
+// reopen lets a call wait again. Only the holder of its answer may do that, and only if the function has not run.
+func (r pendingRecord) reopen(ctx context.Context, waiting *pendingState) error {
+	running, err := r.load(context.WithoutCancel(ctx))
+	if err != nil {
+		return err
+	}
+	// The new state has other bytes than the first, so that a store which repeats the old answer changes nothing.
+	again := waiting.answered(stageWaiting)
+	again.Effect = waiting.Effect
+	_, err = r.replace(ctx, running, again, noLimit)
+	return err
 }
 
 // reaches reports whether r has the tool of p, and the one that passed the call on.

@@ -25,7 +25,7 @@ const (
 	noLimit = math.MaxInt
 )
 
-// A pendingStage is how far a pending call has come. No call goes back to waiting.
+// A pendingStage is how far a pending call has come. None whose function has run goes back to waiting.
 type pendingStage string
 
 const (
