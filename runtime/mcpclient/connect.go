@@ -137,6 +137,9 @@ func (c *Connection) call(ctx context.Context, name string, args json.RawMessage
 		if errors.Is(err, ErrUnavailable) || errors.Is(err, errRejected) {
 			c.refreshSoon() // which shows whether the session still works
 		}
+		if failed != nil && failed.connectionFailed {
+			c.awaitLoss(ctx, l)
+		}
 		if failed == nil || !failed.sessionLost || lost != nil {
 			return result, err
 		}
@@ -173,6 +176,20 @@ func (c *Connection) await(ctx context.Context, lost *link) (*link, error) {
 		}
 	}
 	return nil, unreachable(s.server, cmp.Or(s.err, mcp.ErrSessionMissing))
+}
+
+// awaitLoss waits a little for l to be given up. The caller's next call, and
+// [Connection.Err], then know that the server is down. If the session still works, l stays.
+func (c *Connection) awaitLoss(ctx context.Context, l *link) {
+	s := c.state.Load()
+	if s.link != l {
+		return
+	}
+	select {
+	case <-s.replaced:
+	case <-ctx.Done():
+	case <-time.After(maxWait):
+	}
 }
 
 func (c *Connection) refreshSoon() { signal(c.stale) }

@@ -222,8 +222,12 @@ func TestCommandIsStartedAgainAndEndsWithTheRegistry(t *testing.T) {
 	conn := connect(t, reg, command("new"), nil)
 	first := processOf(t, reg)
 	wantUnavailable(t, reg, "exit", "may or may not have taken effect")
+	// The very next call is not sent to the dead process. On a busy machine it may find the new one still starting.
 	eventually(t, "the server came back", func() bool {
 		_, err := reg.Call(t.Context(), "pid", nil)
+		if err != nil && !strings.Contains(err.Error(), "did not run") {
+			t.Errorf("a call after the server's end gave %v", err)
+		}
 		return err == nil
 	})
 	second := processOf(t, reg)
@@ -258,7 +262,9 @@ func TestHTTPServerGoesDownAndComesBack(t *testing.T) {
 
 			h.stop()
 			wantUnavailable(t, reg, "echo", "the server shop")
-			eventually(t, "it was seen to be down", func() bool { return conn.Err() != nil })
+			if conn.Err() == nil {
+				t.Error("a call has failed, and Err is nil")
+			}
 			wantUnavailable(t, reg, "echo", "the server shop cannot be reached, so the tool did not run")
 			wantCall(t, reg, "own", "{}", `"own"`)
 

@@ -31,6 +31,8 @@ type callError struct {
 	causes []error
 	// sessionLost is set if the server did not know the session, and so has not run the tool.
 	sessionLost bool
+	// connectionFailed is set if nothing came back, which mostly means that the server is down.
+	connectionFailed bool
 }
 
 func (e *callError) Error() string   { return e.text }
@@ -56,13 +58,15 @@ func (s *session) failure(err error, got received) error {
 		text := fmt.Sprintf("the server %s answered %d %s", s.server, got.status, http.StatusText(got.status))
 		return &callError{text: text, causes: []error{ErrUnavailable, err}}
 	case got.status == 0 && dial != nil && dial.Op == "dial":
-		return unreachable(s.server, err)
+		failed := unreachable(s.server, err)
+		failed.connectionFailed = true
+		return failed
 	case got.tooLarge:
 		text := fmt.Sprintf("the tool ran, but the result from the server %s is too large to be read", s.server)
 		return &callError{text: text, causes: []error{err}}
 	}
 	text := fmt.Sprintf("the connection to the server %s failed, and the call may or may not have taken effect", s.server)
-	return &callError{text: text, causes: []error{ErrUnavailable, err}}
+	return &callError{text: text, causes: []error{ErrUnavailable, err}, connectionFailed: true}
 }
 
 // unreachable returns the error for a call that was not sent.
