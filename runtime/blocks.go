@@ -29,7 +29,7 @@ func (r Result) Blocks() Blocks {
 	if !r.hasBlocks() {
 		return nil
 	}
-	return Blocks(r.extras.Blocks)
+	return Blocks(r.extras.blocks)
 }
 
 // WithBlocks returns r made from other blocks, for middleware that edits them. The error is that of [NewResult].
@@ -38,12 +38,11 @@ func (r Result) WithBlocks(blocks Blocks) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	edited.Cached, edited.Fitted, edited.tool = r.Cached, r.Fitted, r.tool
-	return edited, nil
+	return r.withContentOf(edited), nil
 }
 
 func (r Result) hasBlocks() bool {
-	return r.extras != nil && r.extras.Blocks != "" && r.extras.jsonHash == maphash.Bytes(markSeed, r.JSON)
+	return r.extras != nil && r.extras.blocks != "" && r.extras.jsonHash == maphash.Bytes(markSeed, r.JSON)
 }
 
 // ErrorBlocks returns the blocks of a result with isError set, given the error of its call. It returns
@@ -102,7 +101,7 @@ func resultOfBlocks(text string) (Result, error) {
 	if res.extras == nil {
 		res.extras = &resultExtras{}
 	}
-	res.extras.Blocks, res.extras.jsonHash = text, maphash.Bytes(markSeed, res.JSON)
+	res.extras.blocks, res.extras.jsonHash = text, maphash.Bytes(markSeed, res.JSON)
 	return res, nil
 }
 
@@ -140,7 +139,7 @@ func plainResult(content *mcpcontent.Result, size int) Result {
 		return Result{JSON: jsontext.AppendString(make([]byte, 0, size), plain.Text)}
 	}
 	text, marks, _ := engine.Encode(func(e *engine.Encoder) { engine.WriteAny(e, &plain) }) // strings and numbers always encode
-	return markedResult(text, marks)
+	return offsetsOf(marks).resultOf(text)
 }
 
 // filesBesideJSON returns the files of blocks whose structured content is r.JSON, where there is no place for them.
@@ -148,7 +147,7 @@ func (r Result) filesBesideJSON() []File {
 	if len(r.files) > 0 || !r.hasBlocks() {
 		return nil
 	}
-	content, err := mcpcontent.Parse(r.extras.Blocks)
+	content, err := mcpcontent.Parse(r.extras.blocks)
 	if err != nil {
 		return nil
 	}

@@ -112,7 +112,7 @@ func (m *cacheMiss) fetchFromStore(ctx context.Context) (res Result, err error) 
 	defer e.registry.catchPanic(ctx, e.Name, &err)
 	packed, cached, err := e.registry.store.Do(ctx, e.storeKey(m.key, m.scope), e.TTL, func(ctx context.Context) ([]byte, error) {
 		res, err := m.compute(ctx)
-		return res.packed(), err
+		return res.pack(), err
 	})
 	if err != nil {
 		return Result{}, err

@@ -26,8 +26,14 @@ type Link struct {
 
 // A linkMark points at a link's URI in a result. If the JSON has been edited, the link is known by the URI alone.
 type linkMark struct {
-	Offset int // of the opening quote
-	URI    string
+	offset int // of the opening quote
+	uri    string
+}
+
+// isInPlace reports whether text still has the URI where it was marked.
+func (m linkMark) isInPlace(text []byte) bool {
+	now, _ := linkAt(text, m.offset)
+	return now == m
 }
 
 // linkAt returns the mark of the string at offset, and false if none starts there.
@@ -55,7 +61,7 @@ func (r Result) Links() []Link {
 
 // eachLink calls found with each object in r's JSON that is a [Link].
 func (r Result) eachLink(found func(object *jsontree.Value)) {
-	if r.extras == nil || len(r.extras.Links) == 0 {
+	if len(r.linkMarks()) == 0 {
 		return
 	}
 	root, err := jsontree.Parse(jsontext.View(r.JSON))
@@ -63,11 +69,11 @@ func (r Result) eachLink(found func(object *jsontree.Value)) {
 		return
 	}
 	offsets, moved := map[int]bool{}, map[string]bool{}
-	for _, m := range r.extras.Links {
-		if now, _ := linkAt(r.JSON, m.Offset); now == m {
-			offsets[m.Offset] = true
+	for _, m := range r.linkMarks() {
+		if m.isInPlace(r.JSON) {
+			offsets[m.offset] = true
 		} else {
-			moved[m.URI] = true
+			moved[m.uri] = true
 		}
 	}
 	eachValue(root, func(v *jsontree.Value) {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+
+	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
-// An Outcome is how one call ended. It survives JSON with its files, and with the text
-// and the [Failure] of its error. The types of a function's own errors do not.
+// An Outcome is how one call ended. It survives JSON with its files, links and blocks, and with the
+// text and the [Failure] of its error. The types of a function's own errors do not.
 type Outcome struct {
 	Result
 	Err error
@@ -15,10 +17,7 @@ type Outcome struct {
 
 type outcomeJSON struct {
 	// Result is a string so that no encoder or database rounds a number in it or moves its files.
-	Result  string       `json:"result,omitempty"`
-	Files   []int        `json:"files,omitempty"` // see Result.FileOffsets
-	Links   []linkMark   `json:"links,omitempty"`
-	Blocks  string       `json:"blocks,omitempty"` // in place of the three above
+	Result  string       `json:"result,omitempty"` // see Result.pack
 	Cached  bool         `json:"cached,omitempty"`
 	Fitted  bool         `json:"fitted,omitempty"`
 	Failure *failureJSON `json:"failure,omitempty"`
@@ -36,13 +35,10 @@ type failureJSON struct {
 // MarshalJSON implements json.Marshaler.
 func (o Outcome) MarshalJSON() ([]byte, error) {
 	stored := outcomeJSON{Cached: o.Cached, Fitted: o.Fitted}
-	switch {
-	case o.Err != nil:
+	if o.Err != nil {
 		stored.Failure = newFailureJSON(o.Err)
-	case o.hasBlocks():
-		stored.Blocks = o.extras.Blocks
-	default:
-		stored.Result, stored.Files, stored.Links = string(o.JSON), o.FileOffsets(), o.linkMarks()
+	} else {
+		stored.Result = jsontext.View(o.pack())
 	}
 	return json.Marshal(stored)
 }
@@ -54,13 +50,10 @@ func (o *Outcome) UnmarshalJSON(data []byte) (err error) {
 		return err
 	}
 	*o = Outcome{}
-	switch {
-	case stored.Failure != nil:
+	if stored.Failure != nil {
 		o.Err = stored.Failure.restore()
-	case stored.Blocks != "":
-		o.Result, err = resultOfBlocks(stored.Blocks)
-	default:
-		o.Result = Result{}.withLinks(stored.Links).WithJSON([]byte(stored.Result), stored.Files)
+	} else {
+		o.Result, err = unpackResult([]byte(stored.Result))
 	}
 	o.Cached, o.Fitted = stored.Cached, stored.Fitted
 	return err

@@ -375,11 +375,46 @@ func TestOutcomeSurvivesJSON(t *testing.T) {
 		describe := func(o runtime.Outcome) string {
 			bad, _ := errors.AsType[*runtime.ArgumentError](o.Err)
 			_, files := o.SplitFiles(func(runtime.File) bool { return true })
-			return fmt.Sprint(string(o.JSON), files, o.Links(), o.Err, runtime.FailureOf(o.Err), bad)
+			return fmt.Sprint(string(o.JSON), files, o.Links(), string(o.Blocks()), o.Err, runtime.FailureOf(o.Err), bad)
 		}
 		if describe(after) != describe(before) {
 			t.Errorf("%s became %s", describe(before), describe(after))
 		}
+	}
+}
+
+// editing returns middleware that edits the JSON of each result.
+func editing(edit func(string) string) runtime.Option {
+	return runtime.WithMiddleware(func(next runtime.Handler) runtime.Handler {
+		return func(ctx context.Context, req runtime.Request) (runtime.Result, error) {
+			res, err := next(ctx, req)
+			res.JSON = []byte(edit(string(res.JSON)))
+			return res, err
+		}
+	})
+}
+
+func TestOutcomeKeepsNoLinkThatAnEditTookOut(t *testing.T) {
+	store := &watchedStore{PendingStore: runtime.NewMemoryPendingStore()}
+	withheld := editing(strings.NewReplacer(`{"uri":"a:signed","name":"private"},`, "\n").Replace)
+	links := []runtime.Link{{URI: "a:signed", Name: "private"}, {URI: "a:open", Name: "public"}}
+	r := newRig(t, later, withheld, runtime.WithPendingStore(store)).with(confirmed(returning("t", links)))
+	p := r.waits("t", `{}`)
+	r.approves(p, "")
+	if got := r.outcomeOf(p).Links(); !slices.Equal(got, links[1:]) {
+		t.Errorf("the outcome has the links %v", got)
+	}
+	if strings.Contains(store.written.String(), "signed") {
+		t.Errorf("the store was given %s", store.written.String())
+	}
+}
+
+func TestOutcomeKeepsNoCredentialThatMiddlewareAdded(t *testing.T) {
+	for _, added := range []string{`"key-of-ann"`, `"key-of-\u0061nn"`} {
+		r := newRig(t, later, editing(func(string) string { return added })).as(withKey("key-of-ann"))
+		p := r.with(confirmed(echo("t", `{}`))).waits("t", `{}`)
+		r.approves(p, "")
+		says(t, r.outcomeOf(p).Err, "its result was not kept")
 	}
 }
 

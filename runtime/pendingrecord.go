@@ -223,18 +223,6 @@ func (r pendingRecord) finish(ctx context.Context, outcome Outcome) {
 	}
 }
 
-// holdsCredentials also reads the result, since one that middleware made has not been redacted.
-func holdsCredentials(ctx context.Context, res Result) bool {
-	if _, reveals := res.Source(); reveals {
-		return true
-	}
-	caller, text := callerOf(ctx), jsontext.View(res.JSON)
-	if res.hasBlocks() {
-		text = res.extras.Blocks
-	}
-	return caller.hasCredentials() && caller.run.Credentials.formsIn(text, minResultSecretBytes).replace(text, redacted) != text
-}
-
 var errResultNotKept = fmt.Errorf("%w: it ran and succeeded, but its result was not kept; do not repeat it", ErrNoOutcome)
 
 // inBrief returns what stands for an outcome that cannot be kept whole.

@@ -40,7 +40,7 @@ type Key struct {
 
 // storeFormat goes into each key's Version. It changes with what a stored result
 // is, so that none is read that another release wrote.
-const storeFormat = "redacted JSON and its marks, or blocks"
+const storeFormat = "redacted JSON after the offsets of its marks, or blocks"
 
 // processID tells this process's epochs from another's.
 var processID = sync.OnceValue(rand.Text)
