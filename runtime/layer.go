@@ -1,19 +1,12 @@
 package runtime
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"weak"
-
-	"github.com/toolgen/toolgen/internal/engine"
-	"github.com/toolgen/toolgen/internal/jsontext"
-	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // A Layer says how a registry differs from the one that it wraps. The packages
@@ -39,11 +32,6 @@ type Layer struct {
 	ForgetRun func(ctx context.Context, run *Run) error
 }
 
-// A Route turns a tool's validated arguments into a call of the inner registry,
-// or of the own tool of this layer or an outer one, unless that has a Route too.
-// Unless the registry is [Exact], a blank string is repaired to {} where an object is wanted.
-type Route func(args json.RawMessage) (name string, arguments json.RawMessage)
-
 // A layer is a Layer with its tools ready to be called.
 type layer struct {
 	Layer
@@ -56,7 +44,7 @@ func (r *Registry) Wrap(l Layer) (*Registry, error) {
 	ready := &layer{Layer: l}
 	for _, t := range l.Tools {
 		if r.Has(t.Name) || ready.find(t.Name) != nil {
-			return nil, fmt.Errorf("a tool named %s is already registered", t.Name)
+			return nil, nameTaken(t.Name)
 		}
 		if t.Initialize != nil || t.Close != nil || t.Native != nil || len(t.Overrides)+len(t.Prepares) > 0 {
 			return nil, fmt.Errorf("tool %q: a layer's tool cannot be native, or have hooks, Initialize or Close", t.Name)
@@ -68,6 +56,9 @@ func (r *Registry) Wrap(l Layer) (*Registry, error) {
 		if err != nil {
 			return nil, err
 		}
+		if l.Routes[t.Name] != nil && (e.Confirm || e.hasChecks) {
+			return nil, fmt.Errorf("tool %q: a tool with a Route only passes a call on, so it cannot have Confirm, ConfirmIf or Check", t.Name)
+		}
 		e.layer = ready
 		ready.entries = append(ready.entries, e)
 	}
@@ -76,9 +67,6 @@ func (r *Registry) Wrap(l Layer) (*Registry, error) {
 	}
 	return ready.over(r), nil
 }
-
-// errRouteChanged is for a call of a routing tool that was invalid until middleware rewrote it.
-var errRouteChanged = errors.New("the arguments were invalid as they were sent")
 
 // Unwrap returns the registry that r wraps, or nil. That of a subset is a subset too.
 func (r *Registry) Unwrap() *Registry { return r.inner }
@@ -92,81 +80,6 @@ func (l *layer) over(inner *Registry) *Registry {
 		r.handler = l.Middleware(r.handler)
 	}
 	return r
-}
-
-// dispatch takes a call through r's layer. The way that a call takes depends on its name and
-// never on whether a tool is registered under it, or the error would tell a hidden tool from an unknown one.
-func (r *Registry) dispatch(ctx context.Context, req Request) (Result, error) {
-	origin := r.originOf(ctx, req.Name)
-	if routed, ok := r.layer.route(ctx, req); ok {
-		ctx = context.WithValue(ctx, originKey{}, callOrigin{name: routed.Name, asked: r.inner, via: cmp.Or(origin.via, req.Name)})
-		if outer := origin.asked.withOwnTool(routed.Name, r); outer != nil {
-			return outer.callHere(context.WithValue(ctx, registryKey{}, outer), routed)
-		}
-		return r.inner.passOn(ctx, routed)
-	}
-	ctx = context.WithValue(ctx, originKey{}, origin)
-	if r.keeps(req.Name) {
-		return r.inner.passOn(ctx, req)
-	}
-	return r.callHere(ctx, req)
-}
-
-// route returns the call that req stands for, if req is a valid call of a tool with a Route.
-func (l *layer) route(ctx context.Context, req Request) (routed Request, ok bool) {
-	route, e := l.Routes[req.Name], l.find(req.Name)
-	if route == nil || e == nil {
-		return req, false
-	}
-	if len(req.Arguments) > e.registry.limits.ArgumentBytes {
-		return req, false
-	}
-	session := engine.Open()
-	defer session.Close()
-	args, problems := e.unedited.compile().normalize(ctx, session, req.Arguments)
-	if problems != nil && !e.registry.exact {
-		args, problems = e.unedited.compile().normalize(ctx, session, withBlanksAsObjects(req.Arguments, problems))
-	}
-	if problems != nil {
-		return req, false
-	}
-	req.Name, req.Arguments = route(bytes.Clone(args))
-	return req, true
-}
-
-// withBlanksAsObjects returns args with {} for each parameter that was refused and is a blank string.
-// Models write that for the arguments of a tool that takes none, as they do in a direct call.
-func withBlanksAsObjects(args []byte, problems []Problem) []byte {
-	root, err := jsontree.Parse(jsontext.View(args))
-	if err != nil || !root.Is(jsontree.Object) {
-		return args
-	}
-	for i, m := range root.Members {
-		isBlank := m.Value.Is(jsontree.String) && strings.TrimSpace(m.Value.Text) == ""
-		if isBlank && slices.ContainsFunc(problems, func(p Problem) bool { return p.Path == "/"+m.Key }) {
-			root.Members[i].Value = jsontree.NewObject()
-		}
-	}
-	return root.Append(nil)
-}
-
-// A callOrigin is the context's note of how a call came through the layers.
-type callOrigin struct {
-	name  string    // of the tool that is being called
-	asked *Registry // the outermost registry that was asked for that name
-	via   string    // the tool that the caller named, if a Route turned that call into this one
-}
-
-type originKey struct{}
-
-// originOf returns the origin of a call of name that has reached r. It ignores the
-// note of another call, which the context has when a tool's function calls a registry.
-func (r *Registry) originOf(ctx context.Context, name string) callOrigin {
-	origin, ok := ctx.Value(originKey{}).(callOrigin)
-	if ok && origin.name == name && origin.asked.registryState == r.registryState {
-		return origin
-	}
-	return callOrigin{name: name, asked: r}
 }
 
 // find returns the layer's own tool called name, or nil.

@@ -268,3 +268,17 @@ func TestExamples(t *testing.T) {
 		says(t, newRig(t).Register(tool), want)
 	}
 }
+
+func TestARouteCannotHaveAGuardThatItWouldSkip(t *testing.T) {
+	for _, guard := range []func(*runtime.Tool){
+		func(tool *runtime.Tool) { tool.Confirm = true },
+		func(tool *runtime.Tool) { tool.ConfirmIf = func(context.Context, json.RawMessage) bool { return true } },
+		func(tool *runtime.Tool) { tool.Check = func(context.Context, json.RawMessage) error { return nil } },
+	} {
+		tool := echo("pass", `{}`)
+		guard(&tool)
+		route := func(args json.RawMessage) (string, json.RawMessage) { return "t", args }
+		_, err := newRig(t).Wrap(runtime.Layer{Tools: []runtime.Tool{tool}, Routes: map[string]runtime.Route{"pass": route}})
+		says(t, err, "only passes a call on")
+	}
+}
