@@ -83,19 +83,10 @@ func redactValues(ctx context.Context, text string) string {
 	return caller.run.Credentials.formsIn(text, minSecretBytes).replace(text, redacted)
 }
 
-// A redactedError is an error whose text held a credential.
-type redactedError struct {
-	text string
-	err  error
-}
-
-func (e *redactedError) Error() string { return e.text }
-func (e *redactedError) Unwrap() error { return e.err }
-
 func redactError(ctx context.Context, err error) error {
 	text := err.Error()
 	if clean := Redact(ctx, text); clean != text {
-		return &redactedError{clean, err}
+		return &rewordedError{clean, err}
 	}
 	return err
 }

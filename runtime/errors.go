@@ -92,6 +92,15 @@ func (e *ToolError) Error() string {
 
 func (e *ToolError) Unwrap() error { return e.Err }
 
+// A rewordedError is err with another text, such as one without a credential.
+type rewordedError struct {
+	text string
+	err  error
+}
+
+func (e *rewordedError) Error() string { return e.text }
+func (e *rewordedError) Unwrap() error { return e.err }
+
 // A Failure is a kind of failed call, for those who map or count errors.
 type Failure string
 

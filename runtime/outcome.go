@@ -86,5 +86,5 @@ func (f *failureJSON) restore() error {
 	default:
 		cause = f.Kind.sentinel()
 	}
-	return &redactedError{f.Text, cause}
+	return &rewordedError{f.Text, cause}
 }

@@ -5,14 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/toolgen/toolgen/internal/jsontext"
 )
 
 // A Pending is a call that waits for [Registry.Approve] or [Registry.Deny]. Keep it
@@ -86,8 +80,6 @@ func ownerOf(run *Run) (user, runID string) {
 	return run.User, run.ID
 }
 
-var errHoldsCredential = fmt.Errorf("%w: it cannot wait for approval, because it holds a credential in an encoded form", ErrDenied)
-
 // suspend records the call as pending, and returns the error that it ends with.
 func (c *call) suspend(ctx context.Context, sent submission, via string) error {
 	s := c.entry.registry
@@ -98,13 +90,8 @@ func (c *call) suspend(ctx context.Context, sent submission, via string) error {
 		p.SentName = sent.name
 	}
 
-	var clean bool
-	p.Arguments, clean = p.hideCredentials(ctx, string(c.normalized))
-	if clean && string(sent.arguments) != string(c.normalized) {
-		p.SentArguments, clean = p.hideCredentials(ctx, cmp.Or(string(sent.arguments), "{}"))
-	}
-	if !clean {
-		return errHoldsCredential
+	if err := p.setArguments(ctx, string(c.normalized), cmp.Or(string(sent.arguments), "{}")); err != nil {
+		return err
 	}
 	p.ID = p.contentID()
 
@@ -116,52 +103,4 @@ func (c *call) suspend(ctx context.Context, sent submission, via string) error {
 		return err
 	}
 	return &pendingError{p}
-}
-
-// placeholder stands for the credential called name. The nonce is made after the arguments
-// were sent, so a model cannot write a placeholder and have a credential put in its place.
-func (p Pending) placeholder(name string) string {
-	return "[credential " + inJSONString(name) + " " + p.Nonce + "]"
-}
-
-func inJSONString(text string) string {
-	quoted := jsontext.Quote(text)
-	return quoted[1 : len(quoted)-1]
-}
-
-// hideCredentials replaces the caller's credentials in JSON by placeholders. It is not
-// clean if one remains in a form that could not be put back, such as base64.
-func (p Pending) hideCredentials(ctx context.Context, text string) (hidden string, clean bool) {
-	caller := callerOf(ctx)
-	if !caller.hasCredentials() {
-		return text, true
-	}
-	secrets := caller.run.Credentials
-	longestFirst := func(a, b string) int { return cmp.Or(len(secrets[b])-len(secrets[a]), strings.Compare(a, b)) }
-	var toPlaceholder, toMark []string
-	for _, name := range slices.SortedFunc(maps.Keys(secrets), longestFirst) {
-		if len(secrets[name]) >= minWordSecretBytes {
-			secret := inJSONString(secrets[name])
-			toPlaceholder = append(toPlaceholder, secret, p.placeholder(name))
-			toMark = append(toMark, secret, "*")
-		}
-	}
-	rest := strings.NewReplacer(toMark...).Replace(text)
-	return strings.NewReplacer(toPlaceholder...).Replace(text), redactValues(ctx, rest) == rest
-}
-
-// submission returns the call as it was sent, with the present Run's credentials in place of the placeholders.
-func (p Pending) submission(ctx context.Context) (submission, error) {
-	arguments := cmp.Or(p.SentArguments, p.Arguments)
-	if caller := callerOf(ctx); caller.hasCredentials() {
-		var toSecret []string
-		for name, secret := range caller.run.Credentials {
-			toSecret = append(toSecret, p.placeholder(name), inJSONString(secret))
-		}
-		arguments = strings.NewReplacer(toSecret...).Replace(arguments)
-	}
-	if strings.Contains(arguments, p.Nonce) {
-		return submission{}, errors.New("the pending call's arguments hold a credential that this Run lacks")
-	}
-	return submission{id: p.CallID, name: cmp.Or(p.SentName, p.Tool), arguments: []byte(arguments)}, nil
 }

@@ -328,6 +328,20 @@ func TestPendingCallHoldsNoCredential(t *testing.T) {
 	says(t, r.fails("t", `{"a":"`+encoded+`"}`, runtime.FailedDenied), "encoded form")
 }
 
+func TestPendingArgumentsStayJSONAroundACredential(t *testing.T) {
+	run := &runtime.Run{Credentials: runtime.Credentials{`the "pin"`: "4711", "tab": "table", "flag": "true"}}
+	r := newRig(t, later).with(confirmed(echo("t", `{}`))).as(run)
+	for _, args := range []string{`{"n":4711}`, `{"n":147110}`, `{"a":"\table"}`, `{"a":true}`, `{"4711":"pin 4711"}`} {
+		p := r.waits("t", args)
+		if !json.Valid([]byte(p.Arguments)) || strings.Contains(strings.ReplaceAll(p.Arguments+p.SentArguments, p.Nonce, ""), "4711") {
+			t.Errorf("%s is shown as %s, and kept as %s", args, p.Arguments, p.SentArguments)
+		}
+		if got := r.approves(p, "").JSON; string(got) != args {
+			t.Errorf("%s reached the function as %s", args, got)
+		}
+	}
+}
+
 func TestPendingCallThroughLayers(t *testing.T) {
 	search := func(reg *runtime.Registry) (*runtime.Registry, error) { return toolsearch.Registry(reg, nil) }
 	page := func(reg *runtime.Registry) (*runtime.Registry, error) {

@@ -144,7 +144,7 @@ func (r pendingRecord) storeFailed(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	r.registry.Logger().ErrorContext(ctx, "the store of pending calls failed", "error", Redact(ctx, err.Error()))
-	return &redactedError{ErrPendingStore.Error(), errors.Join(ErrPendingStore, err)}
+	return &rewordedError{ErrPendingStore.Error(), errors.Join(ErrPendingStore, err)}
 }
 
 func (r pendingRecord) add(ctx context.Context, waiting *pendingState) error {

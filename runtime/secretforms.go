@@ -91,8 +91,7 @@ func isASCIIAlphanumeric(c byte) bool {
 
 // add adds every form of secret.
 func (s *secretForms) add(secret string) {
-	unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	inJSON := unquoted(jsontext.Quote(secret))
+	inJSON := inJSONString(secret)
 	forHTML, _ := json.Marshal(secret) // a string always encodes
 	s.plain = append(s.plain,
 		secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(forHTML)), unquoted(strconv.Quote(secret)),
@@ -111,6 +110,11 @@ func (s *secretForms) add(secret string) {
 		s.addBase64(text)
 	}
 }
+
+// inJSONString returns text as it is written between the quotes of a JSON string.
+func inJSONString(text string) string { return unquoted(jsontext.Quote(text)) }
+
+func unquoted(quoted string) string { return quoted[1 : len(quoted)-1] }
 
 func (s *secretForms) addBase64(secret string) {
 	// What comes before the secret, such as "user:", decides where its groups start.
