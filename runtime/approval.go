@@ -54,18 +54,24 @@ func (c *call) approve(ctx context.Context, sent submission, via string) (err er
 		return redactError(ctx, fmt.Errorf("%w: %w", ErrDenied, err))
 	case !approved:
 		return ErrDenied
+	case e.Remote && e.isOutdated():
+		return errCallChanged
 	}
 	return ctx.Err()
 }
 
 // effectDigest stands for what an approval is given to: the tool, and each value that its function gets from the arguments.
 func (c *call) effectDigest() string {
-	defaults := ""
-	if !c.entry.binding.AuthoredInputSchema {
+	e := c.entry
+	var unseen string // what decides the effect, and does not show in the normalized arguments
+	switch {
+	case e.Remote:
+		unseen = e.remoteMeaning()
+	case !e.binding.AuthoredInputSchema:
 		input, _ := jsontree.Parse(c.tool.inputText) // it was checked when the tool was registered
-		defaults = nestedDefaults(input)
+		unseen = nestedDefaults(input)
 	}
-	return digest(c.entry.Name, c.entry.Instance, defaults, jsontext.View(c.normalized))
+	return digest(e.Name, e.Instance, unseen, jsontext.View(c.normalized))
 }
 
 // A grant lets one call run without asking the approver. [Registry.Approve] makes it.
@@ -76,7 +82,7 @@ type grant struct {
 }
 
 var (
-	errCallChanged = fmt.Errorf("%w: the tool or its defaults have changed, so it would not get the arguments that were approved; "+
+	errCallChanged = fmt.Errorf("%w: the tool or its defaults have changed, so it might not do what was approved; "+
 		"it did not run, and may be sent again", ErrDenied)
 	errGrantUsed = fmt.Errorf("%w a second time: its first attempt used the approval, and may have taken effect", ErrDenied)
 )

@@ -14,6 +14,17 @@ func (e *toolEntry) remoteRules(shown *jsontree.Value) schema.Compiled {
 	return schema.CompileAll(enforced)
 }
 
+// remoteMeaning stands for what a [Tool.Remote]'s server says that a call does. That server applies
+// its own defaults and may change its tool at any time, so an approval holds only while this is the same.
+func (e *toolEntry) remoteMeaning() string { return digest(e.Description, e.declared.inputText) }
+
+// isOutdated reports whether a [Tool.Remote] has been replaced by one that means something else.
+// Its function would then reach the server's new tool.
+func (e *toolEntry) isOutdated() bool {
+	now := e.registry.Catalog().byName[e.Name]
+	return now != nil && now.remoteMeaning() != e.remoteMeaning()
+}
+
 // dropDeclaredDefaults takes out of edited the defaults that declared, a part of root, has in the same places.
 func dropDeclaredDefaults(root, declared, edited *jsontree.Value) {
 	if declared.Get("$ref") != nil && edited.Get("$ref") == nil {
