@@ -46,7 +46,7 @@ func (t *editedTool) compile() *compiledTool {
 func compileUnedited(e *toolEntry) *compiledTool {
 	if e.Remote {
 		input, _ := e.unedited.schemas()
-		return newCompiledTool(e.declared, e.remoteRules(input), schema.Compiled{Rule: schema.Anything})
+		return compileRemote(e.declared, input)
 	}
 	in := e.declaredRules(e.binding.Input, e.declared.inputText)
 	out := e.declaredRules(e.binding.Output, e.declared.outputText)
@@ -78,11 +78,12 @@ func compileEdited(edited *editedTool) *compiledTool {
 		inputText: shownText(input), outputText: shownText(output),
 		dynamicInputs: schemaedit.DynamicKeys(input), dynamicOutputs: schemaedit.DynamicKeys(output),
 	}
-	compileInput := schema.CompileAll
+	var t *compiledTool
 	if e.Remote {
-		compileInput = e.remoteRules
+		t = compileRemote(shown, input)
+	} else {
+		t = newCompiledTool(shown, schema.CompileAll(input), schema.CompileAll(output))
 	}
-	t := newCompiledTool(shown, compileInput(input), schema.CompileAll(output))
 
 	// The author's schemas stay in force beside the edited ones, since under "oneOf" to narrow one branch can widen the whole.
 	original := e.unedited.compile()
@@ -117,9 +118,7 @@ func newCompiledTool(shown listing, in, out schema.Compiled) *compiledTool {
 	}
 	outputEdited := t.outputText != e.declared.outputText
 	encoderCannotCheck := e.binding.OpaqueOutput || out.Partial || out.Branching || outputEdited
-	if e.Remote {
-		t.plan.EncodeRule = schema.Anything
-	} else if t.outputText != "" && encoderCannotCheck {
+	if t.outputText != "" && encoderCannotCheck {
 		t.checksResult, t.plan.EncodeRule = true, schema.Anything
 	}
 	return t

@@ -5,13 +5,16 @@ import (
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
-// remoteRules compiles the input schema of a [Tool.Remote], edited or not, so that only a hook's defaults are filled in.
-// To its server a value that is left out may mean "as it is", whatever default its schema shows.
-func (e *toolEntry) remoteRules(shown *jsontree.Value) schema.Compiled {
-	declared, _ := e.unedited.schemas()
-	enforced := shown.Clone()
+// compileRemote compiles a [Tool.Remote], edited or not, whose input schema is shown as input.
+// Only a hook's defaults are filled in: to its server a value that is left out may mean "as it is",
+// whatever default its schema shows. Its results are held to nothing.
+func compileRemote(shown listing, input *jsontree.Value) *compiledTool {
+	declared, _ := shown.entry.unedited.schemas()
+	enforced := input.Clone()
 	dropDeclaredDefaults(declared, declared, enforced)
-	return schema.CompileAll(enforced)
+	t := newCompiledTool(shown, schema.CompileAll(enforced), schema.Compiled{Rule: schema.Anything})
+	t.checksResult = false
+	return t
 }
 
 // remoteMeaning stands for what a [Tool.Remote]'s server says that a call does. That server applies
