@@ -6,6 +6,8 @@ import (
 	"context"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/queue"
 )
 
 // A cacheMiss is a call of an idempotent tool whose result this process does not
@@ -71,7 +73,7 @@ func (m *cacheMiss) await(ctx context.Context, key flightKey) (outcome Outcome, 
 		case p := <-reports:
 			m.report(ctx, p)
 		case <-f.done:
-			for p, ok := tryReceive(reports); ok; p, ok = tryReceive(reports) {
+			for p := range queue.Drain(reports) {
 				m.report(ctx, p)
 			}
 			return f.outcomeFor(started), joined

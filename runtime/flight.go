@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"github.com/toolgen/toolgen/internal/queue"
 )
 
 // flights runs identical calls once. Unlike singleflight, a flight outlives the
@@ -98,31 +100,10 @@ func (f *flight) detach(starter context.Context) context.Context {
 		select {
 		case f.reports <- p:
 		case <-alone.Done():
-			f.reportWithoutWaiting(p)
+			queue.Push(f.reports, p)
 		case <-starter.Done():
 		}
 	})
-}
-
-// reportWithoutWaiting queues p, and drops the oldest report if the queue is full.
-func (f *flight) reportWithoutWaiting(p Progress) {
-	for {
-		select {
-		case f.reports <- p:
-			return
-		default:
-			tryReceive(f.reports)
-		}
-	}
-}
-
-func tryReceive(reports <-chan Progress) (p Progress, ok bool) {
-	select {
-	case p = <-reports:
-		return p, true
-	default:
-		return p, false
-	}
 }
 
 // outcomeFor returns one caller's own copy of how f ended.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/queue"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -25,8 +26,8 @@ type progressRouter struct {
 func (r *progressRouter) during(ctx context.Context, params *mcp.CallToolParams, call func()) {
 	token := "p" + strconv.FormatUint(r.lastToken.Add(1), 10)
 	params.SetProgressToken(token)
-	queue := make(chan runtime.Progress, maxQueuedProgress)
-	r.queues.Store(token, queue)
+	reports := make(chan runtime.Progress, maxQueuedProgress)
+	r.queues.Store(token, reports)
 	defer r.queues.Delete(token)
 
 	done := make(chan struct{})
@@ -36,22 +37,13 @@ func (r *progressRouter) during(ctx context.Context, params *mcp.CallToolParams,
 	}()
 	for {
 		select {
-		case p := <-queue:
+		case p := <-reports:
 			runtime.ReportProgress(ctx, p)
 		case <-done:
 			r.queues.Delete(token)
-			flush(ctx, queue)
-			return
-		}
-	}
-}
-
-func flush(ctx context.Context, queue <-chan runtime.Progress) {
-	for {
-		select {
-		case p := <-queue:
-			runtime.ReportProgress(ctx, p)
-		default:
+			for p := range queue.Drain(reports) {
+				runtime.ReportProgress(ctx, p)
+			}
 			return
 		}
 	}
@@ -61,16 +53,7 @@ func flush(ctx context.Context, queue <-chan runtime.Progress) {
 func (r *progressRouter) deliver(params *mcp.ProgressNotificationParams) {
 	token, _ := params.ProgressToken.(string)
 	found, _ := r.queues.Load(token)
-	queue, ok := found.(chan runtime.Progress)
-	for ok {
-		select {
-		case queue <- runtime.Progress{Done: params.Progress, Total: params.Total, Message: params.Message}:
-			return
-		default:
-		}
-		select {
-		case <-queue:
-		default:
-		}
+	if reports, ok := found.(chan runtime.Progress); ok {
+		queue.Push(reports, runtime.Progress{Done: params.Progress, Total: params.Total, Message: params.Message})
 	}
 }
