@@ -56,6 +56,31 @@ func TestBlocksAreHeldToTheBudget(t *testing.T) {
 	}
 }
 
+func TestTheBlocksOfAnErrorAreHeldToTheBudget(t *testing.T) {
+	structure := string(must(json.Marshal(map[string]string{"log": longText})))
+	links := strings.Repeat(`,{"type":"resource_link","uri":"a:1","name":"the end"}`, 1000)
+	image := `,{"type":"image","data":"` + strings.Repeat("cG5n", 5000) + `"}`
+	for name, c := range map[string]struct {
+		more, structured string
+		isWhole          bool
+	}{
+		"a structure": {"", structure, false},
+		"links":       {links, "null", false},
+		"an image":    {image, "{}", true},
+	} {
+		blocks := runtime.Blocks(`{"content":[` + textBlock("no disk") + c.more + `],"structuredContent":` + c.structured + `,"isError":true}`)
+		reg := paged(500, constant("t", "", blocks))
+		_, err := reg.Call(t.Context(), "t", nil)
+		isWhole := runtime.ErrorBlocks(err) != nil
+		if isWhole != c.isWhole || !strings.HasPrefix(err.Error(), "no disk") || tokens.Estimate(err.Error()) > 500 {
+			t.Fatalf("%s: got %.300s, with the blocks %.300s", name, err, runtime.ErrorBlocks(err))
+		}
+		if !isWhole {
+			must(readResult(t.Context(), reg, handleSyntax.FindStringSubmatch(err.Error())[1], `"start":5000`))
+		}
+	}
+}
+
 func TestBlocksThatOnlyAnImageMakesLongAreLeftAlone(t *testing.T) {
 	blocks := runtime.Blocks(`{"content":[` + textBlock("a") + `,{"type":"image","data":"` + strings.Repeat("cG5n", 5000) + `"}]}`)
 	if res := must(paged(500, constant("t", "", blocks)).Call(t.Context(), "t", nil)); !bytes.Equal(res.Blocks(), blocks) {
