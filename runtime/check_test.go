@@ -98,6 +98,20 @@ func TestStepsOfACheckedCall(t *testing.T) {
 	}
 }
 
+func TestCheckRefusesACallWhoseResultIsCached(t *testing.T) {
+	var closed error
+	inBothCaches(t, checkedBy(func(context.Context, json.RawMessage) error { return closed }), func(t *testing.T, r rig) {
+		r = r.as(&runtime.Run{User: "ann", ID: "r"})
+		r.gives("pay", `{}`, `{"cents":1}`)
+		closed = errors.New("the account is closed")
+		says(t, r.refuses("pay", `{}`, ""), "the account is closed")
+		closed = nil
+		if !r.gives("pay", `{}`, `{"cents":1}`).Cached {
+			t.Error("the refusal dropped the result")
+		}
+	})
+}
+
 func TestConfirmOutranksItsFunction(t *testing.T) {
 	tool := echo("pay", centsSchema)
 	tool.Confirm, tool.ConfirmIf = true, func(context.Context, json.RawMessage) bool { return false }

@@ -114,6 +114,7 @@ func As(t testing.TB, user string) context.Context {
 func Run(t *testing.T, open func(*testing.T) []runtime.PendingStore) {
 	t.Run("at most once", func(t *testing.T) { atMostOnce(t, NewService(t, runtime.Limits{}, open(t)...)) })
 	t.Run("ForgetRun", func(t *testing.T) { forgetRun(t, NewService(t, runtime.Limits{}, open(t)...)) })
+	t.Run("content", func(t *testing.T) { keepsContent(t, NewService(t, runtime.Limits{}, open(t)...)) })
 	t.Run("full", func(t *testing.T) { full(t, NewService(t, runtime.Limits{PendingBytes: smallLimit}, open(t)...)) })
 }
 
