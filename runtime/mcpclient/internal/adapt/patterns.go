@@ -49,7 +49,8 @@ func (c *converter) keyPatterns(node *jsontree.Value) {
 		c.leave(node, "patternProperties", notRE2)
 		node.Delete("additionalProperties") // it would now apply to the keys that those patterns took
 	}
-	if patterns.Members = kept; len(kept) > 0 {
+	patterns.Members = kept
+	if len(kept) > 0 {
 		node.Set("patternProperties", patterns)
 	}
 }

@@ -104,12 +104,10 @@ func (r *references) resolve(node *jsontree.Value, reference string) *jsontree.V
 	return nil
 }
 
-var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
-
 // at is [jsontree.Value.At] through the index, so that many references into a large "$defs" stay cheap.
 func (r *references) at(node *jsontree.Value, pointer string) *jsontree.Value {
 	for _, step := range strings.Split(pointer, "/")[1:] {
-		node = r.members[parent{node, unescapeStep.Replace(step)}]
+		node = r.members[parent{node, jsontree.KeyOf(step)}]
 	}
 	return node
 }
