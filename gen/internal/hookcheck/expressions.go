@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
 // eval returns the value of an expression, and checks the edits that it makes.
@@ -95,11 +97,22 @@ func (r *run) identifier(id *ast.Ident) value {
 		if obj.Kind() == types.PackageVar {
 			return ambient{}
 		}
-		if v := r.frame.lookup(obj); v != nil && !r.untracked[obj] {
-			return v.value
-		}
+		return r.local(obj)
 	}
 	return nil
+}
+
+func (r *run) local(obj *types.Var) value {
+	v := r.frame.lookup(obj)
+	switch {
+	case v == nil || r.untracked[obj]:
+		return nil
+	case is[ambient](v.value) && obj.Type().String() == "*"+model.RuntimePath+".Run":
+		return ambient{given: true}
+	case r.changed[obj] && !isError(obj.Type()):
+		return chosen(v.value)
+	}
+	return v.value
 }
 
 func (r *run) selector(expr *ast.SelectorExpr) value {
@@ -129,7 +142,7 @@ func (r *run) declaredFunction(obj types.Object, receiver value) value {
 	outer := newFrame(nil, nil)
 	for _, field := range fieldsOf(decl.Recv) {
 		for _, name := range field.Names {
-			outer.variables[r.info.Defs[name]] = &variable{receiver, r.depth}
+			outer.variables[r.info.Defs[name]] = &variable{chosen(receiver), r.depth}
 		}
 	}
 	return function{decl.Type, decl.Body, outer}
@@ -267,13 +280,14 @@ func (r *run) enter(f function, args []value) value {
 	if len(args) == f.signature.Params.NumFields() {
 		for _, field := range f.signature.Params.List {
 			for i, name := range field.Names {
-				r.assign(name, args[i])
+				r.assign(name, chosen(args[i]))
 			}
 			args = args[max(len(field.Names), 1):]
 		}
 	}
 	guarded := r.guarded
 	r.block(f.body.List)
+	result := callee.result(r.guarded)
 	r.frame, r.guarded = callee.caller, guarded
-	return callee.result()
+	return result
 }

@@ -107,11 +107,11 @@ func (r *run) hook(h *model.Hook, receiver *model.Receiver) {
 		obj, _, _ = types.LookupFieldOrMethod(owner.Type(), true, r.pkg, h.Func)
 	}
 	r.frame = newFrame(nil, nil)
-	hook := r.declaredFunction(obj, ambient{})
+	hook := r.declaredFunction(obj, ambient{given: true})
 	if initializer := r.initializers[obj]; initializer != nil {
 		hook = r.eval(initializer)
 	}
 	if f, ok := hook.(function); ok {
-		r.enter(f, []value{ambient{}, spec{}})
+		r.enter(f, []value{ambient{given: true}, spec{}})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/gen/internal/source"
@@ -20,6 +21,8 @@ type program struct {
 	initializers map[types.Object]ast.Expr // of the package's variables
 	// untracked has the variables that can change out of sight: through a pointer, or in a closure.
 	untracked map[types.Object]bool
+	// changed has the variables that are assigned to after their declaration, or that a call may fill.
+	changed map[types.Object]bool
 }
 
 // loadProgram parses and type-checks the files again, since the generator has dropped their function bodies.
@@ -30,7 +33,8 @@ func loadProgram(pkg *model.Package, fset *token.FileSet, files []*source.File, 
 			Types: map[ast.Expr]types.TypeAndValue{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		},
-		funcs: map[types.Object]*ast.FuncDecl{}, initializers: map[types.Object]ast.Expr{}, untracked: map[types.Object]bool{},
+		funcs: map[types.Object]*ast.FuncDecl{}, initializers: map[types.Object]ast.Expr{},
+		untracked: map[types.Object]bool{}, changed: map[types.Object]bool{},
 	}
 	var parsed []*ast.File
 	for _, f := range files {
@@ -72,6 +76,18 @@ func (p *program) index(node ast.Node) bool {
 				p.initializers[p.info.Defs[name]] = node.Values[i]
 			}
 		}
+	case *ast.AssignStmt:
+		if node.Tok != token.DEFINE {
+			for _, place := range node.Lhs {
+				p.changed[p.rootVariable(place)] = true
+			}
+		}
+	case *ast.ExprStmt:
+		p.noteFilled(node.X)
+	case *ast.CallExpr:
+		if isError(p.info.TypeOf(node)) {
+			p.noteFilled(node)
+		}
 	case *ast.UnaryExpr:
 		if node.Op == token.AND {
 			p.untracked[p.rootVariable(node.X)] = true
@@ -84,6 +100,30 @@ func (p *program) index(node ast.Node) bool {
 	}
 	return true
 }
+
+// noteFilled notes the local variables that expr may change, if it is a call that is made for its effect, as in set.Add(name).
+func (p *program) noteFilled(expr ast.Expr) {
+	call, ok := expr.(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	operands := slices.Clone(call.Args)
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+		operands = append(operands, selector.X)
+	}
+	for _, operand := range operands {
+		id, _ := operand.(*ast.Ident)
+		v, ok := p.info.Uses[id].(*types.Var)
+		if !ok {
+			continue
+		}
+		if _, isBasic := v.Type().Underlying().(*types.Basic); !isBasic {
+			p.changed[v] = true
+		}
+	}
+}
+
+func isError(t types.Type) bool { return t == types.Universe.Lookup("error").Type() }
 
 // assignedIn returns the variables that are assigned to within root, in whole or in part.
 func (p *program) assignedIn(root ast.Node) (variables []types.Object) {

@@ -39,7 +39,7 @@ func (r *run) statement(stmt ast.Stmt) flow {
 	case *ast.ExprStmt:
 		r.eval(stmt.X)
 	case *ast.DeferStmt:
-		r.eval(stmt.Call)
+		r.maybe(nil, func() { r.eval(stmt.Call) }) // by the time that it runs, its conditions may have changed
 	case *ast.AssignStmt:
 		r.assignment(stmt)
 	case *ast.IncDecStmt:
@@ -90,7 +90,7 @@ func (r *run) assignment(stmt *ast.AssignStmt) {
 // ambientOrUnknown returns the value of a part of v, such as one of a call's results.
 func ambientOrUnknown(v value) value {
 	if is[ambient](v) {
-		return v
+		return ambient{}
 	}
 	return nil
 }

@@ -21,8 +21,12 @@ type (
 	// null is Go's nil.
 	null struct{}
 	// An ambient value comes from the request or from the program's state. It is
-	// not known, but it is the same whichever tool the hook runs for.
-	ambient struct{}
+	// not known, but it is the same whichever tool the hook runs for. One that
+	// may have been chosen for the tool, such as a tool's own settings, is no longer ambient.
+	ambient struct {
+		// given is set for the hook's context, its receiver and the Run, which are never chosen.
+		given bool
+	}
 	// spec is the hook's *runtime.Spec.
 	spec struct{}
 	// toolName is the result of Spec.Name.
@@ -49,6 +53,14 @@ func (param) isValue()    {}
 func is[T value](v value) bool {
 	_, ok := v.(T)
 	return ok
+}
+
+// chosen returns what is left of v if it may have been chosen for the tool, as an argument or a result may.
+func chosen(v value) value {
+	if a, ok := v.(ambient); ok && !a.given {
+		return nil
+	}
+	return v
 }
 
 func boolean(b bool) value { return literal{Value: constant.MakeBool(b)} }
@@ -101,11 +113,14 @@ func (f *frame) isWithin(body *ast.BlockStmt) bool {
 	return f != nil && (f.body == body || f.caller.isWithin(body))
 }
 
-// result returns what the call is sure to have returned.
-func (f *frame) result() value {
+// result returns what the call is sure to have returned. unsure is set if some of its code may have been skipped.
+func (f *frame) result(unsure bool) value {
 	isOther := func(v value) bool { return !is[null](v) }
-	if len(f.returned) == 1 || len(f.returned) > 1 && !slices.ContainsFunc(f.returned, isOther) {
-		return f.returned[0]
+	switch {
+	case len(f.returned) > 0 && !slices.ContainsFunc(f.returned, isOther):
+		return null{}
+	case len(f.returned) == 1 && !unsure:
+		return chosen(f.returned[0])
 	}
 	return nil
 }
