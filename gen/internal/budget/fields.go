@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/schema"
 )
 
 // A Measure returns the size of a text, in tokens or in bytes.
@@ -74,9 +75,9 @@ type measurer struct {
 }
 
 // field measures a property. t is its Go type, or nil.
-func (m *measurer) field(name string, schema *jsontree.Value, t *model.Type) *Field {
+func (m *measurer) field(name string, node *jsontree.Value, t *model.Type) *Field {
 	key := m.measure(`"` + name + `":,`)
-	f := &Field{name: name, size: key + m.sizeWithDefinitions(schema), frame: key}
+	f := &Field{name: name, size: key + m.sizeWithDefinitions(node), frame: key}
 
 	seen := map[*jsontree.Value]bool{}
 	var visit func(node *jsontree.Value)
@@ -92,7 +93,7 @@ func (m *measurer) field(name string, schema *jsontree.Value, t *model.Type) *Fi
 			visit(next)
 		}
 	}
-	visit(schema)
+	visit(node)
 
 	f.fields = mergeNamesakes(f.fields)
 	slices.SortStableFunc(f.fields, func(a, b *Field) int { return a.size - b.size })
@@ -183,26 +184,26 @@ func mergeNamesakes(fields []*Field) []*Field {
 	return merged
 }
 
-// target returns the schema that node refers to, or nil.
+// target returns the definition that node refers to, or nil.
 func (m *measurer) target(node *jsontree.Value) *jsontree.Value {
-	pointer, isLocal := strings.CutPrefix(node.Get("$ref").Str(), "#")
-	if !isLocal || pointer == "" {
+	target := schema.Target(m.root, node)
+	if target == m.root {
 		return nil
 	}
-	return m.root.At(pointer)
+	return target
 }
 
-func (m *measurer) size(schema *jsontree.Value) int {
-	if _, known := m.sizes[schema]; !known {
-		m.sizes[schema] = m.measure(schema.String())
+func (m *measurer) size(node *jsontree.Value) int {
+	if _, known := m.sizes[node]; !known {
+		m.sizes[node] = m.measure(node.String())
 	}
-	return m.sizes[schema]
+	return m.sizes[node]
 }
 
 // sizeWithDefinitions returns the size of a schema and of those that it refers to, each once.
-func (m *measurer) sizeWithDefinitions(schema *jsontree.Value) int {
-	size := m.size(schema)
-	counted := map[*jsontree.Value]bool{schema: true}
+func (m *measurer) sizeWithDefinitions(node *jsontree.Value) int {
+	size := m.size(node)
+	counted := map[*jsontree.Value]bool{node: true}
 	var visit func(v *jsontree.Value)
 	visit = func(v *jsontree.Value) {
 		if target := m.target(v); target != nil && !counted[target] {
@@ -217,7 +218,7 @@ func (m *measurer) sizeWithDefinitions(schema *jsontree.Value) int {
 			visit(member.Value)
 		}
 	}
-	visit(schema)
+	visit(node)
 	return size
 }
 
