@@ -52,13 +52,13 @@ func positionIn(t *model.Type, pos token.Position, path []Step) token.Position {
 	}
 	for _, step := range path {
 		t = t.Shape()
-		field := slices.IndexFunc(t.Fields, func(f *model.Field) bool { return !f.Open && f.Name == step.Name })
+		field := t.Property(step.Name)
 		variant := slices.IndexFunc(t.Variants, func(v model.Variant) bool { return v.Tag == step.Name })
 		open := t.OpenField()
 		switch {
-		case step.Kind == PropertyStep && field >= 0:
-			enter(t.Fields[field])
-			t = t.Fields[field].Type
+		case step.Kind == PropertyStep && field != nil:
+			enter(field)
+			t = field.Type
 		case step.Kind == VariantStep && variant >= 0:
 			t = t.Variants[variant].Type
 		case step.Kind == VariantStep: // the union is in a schema file, and the Go type has none

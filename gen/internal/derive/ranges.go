@@ -3,7 +3,6 @@ package derive
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"time"
 
@@ -79,8 +78,8 @@ func outOfRange(v *jsontree.Value, t *model.Type) (why string) {
 
 // typeAt returns the type of the value under a key of the struct or map t, or nil.
 func typeAt(t *model.Type, key string) *model.Type {
-	if at := slices.IndexFunc(t.Fields, func(f *model.Field) bool { return f.Name == key && !f.Open }); at >= 0 {
-		return t.Fields[at].Type
+	if f := t.Property(key); f != nil {
+		return f.Type
 	}
 	if open := t.OpenField(); open != nil {
 		return open.Type.Elem

@@ -19,6 +19,7 @@ func isBlocks(v *types.Var) bool { return qualifiedName(pointee(v.Type())) == mc
 
 // loadBlocks takes the first of a function's results as its content blocks, and returns the others.
 func (l *loader) loadBlocks(fn *function, vars []*types.Var) (rest []*types.Var) {
+	// The underscores keep the name apart from those of the other results. Generated code drops them.
 	fn.Blocks = &model.Blocks{Result: &model.Result{Name: "_blocks_"}, ByValue: !isPointer(vars[0].Type())}
 	fn.Results = append(fn.Results, fn.Blocks.Result)
 	rest = vars[1:]

@@ -86,10 +86,6 @@ func (r *tagReader) readDefault(text string) {
 	f.MarkedRequired = false
 }
 
-func hasDefault(f *model.Field) bool {
-	return f.DocDefault != "" || f.Keywords.HasOwn("default") || f.Type.Keywords.HasOwn("default")
-}
-
 func (r *tagReader) add(within []string, name string, value *directive.Value) {
 	r.field.Keywords = append(r.field.Keywords, model.Keyword{Within: within, Name: name, Value: value, Pos: r.pos})
 }

@@ -58,7 +58,7 @@ func (l *loader) innerRuleNeedsValue(f *model.Field, c structField, key string, 
 	seen[f.Type] = true
 	l.eachField(f.Type, c.v.Type(), func(i int, c structField) {
 		inner := f.Type.Fields[i]
-		if fails || inner.MarkedOptional || hasDefault(inner) || inner.IsBehindPointer() || l.inSkipped(c, key) {
+		if fails || inner.MarkedOptional || inner.HasDefault() || inner.IsBehindPointer() || l.inSkipped(c, key) {
 			return
 		}
 		r := tagReader{field: &model.Field{Value: model.Value{Type: inner.Type}}, goType: c.v.Type(), dir: inArguments}

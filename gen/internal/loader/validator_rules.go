@@ -239,5 +239,5 @@ func hasOneSpelling(t *model.Type) bool {
 }
 
 func mayBeLeftOut(f *model.Field) bool {
-	return !f.MarkedRequired && (f.Optional || f.MarkedOptional || hasDefault(f))
+	return !f.MarkedRequired && (f.Optional || f.MarkedOptional || f.HasDefault())
 }

@@ -180,6 +180,11 @@ type Field struct {
 	Advice []string
 }
 
+// HasDefault reports whether a comment, a tag or a directive states a default for f or its type.
+func (f *Field) HasDefault() bool {
+	return f.DocDefault != "" || f.Keywords.HasOwn("default") || f.Type.Deref().Keywords.HasOwn("default")
+}
+
 // IsBehindPointer reports whether f is promoted through an embedded pointer.
 func (f *Field) IsBehindPointer() bool {
 	return slices.ContainsFunc(f.Through, func(e Embedded) bool { return e.Pointer })
@@ -263,6 +268,16 @@ func (t *Type) IsClosedEnum() bool { return t.Enum != nil && !t.OpenEnum }
 // CanBeNil reports whether t is a pointer, a slice or a map.
 func (t *Type) CanBeNil() bool {
 	return t.Kind == Pointer || t.Kind == Slice || t.Kind == Bytes || t.Kind == Map
+}
+
+// Property returns the field of a struct that has a name in the JSON, or nil.
+func (t *Type) Property(name string) *Field {
+	for _, f := range t.Fields {
+		if f.Name == name && !f.Open {
+			return f
+		}
+	}
+	return nil
 }
 
 // OpenField returns the field of a struct that takes extra keys, or nil.
