@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/resultjson"
 	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/web"
@@ -14,7 +15,8 @@ import (
 
 type outcome struct {
 	Result       string         `json:"result,omitempty"` // JSON, as text to keep its digits, and without the data of files
-	Tokens       int            `json:"tokens"`           // an estimate for Result
+	Tokens       int            `json:"tokens"`           // an estimate for Result and Text
+	Text         string         `json:"text,omitempty"`   // what stands beside MCP's structured content
 	Links        []runtime.Link `json:"links,omitempty"`
 	Cached       bool           `json:"cached"`
 	Error        *web.Problem   `json:"error,omitempty"`
@@ -49,7 +51,11 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request)
 
 	rest, files := res.SplitFiles(func(runtime.File) bool { return true })
 	sendFiles(s, files)
-	o := &outcome{Result: string(rest), Tokens: tokens.Estimate(rest), Links: res.Links(), Cached: res.Cached}
+	text, links := resultjson.Beside(res)
+	o := &outcome{
+		Result: string(rest), Text: text, Tokens: tokens.Estimate(rest) + tokens.Estimate(text),
+		Links: append(res.Links(), links...), Cached: res.Cached,
+	}
 	if err != nil {
 		o.Error = web.ProblemOf(err)
 	}

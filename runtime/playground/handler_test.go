@@ -288,3 +288,12 @@ func TestThePageIsSentTheWordsForEachKeyword(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageIsSentWhatStandsBesideStructuredContent(t *testing.T) {
+	h := playground.Handler(newRegistry(t, runtime.NewTool("count", "Counts.", nil, func(context.Context, json.RawMessage) (any, error) {
+		return runtime.Blocks(`{"structuredContent":{"n":1},"content":[
+			{"type":"text","text":"Stale."},{"type":"resource_link","uri":"a:1","name":"n"}]}`), nil
+	})), keyed)
+	w := serve(h, local("POST", "/api/call", withTicket(h, body{"tool": "count"})))
+	expect(t, w, http.StatusOK, `"text":"Stale.","links":[{"uri":"a:1"`)
+}

@@ -12,7 +12,7 @@ import (
 // What the model is told after the number of bytes that it is shown.
 const (
 	adviceOnResult = " The call itself succeeded. If you need the rest and the tool only reads, call it for less."
-	adviceOnNotes  = " More files are not attached."
+	adviceOnNotes  = " More text or files are left out."
 )
 
 // cut shortens the text that the model gets to about budget tokens. It leaves attached files as they are.
@@ -24,8 +24,9 @@ func (res *toolResult) cut(budget int) {
 		}
 		return
 	}
-	if res.notes != nil { // a result may have any number of files
-		notes, _ := cutText(strings.Join(res.notes, "\n"), budget/4, adviceOnNotes)
+	if res.notes != nil {
+		share := max(budget/4, budget-len(res.json)) // a token has at least one byte
+		notes, _ := cutText(strings.Join(res.notes, "\n"), share, adviceOnNotes)
 		res.notes = []string{notes}
 		budget -= tokens.Estimate(notes)
 	}

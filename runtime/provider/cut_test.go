@@ -72,7 +72,7 @@ func TestFilesOutliveTheCut(t *testing.T) {
 	files := slices.Repeat([]runtime.File{{Name: "a.png", MediaType: "image/png", Data: picture(t, 1)}}, 2000)
 	text, turn := sent(t, provider.Anthropic, exact(t, returning("f", files, nil)), "f", provider.MaxResultTokens(2000))
 	images := strings.Count(string(turn.Messages[1]), `"type":"image"`)
-	if images != 100 || tokens.Estimate(text) > 2000 || !strings.Contains(text, "File 101 ") || !strings.HasSuffix(text, "not attached.]") {
+	if images != 100 || tokens.Estimate(text) > 2000 || !strings.Contains(text, "File 101 ") || !strings.HasSuffix(text, "left out.]") {
 		t.Errorf("%d images, and %d tokens ending %q", images, tokens.Estimate(text), text[max(len(text)-200, 0):])
 	}
 }

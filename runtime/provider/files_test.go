@@ -81,3 +81,17 @@ func TestASmallFileBesideStructuredContentIsInTheText(t *testing.T) {
 		t.Errorf("sent %s", sent)
 	}
 }
+
+func TestTextAndLinksBesideStructuredContentReachTheModel(t *testing.T) {
+	result, err := runtime.NewResult(runtime.Blocks(`{"structuredContent":{"count":1},"content":[
+		{"type":"text","text":"{\"count\": 1}"},
+		{"type":"text","text":"The data is stale."},
+		{"type":"resource_link","uri":"https://example.com/full","name":"full"}]}`))
+	check(t, err)
+	for _, p := range provider.All() {
+		sent := fmt.Sprintf("%s", p.Results([]runtime.Request{{ID: "c", Name: "f"}}, []runtime.Outcome{{Result: result}}))
+		if strings.Count(sent, "count") != 1 || !strings.Contains(sent, "is stale.") || !strings.Contains(sent, "example.com/full") {
+			t.Errorf("%s sent %s", p.Name(), sent)
+		}
+	}
+}

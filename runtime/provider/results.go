@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/rawjson"
+	"github.com/toolgen/toolgen/internal/resultjson"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -15,7 +16,7 @@ type toolResult struct {
 	err   error
 	json  json.RawMessage // the result without the content of files
 	files []runtime.File
-	notes []string // sentences on the files that are in neither
+	notes []string // what follows the result in its text, such as why a file is left out
 }
 
 // Results returns the messages that tell the model the outcome of each call, and none for
@@ -35,6 +36,7 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome, 
 		res.call, res.err = &calls[i], outcomes[i].Err
 		if res.err == nil {
 			res.json, res.files, res.notes = budget.split(outcomes[i].Result)
+			res.notes = append(notesBeside(outcomes[i].Result), res.notes...)
 		}
 		if res.err == nil && len(res.json) == 0 {
 			res.json = []byte("null")
@@ -45,6 +47,19 @@ func (p *Provider) Results(calls []runtime.Request, outcomes []runtime.Outcome, 
 		}
 	}
 	return p.respond(results)
+}
+
+// notesBeside returns the text and the links that stand beside MCP's structured content.
+func notesBeside(result runtime.Result) (notes []string) {
+	text, links := resultjson.Beside(result)
+	if text != "" {
+		notes = append(notes, text)
+	}
+	for _, link := range links {
+		fields, _ := json.Marshal(link) // strings and integers always marshal
+		notes = append(notes, "Link: "+string(fields))
+	}
+	return notes
 }
 
 // text returns the result for a provider that takes text. A failure says so itself,

@@ -131,7 +131,7 @@ func writeOutcome(w http.ResponseWriter, res runtime.Result, err error) error {
 	if res.Cached {
 		w.Header().Set(cachedHeader, "true")
 	}
-	web.WriteJSON(w, resultjson.WithFiles(res))
+	web.WriteJSON(w, resultjson.Whole(res))
 	return nil
 }
 

@@ -175,7 +175,7 @@ func call(ctx context.Context, reg *runtime.Registry, tool string, conn io.ReadW
 		return err
 	}
 	res, err := reg.Call(untilEOF(ctx, conn), tool, arguments)
-	outcome := job.Outcome{Result: resultjson.WithFiles(res)}
+	outcome := job.Outcome{Result: resultjson.Whole(res)}
 	if err != nil {
 		outcome.Failed, outcome.Error = true, err.Error()
 	}

@@ -73,7 +73,8 @@ function content(call) {
   }
   const failure = failureOf(call);
   if (failure) return [element("p", { class: failure === pending ? "body" : "error" }, failure.message)];
-  return [jsonView(parse(call.outcome.result)), attachmentsView(call.files), linksView(call.outcome.links)];
+  const { result, text, links } = call.outcome;
+  return [jsonView(parse(result)), text && jsonView(text), attachmentsView(call.files), linksView(links)].filter(Boolean);
 }
 
 function progressView({ done, total, message } = {}) {
