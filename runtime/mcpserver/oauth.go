@@ -127,6 +127,8 @@ func (p *protectedResource) verifyAndLog(ctx context.Context, token string, r *h
 			level = slog.LevelDebug
 		}
 		p.logger.Log(ctx, level, "a token was not verified", "error", strings.ReplaceAll(err.Error(), token, "[redacted]"))
+	} else if info != nil && info.Expiration.IsZero() && !p.AllowMissingExpiration {
+		p.logger.ErrorContext(ctx, "a token was refused, since OAuth.Verify gave it no Expiration; set that, or OAuth.AllowMissingExpiration")
 	}
 	return info, err
 }
@@ -153,9 +155,9 @@ func (w *statusWriter) Header() http.Header         { return http.Header{} }
 func (w *statusWriter) Write(p []byte) (int, error) { return len(p), nil }
 func (w *statusWriter) WriteHeader(status int)      { w.status = status }
 
-// runOfToken is the Authenticate of a server that has only a verifier. Tokens share a
+// runOfToken returns the Run for a server that has only a verifier. Tokens share a
 // Run, and so cached results, only if they have the same user and the same scopes.
-func runOfToken(r *http.Request) (*runtime.Run, error) {
+func runOfToken(r *http.Request) *runtime.Run {
 	token := auth.TokenInfoFromContext(r.Context())
 	scopes := slices.Sorted(slices.Values(token.Scopes))
 	run := &runtime.Run{ID: strings.Join(append([]string{"oauth"}, scopes...), " "), User: token.UserID}
@@ -163,7 +165,7 @@ func runOfToken(r *http.Request) (*runtime.Run, error) {
 		// Otherwise all such tokens would be one user, and could use each other's sessions.
 		run.User = fmt.Sprintf("token %x", sha256.Sum256([]byte(r.Header.Get("Authorization"))))
 	}
-	return run, nil
+	return run
 }
 
 // challenge returns the value of WWW-Authenticate. errorCode may be "". p may be nil.

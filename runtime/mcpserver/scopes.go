@@ -26,9 +26,14 @@ const (
 type ScopeError struct {
 	// Scopes are all that the new token should have, and not only those that are missing.
 	Scopes []string
+
+	missing []string // those of Scopes that the token lacks, if that is known
 }
 
 func (e *ScopeError) Error() string {
+	if e.missing != nil {
+		return "the request's token lacks these scopes: " + strings.Join(e.missing, " ")
+	}
 	return "the request needs a token with the scopes " + strings.Join(e.Scopes, " ")
 }
 
@@ -38,14 +43,17 @@ func (p *protectedResource) checkScopes(ctx context.Context, further []string) *
 	if token := auth.TokenInfoFromContext(ctx); token != nil {
 		granted = token.Scopes
 	}
-	needed := slices.Concat(p.Scopes, further)
-	if !slices.ContainsFunc(needed, func(scope string) bool { return !slices.Contains(granted, scope) }) {
+	missing := slices.DeleteFunc(slices.Concat(p.Scopes, further), func(scope string) bool { return slices.Contains(granted, scope) })
+	if len(missing) == 0 {
 		return nil
 	}
-	// The granted ones are named too, or a client's new token might lose them.
-	all := slices.Concat(needed, granted)
-	slices.Sort(all)
-	return &ScopeError{Scopes: slices.Compact(all)}
+	// The challenge names the granted ones too, or a client's new token might lose them.
+	return &ScopeError{Scopes: sortedSet(slices.Concat(missing, granted)), missing: sortedSet(missing)}
+}
+
+func sortedSet(scopes []string) []string {
+	slices.Sort(scopes)
+	return slices.Compact(scopes)
 }
 
 // hasToolScopes reports whether a call may need more scopes than the server's. p may be nil.

@@ -3,10 +3,14 @@ package mcpserver_test
 import (
 	"context"
 	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -89,4 +93,22 @@ func TestScopesByName(t *testing.T) {
 		equal(t, "a misspelt name", fmt.Sprint(recover()), want)
 	}()
 	mcpserver.Handler(reg, withScopes(nil, map[string][]string{"ehco": {"write"}}))
+}
+
+func TestARefusalNamesOnlyTheMissingScopes(t *testing.T) {
+	_, body := challengeTo(t, protect(t, directHTTP, newRegistry(), "https://issuer.example"), "ann,other", "whoami", `{}`)
+	equal(t, "the detail", at(body, "/detail"), `"the request's token lacks these scopes: read"`)
+}
+
+func TestAVerifierThatGivesNoExpirationIsLogged(t *testing.T) {
+	var log strings.Builder
+	options := withScopes(nil, nil)
+	options.OAuth.Verify = func(context.Context, string, *http.Request) (*auth.TokenInfo, error) { return &auth.TokenInfo{}, nil }
+	handler := mcpserver.Handler(runtime.NewRegistry(runtime.WithLogger(slog.New(slog.NewTextHandler(&log, nil)))), options)
+	r, w := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil), httptest.NewRecorder()
+	r.Header.Set("Authorization", "Bearer token")
+	handler.ServeHTTP(w, r)
+	if w.Code != http.StatusUnauthorized || !strings.Contains(log.String(), "AllowMissingExpiration") {
+		t.Errorf("got %d, and the log has %q", w.Code, &log)
+	}
 }
