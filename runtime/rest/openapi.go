@@ -42,6 +42,7 @@ var failures = []failure{
 	{"413", "The body is too large."},
 	{"422", "The tool returned an error."},
 	{"500", "The tool failed unexpectedly, or it ran and its result is invalid. Read detail before any retry."},
+	{"503", "A service that the call needs is unavailable, or the call was canceled. Read detail before any retry."},
 	{"504", "The tool timed out, and may have taken effect."},
 }
 
@@ -91,10 +92,9 @@ func (op *operation) openAPI() *jsontree.Value {
 	success := texts("description", cmp.Or(op.output.Get("description").Str(), "The tool's result.")).
 		Set("content", content("application/json", op.id+"_output"))
 	responses := object("200", success)
-	addFailures(responses, failures)
+	addFailures(responses)
 	if op.Confirm {
 		add(responses, "202", acceptedResponse("The call waits for approval, and has not run. Do not send it again."))
-		addFailures(responses, []failure{{"503", "The call could not wait for approval, or was canceled."}})
 	}
 	// watsonx lets a tool write only if its action starts with create, update or delete.
 	action := "update"
@@ -119,7 +119,7 @@ func (op *operation) openAPI() *jsontree.Value {
 		Set("responses", responses)
 }
 
-func addFailures(responses *jsontree.Value, failures []failure) {
+func addFailures(responses *jsontree.Value) {
 	for _, f := range failures {
 		add(responses, f.status, texts("description", f.description).Set("content", content(web.ProblemType, "Problem")))
 	}

@@ -79,8 +79,7 @@ func outcomeOpenAPI(ops []operation) *jsontree.Value {
 	get := jsontree.MustParse(outcomeOperation).Set("operationId", jsontree.NewString(id))
 	responses := get.Get("responses")
 	add(responses, "202", acceptedResponse("The call still waits for approval, or is running."))
-	addFailures(responses, failures)
-	addFailures(responses, []failure{{"503", "The store of pending calls failed, or the call was canceled."}})
+	addFailures(responses)
 	responses.Get("404").Set("description", jsontree.NewString("This caller has no such call on record, or may no longer use its tool."))
 	return get
 }

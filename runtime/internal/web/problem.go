@@ -16,7 +16,7 @@ type Problem struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
-	// Code is a runtime.Failure, or names why a request was refused before any call.
+	// Code is a runtime.Failure, "unavailable" for an outside server that gave no answer, or why a request was refused before any call.
 	Code     string            `json:"code"`
 	Problems []runtime.Problem `json:"problems,omitempty"`
 	Capped   bool              `json:"capped,omitempty"`
@@ -46,6 +46,9 @@ var statuses = map[runtime.Failure]int{
 	runtime.FailedTimeout:     http.StatusGatewayTimeout,
 }
 
+// ErrUnavailable is mcpclient.ErrUnavailable. It is made here so that a handler can know it without linking the MCP SDK.
+var ErrUnavailable = errors.New("the server is unavailable")
+
 // ProblemOf returns err if it is a Problem, and otherwise describes it as a failed call.
 func ProblemOf(err error) *Problem {
 	kind := runtime.FailureOf(err)
@@ -55,6 +58,9 @@ func ProblemOf(err error) *Problem {
 	p := &Problem{Status: http.StatusInternalServerError, Code: string(kind), Detail: err.Error()}
 	if status, ok := statuses[kind]; ok {
 		p.Status = status
+	}
+	if kind == runtime.FailedTool && errors.Is(err, ErrUnavailable) {
+		p.Status, p.Code = http.StatusServiceUnavailable, "unavailable"
 	}
 	if bad, ok := errors.AsType[*runtime.ArgumentError](err); ok && kind == runtime.FailedArguments {
 		p.Problems, p.Capped = bad.Problems, bad.Capped
