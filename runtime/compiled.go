@@ -70,12 +70,12 @@ func compileEdited(edited *editedTool) *compiledTool {
 	input, output := edited.schemas()
 	input, output = input.Clone(), output.Clone()
 	fillsStructs := !e.binding.AuthoredInputSchema // generated code fills in the defaults of a struct that is left out
-	if !prune(input, fillsStructs) {
+	if !schemaedit.Prune(input, fillsStructs) {
 		return nil
 	}
 	shown := listing{
 		entry: e, description: edited.description,
-		inputText: shownText(input), outputText: shownText(output),
+		inputText: schemaedit.ShownText(input), outputText: schemaedit.ShownText(output),
 		dynamicInputs: schemaedit.DynamicKeys(input), dynamicOutputs: schemaedit.DynamicKeys(output),
 	}
 	var t *compiledTool

@@ -13,8 +13,8 @@ import (
 	"github.com/toolgen/toolgen/internal/suggest"
 )
 
-// DynamicMarker is the keyword that marks a property which a hook or the operator added. It is never shown.
-const DynamicMarker = "x-toolgen-dynamic"
+// dynamicMarker is the keyword that marks a property which a hook or the operator added. It is never shown.
+const dynamicMarker = "x-toolgen-dynamic"
 
 // A Target is the part of a schema that an edit acts on: one node, or one in each variant of a union.
 type Target struct {
@@ -157,7 +157,7 @@ func (t Target) AddField(name string, given *jsontree.Value, binding Binding) (T
 	}
 	for _, object := range t.alternatives() {
 		properties := object.Get("properties")
-		if old := properties.Get(name); old != nil && old.Get(DynamicMarker) == nil {
+		if old := properties.Get(name); old != nil && old.Get(dynamicMarker) == nil {
 			return t, fmt.Errorf("%q is one of the tool's own fields, which cannot be retyped", name)
 		}
 		// A hand-built function that uses encoding/json would take one for the other.
@@ -177,7 +177,7 @@ func (t Target) AddField(name string, given *jsontree.Value, binding Binding) (T
 		if err != nil {
 			return child, err
 		}
-		node.Set(DynamicMarker, jsontree.NewBool(true))
+		node.Set(dynamicMarker, jsontree.NewBool(true))
 		child.nodes = append(child.nodes, targetNode{node, object, name})
 	}
 	return child, nil
@@ -186,7 +186,7 @@ func (t Target) AddField(name string, given *jsontree.Value, binding Binding) (T
 // DynamicKeys returns the names of an object's dynamic fields.
 func DynamicKeys(object *jsontree.Value) (keys []string) {
 	for _, m := range object.Get("properties").Entries() {
-		if m.Value.Get(DynamicMarker) != nil && m.Value.Get(schema.Removed) == nil {
+		if m.Value.Get(dynamicMarker) != nil && m.Value.Get(schema.Removed) == nil {
 			keys = append(keys, m.Key)
 		}
 	}

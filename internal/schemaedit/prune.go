@@ -1,4 +1,4 @@
-package runtime
+package schemaedit
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/schema"
-	"github.com/toolgen/toolgen/internal/schemaedit"
 )
 
 // A pruner takes out of an edited input schema what the edits have made impossible.
@@ -17,9 +16,10 @@ type pruner struct {
 	fillsStructs bool
 }
 
-// prune takes out what no value can meet any more, then the defaults and examples
-// that were ruled out, and reports whether a call is still possible.
-func prune(root *jsontree.Value, fillsStructs bool) bool {
+// Prune takes out of an edited input schema what no value can meet any more, and then the defaults and
+// examples that were ruled out. It reports whether a call is still possible.
+// fillsStructs says that the function gets the defaults inside an object that is left out.
+func Prune(root *jsontree.Value, fillsStructs bool) bool {
 	p := pruner{schema.NewCompiler(root), fillsStructs}
 	if !p.possible(root) {
 		return false
@@ -53,7 +53,7 @@ func prune(root *jsontree.Value, fillsStructs bool) bool {
 		}
 	})
 	// No call can send a property that is both removed and required, so its object must be pruned in turn.
-	return !removedIsRequired || prune(root, fillsStructs)
+	return !removedIsRequired || Prune(root, fillsStructs)
 }
 
 // hasDefault reports whether a property has a default. Schemas from other languages write null for none.
@@ -145,11 +145,11 @@ func typeOnly(node *jsontree.Value) *jsontree.Value {
 	return plain
 }
 
-// shownText returns a pruned schema's JSON, without the internal markers and the removed properties.
-func shownText(root *jsontree.Value) string {
+// ShownText returns a pruned schema's JSON, without the internal markers and the removed properties.
+func ShownText(root *jsontree.Value) string {
 	root = root.Clone()
 	schema.Walk(root, func(_ string, node *jsontree.Value) {
-		node.Delete(schemaedit.DynamicMarker)
+		node.Delete(dynamicMarker)
 		var removed []string
 		if properties := node.Get("properties"); properties != nil {
 			properties.Members = slices.DeleteFunc(properties.Members, func(m jsontree.Member) bool {
