@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -54,12 +55,10 @@ func (r *Rule) Enum() []*jsontree.Value { return slices.Clone(r.enum) }
 func (r Range[T]) empty() bool { return r.Min > r.Max }
 
 func (r *Rule) sizeRange(of Types) Range[int] {
-	sizes := newRule().Length
+	sizes := Range[int]{0, math.MaxInt}
 	for _, c := range r.sizeChecks {
-		if c.of == of && c.lower {
-			sizes.Min = max(sizes.Min, c.limit)
-		} else if c.of == of {
-			sizes.Max = min(sizes.Max, c.limit)
+		if c.of == of {
+			c.narrow(&sizes, c.limit)
 		}
 	}
 	return sizes

@@ -9,7 +9,7 @@ import (
 // AtMostOne adds to an object's schema, under "allOf", the rule that at most one of the keys is sent.
 func AtMostOne(object *jsontree.Value, keys []string) {
 	if len(keys) > 1 {
-		object.Set("allOf", jsontree.NewArray(append(object.Get("allOf").Elements(), atMostOne(keys))...))
+		AddToAllOf(object, atMostOne(keys))
 	}
 }
 

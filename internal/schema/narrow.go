@@ -31,9 +31,9 @@ func Narrow(node *jsontree.Value, k *Keyword, operand *jsontree.Value) error {
 		}
 	}
 	// No one operand says both, so the new one goes under "allOf".
-	also, second := node.Get("allOf").Elements(), jsontree.NewObject().Set(k.Name, operand)
-	if !slices.ContainsFunc(also, second.Equal) {
-		node.Set("allOf", jsontree.NewArray(append(also, second)...))
+	second := jsontree.NewObject().Set(k.Name, operand)
+	if !slices.ContainsFunc(node.Get("allOf").Elements(), second.Equal) {
+		AddToAllOf(node, second)
 	}
 	return nil
 }
@@ -194,7 +194,7 @@ func Unroll(root, node *jsontree.Value) *jsontree.Value {
 			}
 		}
 		if len(beside.Members) > 0 {
-			target.Set("allOf", jsontree.NewArray(append(target.Get("allOf").Elements(), beside)...))
+			AddToAllOf(target, beside)
 		}
 		node.Members = target.Members
 	}

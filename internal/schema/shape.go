@@ -90,6 +90,11 @@ func Require(object *jsontree.Value, key string) {
 	}
 }
 
+// AddToAllOf makes node ask that a value fit part too.
+func AddToAllOf(node, part *jsontree.Value) {
+	node.Set("allOf", jsontree.NewArray(append(node.Get("allOf").Elements(), part)...))
+}
+
 // Unrequire makes key optional in the object schema.
 func Unrequire(object *jsontree.Value, key string) {
 	if required := object.Get("required"); required != nil {

@@ -246,6 +246,5 @@ func addAlternatives(node, branches *jsontree.Value) {
 		node.Set("anyOf", branches)
 		return
 	}
-	part := jsontree.NewObject().Set("anyOf", branches)
-	node.Set("allOf", jsontree.NewArray(append(node.Get("allOf").Elements(), part)...))
+	schema.AddToAllOf(node, jsontree.NewObject().Set("anyOf", branches))
 }
