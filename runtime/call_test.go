@@ -151,6 +151,15 @@ func TestMiddleware(t *testing.T) {
 	_ = r.fails("panic", `{}`, runtime.FailedPanic)
 }
 
+func TestProgressOfAnotherRunLacksTheListenersCredentials(t *testing.T) {
+	var heard string
+	ctx := runtime.WithProgress(runtime.WithRun(t.Context(), withKey("key-of-ann")), func(p runtime.Progress) { heard = p.Message })
+	runtime.ReportProgress(runtime.WithRun(ctx, withKey("key-of-bob")), runtime.Progress{Message: "key-of-ann, key-of-bob"})
+	if heard != "[redacted], [redacted]" {
+		t.Errorf("the listener heard %q", heard)
+	}
+}
+
 func TestProgress(t *testing.T) {
 	for _, mode := range []runtime.Idempotence{runtime.NotIdempotent, runtime.IdempotentShared} {
 		step := runtime.Progress{Done: 1, Total: 2, Message: "half"}

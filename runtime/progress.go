@@ -15,6 +15,13 @@ type Progress struct {
 func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 	c := CallerFrom(ctx)
 	c.progress = report
+	if report != nil && c.hasCredentials() {
+		// A nested call may have another Run, and so not know this one's credentials.
+		c.progress = func(p Progress) {
+			p.Message = Redact(ctx, p.Message)
+			report(p)
+		}
+	}
 	return WithCaller(ctx, c)
 }
 

@@ -140,11 +140,7 @@ func (svc *service) callTool(sdkContext context.Context, req *mcp.CallToolReques
 
 	progress := &progressQueue{call: c, token: c.progressToken(), last: math.Inf(-1)}
 	if progress.token != nil {
-		caller := ctx
-		ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
-			p.Message = runtime.Redact(caller, p.Message)
-			progress.report(p)
-		})
+		ctx = runtime.WithProgress(ctx, progress.report)
 	}
 
 	// The SDK would wait for ever on a function that calls runtime.Goexit, so it gets a goroutine of its own.
