@@ -118,16 +118,26 @@ func (l *loader) readOption(fn *function, ln line, w directive.Word) {
 			fn.OutputFile = l.readSchemaFile(w, pos)
 		}
 	default:
-		choices, bare := toolOptions, "a tool's name goes in quotes"
-		if fn.exposed {
-			choices, bare = append([]string{"prefix", "except"}, toolOptions...), "methods are separated by commas"
-		}
-		message := fmt.Sprintf("unknown option %q of %s%s", w.Key, directive.Prefix, ln.Verb)
-		if w.Value == nil && suggest.Hint(w.Key, choices) == "" {
-			message += "; " + bare
-		}
-		l.diags.Misspelt(pos, message, w.Key, choices)
+		l.unknownOption(fn, ln, w)
 	}
+}
+
+func (l *loader) unknownOption(fn *function, ln line, w directive.Word) {
+	pos := ln.at(w.Offset)
+	choices, bare := toolOptions, "a tool's name goes in quotes"
+	if fn.exposed {
+		choices, bare = append([]string{"prefix", "except"}, toolOptions...), "methods are separated by commas"
+	}
+	message := fmt.Sprintf("unknown option %q of %s%s", w.Key, directive.Prefix, ln.Verb)
+	// MCP's names for the annotations end in Hint, as readOnlyHint does.
+	if meant, isNear := suggest.Nearest(strings.TrimSuffix(w.Key, "Hint"), choices); isNear {
+		l.diags.Meant(pos, message, w.Key, meant)
+		return
+	}
+	if w.Value == nil {
+		message += "; " + bare
+	}
+	l.diags.Errorf(pos, "%s", message)
 }
 
 // toolTags reads the list of tags=.

@@ -47,11 +47,16 @@ func (ds *Diagnostics) Warnf(pos token.Position, format string, args ...any) {
 
 // Misspelt adds a mistake about the word at pos, with the nearest choice as its fix.
 func (ds *Diagnostics) Misspelt(pos token.Position, message, word string, choices []string) {
-	d := Diagnostic{Pos: pos, Message: message + suggest.Hint(word, choices)}
 	if nearest, ok := suggest.Nearest(word, choices); ok {
-		d.Fix = &Fix{word, nearest}
+		ds.Meant(pos, message, word, nearest)
+	} else {
+		ds.Errorf(pos, "%s", message)
 	}
-	*ds = append(*ds, d)
+}
+
+// Meant adds a mistake about the word at pos, with the word that was meant as its fix.
+func (ds *Diagnostics) Meant(pos token.Position, message, word, meant string) {
+	*ds = append(*ds, Diagnostic{Pos: pos, Message: fmt.Sprintf("%s; did you mean %q?", message, meant), Fix: &Fix{word, meant}})
 }
 
 // Failed reports whether any is a mistake.
