@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -47,9 +48,13 @@ func checkDescribed(diags *model.Diagnostics, t *model.Tool, strict bool) {
 	}
 	properties := t.InputSchema.Get("properties")
 	arguments := t.Input.Type.AllFields()
+	isParameter := t.Flattened == nil
+	isUnusable := func(f *model.Field) bool { return f.Type.Deref().Kind == model.Invalid }
+	if isParameter && slices.ContainsFunc(arguments, isUnusable) {
+		return // once that parameter is mended, the arguments may be others: a struct that is left alone gives its fields
+	}
 	for _, f := range arguments {
 		node := properties.Get(f.Name)
-		isParameter := t.Flattened == nil
 		if node == nil || f.Name == "" || f.Type.Kind == model.Invalid || f.Borrowed || isParameter && t.Borrowed {
 			continue
 		}
