@@ -7,9 +7,12 @@
 // A correct program must never be refused, so an edit is a mistake only if the hook
 // can be seen to make it for this tool. Under a condition that may tell tools apart
 // and cannot be evaluated, it gets a warning at most.
+//
+// It also warns of a misspelt path that a check= function gives to runtime.Invalid.
 package hookcheck
 
 import (
+	"bytes"
 	"go/token"
 	"go/types"
 	"slices"
@@ -19,9 +22,10 @@ import (
 )
 
 // Check returns the mistakes in the hooks of pkg, whose tools have their schemas.
-// files and imports are those that it was loaded from. Without hooks it reads nothing.
+// files and imports are those that it was loaded from. Without hooks or checks it reads nothing.
 func Check(pkg *model.Package, fset *token.FileSet, files []*source.File, imports types.Importer) model.Diagnostics {
-	if !slices.ContainsFunc(pkg.Sets, hasHooks) {
+	mayHavePaths := anyTool(pkg, hasCheck) && slices.ContainsFunc(files, mentionsInvalid)
+	if !anyTool(pkg, hasHooks) && !mayHavePaths {
 		return nil
 	}
 	c := &checker{program: loadProgram(pkg, fset, files, imports), toolNames: map[string]bool{}, fitsSomeTool: map[token.Pos]bool{}}
@@ -35,14 +39,19 @@ func Check(pkg *model.Package, fset *token.FileSet, files []*source.File, import
 			r := &run{checker: c, tool: tool, added: map[string]bool{}}
 			r.hook(tool.Override, set.Receiver)
 			r.hook(tool.Prepare, set.Receiver)
+			r.checkPaths(set.Receiver)
 		}
 	}
 	return c.diagnostics()
 }
 
-func hasHooks(set *model.Set) bool {
-	return slices.ContainsFunc(set.Tools, func(t *model.Tool) bool { return t.Override != nil || t.Prepare != nil })
+func anyTool(pkg *model.Package, test func(*model.Tool) bool) bool {
+	return slices.ContainsFunc(pkg.Sets, func(set *model.Set) bool { return slices.ContainsFunc(set.Tools, test) })
 }
+
+func hasHooks(t *model.Tool) bool         { return t.Override != nil || t.Prepare != nil }
+func hasCheck(t *model.Tool) bool         { return t.Check != nil }
+func mentionsInvalid(f *source.File) bool { return bytes.Contains(f.Data, []byte("Invalid(")) }
 
 // A checker holds what the runs of all tools share.
 type checker struct {
@@ -101,11 +110,7 @@ func (r *run) hook(h *model.Hook, receiver *model.Receiver) {
 	if h == nil || r.tool.InputSchema == nil {
 		return
 	}
-	obj := r.pkg.Scope().Lookup(h.Func)
-	if h.Method {
-		owner := r.pkg.Scope().Lookup(receiver.Type)
-		obj, _, _ = types.LookupFieldOrMethod(owner.Type(), true, r.pkg, h.Func)
-	}
+	obj := r.lookUp(*h, receiver)
 	r.frame = newFrame(nil, nil)
 	hook := r.declaredFunction(obj, ambient{given: true})
 	if initializer := r.initializers[obj]; initializer != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/source"
 )
 
-// A program is a package with the bodies of the functions that may edit a tool.
+// A program is a package with the bodies of the functions that may edit a tool, or that check its calls.
 type program struct {
 	fset *token.FileSet
 	pkg  *types.Package
@@ -36,11 +36,19 @@ func loadProgram(pkg *model.Package, fset *token.FileSet, files []*source.File, 
 		funcs: map[types.Object]*ast.FuncDecl{}, initializers: map[types.Object]ast.Expr{},
 		untracked: map[types.Object]bool{}, changed: map[types.Object]bool{},
 	}
+	isCheck := map[string]bool{}
+	for _, set := range pkg.Sets {
+		for _, tool := range set.Tools {
+			if tool.Check != nil {
+				isCheck[tool.Check.Func] = true
+			}
+		}
+	}
 	var parsed []*ast.File
 	for _, f := range files {
 		file, _ := parser.ParseFile(fset, f.Path, f.Data, parser.SkipObjectResolution) // syntax errors have been reported
 		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && !mentionsHookTypes(fn.Type) {
+			if fn, ok := decl.(*ast.FuncDecl); ok && !isCheck[fn.Name.Name] && !mentionsHookTypes(fn.Type) {
 				fn.Body = nil
 			}
 		}
@@ -53,6 +61,16 @@ func loadProgram(pkg *model.Package, fset *token.FileSet, files []*source.File, 
 		ast.Inspect(file, p.index)
 	}
 	return p
+}
+
+// lookUp returns the function, variable or method of the receiver that h names.
+func (p *program) lookUp(h model.Hook, receiver *model.Receiver) types.Object {
+	if !h.Method {
+		return p.pkg.Scope().Lookup(h.Func)
+	}
+	owner := p.pkg.Scope().Lookup(receiver.Type)
+	member, _, _ := types.LookupFieldOrMethod(owner.Type(), true, p.pkg, h.Func)
+	return member
 }
 
 func mentionsHookTypes(signature *ast.FuncType) bool {
