@@ -125,10 +125,10 @@ func toolsIn(src []byte) (tools *jsontree.Value, ok bool) {
 	}
 	for _, decl := range file.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || fn.Body == nil || len(fn.Body.List) != 1 {
+		if !ok || fn.Body == nil || len(fn.Body.List) == 0 {
 			continue
 		}
-		ret, ok := fn.Body.List[0].(*ast.ReturnStmt)
+		ret, ok := fn.Body.List[len(fn.Body.List)-1].(*ast.ReturnStmt) // the type of its parameters may come first
 		if !ok || len(ret.Results) != 1 {
 			continue
 		}
@@ -148,7 +148,7 @@ func toolsIn(src []byte) (tools *jsontree.Value, ok bool) {
 // fieldNames has the fields of runtime.Tool that an author knows by another name than their own.
 var fieldNames = map[string]string{"TTL": "ttl", "Overrides": "override", "Prepares": "prepare"}
 
-// fieldsOf returns the fields of a runtime.Tool literal as a JSON object.
+// fieldsOf returns the fields of a struct literal, such as a runtime.Tool, as a JSON object.
 func fieldsOf(expr ast.Expr, constants map[string]ast.Expr) *jsontree.Value {
 	fields := jsontree.NewObject()
 	literal, ok := expr.(*ast.CompositeLit)
@@ -175,10 +175,29 @@ func fieldsOf(expr ast.Expr, constants map[string]ast.Expr) *jsontree.Value {
 	return fields
 }
 
-// valueOf returns a schema as itself, and anything else as a string.
+// compositeValue returns a struct as an object, and a list as an array. A list of one hook is that hook.
+func compositeValue(literal *ast.CompositeLit) *jsontree.Value {
+	list, isList := literal.Type.(*ast.ArrayType)
+	if !isList {
+		return fieldsOf(literal, nil)
+	}
+	values := jsontree.NewArray()
+	for _, element := range literal.Elts {
+		values.Items = append(values.Items, valueOf(element))
+	}
+	if len(values.Items) == 1 && strings.HasSuffix(types.ExprString(list.Elt), ".Hook") {
+		return values.Items[0]
+	}
+	return values
+}
+
+// valueOf returns JSON, such as a schema, as itself, and any other single value as a string.
 func valueOf(expr ast.Expr) *jsontree.Value {
-	if hooks, ok := expr.(*ast.CompositeLit); ok && len(hooks.Elts) > 0 {
-		expr = hooks.Elts[0]
+	if literal, ok := expr.(*ast.CompositeLit); ok {
+		return compositeValue(literal)
+	}
+	if call, ok := expr.(*ast.CallExpr); ok && types.ExprString(call.Fun) == "new" && len(call.Args) == 1 {
+		expr = call.Args[0]
 	}
 	var pieces []string
 	for node := range ast.Preorder(expr) {

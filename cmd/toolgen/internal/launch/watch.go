@@ -57,7 +57,7 @@ func (w *watcher) findInputs(ctx context.Context) {
 }
 
 // schemaFile finds what may be a directive's schema file; one too many does no harm.
-var schemaFile = regexp.MustCompile(`putSchema=(?:"([^"\n]+)"|(\S+))`)
+var schemaFile = regexp.MustCompile(`(?:in|out)putSchema=(?:"([^"\n]+)"|(\S+))`)
 
 func (w *watcher) addSchemaFiles(p *packages.Package) {
 	for _, path := range p.GoFiles {
