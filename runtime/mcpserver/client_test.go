@@ -347,3 +347,9 @@ func TestTagsAndExamplesAreListed(t *testing.T) {
 		}
 	})
 }
+
+func TestHandlerForOnAServerThatHasARegistrySaysSo(t *testing.T) {
+	endpoint := listen(t, mcpserver.HandlerFor(mcpserver.NewServer(newRegistry(), nil), runtime.NewRegistry(), nil))
+	_, body := challengeTo(t, endpoint, "", "whoami", `{}`)
+	equal(t, body, strings.Contains(body, "put all the tools in that one"), true)
+}

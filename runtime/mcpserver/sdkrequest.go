@@ -112,8 +112,11 @@ func (svc *service) callerContext(ctx context.Context, req mcp.Request) (context
 	switch {
 	case extra == nil || extra.Header == nil: // it did not come over HTTP
 		return ctx, nil, nil
-	case alias != "":
+	case alias.HasPrefix(svc.aliasPrefix):
 		return nil, nil, errRequestEnded
+	case alias != "":
+		return nil, nil, errors.New("mcpserver.HandlerFor serves this server for another registry: " +
+			"put all the tools in that one, and do not also call AddTools or NewServer")
 	case svc.options.Authenticate != nil || svc.options.OAuth != nil:
 		return nil, nil, errors.New("the request was not authenticated: serve it with mcpserver.Handler or HandlerFor")
 	case req.GetSession().ID() != "":
