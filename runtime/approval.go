@@ -62,16 +62,21 @@ func (c *call) approve(ctx context.Context, sent submission, via string) (err er
 
 // effectDigest stands for what an approval is given to: the tool, and each value that its function gets from the arguments.
 func (c *call) effectDigest() string {
-	e := c.entry
-	var unseen string // what decides the effect, and does not show in the normalized arguments
-	switch {
-	case e.Remote:
-		unseen = e.remoteMeaning()
-	case !e.binding.AuthoredInputSchema:
-		input, _ := jsontree.Parse(c.tool.inputText) // it was checked when the tool was registered
-		unseen = nestedDefaults(input)
-	}
-	return digest(e.Name, e.Instance, unseen, jsontext.View(c.normalized))
+	return digest(c.entry.Name, c.entry.Instance, c.tool.impliedEffect(), jsontext.View(c.normalized))
+}
+
+// impliedEffect stands for what decides the effect of a call, and does not show in its normalized arguments.
+func (t *compiledTool) impliedEffect() string {
+	t.impliedOnce.Do(func() {
+		switch e := t.entry; {
+		case e.Remote:
+			t.implied = e.remoteMeaning()
+		case !e.binding.AuthoredInputSchema:
+			input, _ := jsontree.Parse(t.inputText) // it was checked when the tool was registered
+			t.implied = nestedDefaults(input)
+		}
+	})
+	return t.implied
 }
 
 // A grant lets one call run without asking the approver. [Registry.Approve] makes it.

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"strings"
+	"sync"
 
 	"github.com/toolgen/toolgen/internal/engine"
 	"github.com/toolgen/toolgen/internal/jsontext"
@@ -26,6 +27,9 @@ type compiledTool struct {
 	checksResult  bool   // a result is checked after it has been encoded
 	hasDefaults   bool   // the input schema has some
 	defaultsHash  string // a digest of the nested defaults, if edits have changed them
+
+	implied     string // read it through impliedEffect
+	impliedOnce sync.Once
 }
 
 // compile returns the tool that t's edits lead to, or nil if they leave no possible call or t is nil.
