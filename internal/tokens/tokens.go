@@ -28,8 +28,16 @@ func Estimate[T Text](text T) int {
 // an estimate of at most budget. It reads no further than that.
 func Prefix[T Text](text T, budget int) T {
 	var c counter
-	limit := min(int64(max(budget, 0)), math.MaxInt64/Unit) * Unit
-	return text[:scan(&c, text, limit)]
+	return text[:scan(&c, text, costOf(budget))]
+}
+
+// Within returns the estimate of text, if that is at most budget. It stops reading once it is not.
+func Within[T Text](text T, budget int) (estimate int, ok bool) {
+	var c counter
+	if scan(&c, text, costOf(budget)) < len(text) {
+		return 0, false
+	}
+	return c.tokens(), true
 }
 
 // Fits reports whether the estimate of text is at most budget. It stops reading once it knows.
@@ -65,6 +73,8 @@ func Definition(name, description string, inputSchema []byte, examples ...json.R
 
 // Unit is the cost of one token.
 const Unit = 200
+
+func costOf(budget int) int64 { return min(int64(max(budget, 0)), math.MaxInt64/Unit) * Unit }
 
 // A counter adds up the costs of a text's characters.
 type counter struct {

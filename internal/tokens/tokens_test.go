@@ -24,6 +24,10 @@ func TestPrefixIsTheLongestWithinTheBudget(t *testing.T) {
 		if fits := tokens.Fits([]byte(mixed), budget); fits != (budget >= tokens.Estimate(mixed)) {
 			t.Fatalf("budget %d: Fits is %v", budget, fits)
 		}
+		estimate, ok := tokens.Within(mixed, budget)
+		if ok != tokens.Fits(mixed, budget) || ok && estimate != tokens.Estimate(mixed) {
+			t.Fatalf("budget %d: Within gives %d, %v", budget, estimate, ok)
+		}
 	}
 }
 

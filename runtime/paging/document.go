@@ -47,6 +47,15 @@ type child struct {
 	start, end int // of its value
 }
 
+// maxDepth bounds the recursion of buildIndex. It is encoding/json's limit too.
+const maxDepth = 10_000
+
+// isValid reports whether text is JSON that a document can be made of.
+func isValid(text string) bool {
+	end, depth, expected := jsontext.ValueEnd(text, 0)
+	return expected == "" && depth <= maxDepth && jsontext.SkipSpace(text, end) == len(text)
+}
+
 func newDocument(text string, files []int) *document {
 	d := &document{text: text, files: files, root: jsontext.SkipSpace(text, 0), indexes: map[int]*index{}}
 	d.size = len(text) + 8*len(files)

@@ -58,11 +58,9 @@ func (d *document) unit(value int) string {
 func (d *document) cost(start, end, limit int) int {
 	total := 0
 	add := func(text string) bool {
-		if !tokens.Fits(text, limit-total) {
-			return false
-		}
-		total += tokens.Estimate(text)
-		return true
+		estimate, ok := tokens.Within(text, limit-total)
+		total += estimate
+		return ok
 	}
 	for _, file := range d.filesIn(start, end) {
 		if !add(d.text[start : file+1]) {
@@ -78,6 +76,9 @@ func (d *document) cost(start, end, limit int) int {
 
 // fits reports whether text is within budget, without the data of its files.
 func fits(text []byte, files []int, budget int) bool {
+	if len(files) == 0 {
+		return tokens.Fits(text, budget)
+	}
 	d := document{text: jsontext.View(text), files: files}
 	return d.cost(0, len(text), budget) <= budget
 }
@@ -95,6 +96,24 @@ type excerpt struct {
 	files   []int    // the offsets of files' data in json
 	omitted []string // a JSON object for each part that json lacks
 	spent   int      // the tokens of json and omitted
+	// longest is the value that has passed the highest limit. It was measured
+	// to find its share, and need not be measured again before it is cut.
+	longest overrun
+}
+
+// An overrun says that a value takes more than limit tokens.
+type overrun struct{ value, limit int }
+
+// costOf is [document.cost] for the value of a child.
+func (e *excerpt) costOf(c child, limit int) int {
+	if c.start == e.longest.value && limit <= e.longest.limit {
+		return limit + 1
+	}
+	cost := e.doc.cost(c.start, c.end, limit)
+	if cost > limit && limit > e.longest.limit {
+		e.longest = overrun{c.start, limit}
+	}
+	return cost
 }
 
 const (
@@ -201,7 +220,7 @@ func (e *excerpt) shareOut(s selection, budget int) (shares []share, ok bool) {
 
 	wanted := make([]int, len(shares))
 	for _, i := range large {
-		wanted[i] = d.cost(shares[i].start, shares[i].end, budget) - useful
+		wanted[i] = e.costOf(shares[i].child, budget) - useful
 	}
 	slices.SortStableFunc(large, func(a, b int) int { return cmp.Compare(wanted[a], wanted[b]) })
 	for served, i := range large {
@@ -277,7 +296,7 @@ func (e *excerpt) writeChild(parent selection, c child, isFirst bool, limit, dep
 	filtered := parent.fields != nil && d.isArray(parent.value) && d.isObject(c.start)
 	if !filtered {
 		available := max(limit-e.spent, shortTokens)
-		cost := d.cost(c.start, c.end, available)
+		cost := e.costOf(c, available)
 		if cost <= available && !d.isTooDeep(c) {
 			e.copyText(c.start, c.end)
 			e.spent += cost

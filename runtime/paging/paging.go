@@ -134,10 +134,11 @@ func (p *pager) shorten(ctx context.Context, name string, res runtime.Result) (r
 	}
 	readable := withTextInline(res)
 	files := readable.FileOffsets()
-	if fits(readable.JSON, files, p.budget) {
+	hasFiles := len(res.FileOffsets()) > 0 // without any, it has just been measured
+	if hasFiles && fits(readable.JSON, files, p.budget) {
 		return res, nil
 	}
-	if !json.Valid(readable.JSON) {
+	if !isValid(jsontext.View(readable.JSON)) {
 		return runtime.Result{}, fmt.Errorf("%w: it is not JSON, or is nested too deeply", runtime.ErrInvalidResult)
 	}
 	doc := newDocument(string(readable.JSON), files)

@@ -104,7 +104,7 @@ func encodeBody(d *document) []byte {
 func decodeBody(body []byte) *document {
 	line, text, _ := bytes.Cut(body, []byte("\n"))
 	var files []int
-	if json.Unmarshal(line, &files) != nil || !json.Valid(text) {
+	if json.Unmarshal(line, &files) != nil || !isValid(jsontext.View(text)) {
 		return nil
 	}
 	return newDocument(string(text), files)
