@@ -25,14 +25,19 @@ func (t *compiledTool) redactResult(ctx context.Context, res *Result) error {
 		return nil
 	}
 	clean, changed, err := secrets.replaceInResult(*res, redacted)
-	if err == nil && changed && engine.Check(jsontext.View(clean.JSON), t.output, engine.ResultOptions) != nil {
-		clean, _, err = secrets.replaceInResult(*res, bareRedacted)
-	}
 	if err != nil {
 		return t.entry.failure(ctx, err)
 	}
 	if !changed {
 		return nil
+	}
+	if checkAll(ctx, clean.JSON, engine.ResultOptions, t.outputChecks...) == nil {
+		*res = clean
+		return nil
+	}
+	clean, _, err = secrets.replaceInResult(*res, bareRedacted)
+	if err != nil {
+		return t.entry.failure(ctx, err)
 	}
 	*res = clean
 	return t.checkResult(ctx, clean.JSON)
@@ -67,8 +72,9 @@ func holdsCredentials(ctx context.Context, res Result) bool {
 // replaceInResult replaces secrets in strings and keys. The error is for blocks that a secret was part of the syntax of.
 func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, changed bool, _ error) {
 	replace := func(value string) string { return s.replace(value, placeholder) }
+	shortest := max(s.shortest, minResultSecretBytes)
 	if res.hasBlocks() {
-		blocks, _ := rewriteScalars(res.extras.blocks, minResultSecretBytes, replace)
+		blocks, _ := rewriteScalars(res.extras.blocks, shortest, replace)
 		if blocks == res.extras.blocks {
 			return res, false, nil
 		}
@@ -77,7 +83,7 @@ func (s secretForms) replaceInResult(res Result, placeholder string) (_ Result, 
 	}
 
 	offsets := res.offsets()
-	text, moved := rewriteScalars(jsontext.View(res.JSON), minResultSecretBytes, replace, slices.Concat(offsets.Files, offsets.Links)...)
+	text, moved := rewriteScalars(jsontext.View(res.JSON), shortest, replace, slices.Concat(offsets.Files, offsets.Links)...)
 	if text == jsontext.View(res.JSON) {
 		return res, false, nil
 	}

@@ -33,6 +33,9 @@ func rewriteScalars(text string, shortest int, rewrite func(string) string, mark
 		if strings.HasPrefix(text[end:], ":") {
 			clean = r.distinctKey(value, clean)
 		}
+		if out == nil {
+			out = make([]byte, 0, len(text)+len(clean))
+		}
 		out = jsontext.AppendString(append(out, text[copied:start]...), clean)
 		copied = end
 	}
@@ -55,6 +58,11 @@ func (r *scalarReader) scalarAt(text string, start int) (value string, end int) 
 	c := text[start]
 	switch {
 	case c == '"':
+		// Without escapes, a string is its own content, and need not be copied.
+		plainEnd := jsontext.PlainEnd(text, start+1)
+		if jsontext.ByteAt(text, plainEnd) == '"' {
+			return text[start+1 : plainEnd], plainEnd + 1
+		}
 		r.scratch, end, _ = jsontext.Unquote(r.scratch, text, start+1) // after a fault it still moves on
 		return jsontext.View(r.scratch), end
 	case c == '-' || jsontext.IsDigit(c):

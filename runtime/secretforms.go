@@ -22,6 +22,8 @@ type secretForms struct {
 	plain   []string // the longest first, since one secret may hold another
 	escaped []escapedSecret
 	base64  []base64Secret
+	// shortest is the length of the shortest form. Most strings in a result are too short to hold any.
+	shortest int
 }
 
 // A base64Secret is the groups of four characters that hold nothing but a
@@ -42,9 +44,18 @@ func (c Credentials) formsIn(text string, shortest int) secretForms {
 			s.add(secret)
 		}
 	}
+	if s.plain == nil {
+		return s
+	}
 	slices.SortFunc(s.plain, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	s.plain = slices.Compact(s.plain)
 	slices.SortFunc(s.base64, func(a, b base64Secret) int { return len(b.groups) - len(a.groups) })
+
+	// Escaping never shortens a secret, so the escaped forms need no look.
+	s.shortest = len(s.plain[len(s.plain)-1])
+	for _, e := range s.base64 {
+		s.shortest = min(s.shortest, len(e.groups))
+	}
 	return s
 }
 
@@ -91,23 +102,29 @@ func isASCIIAlphanumeric(c byte) bool {
 
 // add adds every form of secret.
 func (s *secretForms) add(secret string) {
+	s.plain = append(s.plain, secret)
+	if len(secret) >= minBase64SecretBytes {
+		s.addBase64(secret)
+	}
+	if longestUnescaped(secret) == secret {
+		return // as with most tokens, no escaping changes it
+	}
+
 	inJSON := inJSONString(secret)
 	forHTML, _ := json.Marshal(secret) // a string always encodes
+	inQuery := url.QueryEscape(secret)
 	s.plain = append(s.plain,
-		secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(forHTML)), unquoted(strconv.Quote(secret)),
-		url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(url.QueryEscape(secret), "+", "%20"),
+		inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(forHTML)), unquoted(strconv.Quote(secret)),
+		inQuery, url.PathEscape(secret), strings.ReplaceAll(inQuery, "+", "%20"),
 		url.UserPassword("", secret).String()[1:], // as a URL's password
 		jsontree.Step(secret)[1:],                 // in a JSON pointer
 	)
 	if escaped, ok := newEscapedSecret(secret); ok {
 		s.escaped = append(s.escaped, escaped)
 	}
-	if len(secret) < minBase64SecretBytes {
-		return
-	}
 	// OAuth escapes a client's secret before it puts it in basic authentication.
-	for _, text := range slices.Compact([]string{secret, url.QueryEscape(secret)}) {
-		s.addBase64(text)
+	if len(secret) >= minBase64SecretBytes && inQuery != secret {
+		s.addBase64(inQuery)
 	}
 }
 
@@ -120,9 +137,13 @@ func (s *secretForms) addBase64(secret string) {
 	// What comes before the secret, such as "user:", decides where its groups start.
 	for skipped := range 3 {
 		rest := secret[skipped:]
-		whole := []byte(rest[:len(rest)/3*3])
+		whole := jsontext.ReadOnly(rest[:len(rest)/3*3])
 		standard := base64.StdEncoding.EncodeToString(whole)
-		for _, groups := range slices.Compact([]string{standard, url.QueryEscape(standard), base64.URLEncoding.EncodeToString(whole)}) {
+		spellings := []string{standard}
+		if strings.ContainsAny(standard, "+/") {
+			spellings = []string{standard, url.QueryEscape(standard), base64.URLEncoding.EncodeToString(whole)}
+		}
+		for _, groups := range spellings {
 			s.base64 = append(s.base64, base64Secret{groups, skipped > 0, len(whole) < len(rest)})
 		}
 	}
@@ -130,6 +151,9 @@ func (s *secretForms) addBase64(secret string) {
 
 // replace returns text with placeholder for each secret.
 func (s secretForms) replace(text, placeholder string) string {
+	if len(text) < s.shortest {
+		return text
+	}
 	return s.replacePlain(s.replaceBase64(text, placeholder), placeholder)
 }
 
