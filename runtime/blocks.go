@@ -90,6 +90,9 @@ func errorText(content *mcpcontent.Result) string {
 // resultOfBlocks returns the result that the JSON of a CallToolResult stands for.
 // The error is a *blocksError or an *engine.ResultError.
 func resultOfBlocks(text string) (Result, error) {
+	if quoted, ok := mcpcontent.ReadLoneText(text); ok {
+		return Result{JSON: []byte(quoted)}.madeFrom(text), nil
+	}
 	content, err := mcpcontent.Parse(text)
 	if err != nil {
 		return Result{}, &engine.ResultError{Problems: []Problem{{Message: err.Error()}}}
@@ -97,12 +100,16 @@ func resultOfBlocks(text string) (Result, error) {
 	if content.IsError {
 		return Result{}, &blocksError{text: errorText(content), blocks: text}
 	}
-	res := plainResult(content, len(text))
-	if res.extras == nil {
-		res.extras = &resultExtras{}
+	return plainResult(content, len(text)).madeFrom(text), nil
+}
+
+// madeFrom records the blocks that a new result stands for.
+func (r Result) madeFrom(blocks string) Result {
+	if r.extras == nil {
+		r.extras = &resultExtras{}
 	}
-	res.extras.blocks, res.extras.jsonHash = text, maphash.Bytes(markSeed, res.JSON)
-	return res, nil
+	r.extras.blocks, r.extras.jsonHash = blocks, maphash.Bytes(markSeed, r.JSON)
+	return r
 }
 
 // plainContent is the JSON of blocks that have files or links, and no structured content.

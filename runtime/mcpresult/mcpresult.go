@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/engine"
+	"github.com/toolgen/toolgen/internal/mcpcontent"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
@@ -86,12 +87,27 @@ func encode(res *mcp.CallToolResult) ([]byte, error) {
 	if len(res.InputRequests) > 0 {
 		return nil, errors.New("a tool cannot ask the client for input")
 	}
+	if text, ok := loneText(res); ok {
+		return mcpcontent.WriteLoneText(text), nil
+	}
 	wire := wireResult{Content: make([]any, len(res.Content)), Structured: res.StructuredContent, IsError: res.IsError, Meta: res.Meta}
 	for i, block := range res.Content {
 		wire.Content[i] = wireBlock(block)
 	}
 	text, _, err := engine.Encode(func(e *engine.Encoder) { engine.WriteAny(e, &wire) })
 	return text, err
+}
+
+// loneText returns the text of a result that has one block of it, and nothing else.
+func loneText(res *mcp.CallToolResult) (text string, ok bool) {
+	if len(res.Content) != 1 || res.StructuredContent != nil || res.IsError || len(res.Meta) > 0 {
+		return "", false
+	}
+	block, _ := res.Content[0].(*mcp.TextContent)
+	if block == nil || len(block.Meta) > 0 || block.Annotations != nil {
+		return "", false
+	}
+	return block.Text, true
 }
 
 func wireBlock(block mcp.Content) any {
