@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/mcpserver"
 	"github.com/toolgen/toolgen/runtime/toolsearch"
 )
 
@@ -30,6 +31,7 @@ func generatedTools() (tools []servedTool) {
 }
 
 // printSpeed compares one search_tools call with go-sdk's listing, on copies of the tools.
+// Both go over MCP, with the same client and transport.
 func printSpeed(ctx context.Context, tools []servedTool) {
 	defs := make([]definition, manyTools)
 	for i := range defs {
@@ -50,32 +52,41 @@ func printSpeed(ctx context.Context, tools []servedTool) {
 			}
 			must(0, all.Register(t))
 		}
-		reg := must(toolsearch.Registry(all, nil))
+		session := connect(ctx, mcpserver.NewServer(must(toolsearch.Registry(all, nil)), nil))
 		search := func(i int) {
 			query := "I need to " + nameInWords(tools[i*7%len(tools)].Name)
-			must(reg.Call(ctx, toolsearch.SearchTool, must(json.Marshal(map[string]string{"query": query}))))
+			params := &mcp.CallToolParams{Name: toolsearch.SearchTool, Arguments: map[string]string{"query": query}}
+			if res := must(session.CallTool(ctx, params)); res.IsError {
+				log.Fatalf("the search failed: %s", must(json.Marshal(res)))
+			}
 		}
 		first, each := medianTime(1, search), medianTime(101, search)
 		share := float64(each) / float64(listing)
-		fmt.Printf("%s: %v, %.4f of that (target: at most 0.1, %s); the first, which builds the index: %v\n",
-			label, each.Round(time.Microsecond), share, verdict(share <= 0.1), first.Round(time.Millisecond))
+		fmt.Printf("%s: %v, %.4f of that (target: at most 0.1, %s)\n", label, each.Round(time.Microsecond), share, verdict(share <= 0.1))
+		fmt.Printf("  the first, which builds the index: %v, %.2f of the listing\n", first.Round(time.Millisecond), float64(first)/float64(listing))
 		afterChange := medianTime(11, func(i int) {
 			must(0, all.Register(defs[i].tool().WithName(fmt.Sprint("later_", i))))
 			search(i)
 		})
 		fmt.Printf("  one more tool and a search: %v, %.4f of the listing\n", afterChange.Round(time.Microsecond), float64(afterChange)/float64(listing))
+		must(0, session.Close())
 	}
 }
 
-// listingTime measures go-sdk's own server and client, joined in memory.
+// connect joins go-sdk's client to a server, in memory.
+func connect(ctx context.Context, server *mcp.Server) *mcp.ClientSession {
+	serverEnd, clientEnd := mcp.NewInMemoryTransports()
+	must(server.Connect(ctx, serverEnd, nil))
+	return must(mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(ctx, clientEnd, nil))
+}
+
+// listingTime measures go-sdk's own server.
 func listingTime(ctx context.Context, defs []definition) time.Duration {
 	server := mcp.NewServer(&mcp.Implementation{Name: "server"}, nil)
 	for _, d := range defs {
 		server.AddTool(&mcp.Tool{Name: d.Name, Description: d.Description, InputSchema: d.InputSchema}, nil)
 	}
-	serverEnd, clientEnd := mcp.NewInMemoryTransports()
-	must(server.Connect(ctx, serverEnd, nil))
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(ctx, clientEnd, nil))
+	session := connect(ctx, server)
 	defer func() { must(0, session.Close()) }()
 	return medianTime(5, func(int) {
 		listed := 0

@@ -29,6 +29,7 @@ type feature struct {
 }
 
 const (
+	firstSKU       = "SKU-00000"
 	token          = "tok_9fK2mQ7xLp4Rv8Wz3Yb6Nc1D"
 	departmentFile = `{"version":1,"tools":{"restock_open":{"input":{"properties":{"department":{"type":"string","enum":["sales","legal"]}}}}}}`
 )
@@ -36,7 +37,6 @@ const (
 // features have arguments and results of about the size of an order with so many items.
 func features(items int) []feature {
 	order, restock := orderArgs(items), generated("restock")
-	const firstSKU = "SKU-00000"
 	calling := func(t runtime.Tool, args, shows string, options ...runtime.Option) setup {
 		reg := runtime.NewRegistry(options...)
 		check(reg.Register(t))
@@ -87,27 +87,30 @@ func features(items int) []feature {
 var ways = []struct {
 	name string
 	call func(setup) call
-}{
-	{"registry", func(s setup) call {
-		ctx, args := s.context(), []byte(s.args)
-		return func(context.Context) ([]byte, error) {
-			res, err := s.reg.Call(ctx, s.tool, args)
-			return res.JSON, err
-		}
-	}},
-	{"MCP", func(s setup) call {
-		send := toolCalls(pipes(toolgenStream(s.context(), s.reg)), s.tool, []byte(s.args))
-		return func(context.Context) ([]byte, error) { return send() }
-	}},
-	{"REST", func(s setup) call {
-		var options rest.Options
-		if s.run != nil {
-			options.Authenticate = func(*http.Request) (*runtime.Run, error) { return s.run, nil }
-		}
-		return restCalls(posts(rest.Handler(s.reg, &options), "/tools/"+s.tool))([]byte(s.args))
-	}},
-	{"turn", func(s setup) call { return openAITurn(s.context(), s.reg, s.tool, s.args) }},
+}{{"registry", setup.onRegistry}, {"MCP", setup.overMCP}, {"REST", setup.overREST}, {"turn", setup.inTurn}}
+
+func (s setup) onRegistry() call {
+	ctx, args := s.context(), []byte(s.args)
+	return func(context.Context) ([]byte, error) {
+		res, err := s.reg.Call(ctx, s.tool, args)
+		return res.JSON, err
+	}
 }
+
+func (s setup) overMCP() call {
+	send := toolCalls(pipes(toolgenStream(s.context(), s.reg)), s.tool, []byte(s.args))
+	return func(context.Context) ([]byte, error) { return send() }
+}
+
+func (s setup) overREST() call {
+	var options rest.Options
+	if s.run != nil {
+		options.Authenticate = func(*http.Request) (*runtime.Run, error) { return s.run, nil }
+	}
+	return restCalls(posts(rest.Handler(s.reg, &options), "/tools/"+s.tool))([]byte(s.args))
+}
+
+func (s setup) inTurn() call { return openAITurn(s.context(), s.reg, s.tool, s.args) }
 
 func (s setup) context() context.Context {
 	if s.run == nil {
@@ -136,7 +139,8 @@ func featureWorkloads() []workload {
 	for i := range small {
 		all = append(all, small[i].workload("small"), large[i].workload("large"))
 	}
-	return all
+	// These come last, as each outcome stays on the heap.
+	return append(all, waitingWorkload("small", 3), waitingWorkload("large", 500))
 }
 
 func (f feature) workload(size string) workload {

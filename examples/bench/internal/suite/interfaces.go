@@ -64,11 +64,16 @@ func viaCallAll(t runtime.Tool, n int) binder {
 	}
 }
 
-// openAITurn times a whole turn, from the model's response to the messages that answer it.
-func openAITurn(ctx context.Context, reg *runtime.Registry, tool, args string) call {
+// openAIResponse is the response of a model that makes one call.
+func openAIResponse(tool, args string) []byte {
 	const response = `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","tool_calls":[` +
 		`{"id":"c","type":"function","function":{"name":%q,"arguments":%s}}]}}]}`
-	reply := fmt.Appendf(nil, response, tool, must(json.Marshal(args)))
+	return fmt.Appendf(nil, response, tool, must(json.Marshal(args)))
+}
+
+// openAITurn times a whole turn, from the model's response to the messages that answer it.
+func openAITurn(ctx context.Context, reg *runtime.Registry, tool, args string) call {
+	reply := openAIResponse(tool, args)
 	return func(context.Context) ([]byte, error) {
 		turn, err := provider.OpenAI.Turn(ctx, reg, reply)
 		if err != nil {
