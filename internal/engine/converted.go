@@ -47,16 +47,13 @@ func Named[T ~int32](d *Decoder, v *T, values map[string]int32) {
 // keep of their values. Nil keeps all, and "*" stands for each key of a map.
 type Keys map[string]Keys
 
-// Len returns how much has been written, for [Encoder.Keep].
-func (e *Encoder) Len() int { return len(e.buf) }
-
-// Keep drops all but keys from the value that was written from start on.
+// Keep drops all but keys from the value that was written after [Encoder.Len] returned start.
 func (e *Encoder) Keep(start int, keys Keys) {
 	if e.err != nil {
 		return
 	}
-	value, err := jsontree.Parse(string(e.buf[start:]))
-	e.buf = e.buf[:start]
+	value, err := jsontree.Parse(string(Written(e)[start:]))
+	e.truncate(start)
 	if err != nil {
 		e.Fail("cannot be trimmed: " + jsontext.Shorten(err.Error(), 200))
 		return

@@ -37,10 +37,15 @@ func Describe(problems []Problem, separator string) string {
 // An Encoder writes one result and checks it as it goes. Where a check fails or needs a whole
 // value, it sets needsRecheck. A Decoder then validates the finished text, and words any problems.
 type Encoder struct {
-	buf          []byte
-	rule         *schema.Rule // of the value to be written next
-	top          level        // of the innermost open array or object
-	levels       []level      // of those around it
+	buf    []byte
+	rule   *schema.Rule // of the value to be written next
+	top    level        // of the innermost open array or object
+	levels []level      // of those around it
+	// unchecked counts the arrays and objects that are open inside top, if its rule is schema.Anything. They need no levels.
+	unchecked int
+	// The strings in buf[verified:] may hold invalid UTF-8 if hasUnicode is set. See [Encoder.Len].
+	verified     int
+	hasUnicode   bool
 	marks        []Mark
 	needsRecheck bool
 	// inMethod is set while a value's own method runs, and stays set if that panics.
@@ -61,6 +66,26 @@ type level struct {
 func (e *Encoder) start(r *schema.Rule) {
 	e.buf, e.rule, e.levels, e.needsRecheck, e.err = e.buf[:0], r, e.levels[:0], false, nil
 	e.marks, e.inMethod = nil, false
+	e.top, e.unchecked, e.verified, e.hasUnicode = level{}, 0, 0, false
+}
+
+// Len returns how much has been written. It first replaces any invalid UTF-8 in that, so that no offset up to it moves
+// later. Verifying each string by itself instead costs 30% on a list of names in other scripts.
+func (e *Encoder) Len() int {
+	if e.hasUnicode {
+		e.buf, e.hasUnicode = jsontext.RepairUTF8(e.buf, e.verified), false
+	}
+	e.verified = len(e.buf)
+	return len(e.buf)
+}
+
+// truncate drops what was written after [Encoder.Len] returned n.
+func (e *Encoder) truncate(n int) { e.buf, e.verified, e.hasUnicode = e.buf[:n], n, false }
+
+// Written returns what e has written so far. It is valid until the next write.
+func Written(e *Encoder) []byte {
+	e.Len()
+	return e.buf
 }
 
 func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {
@@ -70,12 +95,13 @@ func (e *Encoder) finish(r *schema.Rule) ([]byte, error) {
 	if len(e.buf) == 0 {
 		e.Null()
 	}
+	text := Written(e)
 	if e.needsRecheck {
-		if problems := Check(jsontext.View(e.buf), r, ResultOptions); problems != nil {
+		if problems := Check(jsontext.View(text), r, ResultOptions); problems != nil {
 			return nil, &ResultError{problems}
 		}
 	}
-	return e.buf, nil
+	return text, nil
 }
 
 // Fail gives up on the value to be written next.
@@ -85,7 +111,7 @@ func (e *Encoder) Fail(reason string) {
 	}
 	// The text so far ends right at that value, so the problem that a Decoder finds with it has the value's path.
 	var path string
-	if problems := Check(jsontext.View(e.buf), schema.Anything, ResultOptions); problems != nil {
+	if problems := Check(jsontext.View(Written(e)), schema.Anything, ResultOptions); problems != nil {
 		path = jsontext.Shorten(problems[len(problems)-1].Path, maxKeyBytes)
 	}
 	e.err = &ResultError{[]Problem{{Path: path, Message: reason}}}
@@ -97,16 +123,21 @@ func (e *Encoder) Null() {
 	e.buf = append(e.buf, "null"...)
 }
 
+func (e *Encoder) depth() int { return len(e.levels) + e.unchecked }
+
 func (e *Encoder) open(opener byte) bool {
-	if e.err != nil || len(e.levels) == MaxResultDepth || len(e.buf) > MaxResultBytes {
+	if e.err != nil || e.depth() == MaxResultDepth || len(e.buf) > MaxResultBytes {
 		e.overflow()
 		return false
 	}
-	if e.rule.NeedsWholeValue {
-		e.needsRecheck = true
+	if e.top.rule == schema.Anything { // as it is for most results, whose Go types guarantee their schemas
+		e.unchecked++
+		e.top.count = 0
+	} else {
+		e.needsRecheck = e.needsRecheck || e.rule.NeedsWholeValue
+		e.levels = append(e.levels, e.top)
+		e.top = level{rule: e.rule}
 	}
-	e.levels = append(e.levels, e.top)
-	e.top = level{rule: e.rule}
 	e.buf = append(e.buf, opener)
 	return true
 }
@@ -114,7 +145,7 @@ func (e *Encoder) open(opener byte) bool {
 func (e *Encoder) overflow() {
 	switch {
 	case e.err != nil:
-	case len(e.levels) == MaxResultDepth:
+	case e.depth() == MaxResultDepth:
 		e.Fail(fmt.Sprintf("is cyclic, or nested deeper than %d levels", MaxResultDepth))
 	default:
 		e.Fail(fmt.Sprintf("is cyclic, or larger than %d MiB", MaxResultBytes>>20))
@@ -131,12 +162,23 @@ func (e *Encoder) entry() *level {
 	return l
 }
 
-func (e *Encoder) close(closer byte) level {
-	l, last := e.top, len(e.levels)-1
+func (e *Encoder) close(closer byte) {
+	e.buf = append(e.buf, closer)
+	if e.unchecked > 0 {
+		e.unchecked--
+		e.top.count = 1 // with no rule, the count only decides on a comma
+		return
+	}
+	counts := &e.top.rule.KeyCount
+	if closer == ']' {
+		counts = &e.top.rule.ItemCount
+	}
+	if !counts.Has(e.top.count) {
+		e.needsRecheck = true
+	}
+	last := len(e.levels) - 1
 	e.top = e.levels[last]
 	e.levels = e.levels[:last]
-	e.buf = append(e.buf, closer)
-	return l
 }
 
 // Array starts an array. If it reports true, the caller writes each item after
@@ -144,14 +186,14 @@ func (e *Encoder) close(closer byte) level {
 func (e *Encoder) Array() bool { return e.open('[') }
 
 // Item starts the next item.
-func (e *Encoder) Item() { e.rule = e.entry().rule.Items }
-
-// EndArray ends an array.
-func (e *Encoder) EndArray() {
-	if l := e.close(']'); !l.rule.ItemCount.Has(l.count) {
-		e.needsRecheck = true
+func (e *Encoder) Item() {
+	if items := e.entry().rule.Items; e.rule != items { // storing a pointer is slow while the collector runs
+		e.rule = items
 	}
 }
+
+// EndArray ends an array.
+func (e *Encoder) EndArray() { e.close(']') }
 
 // Object starts an object. If it reports true, the caller writes each member
 // after [Encoder.Key], and calls [Encoder.EndObject].
@@ -173,31 +215,36 @@ func (e *Encoder) Variant(quotedKey, tag string) bool {
 // Key starts the next member. quoted is its key as JSON, with the colon.
 func (e *Encoder) Key(quoted string) {
 	l, w := &e.top, jsontext.Spare(e.buf)
-	if w == nil || !jsontext.IsBrief(quoted) {
+	if w == nil || len(quoted) < 4 || len(quoted) > 32 {
 		e.keyGeneral(quoted)
 		return
 	}
-	brief := jsontext.BriefOf(quoted)
-	properties, next := l.rule.Properties, uint(l.next)
-	switch {
-	case next < uint(len(properties)) && properties[next].Brief == brief && len(properties[next].Quoted) == len(quoted):
+	if l.rule != schema.Anything { // otherwise e.rule is that too, already
+		properties, next := l.rule.Properties, uint(l.next)
+		isNext := next < uint(len(properties)) && len(properties[next].Quoted) == len(quoted) &&
+			jsontext.IsBrief(quoted) && properties[next].Brief == jsontext.BriefOf(quoted)
+		if !isNext {
+			e.keyGeneral(quoted)
+			return
+		}
 		e.rule = properties[next].Rule
 		l.next++
-	case l.rule == schema.Anything: // as it is for most results, whose Go types guarantee their schemas
-		e.rule = l.rule
-	default:
-		e.keyGeneral(quoted)
-		return
+	}
+	w[0] = ',' // the key overwrites it if it is the first
+	start := 0
+	if l.count > 0 {
+		start = 1
 	}
 	l.count++
-	if l.count == 1 {
-		brief.Put((*[32]byte)(w[:]), len(quoted))
-		e.wrote(len(quoted))
-		return
+	e.wrote(start + len(quoted))
+	switch {
+	case len(quoted) > 16:
+		jsontext.CopyEnds[[16]byte](w, start, quoted)
+	case len(quoted) > 8:
+		jsontext.CopyEnds[[8]byte](w, start, quoted)
+	default:
+		jsontext.CopyEnds[[4]byte](w, start, quoted)
 	}
-	w[0] = ','
-	brief.Put((*[32]byte)(w[1:]), len(quoted))
-	e.wrote(len(",") + len(quoted))
 }
 
 // wrote adds n bytes of the spare window to the result.
@@ -218,8 +265,4 @@ func (e *Encoder) keyGeneral(quoted string) {
 }
 
 // EndObject ends an object.
-func (e *Encoder) EndObject() {
-	if l := e.close('}'); !l.rule.KeyCount.Has(l.count) {
-		e.needsRecheck = true
-	}
-}
+func (e *Encoder) EndObject() { e.close('}') }

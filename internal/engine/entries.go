@@ -2,12 +2,14 @@ package engine
 
 import (
 	"encoding"
+	"encoding/binary"
 	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/segmentio/asm/qsort"
+
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -32,7 +34,8 @@ func TextEntries[M ~map[K]V, V any, K interface {
 
 func entries[M ~map[K]V, K comparable, V any](e *Encoder, m M, taken []string, keyText func(K) string) iter.Seq[V] {
 	return func(yield func(V) bool) {
-		members := make([]mapMember[V], 0, len(m))
+		const few = 8 // these need no allocation
+		members := slices.Grow(make([]mapMember[V], 0, few), len(m))
 		for key, value := range m {
 			members = append(members, mapMember[V]{keyText(key), value})
 		}
@@ -47,6 +50,9 @@ type mapMember[V any] struct {
 
 // writeSorted starts each member in the order of the keys, and yields its value.
 func writeSorted[V any](e *Encoder, members []mapMember[V], taken []string, yield func(V) bool) {
+	if len(members) >= manyKeys {
+		members = sortedByPrefix(members)
+	}
 	slices.SortFunc(members, func(a, b mapMember[V]) int { return strings.Compare(a.key, b.key) })
 	for i, next := range members {
 		e.extraKey(next.key)
@@ -59,6 +65,28 @@ func writeSorted[V any](e *Encoder, members []mapMember[V], taken []string, yiel
 	}
 }
 
+// manyKeys is the size from which sortedByPrefix saves time.
+const manyKeys = 32
+
+// sortedByPrefix sorts members by the start of their keys, with vector instructions. That nearly always
+// leaves a full sort nothing to do. The full sort alone costs 100% on a result that is a large map.
+func sortedByPrefix[V any](members []mapMember[V]) []mapMember[V] {
+	const prefixBytes, recordBytes = 28, 32 // the member's index follows the prefix
+	records := make([]byte, recordBytes*len(members))
+	for i := range members {
+		record := records[recordBytes*i:]
+		copy(record[:prefixBytes], members[i].key)
+		binary.BigEndian.PutUint32(record[prefixBytes:], uint32(i))
+	}
+	// A quicksort is safe here, since a map yields its keys in an order that no input controls.
+	qsort.Sort(records, recordBytes, nil)
+	sorted := make([]mapMember[V], len(members))
+	for i := range sorted {
+		sorted[i] = members[binary.BigEndian.Uint32(records[recordBytes*i+prefixBytes:])]
+	}
+	return sorted
+}
+
 func (e *Encoder) textKey(key encoding.TextMarshaler) string {
 	text, err := key.MarshalText()
 	if err != nil {
@@ -69,10 +97,12 @@ func (e *Encoder) textKey(key encoding.TextMarshaler) string {
 
 func (e *Encoder) extraKey(key string) {
 	r := e.entry().rule
-	e.buf = append(jsontext.AppendString(e.buf, key), ':')
+	e.rule = schema.Anything
+	e.string(key)
+	e.buf = append(e.buf, ':')
 	// Two keys with invalid UTF-8 can become equal when it is replaced.
-	if r.Extra == nil || r.Names != nil && r.Names.CheckText(key) != "" || !utf8.ValidString(key) {
-		e.rule, e.needsRecheck = schema.Anything, true
+	if r.Extra == nil || r.Names != nil && r.Names.CheckText(key) != "" || e.hasUnicode && !utf8.ValidString(key) {
+		e.needsRecheck = true
 		return
 	}
 	e.rule = r.Extra

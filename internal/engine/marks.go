@@ -25,22 +25,19 @@ const (
 )
 
 // MarkFile says that the value written next is a file's content, which a way out may send as a part of its own.
-func (e *Encoder) MarkFile() { AddMark(e, Mark{FileData, len(e.buf)}) }
+func (e *Encoder) MarkFile() { AddMark(e, Mark{FileData, e.Len()}) }
 
 // MarkLink says that the value written next is a link's URI.
-func (e *Encoder) MarkLink() { AddMark(e, Mark{LinkURI, len(e.buf)}) }
+func (e *Encoder) MarkLink() { AddMark(e, Mark{LinkURI, e.Len()}) }
 
 // AddMark marks a value that has been written, or is written next.
 func AddMark(e *Encoder, m Mark) { e.marks = append(e.marks, m) }
 
 // WriteBlocks writes MCP's CallToolResult as the whole result. It is not checked here, since whoever reads the mark parses it.
 func WriteBlocks(e *Encoder, text []byte) {
-	AddMark(e, Mark{ContentBlocks, len(e.buf)})
+	AddMark(e, Mark{ContentBlocks, e.Len()})
 	e.buf = append(e.buf, text...)
 }
-
-// Written returns what e has written so far. It is valid until the next write.
-func Written(e *Encoder) []byte { return e.buf }
 
 // Marks returns the marks of the latest result. They are valid until the session's next use.
 func (s *Session) Marks() []Mark { return s.e.marks }

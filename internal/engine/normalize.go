@@ -132,6 +132,7 @@ func (d *Decoder) appendNumber(out []byte, keepDigits bool) []byte {
 func (d *Decoder) normalizeObject(out []byte) []byte {
 	out = append(out, '{')
 	first, base, inOrder := len(out), len(d.spans), true
+	sorts := d.sortsKeys()
 	for d.Object(); d.Member(); {
 		f := d.top
 		s := span{slot: uint(f.slot), start: len(out)}
@@ -141,19 +142,21 @@ func (d *Decoder) normalizeObject(out []byte) []byte {
 			out = append(jsontext.AppendString(out, f.key), ':')
 		}
 		out = append(d.normalize(out), ',')
-		s.end = len(out)
-		inOrder = inOrder && (len(d.spans) == base || d.spans[len(d.spans)-1].slot < s.slot)
-		d.spans = append(d.spans, s)
+		if sorts {
+			s.end = len(out)
+			inOrder = inOrder && (len(d.spans) == base || d.spans[len(d.spans)-1].slot < s.slot)
+			d.spans = append(d.spans, s)
+		}
 	}
 	spans := d.spans[base:]
 	d.spans = d.spans[:base]
-	if !inOrder && d.sortsKeys() {
+	if !inOrder {
 		out = reorder(out, first, spans)
 	}
 	return closeWith(out, '}')
 }
 
-// sortsKeys reports whether the object that was just read is written with its keys sorted.
+// sortsKeys reports whether the object at the position is written with its keys sorted.
 func (d *Decoder) sortsKeys() bool {
 	return d.comparing || d.opts.KeyOrder == Sorted || d.opts.KeyOrder == SortedAtRoot && d.depth == 0
 }

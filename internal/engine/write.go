@@ -27,7 +27,19 @@ func (e *Encoder) string(s string) {
 			e.needsRecheck = true
 		}
 	}
-	e.buf = jsontext.AppendString(e.buf, s)
+	start := len(e.buf)
+	if spare := e.buf[start:cap(e.buf)]; len(spare) > len(s)+16 {
+		n, ascii := jsontext.CopyPlain(spare[1:], s)
+		if n == len(s) {
+			spare[0], spare[1+n] = '"', '"'
+			e.wrote(n + len(`""`))
+			e.hasUnicode = e.hasUnicode || !ascii
+			return
+		}
+	}
+	var ascii bool
+	e.buf, ascii = jsontext.AppendUnverified(e.buf, s)
+	e.hasUnicode = e.hasUnicode || !ascii
 }
 
 // WriteBool writes a boolean.
@@ -43,13 +55,13 @@ func WriteBool[T ~bool](e *Encoder, v T) {
 // WriteInt writes an integer.
 func WriteInt[T Integer](e *Encoder, v T) {
 	n := int64(v)
-	if w := jsontext.Spare(e.buf); w != nil && uint64(n) < jsontext.SmallLimit && e.rule.Ints.Has(n) {
-		e.wrote(jsontext.PutSmall((*[8]byte)(w[:]), uint64(n)))
+	overflows := (n < 0) != (v < 0)
+	if w := jsontext.Spare(e.buf); w != nil && !overflows && e.rule.Ints.Has(n) {
+		e.wrote(jsontext.PutInt(w, n))
 		return
 	}
 	start := len(e.buf)
 	e.buf = appendInt(e.buf, v)
-	overflows := (n < 0) != (v < 0)
 	if overflows || !e.rule.Ints.Has(n) {
 		e.checkNumber(start)
 	}
@@ -187,7 +199,7 @@ func WriteJSON(e *Encoder, v json.Marshaler) {
 // Quote starts a value that the ",string" option puts inside a string. The
 // caller writes the value and passes the result to [Encoder.Unquote].
 func (e *Encoder) Quote() QuoteStart {
-	start := QuoteStart{len(e.buf), e.rule}
+	start := QuoteStart{e.Len(), e.rule}
 	e.rule = schema.Anything
 	return start
 }
@@ -200,7 +212,8 @@ type QuoteStart struct {
 
 // Unquote ends what [Encoder.Quote] started.
 func (e *Encoder) Unquote(q QuoteStart) {
-	text := string(e.buf[q.start:])
-	e.buf, e.rule = e.buf[:q.start], q.rule
+	text := string(Written(e)[q.start:])
+	e.truncate(q.start)
+	e.rule = q.rule
 	e.string(text)
 }

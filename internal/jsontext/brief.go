@@ -1,9 +1,12 @@
 package jsontext
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
 // Brief is a text of 4 to 16 bytes, as most keys are, held as its first and last bytes, which may overlap.
-// It is compared and copied without a function call. Using == and append instead costs 20% on the workload "large result".
+// It is compared without a function call. Using == for it, and append for [CopyEnds], instead costs 20% on the workload "large result".
 type Brief struct{ head, tail uint64 }
 
 // IsBrief reports whether s has the length of a Brief.
@@ -19,17 +22,10 @@ func BriefOf(s string) Brief {
 	return Brief{w, w}
 }
 
-// Put writes the text, which has n bytes, at the start of dst.
-func (t Brief) Put(dst *[32]byte, n int) {
-	// The masks change no value. They let the compiler drop its bounds checks.
-	if n >= 8 {
-		binary.LittleEndian.PutUint64(dst[:], t.head)
-		binary.LittleEndian.PutUint64(dst[(n-8)&15:], t.tail)
-		return
-	}
-	binary.LittleEndian.PutUint32(dst[:], uint32(t.head))
-	binary.LittleEndian.PutUint32(dst[(n-4)&15:], uint32(t.head>>32))
+// CopyEnds copies s, which must be one to two times as long as a T, to dst[at:]. It moves the two ends, which may overlap.
+func CopyEnds[T [4]byte | [8]byte | [16]byte](dst *Window, at int, s string) {
+	from, to := unsafe.Pointer(unsafe.StringData(s)), unsafe.Pointer(&dst[at])
+	last := len(s) - int(unsafe.Sizeof(*new(T)))
+	*(*T)(to) = *(*T)(from)
+	*(*T)(unsafe.Add(to, last)) = *(*T)(unsafe.Add(from, last))
 }
-
-// isPlain reports whether the text is ASCII that needs no escapes.
-func (t Brief) isPlain() bool { return (notPlain(t.head)|notPlain(t.tail))&highBits == 0 }

@@ -2,6 +2,7 @@ package jsontext_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -60,17 +61,33 @@ func TestScanIntReadsOnlyPlainIntegers(t *testing.T) {
 func TestShortNumbersAreWrittenAsStrconvDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	var w jsontext.Window
-	for range 200_000 {
-		n := r.Uint64N(jsontext.SmallLimit) >> r.IntN(27)
-		if got := string(w[:jsontext.PutSmall((*[8]byte)(w[:]), n)]); got != strconv.FormatUint(n, 10) {
+	checkInt := func(n int64) {
+		if got := string(w[:jsontext.PutInt(&w, n)]); got != strconv.FormatInt(n, 10) {
 			t.Fatalf("%d was written as %s", n, got)
 		}
-		f := float64(n+1) / []float64{1, 10, 100, 1e3, 1e4}[r.IntN(5)]
-		if got := string(w[:jsontext.PutRound(&w, f)]); got != strconv.FormatFloat(f, 'f', -1, 64) && f < jsontext.SmallLimit {
+	}
+	checkFloat := func(f float64) {
+		if got := string(w[:jsontext.PutRound(&w, f)]); got != string(jsontext.AppendFloat(nil, f, 64)) {
 			t.Fatalf("%v was written as %q", f, got)
 		}
 	}
-	for _, f := range []float64{0, -1, 0.00001, 1.23456, 0.30000000000000004, 1e8, 1e300} {
+	for n := int64(1); n <= 1e18 && n > 0; n *= 10 {
+		checkInt(n)
+		checkInt(n - 1)
+		checkInt(-n)
+	}
+	checkInt(math.MinInt64)
+	checkInt(math.MaxInt64)
+	for _, f := range []float64{0, math.Copysign(0, -1), 1e-6, -1e-6, 1.001, 1.0001, 999999999.999999} {
+		checkFloat(f)
+	}
+	for range 200_000 {
+		checkInt(int64(r.Uint64()) >> r.IntN(64))
+		decimals := r.IntN(7)
+		limit := int64(math.Pow10(9 + decimals))
+		checkFloat(float64((r.Int64N(2*limit-1)-limit+1)>>r.IntN(50)) / math.Pow10(decimals))
+	}
+	for _, f := range []float64{1e-7, 5e-324, 1.2345678, 0.30000000000000004, 1e9, -1e300, math.NaN(), math.Inf(-1)} {
 		if n := jsontext.PutRound(&w, f); n != 0 {
 			t.Errorf("%v was written as %s", f, w[:n])
 		}

@@ -1,6 +1,9 @@
 package jsontext
 
-import "unsafe"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
 // A Window is the next few bytes of a text or a buffer. Since its size is fixed, they are reached with no bounds check.
 type Window [40]byte
@@ -20,4 +23,13 @@ func Spare(b []byte) *Window {
 		return nil
 	}
 	return (*Window)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), len(b)))
+}
+
+// loadWord is [Word] with no bounds check. Checks here and in storeWord would cost over 10% on a result that is mostly text.
+func loadWord(p unsafe.Pointer, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, i))[:])
+}
+
+func storeWord(p unsafe.Pointer, i int, w uint64) {
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(p, i))[:], w)
 }

@@ -1,60 +1,94 @@
 package jsontext
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"strconv"
+	"strings"
+	"unsafe"
 )
 
-// SmallLimit is the least number that [PutSmall] does not take.
-const SmallLimit = 1e8
+// A group is a number below 1000 as text. Numbers are written a group at a time.
+type group struct {
+	digits [3]byte
+	length uint8 // of the digits that count
+}
 
-// PutSmall writes n at the start of dst, any of which it may overwrite, and returns its length.
-func PutSmall(dst *[8]byte, n uint64) int {
-	if n < 10 {
-		dst[0] = '0' + byte(n)
-		return 1
+// firstGroups have no leading zeros. laterGroups have three digits, and a length that leaves out trailing zeros.
+var firstGroups, laterGroups = func() (first, later [1000]group) {
+	for n := range 1000 {
+		first[n].length = uint8(copy(first[n].digits[:], strconv.Itoa(n)))
+		padded := strconv.Itoa(1000 + n)[1:]
+		copy(later[n].digits[:], padded)
+		later[n].length = uint8(len(strings.TrimRight(padded, "0")))
 	}
-	digits := splitDigits(n)
-	zeroBits := bits.TrailingZeros64(digits) & 56
-	binary.LittleEndian.PutUint64(dst[:], (digits|'0'*lowBits)>>zeroBits)
-	return 8 - zeroBits>>3
+	return first, later
+}()
+
+// put writes g at w[at:], and spoils the byte after its three digits.
+func (g *group) put(w *Window, at int) {
+	// It is one move. The mask changes no value, and lets the compiler drop its bounds check.
+	*(*[4]byte)(unsafe.Pointer(&w[at&31])) = *(*[4]byte)(unsafe.Pointer(g))
 }
 
-// splitDigits puts each of n's eight digits in a byte, first digit lowest. It splits n into fours, those into
-// pairs, and those into digits. Each product with its shift divides all the parts at once, by 100 and by 10.
-func splitDigits(n uint64) uint64 {
-	fours := n/1e4 | n%1e4<<32
-	hundreds := fours * 10486 >> 20 & 0x0000007f0000007f
-	pairs := hundreds | (fours-hundreds*100)<<16
-	tens := pairs * 103 >> 10 & 0x000f000f000f000f
-	return tens | (pairs-tens*10)<<8
+// PutInt writes n at the start of w, any of which it may overwrite, and returns its length.
+// Leaving long numbers to strconv costs 50% on a result that is a list of them.
+func PutInt(w *Window, n int64) int {
+	w[0] = '-' // the digits overwrite it unless n is negative
+	return putDigits(w, int(uint64(n)>>63), uint64(max(n, -n)))
 }
 
-// PutRound is [AppendFloat] for a positive number below SmallLimit with at most four decimals, as most prices and counts are.
-// It returns the length, which is 0 for any other number. Without it the workload "large result" takes 45% longer.
+// putDigits writes n at w[at:], and returns where it ends.
+func putDigits(w *Window, at int, n uint64) int {
+	first := func(n uint64) {
+		firstGroups[n].put(w, at)
+		at += int(firstGroups[n].length)
+	}
+	later := func(n uint64) {
+		laterGroups[n%1000].put(w, at)
+		at += 3
+	}
+	switch {
+	case n < 1e3:
+		first(n)
+	case n < 1e6:
+		first(n / 1e3)
+		later(n)
+	case n < 1e9:
+		first(n / 1e6)
+		later(n / 1e3)
+		later(n)
+	default:
+		at = putDigits(w, at, n/1e9)
+		later(n / 1e6)
+		later(n / 1e3)
+		later(n)
+	}
+	return at
+}
+
+// PutRound is [AppendFloat] for a number with up to nine digits before the point and six after it, as most prices and
+// coordinates are. It returns the length, which is 0 for any other number. Without it the workload "large result" takes 45% longer.
 func PutRound(w *Window, f float64) int {
 	// No two decimals of up to 15 digits are the same float64, so one that converts back to f is the shortest.
-	scaled := int64(float64(f*1e4) + 0.5)
-	if !(f >= 1e-4 && f < SmallLimit) || float64(scaled)/1e4 != f {
+	size := math.Abs(f)
+	scaled := int64(float64(size*1e6) + 0.5)
+	if size >= 1e9 || float64(scaled)/1e6 != size {
 		return 0
 	}
-	var n int
-	var decimals uint32
-	if scaled < SmallLimit {
-		digits := splitDigits(uint64(scaled))
-		zeroBits := bits.TrailingZeros64(digits|1<<24) & 24
-		binary.LittleEndian.PutUint64(w[:], (digits|'0'*lowBits)>>zeroBits)
-		n, decimals = 4-zeroBits>>3, uint32(digits>>32)
-	} else {
-		n, decimals = PutSmall((*[8]byte)(w[:]), uint64(scaled)/1e4)&15, uint32(splitDigits(uint64(scaled)%1e4)>>32)
-	}
+	w[0] = '-' // the digits overwrite it unless f is negative
+	point := putDigits(w, int(math.Float64bits(f)>>63), uint64(scaled)/1e6)
+	decimals := uint32(uint64(scaled) % 1e6)
 	if decimals == 0 {
-		return n
+		return point
 	}
-	binary.LittleEndian.PutUint64(w[n:], uint64(decimals|0x30303030)<<8|'.')
-	return n + len(".0000") - bits.LeadingZeros32(decimals)>>3
+	w[point] = '.'
+	upper, lower := &laterGroups[decimals/1e3], &laterGroups[decimals%1e3]
+	upper.put(w, point+len("."))
+	if lower.length == 0 {
+		return point + len(".") + int(upper.length)
+	}
+	lower.put(w, point+len(".000"))
+	return point + len(".000") + int(lower.length)
 }
 
 // AppendFloat appends the shortest text that reads back as f, which must be

@@ -4,84 +4,96 @@ import (
 	"encoding/binary"
 	"slices"
 	"unicode/utf8"
+	"unsafe"
 )
 
 var escaped = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, s string) []byte {
-	// Short ASCII is written from its two ends.
-	if w := Spare(dst); w != nil && IsBrief(s) {
-		if brief := BriefOf(s); brief.isPlain() {
-			w[0], w[(len(s)+1)&31] = '"', '"'
-			brief.Put((*[32]byte)(w[1:]), len(s))
-			return dst[:len(dst)+len(s)+len(`""`)]
-		}
+	out, ascii := AppendUnverified(dst, s)
+	if ascii {
+		return out
 	}
-	return appendEscaped(dst, s)
+	return RepairUTF8(out, len(dst))
 }
 
-// appendEscaped copies s a word at a time, and checks its UTF-8 afterwards if it is not all ASCII.
-func appendEscaped(dst []byte, s string) []byte {
+// AppendUnverified is [AppendString] that leaves invalid UTF-8 as it is. Unless
+// ascii is set, the caller must use [RepairUTF8], which it can do for many strings at once.
+func AppendUnverified(dst []byte, s string) (_ []byte, ascii bool) {
 	const spare = 16 // for a whole word after the longest escape
-	start := len(dst)
 	dst = append(slices.Grow(dst, len(s)+spare), '"')
-	var all uint64 // each word so far, and so their high bits
-	for i := 0; i < len(s); {
-		n := len(dst)
-		if cap(dst)-n < spare {
-			dst = slices.Grow(dst, len(s)-i+spare)
-		}
-		var w uint64
-		switch last := len(s) - 8; {
-		case i <= last:
-			w = Word(s, i)
-		case last >= 0:
-			w = Word(s, last) >> (8 * (i - last) & 63) // zeros follow the end, and count as special
-		default:
-			w = shortWord(s[i:])
-		}
-		all |= w
-		binary.LittleEndian.PutUint64(dst[n:n+8], w)
-		flags := special(w)
-		if flags == 0 {
-			dst, i = dst[:n+8], i+8
-			continue
-		}
-		plain := firstFlagged(flags)
-		dst, i = dst[:n+plain], i+plain
+	ascii = true
+	for i := 0; ; i++ {
+		plain, runIsASCII := CopyPlain(dst[len(dst):cap(dst)], s[i:])
+		dst, i = dst[:len(dst)+plain], i+plain
+		ascii = ascii && runIsASCII
 		if i == len(s) {
-			break
+			return append(dst, '"'), ascii
 		}
+		dst = slices.Grow(dst, len(s)-i+spare)
 		c := s[i]
-		i++
 		if letter := escaped[c]; letter != 0 {
 			dst = append(dst, '\\', letter)
 		} else {
 			dst = append(dst, '\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&15])
 		}
 	}
-	if all&highBits != 0 && !ValidUTF8(s) {
-		return appendEscaped(dst[:start], replaceInvalid(s))
+}
+
+// CopyPlain copies s up to its first byte that needs an escape, and returns how far that is. It may overwrite
+// any of dst, which must be eight bytes longer than s. If ascii is set, all that it copied is ASCII.
+func CopyPlain(dst []byte, s string) (n int, ascii bool) {
+	to := unsafe.Pointer(unsafe.SliceData(dst[:len(s)+8]))
+	if len(s) < 8 {
+		w := shortWord(s) // zeros follow the end, and count as special
+		storeWord(to, 0, w)
+		return firstFlagged(special(w)), w&highBits == 0
 	}
-	return append(dst, '"')
+	from, last := unsafe.Pointer(unsafe.StringData(s)), len(s)-8
+	var all uint64 // each word so far, and so their high bits
+	for ; ; n += 16 {
+		// Two words are taken at a time. At the end of s they overlap each other, or the ones before.
+		i, j := min(n, last), min(n+8, last)
+		a, b := loadWord(from, i), loadWord(from, j)
+		storeWord(to, i, a)
+		storeWord(to, j, b)
+		all |= a | b
+		inA, inB := special(a), special(b)
+		switch {
+		case inA != 0:
+			return i + firstFlagged(inA), all&highBits == 0
+		case inB != 0:
+			return j + firstFlagged(inB), all&highBits == 0
+		case j == last:
+			return len(s), all&highBits == 0
+		}
+	}
 }
 
 // shortWord is Word for fewer than eight bytes, with zeros after them.
 func shortWord(s string) (w uint64) {
+	if b := ReadOnly(s); len(b) >= 4 {
+		last := len(b) - 4 // the two halves may overlap
+		return uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[last:]))<<(8*last&63)
+	}
 	for i := len(s) - 1; i >= 0; i-- {
 		w = w<<8 | uint64(s[i])
 	}
 	return w
 }
 
-// replaceInvalid puts U+FFFD for each byte that is not UTF-8, as encoding/json does.
-func replaceInvalid(s string) string {
-	valid := make([]byte, 0, len(s))
-	for _, r := range s {
-		valid = utf8.AppendRune(valid, r)
+// RepairUTF8 puts U+FFFD for each byte of b from start on that is not UTF-8, as encoding/json does.
+func RepairUTF8(b []byte, start int) []byte {
+	if ValidUTF8(View(b[start:])) {
+		return b
 	}
-	return View(valid)
+	invalid := string(b[start:])
+	b = b[:start]
+	for _, r := range invalid {
+		b = utf8.AppendRune(b, r)
+	}
+	return b
 }
 
 // Quote returns s as a JSON string.

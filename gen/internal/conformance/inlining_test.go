@@ -21,7 +21,7 @@ func TestGeneratedCodeInlinesTheEngine(t *testing.T) {
 	for _, name := range []string{
 		"(*Decoder).Array", "(*Decoder).Key", "Bool", "String", "EndSlice",
 		"(*Encoder).Array", "(*Encoder).Item", "(*Encoder).EndArray", "(*Encoder).Object", "(*Encoder).EndObject",
-		"(*Encoder).Null", "(*Encoder).entry", "(*Encoder).close", "WriteBool", "WriteString",
+		"(*Encoder).Null", "(*Encoder).entry", "WriteBool", "WriteString",
 	} {
 		if !inlined[name] {
 			t.Errorf("engine.%s is not inlined into generated code", name)
