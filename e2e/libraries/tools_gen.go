@@ -207,16 +207,7 @@ func toolgenToolCharge() runtime.Tool {
 					).OrNull()).Default(nil),
 				)
 			},
-			Output: func() rule.Rule {
-				return rule.Object(
-					rule.Unchecked("total"),
-					rule.Required("period", rule.Object(
-						rule.Unchecked("Microseconds"),
-						rule.Required("Days", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
-						rule.Required("Months", rule.Integer().With("minimum", -2147483648).With("maximum", 2147483647)),
-					).OrNull()),
-				)
-			},
+			Output: rule.Any,
 			Function: codec.Bind(func(d *codec.Decoder) (p params) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
@@ -3081,10 +3072,7 @@ func toolgenDecodeContainerRestartRuleOnExitCodes(d *codec.Decoder, v *v1.Contai
 		case "operator":
 			codec.String(d, &v.Operator)
 		case "values":
-			for codec.Slice(d, &v.Values); d.Element(); {
-				codec.Int(d, codec.Append(d, &v.Values))
-			}
-			codec.EndSlice(d, &v.Values)
+			codec.Ints(d, &v.Values)
 		}
 	}
 }
@@ -4192,10 +4180,7 @@ func toolgenDecodeMatch(d *codec.Decoder, v *github.Match) {
 				codec.String(d, v.Text)
 			}
 		case "indices":
-			for codec.Slice(d, &v.Indices); d.Element(); {
-				codec.Int(d, codec.Append(d, &v.Indices))
-			}
-			codec.EndSlice(d, &v.Indices)
+			codec.Ints(d, &v.Indices)
 		}
 	}
 }

@@ -2824,10 +2824,7 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "v":
-						for codec.Slice(d, &v.ListIntUnique.V); d.Element(); {
-							codec.Int(d, codec.Append(d, &v.ListIntUnique.V))
-						}
-						codec.EndSlice(d, &v.ListIntUnique.V)
+						codec.Ints(d, &v.ListIntUnique.V)
 					}
 				}
 			}
@@ -2836,10 +2833,7 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "v":
-						for codec.Slice(d, &v.ListIntDiveOmitemptyMin.V); d.Element(); {
-							codec.Int(d, codec.Append(d, &v.ListIntDiveOmitemptyMin.V))
-						}
-						codec.EndSlice(d, &v.ListIntDiveOmitemptyMin.V)
+						codec.Ints(d, &v.ListIntDiveOmitemptyMin.V)
 					}
 				}
 			}
@@ -2848,10 +2842,7 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "v":
-						for codec.Slice(d, &v.ListIntDiveOmitemptyMin2.V); d.Element(); {
-							codec.Int(d, codec.Append(d, &v.ListIntDiveOmitemptyMin2.V))
-						}
-						codec.EndSlice(d, &v.ListIntDiveOmitemptyMin2.V)
+						codec.Ints(d, &v.ListIntDiveOmitemptyMin2.V)
 					}
 				}
 			}
@@ -2860,10 +2851,7 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 				for d.Object(); d.Member(); {
 					switch d.Key() {
 					case "v":
-						for codec.Slice(d, &v.ListIntDiveOmitemptyOneof.V); d.Element(); {
-							codec.Int(d, codec.Append(d, &v.ListIntDiveOmitemptyOneof.V))
-						}
-						codec.EndSlice(d, &v.ListIntDiveOmitemptyOneof.V)
+						codec.Ints(d, &v.ListIntDiveOmitemptyOneof.V)
 					}
 				}
 			}
@@ -2931,10 +2919,7 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 					case "v":
 						for codec.Slice(d, &v.ListListIntDiveMinDiveGt.V); d.Element(); {
 							item4 := codec.Append(d, &v.ListListIntDiveMinDiveGt.V)
-							for codec.Slice(d, item4); d.Element(); {
-								codec.Int(d, codec.Append(d, item4))
-							}
-							codec.EndSlice(d, item4)
+							codec.Ints(d, item4)
 						}
 						codec.EndSlice(d, &v.ListListIntDiveMinDiveGt.V)
 					}
@@ -2947,10 +2932,7 @@ func toolgenDecodeOthers(d *codec.Decoder, v *Others) {
 					case "v":
 						for codec.Slice(d, &v.ListListIntDiveRequired.V); d.Element(); {
 							item5 := codec.Append(d, &v.ListListIntDiveRequired.V)
-							for codec.Slice(d, item5); d.Element(); {
-								codec.Int(d, codec.Append(d, item5))
-							}
-							codec.EndSlice(d, item5)
+							codec.Ints(d, item5)
 						}
 						codec.EndSlice(d, &v.ListListIntDiveRequired.V)
 					}

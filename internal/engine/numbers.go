@@ -24,8 +24,7 @@ type Floating interface{ ~float32 | ~float64 }
 func Int[T Integer](d *Decoder, v *T) {
 	// A fast path: the rule's Ints are those that are sure to pass.
 	n, end := jsontext.ScanInt(d.src, d.pos)
-	fitsType := int64(T(n)) == n && (T(n) < 0) == (n < 0)
-	if end != 0 && fitsType && d.rule.Ints.Has(n) {
+	if end != 0 && holds[T](n) && d.rule.Ints.Has(n) {
 		*v, d.pos = T(n), end
 		return
 	}
@@ -33,6 +32,43 @@ func Int[T Integer](d *Decoder, v *T) {
 	if literal, _, ok := d.number(schema.Integer); ok {
 		*v, _ = toInteger[T](d, literal)
 	}
+}
+
+// holds reports whether a T can hold n.
+func holds[T Integer](n int64) bool { return int64(T(n)) == n && (T(n) < 0) == (n < 0) }
+
+// Ints reads an array of integers.
+func Ints[S ~[]E, E Integer](d *Decoder, v *S) {
+	for Slice(d, v); d.Element(); {
+		Int(d, Append(d, v))
+		*v = (*v)[:len(*v)+moreInts(d, (*v)[len(*v):cap(*v)])]
+	}
+	EndSlice(d, v)
+}
+
+// moreInts reads the array's next elements into room for as long as they are sure to pass, and returns
+// their count. Leaving each to [Decoder.Element] and [Int] costs 25% on the workload "unique".
+func moreInts[E Integer](d *Decoder, room []E) (count int) {
+	f, src, pos := d.top, d.src, d.pos
+	room = room[:min(len(room), f.rule.ItemCount.Max-f.count)]
+	valid := f.rule.Items.Ints
+	for ; count < len(room) && jsontext.ByteAt(src, pos) == ','; count++ {
+		start := pos + 1
+		switch jsontext.ByteAt(src, start) {
+		case ' ':
+			start++
+		case '\n':
+			start = jsontext.SkipIndent(src, start)
+		}
+		n, end := jsontext.ScanInt(src, start)
+		if end == 0 || !holds[E](n) || !valid.Has(n) {
+			break
+		}
+		room[count], pos = E(n), end
+	}
+	f.count += count
+	d.pos = pos
+	return count
 }
 
 // toInteger converts a JSON number, or reports that T cannot hold it.

@@ -19,6 +19,9 @@ func String[T ~string](d *Decoder, v *T) { engine.String(d, v) }
 // Int reads an integer of any size.
 func Int[T Integer](d *Decoder, v *T) { engine.Int(d, v) }
 
+// Ints reads an array of integers.
+func Ints[S ~[]E, E Integer](d *Decoder, v *S) { engine.Ints(d, v) }
+
 // Float reads a floating-point number.
 func Float[T Floating](d *Decoder, v *T) { engine.Float(d, v) }
 

@@ -342,9 +342,8 @@ func toolgenDecodeOrder(d *codec.Decoder, v *Order) {
 func toolgenRuleOrderResult() rule.Rule {
 	return rule.Object(
 		rule.Required("lines", rule.Array(rule.Named(toolgenRuleLineResult)).With("minItems", 1)),
-		rule.Required("payment", rule.Any().Branches("anyOf", rule.Named(toolgenRuleCardResult), rule.Named(toolgenRuleInvoice)).Nullable()),
-		rule.Unchecked("gift"),
-		rule.Optional("due", rule.String().With("format", "date-time")),
+		rule.Required("payment", rule.Any().Branches("anyOf", rule.Named(toolgenRuleCardResult), rule.Named(toolgenRuleInvoiceResult)).Nullable()),
+		rule.Unchecked("gift", "due"),
 		rule.Optional("labels", rule.Object().Extra(rule.Integer().With("minimum", 0))),
 		rule.Optional("attachment", rule.Named(toolgenRuleFileResult)),
 		rule.Unchecked("extra"),
@@ -590,6 +589,13 @@ func toolgenEncodeCardAsPayment(e *codec.Encoder, v *Card) {
 		codec.WriteString(e, v.Last4)
 		e.EndObject()
 	}
+}
+
+func toolgenRuleInvoiceResult() rule.Rule {
+	return rule.Object(
+		rule.Required("kind", rule.String().With("const", "invoice")),
+		rule.Unchecked("days"),
+	)
 }
 
 func toolgenEncodeInvoiceAsPayment(e *codec.Encoder, v *Invoice) {

@@ -54,6 +54,10 @@ func (em *emitter) decodeInPlace(g *jen.Group, s scope, t *model.Type, p place) 
 	case model.Pointer:
 		g.If(em.read("Pointer", p.address())).BlockFunc(func(g *jen.Group) { em.decode(g, s, t.Elem, p.target()) })
 	case model.Slice:
+		if t.Elem.Kind == model.Int {
+			g.Add(em.read("Ints", p.address()))
+			return
+		}
 		em.decodeElements(g, s, t, em.read("Slice", p.address()), em.read("Append", p.address()))
 		g.Add(em.read("EndSlice", p.address()))
 	case model.Array:
@@ -150,14 +154,9 @@ func hasInnerDefaults(f *model.Field) bool {
 			return false
 		}
 		seen[f.Type] = true
-		return slices.ContainsFunc(f.Type.Fields, func(inner *model.Field) bool { return mayHaveDefault(inner) || within(inner) })
+		return slices.ContainsFunc(f.Type.Fields, func(inner *model.Field) bool { return inner.HasDefault() || within(inner) })
 	}
 	return within(f)
-}
-
-func mayHaveDefault(f *model.Field) bool {
-	isDefault := func(k model.Keyword) bool { return k.Name == "default" && k.Within == nil }
-	return f.DocDefault != "" || slices.ContainsFunc(slices.Concat(f.Keywords, f.Type.Deref().Keywords), isDefault)
 }
 
 // decodeDefaults writes the filling in of a struct's defaults, which stay if it is left out.
@@ -180,7 +179,7 @@ func (em *emitter) decodeFlattened(g *jen.Group, s scope, t *model.Type, p place
 
 // decodeVariant writes the decoding of a union's variant, whose tag must not end up in an open map.
 func (em *emitter) decodeVariant(g *jen.Group, s scope, t *model.Type, discriminator string, p place) {
-	if t.OpenField() == nil || slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Name == discriminator && !f.Open }) {
+	if t.OpenField() == nil || t.Property(discriminator) != nil {
 		em.decode(g, s, t, p)
 		return
 	}

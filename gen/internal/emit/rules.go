@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -143,7 +144,24 @@ func (n *ruleNode) checksResult() bool {
 	if mayBeNull && n.spec.Types&schema.Null == 0 && !n.spec.OrNull {
 		return true
 	}
-	return n.spec.HasChecks() && !writesItself(t)
+	return n.spec.HasChecks() && !writesItself(t) && !alwaysPasses(t.Deref(), n.spec)
+}
+
+// alwaysPasses reports whether s only restates what a t is, as the bounds of an int32 and the format of a time do.
+func alwaysPasses(t *model.Type, s *schema.Spec) bool {
+	if t.Kind != model.Time && t.Kind != model.Int {
+		return false
+	}
+	r := schema.NewStatic(s).Build().Rule
+	switch {
+	case t.Kind == model.Time:
+		return r.AnyDateTime
+	case t.Unsigned:
+		// Ints says nothing of the upper half of a uint64.
+		return t.Bits < 64 && r.Ints.Has(0) && r.Ints.Has(1<<t.Bits-1)
+	}
+	greatest := int64(math.MaxInt64) >> (64 - t.Bits)
+	return r.Ints.Has(-greatest-1) && r.Ints.Has(greatest)
 }
 
 // writesItself reports whether the encoder copies a t's JSON from a method or a library, and so follows no rule in it.

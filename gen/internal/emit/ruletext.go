@@ -187,11 +187,10 @@ func (w ruleWriter) object() string {
 }
 
 func (w ruleWriter) property(p schema.PropertySpec) *ruleNode {
-	i := slices.IndexFunc(w.shape.Fields, func(f *model.Field) bool { return f.Name == p.Name && !f.Open })
-	if i < 0 {
+	f := w.shape.Property(p.Name)
+	if f == nil {
 		return w.inner(p.Spec, nil, w.n.name)
 	}
-	f := w.shape.Fields[i]
 	return w.inner(p.Spec, writtenType(f), f.GoName)
 }
 

@@ -1053,10 +1053,7 @@ func toolgenDecodeSelection(d *codec.Decoder, v *Selection) {
 	for d.Object(); d.Member(); {
 		switch d.Key() {
 		case "ids":
-			for codec.Slice(d, &v.IDs); d.Element(); {
-				codec.Int(d, codec.Append(d, &v.IDs))
-			}
-			codec.EndSlice(d, &v.IDs)
+			codec.Ints(d, &v.IDs)
 		}
 	}
 }

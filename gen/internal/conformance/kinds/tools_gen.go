@@ -164,17 +164,13 @@ func toolgenDecodeAll(d *codec.Decoder, v *All) {
 
 func toolgenRuleAllResult() rule.Rule {
 	return rule.Object(
-		rule.Unchecked("int"),
-		rule.Optional("uint", rule.Integer().With("minimum", 0).With("maximum", 65535)),
+		rule.Unchecked("int", "uint"),
 		rule.Optional("quoted", rule.String().With("pattern", "^(0|-?[1-9][0-9]*)$")),
-		rule.Unchecked("float", "number", "big", "bool", "color"),
-		rule.Optional("time", rule.String().With("format", "date-time")),
-		rule.Unchecked("host"),
+		rule.Unchecked("float", "number", "big", "bool", "color", "time", "host"),
 		rule.Optional("bytes", rule.String().With("contentEncoding", "base64")),
 		rule.Optional("pair", rule.Array(rule.Any()).With("minItems", 2).With("maxItems", 2)),
 		rule.Optional("by_id", rule.Object().Extra(rule.Any()).Keys(rule.Any().With("pattern", "^(0|-?[1-9][0-9]*)$"))),
-		rule.Optional("tree", rule.Named(toolgenRuleTreeResult)),
-		rule.Unchecked("any", "raw", "own"),
+		rule.Unchecked("tree", "any", "raw", "own"),
 		rule.Optional("text", rule.Named(toolgenRuleText)),
 		rule.Optional("set", rule.Named(toolgenRuleSet)),
 		rule.Optional("wait", rule.Named(toolgenRuleDuration)),
@@ -344,13 +340,6 @@ func toolgenDecodeShape(d *codec.Decoder, v *Shape) {
 		}
 		*v = &variant
 	}
-}
-
-func toolgenRuleTreeResult() rule.Rule {
-	return rule.Object(
-		rule.Required("n", rule.Integer().With("minimum", -128).With("maximum", 127)),
-		rule.Optional("kids", rule.Array(rule.Named(toolgenRuleTreeResult).Nullable())),
-	)
 }
 
 func toolgenEncodeTree(e *codec.Encoder, v *Tree) {

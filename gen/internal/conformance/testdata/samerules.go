@@ -120,6 +120,9 @@ func hasChecks(pointer reflect.Value, seen map[uintptr]bool) bool {
 	}
 	seen[pointer.Pointer()] = true
 	r := pointer.Elem()
+	if restatesGoType(r) {
+		return false
+	}
 	for _, name := range []string{"sizeChecks", "stringChecks", "numberChecks", "valueChecks", "Unique", "Base64", "Names", "Exclusive", "Alternatives", "Conditions"} {
 		if !r.FieldByName(name).IsZero() {
 			return true
@@ -131,4 +134,15 @@ func hasChecks(pointer reflect.Value, seen map[uintptr]bool) bool {
 		}
 	}
 	return hasChecks(r.FieldByName("Items"), seen) || hasChecks(r.FieldByName("Extra"), seen)
+}
+
+// restatesGoType reports whether a rule asks for just what every time.Time, or every value of a small integer type, has.
+func restatesGoType(r reflect.Value) bool {
+	least, greatest := r.FieldByName("Ints").FieldByName("Min").Int(), r.FieldByName("Ints").FieldByName("Max").Int()
+	for _, bits := range []int{8, 16, 32} {
+		if least == 0 && greatest == 1<<bits-1 || least == -1<<(bits-1) && greatest == 1<<(bits-1)-1 {
+			return true
+		}
+	}
+	return r.FieldByName("AnyDateTime").Bool()
 }

@@ -589,7 +589,7 @@ func toolgenDecodeLibrary(d *codec.Decoder, v *Library) {
 
 func toolgenRuleLibraryResult() rule.Rule {
 	return rule.Object(
-		rule.Required("when", rule.String().With("format", "date-time")),
+		rule.Unchecked("when"),
 		rule.Required("wait", rule.Named(toolgenRuleDuration)),
 		rule.Unchecked("link", "address", "number", "huge", "exact", "raw", "any", "name", "count"),
 		rule.Required("seen", rule.String().With("format", "date-time").OrNull()),
@@ -770,10 +770,7 @@ func toolgenDecodeKeywords(d *codec.Decoder, v *Keywords) {
 		case "coded":
 			codec.String(d, &v.Coded)
 		case "ids":
-			for codec.Slice(d, &v.IDs); d.Element(); {
-				codec.Int(d, codec.Append(d, &v.IDs))
-			}
-			codec.EndSlice(d, &v.IDs)
+			codec.Ints(d, &v.IDs)
 		case "counts":
 			for codec.Map(d, &v.Counts); d.Member(); {
 				value := codec.Zero(v.Counts)
