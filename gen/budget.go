@@ -58,29 +58,50 @@ func (p *Package) CheckBudget(b Budget) (diags []Diagnostic) {
 			continue
 		}
 		message := fmt.Sprintf("the definition of %s takes "+amount+", more than %d, and goes with every request; %s",
-			t.Name, size, limit, t.trimmingAdvice(measure, size-limit))
+			t.Name, size, limit, t.trimmingAdvice(measure, size, limit))
 		diags = append(diags, Diagnostic{Pos: t.Pos, Message: message, Warning: !p.Options.Strict})
 	}
 	return diags
 }
 
-// trimmingAdvice names the heaviest fields, and says how to make the definition smaller by excess.
-func (t Tool) trimmingAdvice(measure budget.Measure, excess int) string {
-	arguments := budget.Arguments(t.model, measure)
-	var heaviest []string
-	for _, weight := range arguments.Heaviest(3) {
-		heaviest = append(heaviest, fmt.Sprintf("%s (%d)", weight.Path, weight.Size))
+// trimmingAdvice names the heaviest fields, and says how to bring a definition of size within limit.
+func (t Tool) trimmingAdvice(measure budget.Measure, size, limit int) string {
+	arguments, excess := budget.Arguments(t.model, measure), size-limit
+	var advice []string
+	if heaviest := arguments.Heaviest(3); len(heaviest) > 0 {
+		advice = append(advice, "its heaviest fields are "+listWeights(heaviest))
 	}
-	advice := ""
-	if heaviest != nil {
-		advice = "its heaviest fields are " + strings.Join(heaviest, ", ") + "; "
-	}
-
 	lines := budget.OnlyLines(t.model, arguments, arguments.Size()-excess)
-	if lines == nil {
-		return advice + "shorten its text or split it"
+	guards := arguments.Guards()
+	guardsAreTheExcess := lines == nil && guards >= excess
+	if guardsAreTheExcess || guards > size/4 {
+		advice = append(advice, fmt.Sprintf("the guard against .. takes %d in all, "+
+			"and allowDotDot lifts it from a parameter or an expose line whose strings go into no path", guards))
 	}
-	advice += "to fit, keep the fields that it needs"
+	switch {
+	case lines != nil:
+		advice = append(advice, t.onlyAdvice(lines))
+	case !guardsAreTheExcess:
+		advice = append(advice, "shorten its text or split it")
+	}
+	return strings.Join(advice, "; ")
+}
+
+func listWeights(weights []budget.Weight) string {
+	var items []string
+	for _, w := range weights {
+		if w.Guard > w.Size/2 {
+			items = append(items, fmt.Sprintf("%s (%d, mostly the guard)", w.Path, w.Size))
+		} else {
+			items = append(items, fmt.Sprintf("%s (%d)", w.Path, w.Size))
+		}
+	}
+	return strings.Join(items, ", ")
+}
+
+// onlyAdvice presents the lines to paste, and says what they leave out.
+func (t Tool) onlyAdvice(lines []budget.Line) string {
+	advice := "to fit, keep the fields that it needs"
 	if t.model.Field != "" {
 		advice += ", under an //toolgen:expose line that names only " + t.model.Func
 	}
@@ -91,5 +112,18 @@ func (t Tool) trimmingAdvice(measure budget.Measure, excess int) string {
 		}
 		written += "\n\t" + line.String()
 	}
+	for _, line := range lines {
+		if len(line.Dropped) > 0 {
+			advice += "; of " + line.Param + ", this leaves out " + listDropped(line.Dropped)
+		}
+	}
 	return advice + ":" + written
+}
+
+func listDropped(paths []string) string {
+	const most = 12
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return strings.Join(paths, ", ")
 }

@@ -21,6 +21,8 @@ type Config struct {
 	Dir string   // where patterns are resolved; the working directory if ""
 	Env []string // of the go command; the process's own if nil
 	Options
+	// IgnoreStrict leaves out the -strict of go:generate lines, for a caller that only reads or runs the tools.
+	IgnoreStrict bool
 }
 
 func (cfg Config) runner() (subprocess.Runner, error) {
@@ -30,9 +32,10 @@ func (cfg Config) runner() (subprocess.Runner, error) {
 
 // A generator holds what the packages of one [Load] share.
 type generator struct {
-	options Options
-	runner  subprocess.Runner
-	fset    *token.FileSet
+	options      Options
+	ignoreStrict bool
+	runner       subprocess.Runner
+	fset         *token.FileSet
 
 	host host
 	// hostImports has all that the packages import, so that it takes one load. Its
@@ -60,7 +63,10 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*Package, erro
 		return nil, err
 	}
 	return withHost(ctx, runner, func(ctx context.Context, h host) ([]*Package, error) {
-		g := &generator{options: cfg.Options, runner: runner, fset: token.NewFileSet(), host: h, hostImports: map[string][]string{}}
+		g := &generator{
+			options: cfg.Options, ignoreStrict: cfg.IgnoreStrict,
+			runner: runner, fset: token.NewFileSet(), host: h, hostImports: map[string][]string{},
+		}
 		return g.load(ctx, patterns)
 	})
 }

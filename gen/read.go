@@ -55,6 +55,7 @@ func (g *generator) read(ctx context.Context, t target) (*packageState, error) {
 	if err != nil {
 		return nil, err
 	}
+	lineOptions.Strict = lineOptions.Strict && !g.ignoreStrict
 	p.Options = g.options.or(lineOptions).or(defaults)
 	p.tags = slices.Concat(g.host.goflagsTags, splitTags(p.Options.Tags))
 	p.host.Tags = sortedSet(g.host.build.Tags, p.tags)

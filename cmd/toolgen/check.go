@@ -23,7 +23,7 @@ var checkCommand = command{
 		options.Register(fs)
 		asJSON := fs.Bool("json", false, "print the findings as a JSON array")
 		return func(ctx context.Context, patterns []string) error {
-			pkgs, err := loadSilently(ctx, options, patterns)
+			pkgs, err := loadSilently(ctx, gen.Config{Options: options}, patterns)
 			if err != nil {
 				return err
 			}

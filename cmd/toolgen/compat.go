@@ -85,7 +85,7 @@ func readBase(ctx context.Context, cfg gen.Config, base string, patterns []strin
 	case !errors.Is(err, compat.ErrUnknownRef):
 		return old, false, err
 	case errors.Is(fileErr, os.ErrNotExist):
-		return old, false, usagef("-base %s is neither a file nor a git ref (%w); a shallow clone may have to fetch it", base, err)
+		return old, false, usagef("-base %s is neither a file nor a git ref: %w", base, err)
 	}
 	return old, false, usageError{fileErr}
 }

@@ -23,7 +23,7 @@ var generateCommand = command{
 				_, err := fmt.Println(versionLine())
 				return err
 			}
-			pkgs, err := load(ctx, options, patterns)
+			pkgs, err := loadAndReport(ctx, gen.Config{Options: options}, patterns)
 			// A package with no mistakes is generated whatever the others have.
 			for _, p := range pkgs {
 				if failed := write(p); failed != nil {

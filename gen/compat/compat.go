@@ -181,7 +181,7 @@ func compareTools(before, after Tool) (changes []Change, err error) {
 	note(isOn(was.OpenWorld) != isOn(is.OpenWorld), false, fmt.Sprint("openWorld is now ", isOn(is.OpenWorld)))
 	note(!reflect.DeepEqual(before.Icons, after.Icons), false, "the icons changed")
 	note(metaOf(before) != metaOf(after), false, "_meta changed")
-	note(before.OutputSchema != nil && after.OutputSchema == nil, true, "the result was removed")
+	note(before.OutputSchema != nil && after.OutputSchema == nil, true, lostResultMessage(after))
 	note(before.OutputSchema == nil && after.OutputSchema != nil, false, newResultMessage(before, after))
 
 	for _, output := range []bool{false, true} {

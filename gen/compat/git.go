@@ -40,10 +40,28 @@ func (r repository) resolve(ctx context.Context, ref string) (id string, err err
 	for _, suffix := range []string{"", "^{commit}"} {
 		id, err = r.Output(ctx, "git", "rev-parse", "--quiet", "--verify", "--end-of-options", id+suffix)
 		if err != nil || strings.HasPrefix(id, "^") {
-			return "", errors.Join(ctx.Err(), ErrUnknownRef)
+			return "", errors.Join(ctx.Err(), r.unknownRef(ctx, ref))
 		}
 	}
 	return id, nil
+}
+
+// unknownRef returns ErrUnknownRef, with the likely cause if the repository shows one.
+func (r repository) unknownRef(ctx context.Context, ref string) error {
+	// If git fails here, there is only no hint.
+	remotes, _ := r.Output(ctx, "git", "remote")
+	shallow, _ := r.Output(ctx, "git", "rev-parse", "--is-shallow-repository")
+	remote, _, hasSlash := strings.Cut(ref, "/")
+	isRemote := hasSlash && slices.Contains(strings.Fields(remotes), remote)
+	switch {
+	case hasSlash && !isRemote && (remote == "origin" || remote == "upstream"):
+		return fmt.Errorf("%w, as the repository has no remote called %s", ErrUnknownRef, remote)
+	case shallow == "true":
+		return fmt.Errorf("%w; this clone is shallow, and may have to fetch it", ErrUnknownRef)
+	case isRemote:
+		return fmt.Errorf("%w; it may have to be fetched from %s", ErrUnknownRef, remote)
+	}
+	return ErrUnknownRef
 }
 
 // export writes a commit's files into the directory to, and returns the

@@ -49,12 +49,21 @@ func (c *comparison) unmet(values, rules *alternative, types schema.Types, k *sc
 
 func describeEdit(name string, before, after *jsontree.Value) string {
 	switch {
+	case name == "not" && isDotDotGuard(after):
+		return "the guard against .. was added"
+	case name == "not" && isDotDotGuard(before):
+		return "the guard against .. was removed"
 	case before == nil:
 		return fmt.Sprintf("%s %s was added", name, schema.Show(after))
 	case after == nil:
 		return fmt.Sprintf("%s %s was removed", name, schema.Show(before))
 	}
 	return fmt.Sprintf("%s went from %s to %s", name, schema.Show(before), schema.Show(after))
+}
+
+// isDotDotGuard reports whether the operand of a "not" is the one that an exposed method's strings get.
+func isDotDotGuard(operand *jsontree.Value) bool {
+	return operand.Get("pattern").Str() == schema.DotDotPattern
 }
 
 // An opaqueRule is one that compat does not reason about. It is known to hold only where the other side has it too.

@@ -66,7 +66,8 @@ func (c checkout) load(ctx context.Context, cfg gen.Config, inTree subprocess.Ru
 	if err != nil {
 		return base, err
 	}
-	cfg.Dir, cfg.Env, cfg.Strict = inCopy.Dir, inCopy.Env, false
+	cfg.Dir, cfg.Env = inCopy.Dir, inCopy.Env
+	cfg.Strict, cfg.IgnoreStrict = false, true // nobody can mend the past
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}

@@ -59,5 +59,16 @@ func newResultMessage(before, after Tool) string {
 	if before.listedByServer && mcpserver.WrapsResult(after.OutputSchema) && schema.TypesOf(root) != schema.String {
 		return `the result is new, and over MCP its text is wrapped in {"result":…}`
 	}
+	if before.HasResult() {
+		return "the result now has a schema"
+	}
 	return "the result is new"
+}
+
+// lostResultMessage describes a result that has no schema any more.
+func lostResultMessage(after Tool) string {
+	if after.HasResult() {
+		return "the result no longer has a schema, so callers cannot rely on its shape"
+	}
+	return "the result was removed"
 }

@@ -121,3 +121,16 @@ func TestASnapshotKeepsHintsIconsAndMeta(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleMayStandAmongTheAnnotations(t *testing.T) {
+	titled := func(title string) []compat.Tool {
+		return fromList(t, `{"tools":[{"name":"a","inputSchema":{"type":"object"},`+title+`}]}`)
+	}
+	old := titled(`"annotations":{"title":"Find"}`)
+	if got := compare(t, old, titled(`"title":"Find"`)); got != nil {
+		t.Errorf("the same title gives %q", got)
+	}
+	if diff := cmp.Diff(say("the title changed"), compare(t, old, titled(`"title":"Seek"`))); diff != "" {
+		t.Error(diff)
+	}
+}

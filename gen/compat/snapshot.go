@@ -132,6 +132,7 @@ func readEntry(item *jsontree.Value) (t Tool, err error) {
 	meta := e.Meta.Toolgen
 	t.Definition, t.Package, t.Receiver, t.Func = e.Definition, meta.Package, meta.Receiver, meta.Func
 	t.Confirm, t.Meta = meta.Confirm, ownMeta(item.Get("_meta"))
+	t.Title = cmp.Or(t.Title, item.At("/annotations/title").Str()) // where older versions of MCP have it
 	return t, nil
 }
 

@@ -28,6 +28,10 @@ type Field struct {
 	fields []*Field
 	// frame is the part of size that stays whichever of fields are left out.
 	frame int
+	// text and guard are the parts of frame that descriptions and the guard against .. take.
+	text, guard int
+	// place is its index among the properties of its object, which are in the order of their declaration.
+	place int
 }
 
 // Arguments measures a tool's input schema.
@@ -42,13 +46,18 @@ func Arguments(t *model.Tool, measure Measure) *Field {
 type Weight struct {
 	Path string
 	Size int
+	// Guard is the part of Size that the guard against .. takes.
+	Guard int
 }
 
 // Heaviest returns the n largest fields within f. A field that takes most of f
-// says little, so its own fields stand in its place.
+// says little, so its own fields and its description stand in its place.
 func (f *Field) Heaviest(n int) []Weight {
 	var weights []Weight
 	for prefix, parent := "", f; parent != nil; {
+		if parent.text > 0 {
+			weights = append(weights, Weight{Path: prefix + "(description)", Size: parent.text})
+		}
 		fields := parent.fields
 		parent = nil
 		for i, field := range slices.Backward(fields) {
@@ -56,7 +65,7 @@ func (f *Field) Heaviest(n int) []Weight {
 				parent = field
 				continue
 			}
-			weights = append(weights, Weight{prefix + field.name, field.size})
+			weights = append(weights, Weight{prefix + field.name, field.size, field.guard})
 		}
 		if parent != nil {
 			prefix += parent.name + "."
@@ -88,6 +97,8 @@ func (m *measurer) field(name string, node *jsontree.Value, t *model.Type) *Fiel
 		seen[node] = true
 		frame, inner := split(node)
 		f.frame += m.measure(frame.String())
+		f.text += sizeOfMember(frame, "description", m.measure)
+		f.guard += guardSize(frame, m.measure)
 		f.fields = append(f.fields, m.properties(node, t)...)
 		for _, next := range append(inner, m.target(node)) {
 			visit(next)
@@ -98,6 +109,16 @@ func (m *measurer) field(name string, node *jsontree.Value, t *model.Type) *Fiel
 	f.fields = mergeNamesakes(f.fields)
 	slices.SortStableFunc(f.fields, func(a, b *Field) int { return a.size - b.size })
 	return f
+}
+
+// sizeOfMember returns what the member under key adds to an object, or 0 if it has none.
+func sizeOfMember(object *jsontree.Value, key string, measure Measure) int {
+	if object.Get(key) == nil {
+		return 0
+	}
+	without := jsontree.NewObject()
+	without.Members = slices.DeleteFunc(slices.Clone(object.Members), func(m jsontree.Member) bool { return m.Key == key })
+	return measure(object.String()) - measure(without.String())
 }
 
 // split returns a schema without its properties and definitions, and the
@@ -138,6 +159,7 @@ func (m *measurer) properties(object *jsontree.Value, t *model.Type) []*Field {
 		}
 		f := m.field(property.Key, property.Value, fieldType)
 		f.source, f.required = source, slices.Contains(required, property.Key)
+		f.place = len(fields)
 		fields = append(fields, f)
 	}
 	m.objects[object] = fields
@@ -179,7 +201,9 @@ func mergeNamesakes(fields []*Field) []*Field {
 			continue
 		}
 		first := merged[i]
-		merged[i] = &Field{name: f.name, size: first.size + f.size, required: first.required || f.required, source: f.source}
+		merged[i] = &Field{
+			name: f.name, size: first.size + f.size, required: first.required || f.required, source: f.source, place: first.place,
+		}
 	}
 	return merged
 }

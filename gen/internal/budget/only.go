@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"cmp"
 	"go/token"
 	"regexp"
 	"slices"
@@ -13,6 +14,8 @@ import (
 type Line struct {
 	Param string
 	Paths []string
+	// Dropped has the paths that it leaves out, from the least nested.
+	Dropped []string
 	// Replaces is set if the parameter is already trimmed. The line works in
 	// place of that only= or omit=, since several of them add up.
 	Replaces bool
@@ -23,7 +26,7 @@ func (l Line) String() string {
 }
 
 // OnlyLines returns the lines that bring a tool's input schema within limit,
-// or none if no only= can. They keep each required field, and then the smallest others.
+// or none if no only= can. They keep each required field, and then the others by preference.
 func OnlyLines(t *model.Tool, arguments *Field, limit int) []Line {
 	if t.InputFile != nil {
 		return nil
@@ -56,9 +59,10 @@ func OnlyLines(t *model.Tool, arguments *Field, limit int) []Line {
 		if name := param.source.GoName; name == "_" || !token.IsIdentifier(name) {
 			return nil
 		}
-		paths, size := p.choose(param, least+spare)
-		spare -= size - least
-		lines = append(lines, Line{param.source.GoName, paths, param.isTrimmed()})
+		c := p.choose(param, least+spare)
+		spare -= c.size - least
+		slices.SortStableFunc(c.dropped, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+		lines = append(lines, Line{Param: param.source.GoName, Paths: c.kept, Dropped: c.dropped, Replaces: param.isTrimmed()})
 	}
 	return lines
 }
@@ -72,6 +76,8 @@ type need struct {
 	least int
 	// kept are those of its fields that must then stay. There are none if it cannot be trimmed.
 	kept []*Field
+	// anyOne is set if none has to stay, and kept is only the smallest.
+	anyOne bool
 	// marked is set if a //toolgen:param line is about it or a field within it.
 	marked bool
 }
@@ -96,6 +102,7 @@ func (p *planner) need(f *Field) need {
 	}
 	if n.kept == nil && nameable != nil {
 		// A path must end somewhere.
+		n.anyOne = true
 		n.kept = []*Field{slices.MinFunc(nameable, func(a, b *Field) int { return p.need(a).least - p.need(b).least })}
 	}
 	for _, field := range n.kept {
@@ -108,40 +115,83 @@ func (p *planner) need(f *Field) need {
 	return n
 }
 
-// choose returns the paths within f to keep, and the size that f then has.
-// limit is at least f's least size, and less than its whole size.
-func (p *planner) choose(f *Field, limit int) (paths []string, size int) {
+// A choice is the paths within a field to keep and to leave out, and the size that the field then has.
+type choice struct {
+	kept, dropped []string
+	size          int
+}
+
+// choose trims f to limit, which is at least f's least size, and less than its whole size.
+func (p *planner) choose(f *Field, limit int) choice {
 	n := p.need(f)
-	size = n.least
-	for _, field := range f.fields {
-		if field.source == nil {
-			continue
-		}
+	c, staying := choice{size: n.least}, n.kept
+	fields := f.byPreference()
+	if n.anyOne {
+		frame := n.least - p.need(n.kept[0]).least
+		first := fields[slices.IndexFunc(fields, func(field *Field) bool { return frame+p.need(field).least <= limit })]
+		c.size, staying = frame+p.need(first).least, []*Field{first}
+	}
+	for _, field := range fields {
 		least, counted := p.need(field).least, 0
-		mustStay := slices.Contains(n.kept, field)
+		mustStay := slices.Contains(staying, field)
 		if mustStay {
 			counted = least
 		}
-		available := limit - size + counted
+		available := limit - c.size + counted
 
-		var inner []string
-		var taken int
+		var inner choice
 		switch {
 		case field.size <= available:
-			inner, taken = field.remainingPaths(), field.size
+			inner = choice{kept: field.remainingPaths(), size: field.size}
 		case mustStay:
-			inner, taken = p.choose(field, available)
+			inner = p.choose(field, available)
 		case least <= available && slices.ContainsFunc(field.fields, func(f *Field) bool { return f.required }):
 			// Its required fields show what it is for, and the author can add to them.
-			inner, taken = p.choose(field, least)
+			inner = p.choose(field, least)
 		default:
+			c.dropped = append(c.dropped, field.pathsTo(nil)...)
 			continue
 		}
-		size += taken - counted
-		paths = append(paths, field.pathsTo(inner)...)
+		c.size += inner.size - counted
+		c.kept = append(c.kept, field.pathsTo(inner.kept)...)
+		if inner.dropped != nil {
+			c.dropped = append(c.dropped, field.pathsTo(inner.dropped)...)
+		}
 	}
-	slices.Sort(paths)
-	return paths, size
+	slices.Sort(c.kept)
+	return c
+}
+
+// byPreference returns the fields of f that a path can name, from the one that a tool is likeliest to need.
+// Identifiers come first, and then other plain values, each as they were declared, since authors start with
+// what matters. Objects come last and from the smallest, or one of them would take all the room.
+func (f *Field) byPreference() []*Field {
+	const identifier, plain, object = 0, 1, 2
+	rank := func(field *Field) (class, order int) {
+		switch {
+		case len(field.fields) > 0:
+			return object, field.size
+		case isIdentifier(field.source.GoName):
+			return identifier, field.place
+		}
+		return plain, field.place
+	}
+	fields := slices.DeleteFunc(slices.Clone(f.fields), func(field *Field) bool { return field.source == nil })
+	slices.SortStableFunc(fields, func(a, b *Field) int {
+		classA, orderA := rank(a)
+		classB, orderB := rank(b)
+		return cmp.Or(classA-classB, orderA-orderB)
+	})
+	return fields
+}
+
+// isIdentifier reports whether a field's name says that it picks what a call is about, as ChannelID does.
+func isIdentifier(goName string) bool {
+	words := strings.Split(model.SnakeCase(goName), "_")
+	last := words[len(words)-1]
+	// ClassName and SortKey are settings, so these two count only alone.
+	isAlone := len(words) == 1 && (last == "name" || last == "key")
+	return isAlone || slices.Contains([]string{"id", "ids", "uuid", "arn", "slug"}, last)
 }
 
 func (f *Field) isTrimmed() bool { return element(f.source.Type).Trimmed }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/summary"
 	"github.com/toolgen/toolgen/internal/schema"
 )
 
@@ -90,6 +91,7 @@ func (l *loader) applySettingsAt(t *model.Type, p path, given settings) *model.T
 		if len(given.keywords) > 0 {
 			f.Label, f.Marked = p.text, p.pos
 		}
+		oldName := f.Name
 		l.applySettings(f, given)
 		at := slices.Index(owner.LeftOut, f)
 		switch {
@@ -99,7 +101,7 @@ func (l *loader) applySettingsAt(t *model.Type, p path, given settings) *model.T
 			owner.Fields = append(owner.Fields, f)
 			owner.LeftOut = slices.Delete(owner.LeftOut, at, at+1)
 			for _, rival := range owner.LeftOut {
-				if rival.Hidden && rival.GoName == f.GoName {
+				if rival.Hidden && rival.Name == oldName {
 					rival.WhyLeftOut = "" // the author has chosen
 				}
 			}
@@ -163,10 +165,18 @@ func (l *loader) trim(t *model.Type, paths []path, keep bool) *model.Type {
 			}
 			return whole[f]
 		}
+		var removed []string
 		for _, f := range st.Fields {
-			if isRemoved(f) && f.Marked.IsValid() {
+			if !isRemoved(f) {
+				continue
+			}
+			removed = append(removed, f.GoName, f.Name)
+			if f.Marked.IsValid() {
 				l.diags.Warnf(f.Marked, "this line has no effect, as only= or omit= takes %s away", f.GoName)
 			}
+		}
+		if st.Foreign && !st.StatedDoc {
+			st.Doc = summary.WithoutFields(st.Doc, removed)
 		}
 		st.Fields = slices.DeleteFunc(st.Fields, isRemoved)
 		st.Trimmed = true

@@ -21,6 +21,7 @@ type exposure struct {
 	options         line
 	methods, except []mention
 	lines           []line
+	allowDotDot     bool
 }
 
 // A mention is a method's name, or *, and where it stands.
@@ -36,10 +37,13 @@ type client struct {
 	methods []*types.Func
 	// named has the methods that any of its lines names, which * leaves to that line.
 	named map[string]bool
+	// shortNames has the names that tools get if no other tool wants them. The clients of one declaration share it.
+	shortNames map[*model.Tool]string
 }
 
 // exposeFields makes tools of the methods that //toolgen:expose names in a declaration.
 func (l *loader) exposeFields(top *ast.GenDecl) {
+	shortNames := map[*model.Tool]string{}
 	eachDecl(&ast.File{Decls: []ast.Decl{top}}, func(d decl) {
 		lines := l.directives("expose", d)
 		if _, isField := d.node.(*ast.Field); !isField || len(lines) == 0 {
@@ -50,6 +54,7 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 			l.diags.Errorf(lines[0].start, "the methods of %s cannot be exposed: %s", d.name, why)
 			return
 		}
+		c.shortNames = shortNames
 		exposures := l.readExposures(d)
 		for _, e := range exposures {
 			for _, m := range slices.Concat(e.methods, e.except) {
@@ -60,6 +65,7 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 			l.expose(c, e)
 		}
 	})
+	l.shortenNames(shortNames)
 }
 
 // clientOf finds the field that d declares, or says why it cannot be exposed.
@@ -141,6 +147,8 @@ func (l *loader) readExposure(ln line) *exposure {
 	for _, w := range e.options.Words {
 		pos := ln.at(w.Offset)
 		switch {
+		case w.Key == "allowDotDot":
+			e.allowDotDot = l.flagValue(w, pos)
 		case w.Key == "except" && !all:
 			l.diags.Errorf(pos, "except is for *")
 		case w.Key == "except" && l.textValue(w, pos) != "":
@@ -156,7 +164,9 @@ func (l *loader) readExposure(ln line) *exposure {
 			e.methods = nil
 		}
 	}
-	e.options.Words = slices.DeleteFunc(slices.Clone(e.options.Words), func(w directive.Word) bool { return w.Key == "except" })
+	e.options.Words = slices.DeleteFunc(slices.Clone(e.options.Words), func(w directive.Word) bool {
+		return w.Key == "except" || w.Key == "allowDotDot"
+	})
 	return e
 }
 
@@ -244,7 +254,8 @@ func supplyDescription(c client, fn *function) bool {
 	if fn.Description != "" {
 		return false
 	}
-	fn.Description = model.Capitalized(strings.ReplaceAll(model.SnakeCase(c.operation(fn.Func)), "_", " ")) + "."
+	operation, _ := c.withoutContext(c.operation(fn.Func), fn.sig)
+	fn.Description = model.Capitalized(strings.ReplaceAll(model.SnakeCase(operation), "_", " ")) + "."
 	return true
 }
 
@@ -256,7 +267,7 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 		Tool:    &model.Tool{Func: method.Name(), Field: c.field.Name(), Pos: pos, Borrowed: !d.editable},
 		exposed: true, source: d, file: d.file, doc: cmp.Or(d.doc, d.comment), sig: method.Signature(), owner: c.owner,
 		recv:  &model.Receiver{Type: c.owner.Obj().Name(), Pointer: !canBeCopied(c.owner)},
-		lines: e.lines,
+		lines: e.lines, allowDotDot: e.allowDotDot,
 	}
 	fn.Name = model.SnakeCase(c.operation(fn.Func))
 	switch node := d.node.(type) {
@@ -266,6 +277,8 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 		fn.syntax = node
 	}
 	l.buildTool(fn, []line{e.options})
+	l.warnOfEmptyOptions(fn)
+	l.dropContext(c, e, fn)
 	return fn
 }
 

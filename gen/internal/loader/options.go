@@ -126,7 +126,7 @@ func (l *loader) unknownOption(fn *function, ln line, w directive.Word) {
 	pos := ln.at(w.Offset)
 	choices, bare := toolOptions, "a tool's name goes in quotes"
 	if fn.exposed {
-		choices, bare = append([]string{"prefix", "except"}, toolOptions...), "methods are separated by commas"
+		choices, bare = append([]string{"prefix", "except", "allowDotDot"}, toolOptions...), "methods are separated by commas"
 	}
 	message := fmt.Sprintf("unknown option %q of %s%s", w.Key, directive.Prefix, ln.Verb)
 	// MCP's names for the annotations end in Hint, as readOnlyHint does.

@@ -27,9 +27,14 @@ func (l *loader) loadParameters(fn *function) {
 	object := &model.Type{Kind: model.Struct}
 	var paramOf []*model.Param
 	var settingsOf []settings
+	allowed := map[string]bool{} // the parameters that the expose line's allowDotDot holds for
 	for i, v := range vars {
 		l.markFound(lines.first[v.Name()]) // under //toolgen:expose, another method may lack this parameter
-		given := l.readSettings(lines.take(v.Name()), paramFlags)
+		own := lines.take(v.Name())
+		given := l.readSettings(own, paramFlags)
+		if fn.allowDotDot && !hasKey(own, "allowDotDot") { // a parameter's own allowDotDot=false prevails
+			allowed[v.Name()] = true
+		}
 		p := l.loadParameter(fn, v, given)
 		fn.Params = append(fn.Params, p)
 		if p.Source != model.FromArguments {
@@ -65,7 +70,9 @@ func (l *loader) loadParameters(fn *function) {
 		f.Type = l.applyOnlyAndOmit(f.Type, settingsOf[i])
 		paramOf[i].Type = f.Type
 		fn.jsonValues = append(fn.jsonValues, newValuePath("param", f.GoName, &f.Value))
-		l.refuseDotDot(fn, f, settingsOf[i])
+		if !allowed[f.GoName] {
+			l.refuseDotDot(fn, f, settingsOf[i])
+		}
 	}
 	if flattens {
 		flatten(fn, paramOf[0])
@@ -82,30 +89,11 @@ func (l *loader) parameterVars(fn *function) []*types.Var {
 	if !fn.exposed {
 		return vars
 	}
-	if fn.Variadic && l.isOptions(vars[len(vars)-1]) {
+	if l.emptyOptions(fn) != nil {
 		vars, fn.Variadic = vars[:len(vars)-1], false
 	}
 	return withNames(vars, "arg")
 }
-
-// isOptions reports whether a variadic parameter sets up a call, and is not its data.
-func (l *loader) isOptions(variadic *types.Var) bool {
-	slice, ok := variadic.Type().Underlying().(*types.Slice)
-	if !ok {
-		return false
-	}
-	elem := pointee(slice.Elem())
-	switch u := elem.Underlying().(type) {
-	case *types.Signature:
-		return true
-	case *types.Interface:
-		return hasWord(typeWord(elem), optionWords) || !u.Empty() && l.typeOf(elem, inArguments, variadic.Pos()).Kind != model.Union
-	default:
-		return hasWord(typeWord(elem), optionWords)
-	}
-}
-
-var optionWords = []string{"option", "options", "opt", "opts"}
 
 // groupParamLines groups the //toolgen:param lines by Go name, or by the name as
 // written where that is no parameter's.
@@ -186,6 +174,13 @@ func (l *loader) refuseDotDot(fn *function, f *model.Field, given settings) {
 	f.Keywords = append(f.Keywords, model.Keyword{Within: within, Name: "not", Value: directive.JSON(operand), Pos: f.Pos})
 }
 
+// hasKey reports whether one of the lines has a word, with any value or none.
+func hasKey(lines []line, key string) bool {
+	return slices.ContainsFunc(lines, func(ln line) bool {
+		return slices.ContainsFunc(ln.Words, func(w directive.Word) bool { return w.Key == key })
+	})
+}
+
 // pathRoot returns the parameter that a path starts in, and the rest of the path. It is nil if there is none.
 func (l *loader) pathRoot(fn *function, p path, flattens bool) (*model.Field, path) {
 	fields := fn.Input.Type.Fields
@@ -207,6 +202,9 @@ func (l *loader) pathRoot(fn *function, p path, flattens bool) (*model.Field, pa
 	message := fmt.Sprintf("%s has no parameter %q", fn.Func, p.steps[0])
 	if at := slices.IndexFunc(fields, func(f *model.Field) bool { return hasFieldWithin(f.Type, p.steps[0]) }); at >= 0 && !flattens {
 		message, choices = message+"; for the field, write "+fields[at].GoName+"."+p.text, nil
+	}
+	if options := l.emptyOptions(fn); options != nil && isCalled(options, p.steps[0]) {
+		message, choices = l.emptyOptionsMessage(fn, options), nil
 	}
 	l.recordMiss(p, message, choices)
 	return nil, p

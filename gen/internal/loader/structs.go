@@ -71,6 +71,18 @@ func tieWarning(rivals []structField) string {
 	return fmt.Sprintf("%s hide each other, so %q is not in the JSON", strings.Join(paths, " and "), rivals[0].name)
 }
 
+// waysToBringBack returns the directive for each field of the struct t that is hidden under name.
+// Their types may differ, and only the author knows which one is meant.
+func waysToBringBack(at valuePath, t *model.Type, name string) string {
+	var ways []string
+	for _, f := range t.LeftOut {
+		if f.Hidden && f.Name == name {
+			ways = append(ways, fmt.Sprintf("%s name=%s (%s)", at.into(f).directiveStart(), name, f.Type.Deref().Types()))
+		}
+	}
+	return strings.Join(ways, " or ")
+}
+
 // loadField models a field of the struct owner: its type, then its comment and tags, then its directives.
 func (l *loader) loadField(c structField, owner types.Type, dir direction) *model.Field {
 	d := l.declOf(c.v)

@@ -23,6 +23,8 @@ type function struct {
 	// not written for toolgen, so it may describe, but never sets a default or stops the build.
 	exposed bool
 	source  decl // of an exposed method; for any other it is zero, and leaves comments as they are
+	// allowDotDot is set if its //toolgen:expose line lifts the guard against .. from all parameters.
+	allowDotDot bool
 
 	sig  *types.Signature
 	recv *model.Receiver

@@ -167,8 +167,7 @@ func (l *loader) warnOfGaps(start valuePath) {
 			switch {
 			case f.WhyLeftOut == "": // it is left out on purpose
 			case f.Hidden:
-				warn(t.ID+f.WhyLeftOut, "%s: %s; to bring one back, write %s name=%s",
-					at.label, f.WhyLeftOut, field.directiveStart(), f.Name)
+				warn(t.ID+f.WhyLeftOut, "%s: %s; to bring one back, write %s", at.label, f.WhyLeftOut, waysToBringBack(at, t, f.Name))
 			default:
 				warn(t.ID+f.GoName, "%s is left out, as it %s; to say so, write %s", field.label, f.WhyLeftOut, field.omitDirective())
 			}

@@ -53,3 +53,41 @@ func splitOpening(comment, typeName string) (predicate, rest string) {
 	predicate = strings.TrimPrefix(first, article+typeName+" ")
 	return predicate, strings.TrimLeft(comment[len(first):], " \n")
 }
+
+// contextClause matches what "GetContext gets a user with a custom context." says of the context, and the mark after it.
+var contextClause = newPattern(`,? (?:with|using|and setting) (?:an? |the )?(?:custom |given |provided )?context([.,]|$| [A-Z])`)
+
+// WithoutContext drops the clause of a method's comment which says that it takes a context.
+func WithoutContext(comment string) string {
+	return contextClause().ReplaceAllStringFunc(comment, func(clause string) string {
+		after := contextClause().FindStringSubmatch(clause)[1]
+		if after == "" || after[0] == ' ' {
+			return "." + after // the clause ended a sentence that had no full stop
+		}
+		return after
+	})
+}
+
+// fieldMention matches a word that is spelt like a field's name and not like prose.
+var fieldMention = newPattern("[`\"]\\w+[`\"]|\\w*[A-Z_]\\w*")
+
+// WithoutFields drops from a struct's summary each sentence after the first that names one of the fields.
+func WithoutFields(text string, fields []string) string {
+	isField := func(word string) bool {
+		word = strings.Trim(word, "`\"")
+		// A comment may say FileID for the field File.
+		stem := strings.TrimSuffix(strings.TrimSuffix(word, "ID"), "Id")
+		return slices.Contains(fields, word) || slices.Contains(fields, stem)
+	}
+	all := sentences(text)
+	var kept []string
+	for i, sentence := range all {
+		if i == 0 || !slices.ContainsFunc(fieldMention().FindAllString(sentence, -1), isField) {
+			kept = append(kept, sentence)
+		}
+	}
+	if len(kept) == len(all) {
+		return text
+	}
+	return join(kept)
+}

@@ -119,3 +119,20 @@ func FuzzSummaries(f *testing.F) {
 		}
 	})
 }
+
+func TestWithoutContext(t *testing.T) {
+	run(t, WithoutContext, [][2]string{
+		{"It gets a user with a custom context.", "It gets a user."},
+		{"It gets all using a context, page by page.", "It gets all, page by page."},
+		{"It gets a user with a custom context Scopes apply.", "It gets a user. Scopes apply."},
+		{"It gets a diff with context lines.", whole},
+	})
+}
+
+func TestWithoutFields(t *testing.T) {
+	run(t, func(text string) string { return WithoutFields(text, []string{"File", "file"}) }, [][2]string{
+		{"A File or a message. One of FileID and Text must be set. In UTF-8.", "A File or a message. In UTF-8."},
+		{"A reference. `file` must be set.", "A reference."},
+		{"A reference. It must be to a file.", whole},
+	})
+}
