@@ -10,11 +10,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
+	"github.com/toolgen/toolgen/runtime/internal/web"
 	"github.com/toolgen/toolgen/runtime/mcpclient/internal/adapt"
 )
 
 // ErrUnavailable is in the error of a call that got no answer from its server.
-var ErrUnavailable = errors.New("the server is unavailable")
+var ErrUnavailable = web.ErrUnavailable
 
 // errRejected matches the SDK's error for a request that failed in HTTP.
 var errRejected = &jsonrpc.Error{Code: -32005}
