@@ -12,7 +12,7 @@ require (
 	github.com/natefinch/atomic v1.0.1
 	github.com/openai/openai-go/v3 v3.105.0
 	github.com/redis/go-redis/v9 v9.5.5
-	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
+	github.com/toolgen/toolgen v0.0.0-20270102155638-bcd75eb667a6
 	github.com/toolgen/toolgen/runtime/redisstore v0.0.0-00010101000000-000000000000
 )
 

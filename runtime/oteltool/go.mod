@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/google/go-cmp v0.7.0
 	github.com/modelcontextprotocol/go-sdk v1.8.0
-	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
+	github.com/toolgen/toolgen v0.0.0-20270102155638-bcd75eb667a6
 	go.opentelemetry.io/otel v1.20.0
 	go.opentelemetry.io/otel/metric v1.20.0
 	go.opentelemetry.io/otel/sdk v1.20.0

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/redis/go-redis/v9 v9.5.5
-	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
+	github.com/toolgen/toolgen v0.0.0-20270102155638-bcd75eb667a6
 )
 
 require (

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/golangci/plugin-module-register v0.1.1
-	github.com/toolgen/toolgen v0.0.0-20270102111309-d6507ca48cff
+	github.com/toolgen/toolgen v0.0.0-20270102155638-bcd75eb667a6
 	golang.org/x/tools v0.50.0
 )
 
