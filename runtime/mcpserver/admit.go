@@ -43,7 +43,7 @@ func (h *handler) identify(r *http.Request) (context.Context, error) {
 			return nil, missing
 		}
 		if authenticate == nil {
-			authenticate = func(r *http.Request) (*runtime.Run, error) { return runOfToken(r), nil }
+			r = r.WithContext(runtime.WithRun(r.Context(), runOfToken(r)))
 		}
 	}
 

@@ -68,7 +68,6 @@ func (s *stream) write(e event) error {
 }
 
 func (s *stream) report(p runtime.Progress) {
-	p.Message = s.redact(p.Message)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.unsent == nil {

@@ -63,10 +63,6 @@ func hasShape(node *jsontree.Value) bool {
 	return HasAny(node, "type", "$ref", "anyOf", "oneOf", "properties", "items")
 }
 
-func addToAllOf(node, part *jsontree.Value) {
-	node.Set("allOf", jsontree.NewArray(append(node.Get("allOf").Elements(), part)...))
-}
-
 // relaxOneOf turns a oneOf into an anyOf if the target lacks it, or if a value could fit several translated branches.
 func (t *translator) relaxOneOf(node *jsontree.Value, dropped *dropped) {
 	oneOf := node.Get("oneOf")
@@ -151,7 +147,7 @@ func splitTypes(node *jsontree.Value) {
 		branches.Items = append(branches.Items, branch)
 	}
 	if node.Get("anyOf") != nil {
-		addToAllOf(node, jsontree.NewObject().Set("anyOf", node.Delete("anyOf")))
+		schema.AddToAllOf(node, jsontree.NewObject().Set("anyOf", node.Delete("anyOf")))
 	}
 	node.Set("anyOf", branches)
 }

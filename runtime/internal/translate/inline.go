@@ -46,7 +46,7 @@ func (t *translator) inlineOne(node, target *jsontree.Value, isRecursive bool) b
 	case t.lists("$ref") && !HasAny(node, "type", "properties", "anyOf", "oneOf"):
 		return false
 	case wouldInteract(node, target):
-		addToAllOf(node, jsontree.NewObject().Set("$ref", node.Delete("$ref")))
+		schema.AddToAllOf(node, jsontree.NewObject().Set("$ref", node.Delete("$ref")))
 		return false
 	case isRecursive:
 		t.cutOffReference(node, target, "Recursive: has the same shape as the enclosing "+name+".")

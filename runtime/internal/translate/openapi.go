@@ -23,7 +23,7 @@ func removeNull(node *jsontree.Value) {
 			union.Items = slices.DeleteFunc(union.Items, isNull)
 		}
 		if len(union.Items) == 1 {
-			addToAllOf(node, node.Delete(name).Items[0])
+			schema.AddToAllOf(node, node.Delete(name).Items[0])
 		}
 	}
 	mergeAllOf(node)
