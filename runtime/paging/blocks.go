@@ -7,6 +7,7 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/mcpcontent"
+	"github.com/toolgen/toolgen/internal/resultjson"
 	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -14,16 +15,21 @@ import (
 // fileTokens is more than it takes to name a file beside the text.
 const fileTokens = 32
 
-// shortenBlocks holds a result of MCP's blocks to the budget. Its text and its structured content are each
-// held to it, since a model is given one or the other. Images and other blocks stay as they are.
+// shortenBlocks holds a result of MCP's blocks to the budget. Images and other blocks stay as they are.
 func (p *pager) shortenBlocks(ctx context.Context, name string, res runtime.Result, blocks runtime.Blocks) (runtime.Result, error) {
 	content, err := mcpcontent.Parse(jsontext.View(blocks))
 	if err != nil {
 		return runtime.Result{}, err
 	}
 	text, others, spent := p.splitBlocks(content)
-	textFits := tokens.Fits(jsontext.Quote(text), p.budget-spent)
-	structureFits := content.Structured == nil || tokens.Fits(res.JSON, p.budget)
+	quoted := jsontext.Quote(text)
+	forText, forStructure := p.budget-spent, p.budget
+	textFits := tokens.Fits(quoted, forText)
+	structureFits := content.Structured == nil || tokens.Fits(res.JSON, forStructure)
+	if content.Structured != nil && sendsBoth(res, text, content.Structured, textFits && structureFits) {
+		forText, forStructure = divide(p.budget-spent, quoted, res.JSON)
+		textFits, structureFits = tokens.Fits(quoted, forText), tokens.Fits(res.JSON, forStructure)
+	}
 	if textFits && structureFits {
 		return p.shorten(ctx, name, res) // it is left as it is, unless it has very many files
 	}
@@ -32,7 +38,7 @@ func (p *pager) shortenBlocks(ctx context.Context, name string, res runtime.Resu
 	repeatsStructure := !structureFits && isJSONOf(text, content.Structured)
 	if !structureFits {
 		doc := newDocument(string(res.JSON), nil)
-		short := shorten(doc, p.keep(ctx, name, res, doc), p.budget, accepts)
+		short := shorten(doc, p.keep(ctx, name, res, doc), forStructure, accepts)
 		content.Structured, err = jsontree.Parse(jsontext.View(short.json))
 		if err != nil {
 			return runtime.Result{}, err
@@ -42,8 +48,8 @@ func (p *pager) shortenBlocks(ctx context.Context, name string, res runtime.Resu
 	case repeatsStructure:
 		content.Content = append([]*jsontree.Value{mcpcontent.NewText(content.Structured.String())}, others...)
 	case !textFits:
-		doc := newDocument(jsontext.Quote(text), nil)
-		short := shortenText(doc, p.keep(ctx, name, res, doc), p.budget-spent)
+		doc := newDocument(quoted, nil)
+		short := shortenText(doc, p.keep(ctx, name, res, doc), forText)
 		content.Content = append([]*jsontree.Value{mcpcontent.NewText(short)}, others...)
 	}
 	shortened, err := res.WithBlocks(content.Append(nil))
@@ -54,6 +60,28 @@ func (p *pager) shortenBlocks(ctx context.Context, name string, res runtime.Resu
 		return p.shorten(ctx, name, res) // the schema is about the text, and the cut has broken one of its rules
 	}
 	return p.shorten(ctx, name, shortened)
+}
+
+// sendsBoth reports whether a model will get the text beside the structured content. It does not get text that
+// repeats the structure. Once either is cut, only the structure's own JSON still does, since that is cut with it.
+func sendsBoth(res runtime.Result, text string, structured *jsontree.Value, staysWhole bool) bool {
+	if staysWhole {
+		beside, _ := resultjson.Beside(res)
+		return beside != ""
+	}
+	return text != "" && !isJSONOf(text, structured)
+}
+
+// divide gives a text and a structure half the budget each, and to each what the other does not need.
+func divide(budget int, text string, structure []byte) (forText, forStructure int) {
+	half := budget / 2
+	if needed, ok := tokens.Within(text, half); ok {
+		return needed, budget - needed
+	}
+	if needed, ok := tokens.Within(structure, half); ok {
+		return budget - needed, needed
+	}
+	return half, half
 }
 
 // splitBlocks returns the text of content, its other blocks, and the tokens that those take,

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/toolgen/toolgen/internal/mcpcontent"
+	"github.com/toolgen/toolgen/internal/resultjson"
 	"github.com/toolgen/toolgen/internal/tokens"
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -52,6 +53,28 @@ func TestBlocksAreHeldToTheBudget(t *testing.T) {
 		last := must(readResult(t.Context(), reg, handle, fmt.Sprintf(`"pointer":%q,"start":%d`, c.pointer, page.Total-20)))
 		if !bytes.Contains(last.JSON, []byte("the end")) {
 			t.Errorf("%s: the last page is %s", name, last.JSON)
+		}
+	}
+}
+
+func TestTextAndStructureShareTheBudget(t *testing.T) {
+	short := tokens.Prefix(longText, 350)
+	structureOf := func(text string) string { return string(must(json.Marshal(map[string]string{"log": text}))) }
+	for name, c := range map[string]struct {
+		text, structured string
+		staysWhole       bool
+	}{
+		"each fits alone": {"Log: " + short, structureOf(short), false},
+		"neither fits":    {"Log: " + longText, structureOf(longText), false},
+		"a long copy":     {longText, structureOf(longText), false},
+		"a short copy":    {structureOf(short), structureOf(short), true},
+		"a title":         {"a log", structureOf(short), true},
+	} {
+		blocks := runtime.Blocks(`{"content":[` + textBlock(c.text) + `],"structuredContent":` + c.structured + `}`)
+		res := must(paged(500, constant("t", "", blocks)).Call(t.Context(), "t", nil))
+		beside, _ := resultjson.Beside(res)
+		if sent := tokens.Estimate(res.JSON) + tokens.Estimate(beside); sent > 500 || bytes.Equal(res.Blocks(), blocks) != c.staysWhole {
+			t.Errorf("%s: %d tokens in %.300s", name, sent, res.Blocks())
 		}
 	}
 }
