@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding"
-	"strconv"
 
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/schema"
@@ -26,7 +25,7 @@ func Put[M ~map[K]V, K ~string, V any](d *Decoder, m *M, value V) {
 func PutInt[M ~map[K]V, K Integer, V any](d *Decoder, m *M, value V) {
 	text := d.Key()
 	if !jsontext.IsNumber(text) {
-		d.problem("the key must be an integer, got " + strconv.Quote(text))
+		d.problem("the key must be an integer, got " + schema.ShowText(text))
 	} else if key, ok := toInteger[K](d, text); ok {
 		put(d, m, key, value)
 	}

@@ -65,13 +65,8 @@ type Plan struct {
 // Decode decodes args ahead of [Session.Run], for a call that must be known to be valid some
 // time before it runs. That costs an allocation. What it returns does not refer to args.
 func (p *Plan) Decode(ctx context.Context, args []byte) (Decoded, []Problem) {
-	s := Open()
-	s.d.start(ctx, jsontext.View(args), p.DecodeRule, &p.DecodeOptions)
-	decoded := p.Function.decode(&s.d)
-	s.d.end()
-	problems := s.d.found()
-	s.Close() // not deferred: a session that a panic has left in any state must not be reused
-	return decoded, problems
+	keep := func(_ context.Context, decoded Decoded) Decoded { return decoded }
+	return inspect(ctx, p, newInspector(p.Function.decode, keep), args)
 }
 
 // Run decodes args, unless it is given them decoded, calls p's function, and encodes its result.

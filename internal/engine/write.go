@@ -27,6 +27,16 @@ func (e *Encoder) string(s string) {
 			e.needsRecheck = true
 		}
 	}
+	if w := jsontext.Spare(e.buf); w != nil && jsontext.IsBrief(s) && jsontext.BriefOf(s).IsPlain() {
+		if len(s) > 8 {
+			jsontext.CopyEnds[[8]byte](w, 1, s)
+		} else {
+			jsontext.CopyEnds[[4]byte](w, 1, s)
+		}
+		w[0], w[1+len(s)] = '"', '"'
+		e.wrote(len(s) + len(`""`))
+		return
+	}
 	start := len(e.buf)
 	if spare := e.buf[start:cap(e.buf)]; len(spare) > len(s)+16 {
 		n, ascii := jsontext.CopyPlain(spare[1:], s)
@@ -57,7 +67,11 @@ func WriteInt[T Integer](e *Encoder, v T) {
 	n := int64(v)
 	overflows := (n < 0) != (v < 0)
 	if w := jsontext.Spare(e.buf); w != nil && !overflows && e.rule.Ints.Has(n) {
-		e.wrote(jsontext.PutInt(w, n))
+		if uint64(n) < jsontext.SmallLimit {
+			e.wrote(jsontext.PutSmall(w, 0, uint64(n)))
+		} else {
+			e.wrote(jsontext.PutInt(w, n))
+		}
 		return
 	}
 	start := len(e.buf)

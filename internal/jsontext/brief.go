@@ -22,6 +22,9 @@ func BriefOf(s string) Brief {
 	return Brief{w, w}
 }
 
+// IsPlain reports whether the text is ASCII that needs no escapes.
+func (t Brief) IsPlain() bool { return (notPlain(t.head)|notPlain(t.tail))&highBits == 0 }
+
 // CopyEnds copies s, which must be one to two times as long as a T, to dst[at:]. It moves the two ends, which may overlap.
 func CopyEnds[T [4]byte | [8]byte | [16]byte](dst *Window, at int, s string) {
 	from, to := unsafe.Pointer(unsafe.StringData(s)), unsafe.Pointer(&dst[at])

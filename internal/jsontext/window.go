@@ -25,7 +25,7 @@ func Spare(b []byte) *Window {
 	return (*Window)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), len(b)))
 }
 
-// loadWord is [Word] with no bounds check. Checks here and in storeWord would cost over 10% on a result that is mostly text.
+// loadWord and storeWord have no bounds checks. They are for loops that have made one check ahead.
 func loadWord(p unsafe.Pointer, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, i))[:])
 }

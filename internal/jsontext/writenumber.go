@@ -30,6 +30,16 @@ func (g *group) put(w *Window, at int) {
 	*(*[4]byte)(unsafe.Pointer(&w[at&31])) = *(*[4]byte)(unsafe.Pointer(g))
 }
 
+// SmallLimit is the least number that [PutSmall] does not take.
+const SmallLimit = 1000
+
+// PutSmall writes n at w[at:], and returns where it ends. Unlike [PutInt], it needs no call.
+func PutSmall(w *Window, at int, n uint64) int {
+	g := &firstGroups[n]
+	g.put(w, at)
+	return at + int(g.length)
+}
+
 // PutInt writes n at the start of w, any of which it may overwrite, and returns its length.
 // Leaving long numbers to strconv costs 50% on a result that is a list of them.
 func PutInt(w *Window, n int64) int {
@@ -39,22 +49,18 @@ func PutInt(w *Window, n int64) int {
 
 // putDigits writes n at w[at:], and returns where it ends.
 func putDigits(w *Window, at int, n uint64) int {
-	first := func(n uint64) {
-		firstGroups[n].put(w, at)
-		at += int(firstGroups[n].length)
-	}
 	later := func(n uint64) {
 		laterGroups[n%1000].put(w, at)
 		at += 3
 	}
 	switch {
 	case n < 1e3:
-		first(n)
+		at = PutSmall(w, at, n)
 	case n < 1e6:
-		first(n / 1e3)
+		at = PutSmall(w, at, n/1e3)
 		later(n)
 	case n < 1e9:
-		first(n / 1e6)
+		at = PutSmall(w, at, n/1e6)
 		later(n / 1e3)
 		later(n)
 	default:
@@ -76,8 +82,14 @@ func PutRound(w *Window, f float64) int {
 		return 0
 	}
 	w[0] = '-' // the digits overwrite it unless f is negative
-	point := putDigits(w, int(math.Float64bits(f)>>63), uint64(scaled)/1e6)
-	decimals := uint32(uint64(scaled) % 1e6)
+	start := int(math.Float64bits(f) >> 63)
+	whole, decimals := uint64(scaled)/1e6, uint32(uint64(scaled)%1e6)
+	var point int
+	if whole < SmallLimit {
+		point = PutSmall(w, start, whole)
+	} else {
+		point = putDigits(w, start, whole)
+	}
 	if decimals == 0 {
 		return point
 	}
