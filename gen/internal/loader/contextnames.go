@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/gen/internal/summary"
 )
 
@@ -39,46 +38,11 @@ func takesContext(sig *types.Signature) bool {
 	return sig.Params().Len() > 0 && isContext(sig.Params().At(0).Type())
 }
 
-// dropContext takes the context out of such a method's description, and asks for the tool's name without it.
-// What the //toolgen:expose line states is left as it is.
-func (l *loader) dropContext(c client, e *exposure, fn *function) {
-	operation, found := c.withoutContext(fn.Func, fn.sig)
-	if !found {
-		return
-	}
-	options := []line{e.options}
-	if !hasKey(options, "description") {
+// dropContext takes the context out of such a method's description, unless the //toolgen:expose line states one.
+// The tool's name keeps its ending, or it could change with the client's other methods.
+func (c client) dropContext(e *exposure, fn *function) {
+	_, found := c.withoutContext(fn.Func, fn.sig)
+	if found && !hasKey([]line{e.options}, "description") {
 		fn.Description = summary.WithoutContext(fn.Description)
-	}
-	isNamed := hasKey(options, "name") || hasKey(options, "")
-	// The struct's own method of that name may be a tool, which has not been loaded yet.
-	_, isWrapped := directMember(c.owner, l.Types, operation).(*types.Func)
-	if !isNamed && !isWrapped {
-		prefix := strings.TrimSuffix(fn.Name, model.SnakeCase(fn.Func))
-		c.shortNames[fn.Tool] = prefix + model.SnakeCase(operation)
-	}
-}
-
-// shortenNames gives each tool its short name, unless another tool of its set has that name or wants it too.
-func (l *loader) shortenNames(shortNames map[*model.Tool]string) {
-	if len(shortNames) == 0 {
-		return
-	}
-	for _, set := range l.pkg.Sets {
-		claims := map[string]int{}
-		for _, t := range set.Tools {
-			claims[t.Name]++
-			claims[shortNames[t]]++
-		}
-		for _, t := range set.Tools {
-			short := shortNames[t]
-			if short == "" || claims[short] > 1 {
-				continue
-			}
-			if rest, ok := strings.CutPrefix(t.Description, t.Name+" "); ok {
-				t.Description = short + " " + rest
-			}
-			t.Name = short
-		}
 	}
 }

@@ -37,13 +37,10 @@ type client struct {
 	methods []*types.Func
 	// named has the methods that any of its lines names, which * leaves to that line.
 	named map[string]bool
-	// shortNames has the names that tools get if no other tool wants them. The clients of one declaration share it.
-	shortNames map[*model.Tool]string
 }
 
 // exposeFields makes tools of the methods that //toolgen:expose names in a declaration.
 func (l *loader) exposeFields(top *ast.GenDecl) {
-	shortNames := map[*model.Tool]string{}
 	eachDecl(&ast.File{Decls: []ast.Decl{top}}, func(d decl) {
 		lines := l.directives("expose", d)
 		if _, isField := d.node.(*ast.Field); !isField || len(lines) == 0 {
@@ -54,7 +51,6 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 			l.diags.Errorf(lines[0].start, "the methods of %s cannot be exposed: %s", d.name, why)
 			return
 		}
-		c.shortNames = shortNames
 		exposures := l.readExposures(d)
 		for _, e := range exposures {
 			for _, m := range slices.Concat(e.methods, e.except) {
@@ -65,7 +61,6 @@ func (l *loader) exposeFields(top *ast.GenDecl) {
 			l.expose(c, e)
 		}
 	})
-	l.shortenNames(shortNames)
 }
 
 // clientOf finds the field that d declares, or says why it cannot be exposed.
@@ -278,7 +273,7 @@ func (l *loader) exposedFunction(c client, e *exposure, method *types.Func, pos 
 	}
 	l.buildTool(fn, []line{e.options})
 	l.warnOfEmptyOptions(fn)
-	l.dropContext(c, e, fn)
+	c.dropContext(e, fn)
 	return fn
 }
 
