@@ -47,7 +47,7 @@ type bulk struct {
 }
 
 var (
-	records = bulk{"records", func(d *designer) *goType { return listOf(d.object(2, 8, 1), (*writer).untilFull) }}
+	records = bulk{"records", func(d *designer) *goType { return listOf(d.object(8, 1), (*writer).untilFull) }}
 	scalars = bulk{"scalars", func(d *designer) *goType { return listOf(d.scalar(), (*writer).untilFull) }}
 	entries = bulk{"a map", func(d *designer) *goType { return mapOf(d.element(1), (*writer).untilFull) }}
 	prose   = bulk{"text", func(*designer) *goType { return &goType{spelling: "string", write: (*writer).document} }}
@@ -70,18 +70,18 @@ func newDesigner(r *rand.Rand, n naming, name string) *designer {
 
 // root is usually narrow, and now and then has dozens of options.
 func (d *designer) root(b bulk) *goType {
-	t := d.object(2, pick(d.r, []int{4, 6, 6, 10, 10, 30}), 2)
+	t := d.object(pick(d.r, []int{4, 6, 6, 10, 10, 30}), 2)
 	grower := field{key: d.newKey(t), typ: b.design(d)}
 	t.fields = slices.Insert(t.fields, d.r.IntN(len(t.fields)+1), grower)
 	return t
 }
 
-// object has up to depth levels of structs below it.
-func (d *designer) object(fewest, most, depth int) *goType {
+// object has from two to most fields, and up to depth levels of structs below it.
+func (d *designer) object(most, depth int) *goType {
 	d.structs++
 	t := &goType{spelling: fmt.Sprintf("%sPart%d", d.name, d.structs)}
 	t.write = func(w *writer) { w.object(t.fields) }
-	for i := range between(d.r, fewest, most) {
+	for i := range between(d.r, 2, most) {
 		f := field{key: d.newKey(t), typ: d.member(depth)}
 		f.optional = i > 5 || i > 0 && d.r.IntN(2) == 0
 		switch {
@@ -99,7 +99,7 @@ func (d *designer) object(fewest, most, depth int) *goType {
 func (d *designer) member(depth int) *goType {
 	switch n := d.r.IntN(100); {
 	case n < 10 && depth > 0:
-		return d.object(2, 6, depth-1)
+		return d.object(6, depth-1)
 	case n < 20:
 		return d.shortList(depth)
 	case n < 23:
@@ -111,7 +111,7 @@ func (d *designer) member(depth int) *goType {
 
 func (d *designer) element(depth int) *goType {
 	if depth > 0 && d.r.IntN(3) == 0 {
-		return d.object(2, 5, depth-1)
+		return d.object(5, depth-1)
 	}
 	return d.scalar()
 }
