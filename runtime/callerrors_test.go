@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -51,5 +52,22 @@ func TestNearNamesGiveNoToolAway(t *testing.T) {
 				t.Error(err)
 			}
 		}
+	}
+}
+
+func TestMiddlewareRefusalHasRedactedProblems(t *testing.T) {
+	const secret = "sk-live-0123456789"
+	refuse := runtime.WithMiddleware(func(runtime.Handler) runtime.Handler {
+		return func(context.Context, runtime.Request) (runtime.Result, error) {
+			problem := runtime.Problem{Path: "/" + secret, Message: "is not open to " + secret}
+			return runtime.Result{}, &runtime.ArgumentError{Tool: "t", Problems: []runtime.Problem{problem}}
+		}
+	})
+	ctx := runtime.WithRun(t.Context(), &runtime.Run{Credentials: runtime.Credentials{"key": secret}})
+	_, err := runtime.NewRegistry(refuse).Call(ctx, "t", nil)
+	refusal, ok := errors.AsType[*runtime.ArgumentError](err)
+	want := runtime.Problem{Path: "/[redacted]", Message: "is not open to [redacted]"}
+	if !ok || len(refusal.Problems) != 1 || refusal.Problems[0] != want {
+		t.Errorf("the error is %v, and its refusal %#v", err, refusal)
 	}
 }

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -85,8 +86,17 @@ func redactValues(ctx context.Context, text string) string {
 
 func redactError(ctx context.Context, err error) error {
 	text := err.Error()
-	if clean := Redact(ctx, text); clean != text {
-		return &rewordedError{clean, err}
+	clean := Redact(ctx, text)
+	if clean == text {
+		return err
 	}
-	return err
+	// REST and the playground send a refusal's problems beside its text, so errors.As must find redacted ones first.
+	if refusal, ok := errors.AsType[*ArgumentError](err); ok && FailureOf(err) == FailedArguments {
+		safe := &ArgumentError{Tool: refusal.Tool, Capped: refusal.Capped}
+		for _, p := range refusal.Problems {
+			safe.Problems = append(safe.Problems, Problem{Path: Redact(ctx, p.Path), Message: Redact(ctx, p.Message)})
+		}
+		err = errors.Join(safe, err)
+	}
+	return &rewordedError{clean, err}
 }
