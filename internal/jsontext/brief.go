@@ -6,7 +6,8 @@ import (
 )
 
 // Brief is a text of 4 to 16 bytes, as most keys are, held as its first and last bytes, which may overlap.
-// It is compared without a function call. Using == for it, and append for [CopyEnds], instead costs 20% on the workload "large result".
+// It is compared without a function call.
+// Using == for it, and append for [CopyEnds], instead costs 20% on the workload "large result".
 type Brief struct{ head, tail uint64 }
 
 // IsBrief reports whether s has the length of a Brief.
