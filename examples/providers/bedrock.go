@@ -69,6 +69,8 @@ func (a agent) streamBedrock(ctx context.Context, client *bedrockruntime.Client,
 	}
 	defer output.GetStream().Close()
 	defer events.Close()
+	// The SDK's own reader finds no events. Wait for it to end, since it shares the client's decoder with the next stream's.
+	<-output.GetStream().Events()
 
 	stream := provider.Bedrock.NewStream()
 	decoder := eventstream.NewDecoder()
