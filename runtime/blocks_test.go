@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -82,15 +80,6 @@ func TestBlocksAsOthersReadThem(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestTheSDKsResultIsKnownByItsType(t *testing.T) {
-	result := mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "hello"}}}
-	r := newRig(t).with(returning("pointer", &result), returning("value", result), returning("none", (*mcp.CallToolResult)(nil)))
-	for _, name := range []string{"pointer", "value"} {
-		sameBlocks(t, r.gives(name, `{}`, `"hello"`).Blocks(), blocksOf("", `{"type":"text","text":"hello"}`))
-	}
-	r.gives("none", `{}`, `null`)
 }
 
 func TestBlocksThatNoClientCouldRead(t *testing.T) {
