@@ -137,9 +137,7 @@ func plainResult(content *mcpcontent.Result, size int) Result {
 	}
 	for _, block := range content.Content {
 		if mcpcontent.TypeOf(block) == mcpcontent.Link {
-			link := linkOf(block)
-			link.MediaType = block.Get("mimeType").Str()
-			plain.Links = append(plain.Links, link)
+			plain.Links = append(plain.Links, Link(mcpcontent.LinkOf(block)))
 		}
 	}
 	if plain.Files == nil && plain.Links == nil {

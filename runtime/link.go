@@ -1,11 +1,9 @@
 package runtime
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/toolgen/toolgen/internal/jsontext"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/mcpcontent"
 )
 
 // A Link points to a resource that the caller can fetch.
@@ -51,7 +49,7 @@ func (r Result) Links() []Link {
 	var links []Link
 	seen := map[Link]bool{}
 	r.eachLink(func(object *jsontree.Value) {
-		if link := linkOf(object); !seen[link] {
+		if link := Link(mcpcontent.ReadLink(object, "media_type")); !seen[link] {
 			seen[link] = true
 			links = append(links, link)
 		}
@@ -82,18 +80,6 @@ func (r Result) eachLink(found func(object *jsontree.Value)) {
 			found(v)
 		}
 	})
-}
-
-func linkOf(object *jsontree.Value) Link {
-	text := func(key string) string { return strings.Clone(object.Get(key).Str()) }
-	var size int64
-	if number := object.Get("size"); number.Is(jsontree.Number) {
-		size, _ = strconv.ParseInt(number.Text, 10, 64) // a fraction is no size
-	}
-	return Link{
-		URI: text("uri"), Name: text("name"), Title: text("title"), Description: text("description"),
-		MediaType: text("media_type"), Size: size,
-	}
 }
 
 // eachValue calls visit with v, and then with each value inside it.

@@ -33,7 +33,7 @@ func Beside(res runtime.Result) (text string, links []runtime.Link) {
 				texts = append(texts, text)
 			}
 		case mcpcontent.Link:
-			links = append(links, linkOf(block))
+			links = append(links, runtime.Link(mcpcontent.LinkOf(block)))
 		}
 	}
 	return strings.Join(texts, "\n"), links
@@ -59,16 +59,6 @@ func repeats(text string, i int, structured *jsontree.Value) bool {
 		}
 	}
 	return false
-}
-
-func linkOf(block *jsontree.Value) runtime.Link {
-	var link struct {
-		runtime.Link
-		MIMEType string `json:"mimeType"`
-	}
-	_ = json.Unmarshal(block.Append(nil), &link) // a member of the wrong type is left out
-	link.MediaType = link.MIMEType
-	return link.Link
 }
 
 // extras are the members that [Whole] adds.
